@@ -1,0 +1,25 @@
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) $(OPENCL_CPPFLAGS)
+AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wstrict-prototypes
+if STRICT
+AM_CFLAGS += -Werror
+endif
+
+bin_PROGRAMS =
+check_PROGRAMS =
+EXTRA_PROGRAMS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = autogen.sh dev README.md docs examples
+
+# The way from one installed directory to another, so that the tree can be moved.
+relative_path = realpath --canonicalize-missing --no-symlinks --relative-to
+
+include generators/Makefile.am
+include utils/Makefile.am
+include backends/opencl/Makefile.am
+include xprof/Makefile.am
+include integration_tests/Makefile.am
+include benchmarks/Makefile.am
+
+.PHONY: generated-headers
+generated-headers: config.h $(BUILT_SOURCES)

@@ -1,0 +1,130 @@
+/* Gives each command an event, and reads the device's times from it. */
+#include "backends/opencl/queues.h"
+#include "utils/record/names.h"
+
+/*
+ * OpenCL promises 64 bits of nanoseconds, but some drivers pass on a narrower counter. A wrap is
+ * believed only if the duration that it gives fits in the time since the submission.
+ */
+static bool undo_wrap(struct interval *work, uint64_t submit_ticks)
+{
+	static const unsigned widths[] = { 32, 36, 64 };
+	uint64_t longest = 2 * session_ns_since(submit_ticks);
+
+	for (unsigned i = 0; i < COUNT_OF(widths); i++) {
+		uint64_t mask = UINT64_MAX >> (64 - widths[i]);
+		uint64_t duration = (work->end - work->start) & mask;
+
+		if (work->start <= mask && duration <= longest) {
+			work->end = work->start + duration;
+			return true;
+		}
+	}
+	return false;
+}
+
+static enum poll_result poll_event(struct runtime *runtime, void *event, uint64_t submit_ticks,
+				   struct interval *work)
+{
+	__typeof__(&clGetEventProfilingInfo) query = OPENCL(runtime, clGetEventProfilingInfo);
+	cl_int status;
+
+	if (OPENCL(runtime, clGetEventInfo)(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
+					    sizeof(status), &status, NULL) ||
+	    status < CL_COMPLETE)
+		return POLL_UNTIMED;
+	if (status > CL_COMPLETE)
+		return POLL_RUNNING;
+	if (query(event, CL_PROFILING_COMMAND_START, sizeof(work->start), &work->start, NULL) ||
+	    query(event, CL_PROFILING_COMMAND_END, sizeof(work->end), &work->end, NULL))
+		return POLL_UNTIMED;
+	return work->end >= work->start || undo_wrap(work, submit_ticks) ? POLL_TIMED
+									 : POLL_UNTIMED;
+}
+
+static void release_event(struct runtime *runtime, void *event)
+{
+	OPENCL(runtime, clReleaseEvent)(event);
+}
+
+static const struct timer_ops event_timer = { poll_event, release_event };
+
+/* Not so for a driver that was opened directly and exports only its look-up function. */
+static bool can_time(const struct runtime *runtime)
+{
+	return OPENCL(runtime, clGetEventInfo) && OPENCL(runtime, clGetEventProfilingInfo) &&
+	       OPENCL(runtime, clRetainEvent) && OPENCL(runtime, clReleaseEvent) &&
+	       OPENCL(runtime, clGetCommandQueueInfo) && OPENCL(runtime, clGetDeviceInfo);
+}
+
+/* Adds no event: clEnqueueMarker must go on failing without one. */
+void opencl_marker_begin(const struct call *call, struct opencl_command *command)
+{
+	command->call = call;
+	command->blocking = false;
+	if (!call->kept)
+		return;
+	command->own_event = NULL;
+	command->moves_data = false;
+	command->wants_timing = session->device_timing && can_time(call->binding->runtime);
+	command->command = (struct command){ .backend = &opencl_backend };
+}
+
+void opencl_command_begin(const struct call *call, struct opencl_command *command, cl_event **event)
+{
+	opencl_marker_begin(call, command);
+	if (call->kept && command->wants_timing && !*event)
+		*event = &command->own_event;
+}
+
+void opencl_command_blocks(struct opencl_command *command, cl_bool blocking)
+{
+	command->blocking = blocking;
+}
+
+/* False if the command cannot be timed. */
+static bool time_command(struct opencl_command *command, cl_command_queue handle, cl_event event)
+{
+	struct timer timer = {
+		.ops = &event_timer,
+		.runtime = command->call->binding->runtime,
+		.event = event,
+		.shared = event != command->own_event,
+		.already_waited = command->blocking,
+	};
+
+	if (!handle)
+		OPENCL(timer.runtime, clGetEventInfo)
+		(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &handle, NULL);
+
+	struct opencl_queue *queue =
+		handle ? opencl_queue_for_commands(timer.runtime, handle) : NULL;
+
+	if (!queue || (timer.shared && OPENCL(timer.runtime, clRetainEvent)(event))) {
+		if (!timer.shared)
+			release_event(timer.runtime, event);
+		return false;
+	}
+	command->command.device = queue->device;
+	pending_submit(&queue->pending, &command->command, &timer);
+	return true;
+}
+
+/* `handle` is NULL for a command buffer, which knows its own queue. */
+void opencl_command_end(struct opencl_command *command, cl_command_queue handle, cl_event *event)
+{
+	const struct call *call = command->call;
+
+	if (call->kept) {
+		command->command.submit_ticks = call->start_ticks;
+		if (!command->command.name)
+			command->command.name = name_intern(call_name(call));
+		if (command->moves_data)
+			command_count_traffic(&command->command, command->bytes);
+		if (session->device_timing && !(command->wants_timing && event && *event &&
+						time_command(command, handle, *event)))
+			command_count_untimed(&command->command);
+	}
+	if (command->blocking)
+		opencl_queue_waited(handle);
+}

@@ -1,0 +1,73 @@
+/* Names a launch after its kernel. */
+#include <stdlib.h>
+
+#include "backends/opencl/hooks.h"
+#include "utils/base/handle_map.h"
+#include "utils/base/lock.h"
+#include "utils/record/names.h"
+
+/* Filled at launch and emptied at release, so it does not matter how or when a kernel was made. */
+static struct handle_map kernel_names;
+
+static struct name *ask_runtime(struct runtime *runtime, cl_kernel kernel)
+{
+	__typeof__(&clGetKernelInfo) query = OPENCL(runtime, clGetKernelInfo);
+	struct name *name = NULL;
+	size_t size;
+
+	if (!query || query(kernel, CL_KERNEL_FUNCTION_NAME, 0, NULL, &size))
+		return NULL;
+
+	char *text = calloc(1, size + 1);
+
+	if (text && query(kernel, CL_KERNEL_FUNCTION_NAME, size, text, NULL) == CL_SUCCESS)
+		name = name_intern(text);
+	free(text);
+	return name;
+}
+
+static struct name *kernel_name(struct runtime *runtime, cl_kernel kernel)
+{
+	tracer_lock();
+
+	struct name *name = handle_map_get(&kernel_names, (uintptr_t)kernel);
+
+	tracer_unlock();
+	if (!name && (name = ask_runtime(runtime, kernel))) {
+		tracer_lock();
+		handle_map_put(&kernel_names, (uintptr_t)kernel, name);
+		tracer_unlock();
+	}
+	return name;
+}
+
+void opencl_forget_kernel(cl_kernel kernel)
+{
+	tracer_lock();
+	handle_map_remove(&kernel_names, (uintptr_t)kernel);
+	tracer_unlock();
+}
+
+void opencl_launch(struct opencl_command *command, cl_kernel kernel, cl_uint dimensions,
+		   const size_t *global, const size_t *local)
+{
+	struct launch_shape *shape = &command->command.shape;
+
+	if (!command->call->kept || !session->device_timing)
+		return;
+	command->command.name = kernel_name(command->call->binding->runtime, kernel);
+	command->command.has_shape = true;
+	for (unsigned i = 0; i < COUNT_OF(shape->global); i++) {
+		if (global)
+			shape->global[i] = i < dimensions ? global[i] : 1;
+		if (local)
+			shape->local[i] = i < dimensions ? local[i] : 1;
+	}
+}
+
+void opencl_task(struct opencl_command *command, cl_kernel kernel)
+{
+	const size_t one = 1;
+
+	opencl_launch(command, kernel, 1, &one, &one);
+}

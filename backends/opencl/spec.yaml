@@ -1,0 +1,236 @@
+# What the OpenCL headers cannot say. docs/generator.md explains each key.
+api: opencl
+option: cl
+level: 1
+header: headers/opencl_api.h
+hooks_header: backends/opencl/hooks.h
+declared_in: [CL/cl.h, CL/cl_gl.h, CL/cl_ext.h]
+
+# What loaders export. The other names stay free, for programs that keep pointers under them.
+exported:
+  declared_in: [CL/cl.h, CL/cl_gl.h]
+  functions: [clCreateSubDevicesEXT, clRetainDeviceEXT, clReleaseDeviceEXT, clGetKernelSubGroupInfoKHR]
+
+status:
+  type: cl_int
+  parameter: errcode_ret
+  success: [CL_SUCCESS]
+  no_runtime: CL_PLATFORM_NOT_FOUND_KHR
+  null_is_failure: [clSVMAlloc, clSVMAllocARM]
+
+# Functions that only some releases of the headers have.
+optional:
+  - clCommand*KHR
+  - cl*CommandBufferKHR
+  - clUpdateMutableCommandsKHR
+  - cl*Semaphore*KHR
+  - clEnqueue*HostPipeINTEL
+  - clSVM*KHR
+  - clGetSVMSuggestedTypeIndexKHR
+  - clCancelCommandsIMG
+  - clIcdSetPlatformDispatchDataKHR
+
+pointers:
+  - {is: value, names: ["*_ret", event, sync_point, mutable_handle, old_properties, "*_timestamp",
+      num_platforms, num_devices, "num_*_formats", "image_*_pitch", "gl_object_*", image_format,
+      image_desc, clUpdateMutableCommandsKHR.mutable_config,
+      clGetSVMSuggestedTypeIndexKHR.suggested_svm_type_index],
+     except: [clRemapCommandBufferKHR.handles_ret]}
+  - {is: properties, names: [properties, sampler_properties, sema_props]}
+  - {is: properties, direction: in, names: [clReImportSemaphoreSyncFdKHR.reimport_props]}
+
+  - {is: array, length: 3, names: ["*origin", region]}
+  - {is: array, length: 2, names: [array_region, mip_region]}
+  - {is: array, length: work_dim, names: [global_work_offset, "*_work_size"]}
+  - {is: array, length: num_events_in_wait_list, names: [event_wait_list]}
+  - {is: array, length: num_sync_points_in_wait_list, names: [sync_point_wait_list]}
+  - {is: array, length: num_events, names: [event_list]}
+  - {is: array, length: num_events_in_list, names: [clCancelCommandsIMG.event_list]}
+  - {is: array, length: num_entries, filled: num_platforms, names: [platforms]}
+  - {is: array, length: num_entries, filled: num_devices, names: [devices, out_devices]}
+  - {is: array, length: num_entries, filled: num_image_formats, names: [image_formats]}
+  - {is: array, length: num_entries, filled: num_texture_formats, names: [gl_formats]}
+  - {is: array, length: num_devices, filled: num_devices_ret, names: [out_devices]}
+  - {is: array, length: num_kernels, filled: num_kernels_ret, names: [kernels]}
+  - {is: array, length: num_devices, names: [devices, device_list, lengths, binary_status]}
+  - {is: array, length: count, names: [lengths]}
+  - {is: array, length: num_input_headers, names: [input_headers]}
+  - {is: array, length: num_input_programs, names: [input_programs]}
+  - {is: array, length: num_mem_objects, names: [mem_objects, mem_list, args_mem_loc]}
+  - {is: array, length: num_objects, names: [mem_objects]}
+  - {is: array, length: num_svm_pointers, direction: in, names: [svm_pointers, sizes]}
+  - {is: array, length: num_sema_objects, names: [sema_objects, sema_payload_list]}
+  - {is: array, length: num_queues, direction: in, names: [queues]}
+  - {is: array, length: num_handles, names: ["clRemapCommandBufferKHR.handles*"]}
+  - {is: array, length: num_configs, names: ["clUpdateMutableCommandsKHR.config*"]}
+
+  - {is: strings, length: count, sizes: lengths, names: [strings]}
+  - {is: strings, length: num_input_headers, names: [header_include_names]}
+  - {is: blobs, length: num_devices, sizes: lengths, names: [binaries]}
+
+  - {is: blob, length: param_value_size, filled: param_value_size_ret, names: [param_value]}
+  - {is: blob, length: param_value_size, names: [param_value]}
+  - {is: blob, length: input_value_size, names: [input_value]}
+  - {is: blob, length: arg_size, names: [arg_value]}
+  - {is: blob, length: spec_size, names: [spec_value]}
+  - {is: blob, length: pattern_size, names: [pattern]}
+  - {is: blob, length: descriptor_size, names: [descriptor]}
+  - {is: blob, length: length, names: [il]}
+  - {is: blob, length: cb, names: [private_info]}
+  - {is: blob, length: cb_args, direction: in, names: [args]}
+  - {is: blob, length: handle_size, filled: handle_size_ret, names: ["cl*Semaphore*KHR.handle_ptr"]}
+
+  # The application's data, device memory, and what only another argument's value explains.
+  - {is: address, names: [ptr, "*_ptr", svm_pointer, memory, arg_value, user_data, fill_color,
+      buffer_create_info, clIcdSetPlatformDispatchDataKHR.dispatch_data]}
+
+callbacks:
+  clSetEventCallback.pfn_notify: opencl_event_callback(argument0, argument1)
+
+# A function's hooks run in the order of this list.
+hooks:
+  # Queues
+  - {for: [clCreateCommandQueue], instead: opencl_create_queue}
+  - {for: ["clCreateCommandQueueWithProperties*"], instead: opencl_create_queue_from_list}
+  - {for: [clSetCommandQueueProperty], instead: opencl_set_queue_property}
+  - for: [clGetCommandQueueInfo]
+    before: opencl_before_query(param_name, CL_QUEUE_REFERENCE_COUNT)
+    instead: opencl_get_queue_info
+  - for: [clGetContextInfo]
+    before: opencl_before_query(param_name, CL_CONTEXT_REFERENCE_COUNT)
+  - for: [clReleaseCommandQueue, clReleaseContext]
+    before: opencl_harvest()
+
+  # Events and waits
+  - for: [clFinish]
+    after: opencl_queue_waited(command_queue)
+  - for: [clWaitForEvents]
+    after: opencl_events_waited(num_events, event_list)
+  - for: [clMemBlockingFreeINTEL]
+    after: opencl_harvest()
+  - for: [clGetEventInfo]
+    before: opencl_before_query(param_name, CL_EVENT_REFERENCE_COUNT)
+    after: opencl_hide_event_reference(event, param_name, param_value)
+  - for: [clGetEventInfo]
+    after: opencl_event_status_seen(event, param_name, param_value)
+  - for: [clGetEventProfilingInfo]
+    instead: opencl_get_profiling_info
+    after: opencl_events_waited(1, &event)
+  - for: [clEnqueue*]
+    having: [num_events_in_wait_list]
+    before: opencl_depends_on(num_events_in_wait_list)
+  - for: [clEnqueueWaitForEvents, clEnqueueWaitSemaphoresKHR]
+    before: opencl_depends_on(1)
+
+  # Every command starts here, also those of newer headers.
+  - for: [clEnqueue*]
+    having: [event, event_wait_list]
+    state: opencl_command
+    before: opencl_command_begin(call, state, &event)
+  - for: [clEnqueueMarker]
+    state: opencl_command
+    before: opencl_marker_begin(call, state)
+
+  # Kernels
+  - for: [clEnqueueNDRangeKernel]
+    after: opencl_launch(state, kernel, work_dim, global_work_size, local_work_size)
+  - for: [clEnqueueTask]
+    after: opencl_task(state, kernel)
+  - for: [clReleaseKernel]
+    before: opencl_forget_kernel(kernel)
+
+  # Buffers and images
+  - for: [clEnqueueReadBuffer, clEnqueueReadHostPipeINTEL]
+    after: opencl_transfer(state, DIRECTION_D2H, size)
+  - for: [clEnqueueWriteBuffer, clEnqueueWriteHostPipeINTEL]
+    after: opencl_transfer(state, DIRECTION_H2D, size)
+  - for: [clEnqueueCopyBuffer]
+    after: opencl_transfer(state, DIRECTION_D2D, size)
+  - for: [clEnqueueFillBuffer, clEnqueueSVMMemFill*, clEnqueueMemFillINTEL, clEnqueueMemsetINTEL]
+    after: opencl_transfer(state, DIRECTION_OTHER, size)
+  - for: [clEnqueueReadBufferRect]
+    after: opencl_transfer_region(state, DIRECTION_D2H, NULL, region)
+  - for: [clEnqueueWriteBufferRect]
+    after: opencl_transfer_region(state, DIRECTION_H2D, NULL, region)
+  - for: [clEnqueueCopyBufferRect]
+    after: opencl_transfer_region(state, DIRECTION_D2D, NULL, region)
+  - for: [clEnqueueReadImage]
+    after: opencl_transfer_region(state, DIRECTION_D2H, image, region)
+  - for: [clEnqueueWriteImage]
+    after: opencl_transfer_region(state, DIRECTION_H2D, image, region)
+  - for: [clEnqueueFillImage]
+    after: opencl_transfer_region(state, DIRECTION_OTHER, image, region)
+  - for: [clEnqueueCopyImage, clEnqueueCopyImageToBuffer]
+    after: opencl_transfer_region(state, DIRECTION_D2D, src_image, region)
+  - for: [clEnqueueCopyBufferToImage]
+    after: opencl_transfer_region(state, DIRECTION_D2D, dst_image, region)
+  - for: [clEnqueueMigrateMemObject*]
+    after: opencl_migrate_objects(state, flags, num_mem_objects, mem_objects)
+
+  # Maps
+  - for: [clEnqueueMapBuffer]
+    after: opencl_map(state, map_flags, result, size)
+  - for: [clEnqueueMapImage]
+    after: opencl_map_image(state, map_flags, result, image, region)
+  - for: [clEnqueueSVMMap*]
+    after: opencl_map(state, flags, svm_ptr, size)
+  - for: [clEnqueueUnmapMemObject]
+    after: opencl_unmap(state, mapped_ptr)
+  - for: [clEnqueueSVMUnmap*]
+    after: opencl_unmap(state, svm_ptr)
+
+  # SVM and Intel's USM
+  - for: [clSVMAlloc*, clDeviceMemAllocINTEL, clSharedMemAllocINTEL]
+    after: allocations_add(result, size)
+  - for: [clSVMFree, clSVMFreeARM]
+    before: allocations_remove(svm_pointer)
+  - for: [clMemFreeINTEL, clMemBlockingFreeINTEL, clSVMFreeWithPropertiesKHR]
+    before: allocations_remove(ptr)
+  - for: [clEnqueueSVMFree*]
+    after: opencl_freeing_all(num_svm_pointers, svm_pointers)
+  - for: [clEnqueueSVMMemcpy*, clEnqueueMemcpyINTEL]
+    after: opencl_copy_pointers(state, src_ptr, dst_ptr, size)
+  - for: [clEnqueueSVMMigrateMem]
+    after: opencl_migrate_pointers(state, flags, num_svm_pointers, svm_pointers, sizes)
+  - for: [clEnqueueMigrateMemINTEL]
+    after: opencl_migrate_range(state, flags, ptr, size)
+
+  # Command buffers
+  - for: [clCreateCommandBufferKHR]
+    after: opencl_command_buffer_created(result, NULL)
+  - for: [clRemapCommandBufferKHR]
+    after: opencl_command_buffer_created(result, command_buffer)
+  - for: [clCommandCopyBufferKHR]
+    after: opencl_record(command_buffer, DIRECTION_D2D, size)
+  - for: [clCommandFillBufferKHR, clCommandSVMMemFillKHR]
+    after: opencl_record(command_buffer, DIRECTION_OTHER, size)
+  - for: [clCommandCopyBufferRectKHR]
+    after: opencl_record_region(call, command_buffer, DIRECTION_D2D, NULL, region)
+  - for: [clCommandCopyImageKHR, clCommandCopyImageToBufferKHR]
+    after: opencl_record_region(call, command_buffer, DIRECTION_D2D, src_image, region)
+  - for: [clCommandCopyBufferToImageKHR]
+    after: opencl_record_region(call, command_buffer, DIRECTION_D2D, dst_image, region)
+  - for: [clCommandFillImageKHR]
+    after: opencl_record_region(call, command_buffer, DIRECTION_OTHER, image, region)
+  - for: [clCommandSVMMemcpyKHR]
+    after: opencl_record_copy_pointers(command_buffer, src_ptr, dst_ptr, size)
+  - for: [clEnqueueCommandBufferKHR]
+    after: opencl_command_buffer_enqueued(state, command_buffer)
+
+  # Every command ends here.
+  - {for: [clEnqueue*], having: [blocking_read], after: "opencl_command_blocks(state, blocking_read)"}
+  - {for: [clEnqueue*], having: [blocking_write], after: "opencl_command_blocks(state, blocking_write)"}
+  - {for: [clEnqueue*], having: [blocking_map], after: "opencl_command_blocks(state, blocking_map)"}
+  - {for: [clEnqueue*], having: [blocking_copy], after: "opencl_command_blocks(state, blocking_copy)"}
+  - {for: [clEnqueue*], having: [blocking], after: "opencl_command_blocks(state, blocking)"}
+  - for: [clEnqueue*]
+    having: [command_queue, event]
+    after: opencl_command_end(state, command_queue, event)
+  - for: [clEnqueueCommandBufferKHR]
+    after: opencl_command_end(state, NULL, event)
+
+  # Look-ups
+  - for: [clGetExtensionFunctionAddress]
+    after: opencl_wrap_extension(call, NULL, func_name, &result)
+  - for: [clGetExtensionFunctionAddressForPlatform]
+    after: opencl_wrap_extension(call, platform, func_name, &result)

@@ -1,0 +1,90 @@
+/* The bytes and direction of a transfer. Arguments are read only after the runtime accepted them.
+ */
+#include "backends/opencl/hooks.h"
+
+uint64_t opencl_region_bytes(const struct call *call, cl_mem image, const size_t *region)
+{
+	__typeof__(&clGetImageInfo) query = OPENCL(call->binding->runtime, clGetImageInfo);
+	size_t element = 1;
+
+	if (!region || (image && (!query || query(image, CL_IMAGE_ELEMENT_SIZE, sizeof(element),
+						  &element, NULL))))
+		return 0;
+	return (uint64_t)element * region[0] * region[1] * region[2];
+}
+
+void opencl_transfer(struct opencl_command *command, enum direction direction, uint64_t bytes)
+{
+	command->moves_data = true;
+	command->bytes = bytes;
+	command->command.direction = direction;
+}
+
+void opencl_transfer_region(struct opencl_command *command, enum direction direction, cl_mem image,
+			    const size_t *region)
+{
+	if (command->call->kept)
+		opencl_transfer(command, direction,
+				opencl_region_bytes(command->call, image, region));
+}
+
+void opencl_copy_pointers(struct opencl_command *command, const void *source,
+			  const void *destination, size_t bytes)
+{
+	if (command->call->kept)
+		opencl_transfer(command, allocations_direction(source, destination), bytes);
+}
+
+static bool migration_counts(const struct opencl_command *command, cl_mem_migration_flags flags)
+{
+	return command->call->kept && !(flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED);
+}
+
+static void migrate(struct opencl_command *command, cl_mem_migration_flags flags, uint64_t bytes)
+{
+	opencl_transfer(command, flags & CL_MIGRATE_MEM_OBJECT_HOST ? DIRECTION_D2H : DIRECTION_H2D,
+			bytes);
+}
+
+void opencl_migrate_objects(struct opencl_command *command, cl_mem_migration_flags flags,
+			    cl_uint count, const cl_mem *objects)
+{
+	__typeof__(&clGetMemObjectInfo) query =
+		OPENCL(command->call->binding->runtime, clGetMemObjectInfo);
+	uint64_t bytes = 0;
+
+	if (!migration_counts(command, flags) || !query)
+		return;
+	for (cl_uint i = 0; i < count; i++) {
+		size_t size;
+
+		if (query(objects[i], CL_MEM_SIZE, sizeof(size), &size, NULL) == CL_SUCCESS)
+			bytes += size;
+	}
+	migrate(command, flags, bytes);
+}
+
+void opencl_migrate_pointers(struct opencl_command *command, cl_mem_migration_flags flags,
+			     cl_uint count, const void **pointers, const size_t *sizes)
+{
+	uint64_t bytes = 0;
+
+	if (!migration_counts(command, flags))
+		return;
+	/* A size of zero means the whole allocation. */
+	for (cl_uint i = 0; i < count; i++)
+		bytes += sizes && sizes[i] ? sizes[i] : allocations_size_around(pointers[i]);
+	migrate(command, flags, bytes);
+}
+
+void opencl_migrate_range(struct opencl_command *command, cl_mem_migration_flags flags,
+			  const void *pointer, size_t bytes)
+{
+	opencl_migrate_pointers(command, flags, 1, &pointer, &bytes);
+}
+
+void opencl_freeing_all(cl_uint count, void **pointers)
+{
+	for (cl_uint i = 0; pointers && i < count; i++)
+		allocations_remove(pointers[i]);
+}

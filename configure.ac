@@ -1,0 +1,71 @@
+AC_PREREQ([2.69])
+AC_INIT([thapi], [0.1.0])
+AC_CONFIG_SRCDIR([xprof/main.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AS
+AC_PROG_LN_S
+m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg-config is needed; ./dev build installs it])])
+PKG_PROG_PKG_CONFIG
+
+AC_ARG_ENABLE([strict],
+  [AS_HELP_STRING([--enable-strict], [make the warnings of the compiler and the generator errors])])
+AM_CONDITIONAL([STRICT], [test "$enable_strict" = yes])
+
+# Before glibc 2.34 these are libraries of their own.
+AC_SEARCH_LIBS([dlvsym], [dl], [], [AC_MSG_ERROR([the GNU C library is needed])])
+AC_SEARCH_LIBS([pthread_create], [pthread])
+
+# iprof
+PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11], [],
+  [AC_MSG_ERROR([Jansson is needed (Debian: libjansson-dev)])])
+AC_CHECK_HEADERS([libiberty/demangle.h demangle.h], [have_demangle_h=yes; break])
+AC_CHECK_LIB([iberty], [cplus_demangle_v3_callback], [have_libiberty=yes])
+AS_IF([test "$have_demangle_h$have_libiberty" != yesyes],
+  [AC_MSG_ERROR([libiberty is needed (Debian: libiberty-dev; Red Hat: binutils-devel)])])
+
+# The generator. The first Python on PATH is often not the one that has the system's modules.
+AC_ARG_VAR([PYTHON], [Python 3.9 or later, with the modules clang, jinja2 and yaml])
+AC_CACHE_CHECK([for a Python with libclang, Jinja and PyYAML], [ac_cv_path_PYTHON],
+  [AC_PATH_PROGS_FEATURE_CHECK([PYTHON], [python3],
+    ["$ac_path_PYTHON" -c 'import sys, jinja2, yaml, clang.cindex as c; c.Index.create(); sys.exit(sys.version_info < (3, 9))' \
+       2>&AS_MESSAGE_LOG_FD && ac_cv_path_PYTHON=$ac_path_PYTHON ac_path_PYTHON_found=:],
+    [AC_MSG_ERROR([none found (Debian: python3-clang python3-jinja2 python3-yaml; pip: libclang jinja2 pyyaml); set PYTHON to choose one])],
+    [$PATH:/usr/bin])])
+PYTHON=$ac_cv_path_PYTHON
+# libclang from a wheel has no stddef.h of its own.
+AC_SUBST([COMPILER_INCLUDE_DIR], [$($CC -print-file-name=include)])
+
+# Backends
+AC_ARG_WITH([opencl],
+  [AS_HELP_STRING([--with-opencl@<:@=DIR@:>@], [OpenCL 3.0 headers, in DIR/CL or DIR/include/CL])],
+  [], [with_opencl=check])
+AS_CASE([$with_opencl], [yes|no|check], [],
+  [AS_IF([test -f "$with_opencl/include/CL/cl.h"], [OPENCL_CPPFLAGS="-I$with_opencl/include"],
+         [test -f "$with_opencl/CL/cl.h"], [OPENCL_CPPFLAGS="-I$with_opencl"],
+         [AC_MSG_ERROR([--with-opencl: $with_opencl has neither CL/cl.h nor include/CL/cl.h])])])
+AC_SUBST([OPENCL_CPPFLAGS])
+have_opencl="no (turned off)"
+AS_IF([test "$with_opencl" != no], [
+  saved_CPPFLAGS=$CPPFLAGS
+  CPPFLAGS="$OPENCL_CPPFLAGS $CPPFLAGS -I$srcdir"
+  AC_CHECK_DECL([CL_QUEUE_PROPERTIES_ARRAY], [have_opencl=yes],
+    [have_opencl="no (OpenCL 3.0 headers not found; Debian: opencl-c-headers)"],
+    [[#include "headers/opencl_api.h"]])
+  CPPFLAGS=$saved_CPPFLAGS])
+AM_CONDITIONAL([WITH_OPENCL], [test "$have_opencl" = yes])
+AS_IF([test "$have_opencl" != yes], [AC_MSG_ERROR([no backend can be built. OpenCL: $have_opencl])])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+
+AC_MSG_NOTICE([
+
+  prefix:     $prefix
+  generator:  $PYTHON
+  OpenCL:     $have_opencl
+])

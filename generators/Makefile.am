@@ -1,0 +1,44 @@
+generator_sources = \
+	generators/thapi_gen/__init__.py \
+	generators/thapi_gen/__main__.py \
+	generators/thapi_gen/build.py \
+	generators/thapi_gen/declarations.py \
+	generators/thapi_gen/emit.py \
+	generators/thapi_gen/hooks.py \
+	generators/thapi_gen/located_yaml.py \
+	generators/thapi_gen/model.py \
+	generators/thapi_gen/parse.py \
+	generators/thapi_gen/patterns.py \
+	generators/thapi_gen/pointers.py \
+	generators/thapi_gen/problems.py \
+	generators/thapi_gen/schema.py \
+	generators/thapi_gen/spec.py \
+	generators/thapi_gen/templates/backend_list.c.jinja \
+	generators/thapi_gen/templates/backend_list.h.jinja \
+	generators/thapi_gen/templates/callback.c.jinja \
+	generators/thapi_gen/templates/entries.c.jinja \
+	generators/thapi_gen/templates/functions.h.jinja \
+	generators/thapi_gen/templates/syntax.jinja \
+	generators/thapi_gen/templates/wrapper.c.jinja \
+	generators/thapi_gen/templates/wrappers.c.jinja
+EXTRA_DIST += $(generator_sources)
+
+generate = PYTHONDONTWRITEBYTECODE=1 PYTHONPATH='$(srcdir)/generators'$${PYTHONPATH:+:$$PYTHONPATH} \
+	$(PYTHON) -m thapi_gen --output generated
+generate_backend = $(generate) backend --root $(srcdir)
+parser_flags = $(CPPFLAGS) -idirafter $(COMPILER_INCLUDE_DIR)
+if STRICT
+generate_backend += --strict
+endif
+
+# Each backend adds itself to these.
+backend_specs =
+schemadir = $(pkgdatadir)
+nodist_schema_DATA =
+
+generated/backend_list.c: $(backend_specs) $(generator_sources) Makefile
+	$(AM_V_GEN)$(generate) list $(backend_specs)
+generated/backend_list.h: generated/backend_list.c ;
+
+BUILT_SOURCES += generated/backend_list.h
+CLEANFILES += generated/backend_list.c generated/backend_list.h

@@ -1,0 +1,1 @@
+"""Turns an API's headers and spec into wrappers, look-up tables and an event schema."""

@@ -1,0 +1,52 @@
+"""The command line."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from pathlib import Path
+
+from . import emit, spec
+from .build import build_api
+from .parse import read_declarations
+from .problems import GeneratorError, Problems
+
+
+def _arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="thapi_gen")
+    parser.add_argument("--output", type=Path, required=True, help="the directory to write into")
+    commands = parser.add_subparsers(dest="command", required=True)
+    backend = commands.add_parser("backend", help="one API's wrappers, tables and event schema")
+    backend.add_argument("--root", type=Path, default=Path(), help="where the spec's paths start")
+    backend.add_argument("--strict", action="store_true", help="fail wherever a warning would be given")
+    backend.add_argument("spec", type=Path)
+    backend.add_argument("flags", nargs=argparse.REMAINDER, help="the preprocessor's flags")
+    commands.add_parser("list", help="the list of built backends").add_argument("specs", type=Path, nargs="*")
+    return parser.parse_args()
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    arguments.output.mkdir(parents=True, exist_ok=True)
+    if arguments.command == "list":
+        emit.write_backend_list([spec.load(path) for path in arguments.specs], arguments.output)
+        return 0
+    backend = spec.load(arguments.spec)
+    problems = Problems(arguments.strict)
+    declarations = read_declarations(arguments.root / backend.header, backend.declared_in, arguments.flags)
+    api = build_api(backend, declarations, problems)
+    if problems.fatal:
+        return 1
+    emit.write_backend(api, arguments.output)
+    return 0
+
+
+def main() -> int:
+    try:
+        return _run(_arguments())
+    except (GeneratorError, OSError) as error:
+        print(error, file=sys.stderr)
+        return 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

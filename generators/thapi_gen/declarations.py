@@ -1,0 +1,59 @@
+"""C declarations as the headers have them, free of libclang."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum
+
+from .problems import Location
+
+
+class Kind(Enum):
+    VOID = "void"
+    SIGNED = "signed"
+    UNSIGNED = "unsigned"
+    FLOAT = "float"
+    CHARACTER = "character"
+    HANDLE = "handle"
+    POINTER = "pointer"
+    ARRAY = "array"
+    STRUCTURE = "structure"
+    CALLBACK = "callback"
+    UNSUPPORTED = "unsupported"
+
+
+@dataclass(frozen=True)
+class CType:
+    kind: Kind
+    spelling: str
+    size: int = 0
+    const: bool = False
+    # What a pointer leads to, an array holds, or a callback returns.
+    target: CType | None = None
+    # A structure's fields, or a callback's parameters.
+    members: tuple[Member, ...] = ()
+
+    def declare(self, name: str) -> str:
+        if "(" in self.spelling or "[" in self.spelling:
+            return f"__typeof__({self.spelling}) {name}"
+        return f"{self.spelling}{'' if self.spelling.endswith('*') else ' '}{name}"
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str
+    type: CType
+    location: Location
+    offset: int = 0
+
+
+@dataclass(frozen=True)
+class Declaration:
+    name: str
+    result: CType
+    parameters: tuple[Member, ...]
+    location: Location
+    variadic: bool
+
+    def parameter(self, name: str) -> Member | None:
+        return next((each for each in self.parameters if each.name == name), None)

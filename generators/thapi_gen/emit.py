@@ -1,0 +1,43 @@
+"""Writes the generated files. All emitted C is in templates/."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+
+import jinja2
+
+from . import schema
+from .model import Api, Failure
+from .spec import Spec
+
+# How many copies of one function, and callbacks for one parameter, a process can have wrapped.
+BOUND_WRAPPERS = 8
+CALLBACK_WRAPPERS = 32
+
+
+def _render(template: str, output: Path, **values: object) -> None:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.globals.update(
+        Failure=Failure, BOUND_WRAPPERS=BOUND_WRAPPERS, CALLBACK_WRAPPERS=CALLBACK_WRAPPERS, **values
+    )
+    output.write_text(environment.get_template(template).render(), encoding="utf-8")
+
+
+def write_backend(api: Api, directory: Path) -> None:
+    name = api.spec.api
+    _render("functions.h.jinja", directory / f"{name}_functions.h", spec=api.spec, functions=api.functions)
+    _render("wrappers.c.jinja", directory / f"{name}_wrappers.c", spec=api.spec, functions=api.functions)
+    text = json.dumps(schema.describe(api), indent=1)
+    (directory / f"{name}_schema.json").write_text(text + "\n", encoding="utf-8")
+
+
+def write_backend_list(specs: list[Spec], directory: Path) -> None:
+    _render("backend_list.h.jinja", directory / "backend_list.h", specs=specs)
+    _render("backend_list.c.jinja", directory / "backend_list.c", specs=specs)

@@ -1,0 +1,70 @@
+"""Gives each function the hooks that the spec names for it, with their arguments checked."""
+
+from __future__ import annotations
+
+import re
+
+from .declarations import Declaration, Kind, Member
+from .model import Hook, Hooks, variable_for
+from .patterns import Patterns
+from .problems import GeneratorError, Location, Problems
+from .spec import HookCall, Spec
+
+
+class _UnknownArgumentError(Exception):
+    def __init__(self, location: Location, argument: str) -> None:
+        super().__init__(argument)
+        self.location = location
+        self.argument = argument
+
+
+def _resolve(call: HookCall, variables: dict[str, str]) -> Hook:
+    arguments = []
+    for argument in call.arguments:
+        name = argument.lstrip("&")
+        if name in variables:
+            arguments.append(argument.replace(name, variables[name]))
+        elif re.fullmatch(r"[A-Z0-9_]+", argument):
+            arguments.append(argument)
+        else:
+            raise _UnknownArgumentError(call.location, name)
+    return Hook(call.name, tuple(arguments))
+
+
+def for_function(function: Declaration, spec: Spec, patterns: Patterns, problems: Problems) -> Hooks:
+    rules = [
+        rule
+        for rule in spec.hooks
+        if patterns.match(rule.functions, function.name) and all(function.parameter(n) for n in rule.having)
+    ]
+    state = next((rule.state for rule in rules if rule.state), None)
+    replacements = [rule.instead for rule in rules if rule.instead]
+    if len(replacements) > 1:
+        raise GeneratorError(replacements[1].location, f"{function.name} already has an 'instead' hook")
+
+    before = {each.name: variable_for(each.name) for each in function.parameters}
+    before["call"] = "&call"
+    if state:
+        before["state"] = "&state"
+    after = before if function.result.kind is Kind.VOID else {**before, "result": "result"}
+    try:
+        return Hooks(
+            state=state,
+            before=tuple(_resolve(rule.before, before) for rule in rules if rule.before),
+            instead=replacements[0].text if replacements else None,
+            after=tuple(_resolve(rule.after, after) for rule in rules if rule.after),
+        )
+    except _UnknownArgumentError as error:
+        # A function's hooks depend on each other, so it gets all or none.
+        problems.report(error.location, f"{function.name} has no '{error.argument}'", "it gets no hooks")
+        return Hooks()
+
+
+def for_callback(function: Declaration, callback: Member, spec: Spec, patterns: Patterns) -> Hook | None:
+    for pattern, call in spec.callbacks:
+        if patterns.match([pattern], function.name, callback.name):
+            try:
+                return _resolve(call, {each.name: each.name for each in callback.type.members})
+            except _UnknownArgumentError as error:
+                raise GeneratorError(error.location, f"the callback has no '{error.argument}'") from error
+    return None

@@ -1,0 +1,98 @@
+"""An API as every emitter sees it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum
+
+from .declarations import CType, Kind
+from .spec import Spec
+
+# The wrappers' own variables. A parameter of the same name gains an underscore.
+_WRAPPER_VARIABLES = {
+    "binding",
+    "call",
+    "caller",
+    "bound",
+    "linked",
+    "state",
+    "result",
+    "watch",
+    "failed",
+    "own_status",
+    "saved_errno",
+}
+
+
+def variable_for(parameter: str) -> str:
+    return parameter + "_" if parameter in _WRAPPER_VARIABLES else parameter
+
+
+@dataclass(frozen=True)
+class Pointee:
+    """What a pointer leads to. Lengths are numbers, or names of other parameters."""
+
+    shape: str
+    direction: str = "in"
+    length: str | None = None
+    filled: str | None = None
+    sizes: str | None = None
+
+
+@dataclass(frozen=True)
+class Hook:
+    name: str
+    arguments: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    type: CType
+    pointee: Pointee | None = None
+    callback_hook: Hook | None = None
+
+    @property
+    def variable(self) -> str:
+        return variable_for(self.name)
+
+
+@dataclass(frozen=True)
+class Hooks:
+    state: str | None = None
+    before: tuple[Hook, ...] = ()
+    instead: str | None = None
+    after: tuple[Hook, ...] = ()
+
+
+class Failure(Enum):
+    """How a function tells that it failed."""
+
+    NEVER = "never"
+    RESULT = "result"
+    PARAMETER = "parameter"
+    NULL = "null"
+
+
+@dataclass(frozen=True)
+class Function:
+    name: str
+    result: CType
+    parameters: tuple[Parameter, ...]
+    exported: bool
+    failure: Failure
+    hooks: Hooks
+
+    @property
+    def returns(self) -> bool:
+        return self.result.kind is not Kind.VOID
+
+    @property
+    def callbacks(self) -> list[Parameter]:
+        return [each for each in self.parameters if each.type.kind is Kind.CALLBACK]
+
+
+@dataclass(frozen=True)
+class Api:
+    spec: Spec
+    functions: tuple[Function, ...]

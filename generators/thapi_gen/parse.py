@@ -1,0 +1,127 @@
+"""Reads headers with libclang."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+from clang.cindex import (
+    Cursor,
+    CursorKind,
+    Diagnostic,
+    Index,
+    SourceLocation,
+    TranslationUnit,
+    TranslationUnitLoadError,
+    Type,
+    TypeKind,
+)
+
+from .declarations import CType, Declaration, Kind, Member
+from .problems import GeneratorError, Location
+
+_KINDS = {
+    "VOID": Kind.VOID,
+    **dict.fromkeys(["CHAR_S", "CHAR_U"], Kind.CHARACTER),
+    **dict.fromkeys(["SCHAR", "SHORT", "INT", "LONG", "LONGLONG", "ENUM"], Kind.SIGNED),
+    **dict.fromkeys(["BOOL", "UCHAR", "USHORT", "UINT", "ULONG", "ULONGLONG"], Kind.UNSIGNED),
+    **dict.fromkeys(["FLOAT", "DOUBLE"], Kind.FLOAT),
+}
+_ARRAYS = (TypeKind.CONSTANTARRAY, TypeKind.INCOMPLETEARRAY)
+
+
+def _location(place: SourceLocation) -> Location:
+    return Location(place.file.name if place.file else "<command line>", place.line, place.column)
+
+
+def _without_typedefs(type_: Type) -> Type:
+    """Unlike the canonical type, this keeps the names of the types inside."""
+    while type_.kind in (TypeKind.TYPEDEF, TypeKind.ELABORATED):
+        is_typedef = type_.kind == TypeKind.TYPEDEF
+        type_ = type_.get_declaration().underlying_typedef_type if is_typedef else type_.get_named_type()
+    return type_.get_canonical() if type_.kind == TypeKind.UNEXPOSED else type_
+
+
+def _pointer(plain: CType, target: Type, where: Location, deep: bool) -> CType:
+    bare = _without_typedefs(target)
+    if bare.kind == TypeKind.FUNCTIONPROTO and not bare.is_function_variadic():
+        parameters = tuple(
+            Member(f"argument{i}", _parameter_type(each, where, deep=False), where)
+            for i, each in enumerate(bare.argument_types())
+        )
+        result = _type(bare.get_result(), where, deep=False)
+        return replace(plain, kind=Kind.CALLBACK, target=result, members=parameters)
+    if bare.kind == TypeKind.RECORD and bare.get_size() < 0:
+        return replace(plain, kind=Kind.HANDLE)
+    return replace(plain, kind=Kind.POINTER, target=_type(target, where, deep))
+
+
+def _type(type_: Type, where: Location, deep: bool = True) -> CType:
+    """Only `deep` types list a structure's fields, which ends the walk of a linked list."""
+    bare = _without_typedefs(type_)
+    kind = _KINDS.get(bare.kind.name, Kind.UNSUPPORTED)
+    const = type_.get_canonical().is_const_qualified()
+    plain = CType(kind, type_.spelling, max(type_.get_size(), 0), const)
+    if bare.kind == TypeKind.POINTER:
+        return _pointer(plain, bare.get_pointee(), where, deep)
+    if bare.kind in _ARRAYS:
+        return replace(plain, kind=Kind.ARRAY, target=_type(bare.element_type, where, deep))
+    if bare.kind == TypeKind.RECORD:
+        fields = tuple(_field(each) for each in bare.get_fields()) if deep else ()
+        return replace(plain, kind=Kind.STRUCTURE, members=fields)
+    return plain
+
+
+def _field(field: Cursor) -> Member:
+    where = _location(field.location)
+    by_value = field.type.get_canonical().kind != TypeKind.POINTER
+    return Member(field.spelling, _type(field.type, where, by_value), where, field.get_field_offsetof() // 8)
+
+
+def _parameter_type(type_: Type, where: Location, deep: bool = True) -> CType:
+    declared = _type(type_, where, deep)
+    if declared.kind is not Kind.ARRAY or declared.target is None:
+        return declared
+    return CType(Kind.POINTER, declared.target.declare("*"), 8, target=declared.target)
+
+
+def _declaration(function: Cursor) -> Declaration:
+    where = _location(function.location)
+    parameters = tuple(
+        Member(
+            each.spelling or f"argument{i}",
+            _parameter_type(each.type, _location(each.location)),
+            _location(each.location),
+        )
+        for i, each in enumerate(function.get_arguments())
+    )
+    bare = _without_typedefs(function.type)
+    variadic = bare.kind != TypeKind.FUNCTIONPROTO or bare.is_function_variadic()
+    return Declaration(function.spelling, _type(function.result_type, where), parameters, where, variadic)
+
+
+def read_declarations(header: Path, declared_in: tuple[str, ...], flags: list[str]) -> list[Declaration]:
+    """The functions that `header` brings in from the files `declared_in`, sorted by name."""
+    try:
+        unit = Index.create().parse(
+            str(header), ["-x", "c", *flags], options=TranslationUnit.PARSE_SKIP_FUNCTION_BODIES
+        )
+    except TranslationUnitLoadError as error:
+        raise GeneratorError(str(header), "libclang cannot read this file") from error
+
+    # Other errors are in system headers, which may be written for another compiler.
+    for diagnostic in unit.diagnostics:
+        where = _location(diagnostic.location)
+        if diagnostic.severity >= (Diagnostic.Error if where.is_in(declared_in) else Diagnostic.Fatal):
+            raise GeneratorError(where, diagnostic.spelling)
+
+    found = {
+        cursor.spelling: _declaration(cursor)
+        for cursor in unit.cursor.get_children()
+        if cursor.kind == CursorKind.FUNCTION_DECL
+        and _location(cursor.location).is_in(declared_in)
+        and cursor.linkage.name == "EXTERNAL"
+    }
+    if not found:
+        raise GeneratorError(str(header), f"no function is declared in {', '.join(declared_in)}")
+    return [found[name] for name in sorted(found)]

@@ -1,0 +1,139 @@
+"""A backend's spec: what its headers cannot say."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import located_yaml
+from .located_yaml import Value, Word
+from .problems import GeneratorError, Location
+
+_SHAPES_WITH_LENGTH = ["array", "blob", "strings", "blobs"]
+_SHAPES = ["value", "properties", "address", *_SHAPES_WITH_LENGTH]
+
+
+@dataclass(frozen=True)
+class PointerRule:
+    names: tuple[Word, ...]
+    exceptions: tuple[Word, ...]
+    shape: str
+    direction: str | None
+    length: str | None
+    filled: str | None
+    sizes: str | None
+
+
+@dataclass(frozen=True)
+class HookCall:
+    name: str
+    arguments: tuple[str, ...]
+    location: Location
+
+
+@dataclass(frozen=True)
+class HookRule:
+    functions: tuple[Word, ...]
+    having: tuple[str, ...]
+    state: str | None
+    before: HookCall | None
+    instead: Word | None
+    after: HookCall | None
+
+
+@dataclass(frozen=True)
+class Status:
+    type: str
+    parameter: str | None
+    success: tuple[str, ...]
+    no_runtime: str
+    null_is_failure: tuple[Word, ...]
+
+
+@dataclass(frozen=True)
+class Spec:
+    api: str
+    option: str
+    level: int
+    header: str
+    hooks_header: str | None
+    declared_in: tuple[str, ...]
+    exported_headers: tuple[str, ...]
+    exported_functions: tuple[Word, ...]
+    status: Status
+    optional: tuple[str, ...]
+    pointers: tuple[PointerRule, ...]
+    callbacks: tuple[tuple[Word, HookCall], ...]
+    hooks: tuple[HookRule, ...]
+
+
+def _pointer_rule(value: Value) -> PointerRule:
+    fields = value.fields(["is", "names"], ["except", "direction", "length", "filled", "sizes"])
+    shape = fields["is"].one_of(_SHAPES)
+    if (shape in _SHAPES_WITH_LENGTH) != ("length" in fields):
+        verb = "takes no" if "length" in fields else "needs a"
+        raise GeneratorError(value.location, f"'{shape}' {verb} length")
+    return PointerRule(
+        names=fields.words("names"),
+        exceptions=fields.words("except"),
+        shape=shape,
+        direction=fields["direction"].one_of(["in", "out", "inout"]) if "direction" in fields else None,
+        length=fields.text("length"),
+        filled=fields.text("filled"),
+        sizes=fields.text("sizes"),
+    )
+
+
+def _hook_call(value: Value) -> HookCall:
+    match = re.fullmatch(r"(\w+)\(((?:&?\w+(?:, *&?\w+)*)?)\)", value.text())
+    if not match:
+        raise GeneratorError(value.location, "expected hook(name, &name, ...); a spec holds no C")
+    return HookCall(match[1], tuple(re.findall(r"&?\w+", match[2])), value.location)
+
+
+def _hook_rule(value: Value) -> HookRule:
+    fields = value.fields(["for"], ["having", "state", "before", "instead", "after"])
+    return HookRule(
+        functions=fields.words("for"),
+        having=fields.texts("having"),
+        state=fields.text("state"),
+        before=_hook_call(fields["before"]) if "before" in fields else None,
+        instead=fields["instead"].word() if "instead" in fields else None,
+        after=_hook_call(fields["after"]) if "after" in fields else None,
+    )
+
+
+def _status(value: Value) -> Status:
+    fields = value.fields(["type", "success", "no_runtime"], ["parameter", "null_is_failure"])
+    return Status(
+        type=fields["type"].text(),
+        parameter=fields.text("parameter"),
+        success=fields.texts("success"),
+        no_runtime=fields["no_runtime"].text(),
+        null_is_failure=fields.words("null_is_failure"),
+    )
+
+
+def load(path: Path) -> Spec:
+    fields = located_yaml.load(path).fields(
+        ["api", "option", "level", "header", "declared_in", "exported", "status"],
+        ["hooks_header", "optional", "pointers", "callbacks", "hooks"],
+    )
+    exported = fields["exported"].fields([], ["declared_in", "functions"])
+    callbacks = fields["callbacks"].pairs() if "callbacks" in fields else []
+    return Spec(
+        api=fields["api"].text(),
+        option=fields["option"].text(),
+        level=fields["level"].number(),
+        header=fields["header"].text(),
+        hooks_header=fields.text("hooks_header"),
+        declared_in=fields.texts("declared_in"),
+        exported_headers=exported.texts("declared_in"),
+        exported_functions=exported.words("functions"),
+        status=_status(fields["status"]),
+        optional=fields.texts("optional"),
+        pointers=tuple(_pointer_rule(each) for each in fields.each("pointers")),
+        callbacks=tuple((key.word(), _hook_call(call)) for key, call in callbacks),
+        hooks=tuple(_hook_rule(each) for each in fields.each("hooks")),
+    )

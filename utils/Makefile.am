@@ -1,0 +1,83 @@
+# Both libraries are linked as programs: libtool would add nothing but .la files.
+library_cflags = $(AM_CFLAGS) -fPIC -fvisibility=hidden
+library_ldflags = -shared -Wl,-z,defs,--as-needed
+
+preloaddir = $(pkglibdir)
+preload_PROGRAMS = libThapiPreload.so
+libThapiPreload_so_CFLAGS = $(library_cflags)
+libThapiPreload_so_LDFLAGS = $(library_ldflags) -Wl,-Bsymbolic-functions,-z,now,-z,nodelete
+nodist_libThapiPreload_so_SOURCES = generated/backend_list.c
+libThapiPreload_so_SOURCES = \
+	utils/lifecycle.c \
+	utils/base/checked_copy.c \
+	utils/base/checked_copy.h \
+	utils/base/compiler.h \
+	utils/base/handle_map.c \
+	utils/base/handle_map.h \
+	utils/base/lock.c \
+	utils/base/lock.h \
+	utils/device/allocations.c \
+	utils/device/allocations.h \
+	utils/device/busy.c \
+	utils/device/busy.h \
+	utils/device/command.c \
+	utils/device/command.h \
+	utils/device/devices.c \
+	utils/device/devices.h \
+	utils/device/drain.c \
+	utils/device/drain.h \
+	utils/device/pending.c \
+	utils/device/pending.h \
+	utils/format/clock.h \
+	utils/format/control.h \
+	utils/format/counters.h \
+	utils/intercept/backend.c \
+	utils/intercept/backend.h \
+	utils/intercept/bound.c \
+	utils/intercept/bound.h \
+	utils/intercept/call.h \
+	utils/intercept/dlclose.c \
+	utils/intercept/dlsym.c \
+	utils/intercept/dlsym_entry.S \
+	utils/intercept/guard.c \
+	utils/intercept/guard.h \
+	utils/intercept/linked.c \
+	utils/intercept/linked.h \
+	utils/intercept/objects.c \
+	utils/intercept/objects.h \
+	utils/intercept/runtime.c \
+	utils/intercept/runtime.h \
+	utils/record/command_rows.c \
+	utils/record/command_rows.h \
+	utils/record/counter_file.c \
+	utils/record/counter_file.h \
+	utils/record/names.c \
+	utils/record/names.h \
+	utils/record/row.h \
+	utils/record/session.c \
+	utils/record/session.h \
+	utils/record/thread.c \
+	utils/record/thread.h \
+	utils/toggle/protocol.h \
+	utils/toggle/toggle.c \
+	utils/toggle/toggle.h
+
+toggledir = $(libdir)
+toggle_PROGRAMS = libThapi.so.0
+libThapi_so_0_SOURCES = utils/toggle/libThapi.c
+libThapi_so_0_CFLAGS = $(library_cflags)
+libThapi_so_0_LDFLAGS = $(library_ldflags) -Wl,-soname,libThapi.so.0
+include_HEADERS = headers/thapi.h
+
+install-data-hook:
+	cd '$(DESTDIR)$(toggledir)' && rm -f libThapi.so && $(LN_S) libThapi.so.0 libThapi.so
+uninstall-hook:
+	rm -f '$(DESTDIR)$(toggledir)/libThapi.so'
+
+pkgconfigdir = $(libdir)/pkgconfig
+nodist_pkgconfig_DATA = thapi.pc
+thapi.pc: headers/thapi.pc.in Makefile
+	$(AM_V_GEN)sed -e 's|[@]PACKAGE_VERSION@|$(PACKAGE_VERSION)|' \
+		-e "s|[@]includedir_from_libdir@|$$($(relative_path) '$(libdir)' '$(includedir)')|" $< >$@
+EXTRA_DIST += headers/thapi.pc.in
+CLEANFILES += thapi.pc

@@ -1,0 +1,14 @@
+#pragma once
+
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#define NOT_INLINE __attribute__((noinline))
+#define EXPORTED __attribute__((visibility("default")))
+/* On a variable's declaration, this spares each use a load from the global offset table. */
+#define HIDDEN __attribute__((visibility("hidden")))
+/* A preloaded library has static thread storage, which needs no call to reach. */
+#define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

@@ -1,0 +1,76 @@
+#include "utils/device/allocations.h"
+
+#include <search.h>
+#include <stdlib.h>
+
+#include "utils/base/lock.h"
+
+struct range {
+	uintptr_t start;
+	size_t size;
+};
+
+static void *tree;
+
+/* Ranges that overlap compare equal. */
+static int compare(const void *left, const void *right)
+{
+	const struct range *a = left;
+	const struct range *b = right;
+
+	if (a->start < b->start)
+		return b->start - a->start < a->size ? 0 : -1;
+	return a->start - b->start < b->size ? 0 : 1;
+}
+
+static void remove_overlaps(struct range range)
+{
+	for (struct range **node; (node = tfind(&range, &tree, compare));) {
+		struct range *found = *node;
+
+		tdelete(found, &tree, compare);
+		free(found);
+	}
+}
+
+void allocations_add(const void *start, size_t size)
+{
+	struct range *range = size ? malloc(sizeof(*range)) : NULL;
+
+	if (!range)
+		return;
+	*range = (struct range){ (uintptr_t)start, size };
+	tracer_lock();
+	/* Memory can go with its context, without a call that frees it. */
+	remove_overlaps(*range);
+	if (!tsearch(range, &tree, compare))
+		free(range);
+	tracer_unlock();
+}
+
+void allocations_remove(const void *start)
+{
+	tracer_lock();
+	remove_overlaps((struct range){ (uintptr_t)start, 1 });
+	tracer_unlock();
+}
+
+size_t allocations_size_around(const void *address)
+{
+	struct range byte = { (uintptr_t)address, 1 };
+
+	tracer_lock();
+
+	struct range **node = tfind(&byte, &tree, compare);
+	size_t size = node ? (*node)->size : 0;
+
+	tracer_unlock();
+	return size;
+}
+
+enum direction allocations_direction(const void *source, const void *destination)
+{
+	if (allocations_size_around(source))
+		return allocations_size_around(destination) ? DIRECTION_D2D : DIRECTION_D2H;
+	return allocations_size_around(destination) ? DIRECTION_H2D : DIRECTION_OTHER;
+}

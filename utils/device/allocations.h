@@ -1,0 +1,12 @@
+/* Which addresses are device memory, for telling the direction of a copy between two pointers. */
+#pragma once
+
+#include <stddef.h>
+
+#include "utils/format/counters.h"
+
+void allocations_add(const void *start, size_t size);
+void allocations_remove(const void *start);
+/* The size of the device allocation around the address; 0 for host memory. */
+size_t allocations_size_around(const void *address);
+enum direction allocations_direction(const void *source, const void *destination);

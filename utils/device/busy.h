@@ -1,0 +1,24 @@
+/* The union of a device's most recent intervals of work, which may arrive in any order. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define BUSY_WINDOW 4096
+
+struct interval {
+	uint64_t start;
+	uint64_t end;
+};
+
+/* All zeros is an empty set. */
+struct busy_set {
+	uint64_t forgotten_until;
+	unsigned count;
+	struct interval intervals[BUSY_WINDOW]; /* sorted and disjoint */
+};
+
+uint64_t busy_set_latest(const struct busy_set *set);
+/* Returns the time that was not covered yet; too much, at worst, before `forgotten_until`. */
+uint64_t busy_set_add(struct busy_set *set, struct interval added);
+void busy_set_clear(struct busy_set *set);

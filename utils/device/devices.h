@@ -1,0 +1,15 @@
+/* The devices that commands ran on, and how long each was busy. */
+#pragma once
+
+#include "utils/device/busy.h"
+
+struct device;
+
+/* `subdevice` equals `handle` for a whole device. NULL when out of memory. */
+struct device *device_of(const void *handle, const void *subdevice, const char *name);
+
+/* These need the tracer's lock. The offset in the counter file is 0 if there is no room. */
+uint32_t device_offset(struct device *device);
+void device_add_work(struct device *device, struct interval work, uint64_t submit_ticks);
+
+void devices_forget_file(void);

@@ -1,0 +1,54 @@
+#include "utils/device/drain.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "utils/device/pending.h"
+#include "utils/format/clock.h"
+#include "utils/intercept/guard.h"
+
+#define DRAIN_NS 250000000
+#define POLL_PAUSE_NS 500000
+
+static bool exit_handler_is_set;
+/* So that a command that can never start delays the exit once, not at each drain. */
+static bool submitted_since_drain;
+
+static void drain_from_exit_handler(int status, void *unused)
+{
+	(void)status;
+	(void)unused;
+	__atomic_store_n(&exit_handler_is_set, false, __ATOMIC_RELAXED);
+	drain();
+}
+
+/*
+ * Exit handlers run newest first, so one that is set after a submission precedes the runtime's own
+ * clean-up. It is set again if a later handler or a destructor submits more; unlike atexit's, an
+ * on_exit handler is not tied to this library's destructors.
+ */
+void drain_expect_work(void)
+{
+	if (!__atomic_load_n(&submitted_since_drain, __ATOMIC_RELAXED))
+		__atomic_store_n(&submitted_since_drain, true, __ATOMIC_RELAXED);
+	if (!__atomic_load_n(&exit_handler_is_set, __ATOMIC_RELAXED) &&
+	    !__atomic_exchange_n(&exit_handler_is_set, true, __ATOMIC_RELAXED))
+		on_exit(drain_from_exit_handler, NULL);
+}
+
+void drain(void)
+{
+	if (!pending_any() || guard_call_was_interrupted())
+		return;
+
+	int saved_errno = errno;
+	bool wait = __atomic_exchange_n(&submitted_since_drain, false, __ATOMIC_RELAXED);
+	uint64_t deadline = clock_monotonic_ns() + (wait ? DRAIN_NS : 0);
+
+	pending_harvest_thoroughly(NULL);
+	while (pending_any() && clock_monotonic_ns() < deadline) {
+		nanosleep(&(struct timespec){ 0, POLL_PAUSE_NS }, NULL);
+		pending_harvest_thoroughly(NULL);
+	}
+	errno = saved_errno;
+}

@@ -1,0 +1,56 @@
+/*
+ * Commands that were submitted and are not timed yet. They are polled from the application's own
+ * calls and at exit; nothing here waits for a device.
+ */
+#pragma once
+
+#include <stddef.h>
+
+#include "utils/device/busy.h"
+#include "utils/device/command.h"
+
+struct runtime;
+
+enum poll_result { POLL_RUNNING, POLL_TIMED, POLL_UNTIMED };
+
+/* How a backend reads and frees the event that it attached to a command. */
+struct timer_ops {
+	enum poll_result (*poll)(struct runtime *runtime, void *event, uint64_t submit_ticks,
+				 struct interval *device_ns);
+	void (*release)(struct runtime *runtime, void *event);
+};
+
+/* A backend's queue. It starts as zeros, and must never be freed or moved. */
+struct pending_queue {
+	bool out_of_order;
+	/* Private. */
+	struct pending *first;
+	struct pending *last;
+	size_t active_position; /* from 1; 0 while the queue is empty */
+};
+
+struct timer {
+	const struct timer_ops *ops;
+	struct runtime *runtime;
+	void *event;	     /* a reference that is ours from now on */
+	bool shared;	     /* the application knows the event too */
+	bool already_waited; /* the submitting call was a blocking one */
+};
+
+void pending_submit(struct pending_queue *queue, const struct command *command,
+		    const struct timer *timer);
+
+/*
+ * Each times the commands that have finished. A NULL backend means all of them. Inside a callback
+ * only the first does anything.
+ */
+void pending_harvest_event(const void *shared_event);
+void pending_harvest_queue(struct pending_queue *queue);
+void pending_harvest_backend(const struct backend *backend);
+/* Also looks behind any number of unfinished commands on out-of-order queues. */
+void pending_harvest_thoroughly(const struct backend *backend);
+
+bool pending_any(void);
+bool pending_holds_event(const void *shared_event);
+
+void pending_leave_to_parent(void);

@@ -1,0 +1,33 @@
+/* The run directory, and the control file that iprof shares with every process of a run. */
+#pragma once
+
+#include <stdint.h>
+
+#include "utils/format/clock.h"
+
+#define FORMAT_VERSION 1
+
+#define RUN_DIRECTORY_VARIABLE "THAPI_RUN_DIRECTORY"
+#define RUN_DESCRIPTION_FILE "run.json"
+#define RUN_CONTROL_FILE "control"
+#define RUN_COUNTERS_DIRECTORY "counters"
+
+#define CONTROL_MAGIC "THAPIctl"
+
+struct control {
+	/* Written by iprof before the application starts. */
+	char magic[8];
+	uint32_t version;
+	uint16_t clock_kind;
+	uint16_t device_timing;
+	struct clock_pair start;
+	char backends[192]; /* ",cl,ze," */
+
+	/* Added to atomically. They exist beforehand, so a full disk cannot stop the counting. */
+	uint64_t counter_files;
+	uint64_t lost_records;
+	uint64_t toggle_starts;
+	uint64_t toggle_stops;
+};
+
+_Static_assert(sizeof(struct control) == 256, "stored layout");

@@ -1,0 +1,111 @@
+/*
+ * A process's counter file: a header, then records that are appended once and updated in place.
+ * Records refer to earlier ones by their offset in the file; 0 is "none".
+ */
+#pragma once
+
+#include <stdint.h>
+
+#include "utils/format/clock.h"
+
+#define COUNTERS_MAGIC "THAPIcnt"
+/* Records are whole cache lines, so that threads never share one. */
+#define RECORD_UNIT 64
+#define COUNTERS_MAX_SIZE (64u << 20)
+
+struct counters_header {
+	char magic[8];
+	uint32_t version;
+	uint32_t pid;
+	uint32_t used;	 /* stored after the record that it covers */
+	uint32_t exited; /* the process went through exit() */
+	struct clock_pair run_start;
+	struct clock_pair latest;
+	char hostname[72];
+};
+
+enum record_kind {
+	RECORD_NAME = 1,
+	RECORD_THREAD,
+	RECORD_DEVICE,
+	RECORD_CALLS,	 /* counter_row, in ticks */
+	RECORD_COMMANDS, /* counter_row, in nanoseconds; may be followed by a launch_shape */
+	RECORD_TRAFFIC,	 /* counter_row, in bytes */
+	RECORD_GAP,
+};
+
+struct record_head {
+	uint16_t kind;
+	uint16_t units;
+};
+
+struct name_record {
+	struct record_head head;
+	char text[]; /* ends with NUL */
+};
+
+struct thread_record {
+	struct record_head head;
+	uint32_t tid;	       /* 0 once the record serves several threads, one after another */
+	uint32_t threads;      /* how many it has served */
+	uint32_t current_call; /* the name of the call that the thread is in */
+};
+
+struct device_record {
+	struct record_head head;
+	uint32_t name;
+	uint64_t handle;
+	uint64_t subdevice_handle; /* equals handle for a whole device */
+	uint64_t busy_ns;	   /* overlapping commands count once */
+	uint32_t busy_is_upper_bound;
+	uint32_t unused;
+};
+
+enum direction { DIRECTION_OTHER, DIRECTION_H2D, DIRECTION_D2H, DIRECTION_D2D, DIRECTION_COUNT };
+
+struct counter_row {
+	struct record_head head;
+	uint32_t backend; /* a name */
+	uint32_t name;
+	uint32_t thread;
+	uint32_t device;
+	uint32_t direction;
+	/* A call is either measured or failed. A command is submitted, and later measured. */
+	union {
+		uint64_t failed;
+		uint64_t submitted;
+	};
+	uint64_t measured;
+	uint64_t total;
+	uint64_t min;
+	uint64_t max;
+};
+
+/* In the API's own terms. A local size of zero was left to the runtime. */
+struct launch_shape {
+	uint64_t global[3];
+	uint64_t local[3];
+};
+
+/* Something that the tracer knows it did not see. */
+enum gap_kind {
+	GAP_OTHER_REVISION = 1, /* the runtime's function differs from the header's */
+	GAP_TOO_MANY_COPIES,	/* no wrapper was left for one more copy of the function */
+	GAP_TOO_MANY_CALLBACKS, /* likewise for a callback that was passed to the function */
+	GAP_OTHER_NAMESPACE,	/* the function is in a library opened by dlmopen */
+	GAP_UNKNOWN_FUNCTION,	/* it was looked up, and is not in the headers */
+};
+
+struct gap_record {
+	struct record_head head;
+	uint32_t kind;
+	uint32_t name;
+};
+
+_Static_assert(sizeof(struct counters_header) == 128, "stored layout");
+_Static_assert(sizeof(struct name_record) == 4, "stored layout");
+_Static_assert(sizeof(struct thread_record) == 16, "stored layout");
+_Static_assert(sizeof(struct device_record) == 40, "stored layout");
+_Static_assert(sizeof(struct counter_row) == RECORD_UNIT, "stored layout");
+_Static_assert(sizeof(struct launch_shape) == 48, "stored layout");
+_Static_assert(sizeof(struct gap_record) == 12, "stored layout");

@@ -1,0 +1,43 @@
+/* What the generator tells the rest of the tracer about an API. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "generated/backend_list.h"
+#include "utils/base/compiler.h"
+
+/* A real function, and the library to ask for the others that belong with it. */
+struct binding {
+	void *real;
+	struct runtime *runtime;
+	unsigned function;
+};
+
+struct api_function {
+	const char *name;
+	/* The wrapper that linked calls reach, or NULL for an extension that loaders don't export.
+	 */
+	void *exported;
+};
+
+struct backend {
+	const char *name;
+	unsigned index;
+	unsigned function_count;
+	const struct api_function *functions; /* sorted by name */
+
+	/* Look-ups hand out a wrapper from `bound_wrappers`, which calls the matching binding. */
+	struct binding (*bound)[BOUND_WRAPPERS];
+	void *(*bound_wrapper)(unsigned function, unsigned slot);
+	/* The bindings of the exported wrappers, when the runtime is in the global scope. */
+	struct binding *linked;
+
+	bool enabled; /* valid after backend_start() */
+};
+
+extern HIDDEN struct backend *const backends[BACKEND_COUNT];
+
+/* Every binding is made after this, so wrappers need no check that the tracer has started. */
+void backend_start(struct backend *backend);
+/* The function's number, or -1. */
+int backend_find_function(const struct backend *backend, const char *name);

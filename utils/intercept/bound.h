@@ -1,0 +1,20 @@
+/* Wrappers that stand for one particular function pointer. */
+#pragma once
+
+#include "utils/intercept/backend.h"
+
+/*
+ * What a look-up of `function` must return in place of `real`. That is `real` itself, and the run
+ * says so, when all of the function's wrappers are taken.
+ */
+void *bound_wrapper(struct runtime *runtime, unsigned function, void *real);
+
+/* The application's callbacks for one parameter of one function, each with a wrapper. */
+struct callback_site {
+	const char *function_name;
+	void *const *wrappers;
+	void *callbacks[CALLBACK_WRAPPERS];
+};
+
+/* The wrapper is bound to the function alone, so user data passes as it is and nothing is freed. */
+void *bound_callback(struct callback_site *site, void *callback);

@@ -1,0 +1,83 @@
+/* The steps of a wrapper. They are the hot path: no lock, no system call, no allocation. */
+#pragma once
+
+#include "utils/intercept/guard.h"
+#include "utils/intercept/runtime.h"
+#include "utils/record/row.h"
+#include "utils/record/session.h"
+#include "utils/record/thread.h"
+#include "utils/toggle/toggle.h"
+
+/* The real function behind a binding, with the type of `function`. */
+#define REAL(binding, function) ((__typeof__(&(function)))(binding)->real)
+
+struct call {
+	const struct binding *binding;
+	bool kept; /* recording was on at entry */
+	uint64_t start_ticks;
+};
+
+/* Apart from `struct call`, whose address hooks take, so that it can stay in registers. */
+struct stopwatch {
+	struct counter_row *row;
+	struct thread_record *thread;
+	uint32_t outer_call;
+};
+
+static inline const char *call_name(const struct call *call)
+{
+	return call->binding->runtime->backend->functions[call->binding->function].name;
+}
+
+/* False if the call must simply be passed on. Otherwise end with call_leave(). */
+static ALWAYS_INLINE bool call_enter(struct call *call, const struct backend *backend,
+				     unsigned index, const struct binding *binding)
+{
+	if (unlikely(guards[index] || !backend->enabled))
+		return false;
+	guards[index] = binding;
+	call->binding = binding;
+	call->kept = toggle_is_on();
+	return true;
+}
+
+static ALWAYS_INLINE void call_leave(unsigned index)
+{
+	guards[index] = NULL;
+}
+
+static ALWAYS_INLINE struct stopwatch call_start(struct call *call, const struct backend *backend,
+						 unsigned index, unsigned function)
+{
+	struct stopwatch watch = { NULL, NULL, 0 };
+
+	if (!call->kept)
+		return watch;
+
+	struct counter_row **rows = thread_counters.call_rows[index];
+
+	watch.row = likely(rows) ? rows[function] : NULL;
+	if (unlikely(!watch.row))
+		watch.row = thread_add_call_row(backend, function);
+	if (likely(watch.row)) {
+		watch.thread = thread_counters.record;
+		watch.outer_call = watch.thread->current_call;
+		watch.thread->current_call = watch.row->name;
+	}
+	call->start_ticks = session_ticks();
+	return watch;
+}
+
+static ALWAYS_INLINE void call_stop(const struct call *call, struct stopwatch watch, bool failed)
+{
+	if (!watch.row)
+		return;
+
+	int64_t ticks = (int64_t)(session_ticks() - call->start_ticks);
+
+	if (unlikely(failed))
+		watch.row->failed++;
+	else
+		row_add(watch.row, likely(ticks > 0) ? (uint64_t)ticks : 0);
+	watch.thread->current_call = watch.outer_call;
+}

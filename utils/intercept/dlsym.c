@@ -1,0 +1,117 @@
+/* Answers dlsym for the names that the backends wrap. */
+#include <dlfcn.h>
+#include <errno.h>
+
+#include "utils/intercept/bound.h"
+#include "utils/intercept/guard.h"
+#include "utils/intercept/linked.h"
+#include "utils/intercept/runtime.h"
+#include "utils/record/names.h"
+
+typedef void *dlsym_function(void *handle, const char *name);
+
+/* Called by dlsym_entry.S. */
+HIDDEN dlsym_function *dlsym_route(void *handle, const char *name, const void *caller);
+
+/* The C library's, or the hook of a library that was preloaded after the tracer. */
+static dlsym_function *next_dlsym(void)
+{
+	static dlsym_function *cache;
+	dlsym_function *next = __atomic_load_n(&cache, __ATOMIC_RELAXED);
+
+	if (!next) {
+		next = (dlsym_function *)next_definition("dlsym");
+		__atomic_store_n(&cache, next, __ATOMIC_RELAXED);
+	}
+	return next;
+}
+
+static struct backend *backend_with(const char *name, unsigned *function)
+{
+	for (unsigned i = 0; name && i < BACKEND_COUNT; i++) {
+		int found = backend_find_function(backends[i], name);
+
+		if (found >= 0) {
+			*function = (unsigned)found;
+			return backends[i];
+		}
+	}
+	return NULL;
+}
+
+/* Sets dlerror() when it finds nothing. */
+static void *untraced_answer(void *handle, const char *name, const void *caller)
+{
+	void *found = handle == RTLD_NEXT ? next_definition(name) : next_dlsym()(handle, name);
+
+	if (found && !object_is_tracer(found))
+		return found;
+	if (handle == RTLD_DEFAULT) {
+		void *in_callers_scope = linked_definition(name, caller);
+
+		return in_callers_scope ? in_callers_scope : next_definition(name);
+	}
+	return found ? next_definition(name) : NULL;
+}
+
+static void *traced_answer(struct backend *backend, unsigned function, void *real)
+{
+	const char *name = backend->functions[function].name;
+	struct object object;
+
+	backend_start(backend);
+	if (!backend->enabled)
+		return real;
+	/* A loader that looks into its drivers. */
+	if (guards[backend->index]) {
+		linked_note_driver(real);
+		return real;
+	}
+	if (!object_at(real, &object)) {
+		name_note_gap(name, GAP_OTHER_NAMESPACE);
+		return real;
+	}
+	/* Some libraries keep the function's pointer in a variable of the same name. */
+	if (!object.address_is_code)
+		return real;
+	if (!linked_is_bound(&backend->linked[function]))
+		linked_bind_global(backend, function);
+
+	struct runtime *runtime = runtime_at(backend, real);
+
+	return runtime ? bound_wrapper(runtime, function, real) : real;
+}
+
+static void *dlsym_of_wrapped_name(void *handle, const char *name)
+{
+	int saved_errno = errno;
+	unsigned function = 0;
+	struct backend *backend = backend_with(name, &function);
+	void *found = untraced_answer(handle, name, __builtin_return_address(0));
+
+	if (found) {
+		found = traced_answer(backend, function, found);
+		/* Our own failed look-ups must not show after one that succeeded. */
+		dlerror();
+	}
+	errno = saved_errno;
+	return found;
+}
+
+/* From the main program RTLD_NEXT meets our exports. From a library it is that library's business.
+ */
+static bool is_main_program(const void *address)
+{
+	struct object object;
+
+	return object_number(0, &object) && object_contains(&object, address);
+}
+
+dlsym_function *dlsym_route(void *handle, const char *name, const void *caller)
+{
+	unsigned function;
+
+	if (backend_with(name, &function) && (handle != RTLD_NEXT || is_main_program(caller)))
+		return dlsym_of_wrapped_name;
+	return next_dlsym();
+}

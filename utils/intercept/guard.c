@@ -1,0 +1,36 @@
+#include "utils/intercept/guard.h"
+
+#include <limits.h>
+
+#include "utils/base/lock.h"
+
+THREAD_LOCAL const struct binding *guards[BACKEND_COUNT];
+THREAD_LOCAL unsigned guard_callback_depth;
+static THREAD_LOCAL bool abandoned_a_call;
+
+const struct binding *guard_raise(const struct backend *backend)
+{
+	static const struct binding own_call = { .function = UINT_MAX };
+	const struct binding *previous = guards[backend->index];
+
+	guards[backend->index] = &own_call;
+	return previous;
+}
+
+bool guard_call_was_interrupted(void)
+{
+	for (unsigned i = 0; i < BACKEND_COUNT; i++)
+		if (guards[i])
+			return true;
+	return abandoned_a_call || guard_callback_depth || tracer_lock_is_mine();
+}
+
+void guard_abandon_interrupted_calls(void)
+{
+	/* With the lock held our own tables may be half updated, so they must stay out of use. */
+	if (tracer_lock_is_mine())
+		return;
+	abandoned_a_call = guard_call_was_interrupted();
+	for (unsigned i = 0; i < BACKEND_COUNT; i++)
+		guards[i] = NULL;
+}

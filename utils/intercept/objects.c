@@ -1,0 +1,129 @@
+#include "utils/intercept/objects.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stddef.h>
+
+#include "utils/base/compiler.h"
+
+/* The first versions of the dl functions, which every later glibc keeps. */
+#if defined(__x86_64__)
+#define DL_VERSION "GLIBC_2.2.5"
+#else
+#define DL_VERSION "GLIBC_2.17"
+#endif
+
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): the linker defines it */
+extern HIDDEN const char __ehdr_start[];
+extern HIDDEN const char _etext[]; /* NOLINT(bugprone-reserved-identifier): likewise */
+
+struct search {
+	const void *address; /* or else by number */
+	unsigned number;
+	struct object *object;
+};
+
+static int examine(struct dl_phdr_info *info, size_t size, void *data)
+{
+	struct search *search = data;
+	struct object object = { info->dlpi_name, UINTPTR_MAX, 0, false };
+
+	(void)size;
+	for (unsigned i = 0; i < info->dlpi_phnum; i++) {
+		const ElfW(Phdr) *segment = &info->dlpi_phdr[i];
+		uintptr_t start = info->dlpi_addr + segment->p_vaddr;
+		uintptr_t end = start + segment->p_memsz;
+
+		if (segment->p_type != PT_LOAD)
+			continue;
+		object.start = start < object.start ? start : object.start;
+		object.end = end > object.end ? end : object.end;
+		if ((uintptr_t)search->address - start < segment->p_memsz)
+			object.address_is_code = segment->p_flags & PF_X;
+	}
+	if (search->address ? !object_contains(&object, search->address) : search->number-- > 0)
+		return 0;
+	*search->object = object;
+	return 1;
+}
+
+bool object_at(const void *address, struct object *object)
+{
+	return address && dl_iterate_phdr(examine, &(struct search){ address, 0, object });
+}
+
+bool object_number(unsigned number, struct object *object)
+{
+	return dl_iterate_phdr(examine, &(struct search){ NULL, number, object });
+}
+
+bool object_is_tracer(const void *address)
+{
+	return (uintptr_t)address >= (uintptr_t)__ehdr_start &&
+	       (uintptr_t)address < (uintptr_t)_etext;
+}
+
+static int read_unloads(struct dl_phdr_info *info, size_t size, void *unloads)
+{
+	(void)size;
+	*(uint64_t *)unloads = info->dlpi_subs;
+	return 1;
+}
+
+uint64_t objects_unloaded(void)
+{
+	uint64_t unloads = 0;
+
+	dl_iterate_phdr(read_unloads, &unloads);
+	return unloads;
+}
+
+void *object_open(const struct object *object)
+{
+	return dlopen(object->path[0] ? object->path : NULL, RTLD_LAZY | RTLD_NOLOAD);
+}
+
+void *object_find(const struct object *object, const char *name)
+{
+	void *handle = object_open(object);
+
+	if (!handle)
+		return NULL;
+
+	void *found = libc_dlsym(handle, name);
+
+	libc_dlclose(handle);
+	return object_is_tracer(found) ? NULL : found;
+}
+
+static void *libc_function(void **cache, const char *name)
+{
+	void *function = __atomic_load_n(cache, __ATOMIC_RELAXED);
+
+	if (!function) {
+		function = dlvsym(RTLD_NEXT, name, DL_VERSION);
+		__atomic_store_n(cache, function, __ATOMIC_RELAXED);
+	}
+	return function;
+}
+
+void *libc_dlsym(void *handle, const char *name)
+{
+	static void *cache;
+	/* Volatile prevents a tail call: RTLD_NEXT must see a caller in this library. */
+	void *volatile found = ((__typeof__(&dlsym))libc_function(&cache, "dlsym"))(handle, name);
+
+	return found;
+}
+
+void libc_dlclose(void *handle)
+{
+	static void *cache;
+
+	((__typeof__(&dlclose))libc_function(&cache, "dlclose"))(handle);
+}
+
+void *next_definition(const char *name)
+{
+	return libc_dlsym(RTLD_NEXT, name);
+}

@@ -1,0 +1,35 @@
+/* Questions to the dynamic linker about the loaded objects. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct object {
+	const char *path; /* empty for the main program */
+	uintptr_t start;
+	uintptr_t end;
+	bool address_is_code; /* set by object_at() */
+};
+
+static inline bool object_contains(const struct object *object, const void *address)
+{
+	return (uintptr_t)address >= object->start && (uintptr_t)address < object->end;
+}
+
+bool object_at(const void *address, struct object *object);
+/* In load order, from the main program at 0. */
+bool object_number(unsigned number, struct object *object);
+bool object_is_tracer(const void *address);
+/* Changes whenever an object is unloaded. */
+uint64_t objects_unloaded(void);
+
+/* A new reference to the object, for libc_dlsym() and libc_dlclose(). */
+void *object_open(const struct object *object);
+/* What the name means to the object and its dependencies, unless that is the tracer's export. */
+void *object_find(const struct object *object, const char *name);
+
+/* The C library's functions, past our hooks and anybody else's. */
+void *libc_dlsym(void *handle, const char *name);
+void libc_dlclose(void *handle);
+/* The first definition in the global scope after the tracer's own. */
+void *next_definition(const char *name);

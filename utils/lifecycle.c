@@ -1,0 +1,60 @@
+/* What the tracer does when the process starts, forks and exits. */
+#include <errno.h>
+#include <pthread.h>
+
+#include "utils/base/lock.h"
+#include "utils/device/devices.h"
+#include "utils/device/drain.h"
+#include "utils/device/pending.h"
+#include "utils/intercept/guard.h"
+#include "utils/record/command_rows.h"
+#include "utils/record/counter_file.h"
+#include "utils/record/names.h"
+#include "utils/record/session.h"
+#include "utils/record/thread.h"
+
+/* glibc's way to register a destructor of a C++ thread_local. */
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
+int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *library);
+extern HIDDEN void *__dso_handle;
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+static void start_afresh_in_child(void)
+{
+	int saved_errno = errno;
+
+	pending_leave_to_parent();
+	counter_file_leave_to_parent();
+	names_forget_file();
+	threads_forget_file();
+	devices_forget_file();
+	command_rows_forget_file();
+	tracer_unlock();
+	errno = saved_errno;
+}
+
+/*
+ * exit() runs its thread's destructors before any exit handler. That is the last moment at which
+ * all of a runtime is alive, with the parts that it loaded late, such as its compiler.
+ */
+static void main_thread_exits(void *unused)
+{
+	(void)unused;
+	drain();
+	guard_abandon_interrupted_calls();
+}
+
+__attribute__((constructor)) static void process_starts(void)
+{
+	int saved_errno = errno;
+
+	session_remember_directory();
+	pthread_atfork(tracer_lock, tracer_unlock, start_afresh_in_child);
+	__cxa_thread_atexit_impl(main_thread_exits, NULL, &__dso_handle);
+	errno = saved_errno;
+}
+
+__attribute__((destructor)) static void process_exits(void)
+{
+	counter_file_note_exit();
+}

@@ -1,0 +1,12 @@
+/* The counters of device commands, one row for each thread, name, device, direction and shape. */
+#pragma once
+
+#include "utils/device/command.h"
+
+/*
+ * `kind` is RECORD_COMMANDS or RECORD_TRAFFIC. Returns NULL, and counts the loss, when the counter
+ * file has no room. The rows are shared, so finding and updating one need the tracer's lock.
+ */
+struct counter_row *command_row(enum record_kind kind, const struct command *command);
+
+void command_rows_forget_file(void);

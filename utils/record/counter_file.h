@@ -1,0 +1,20 @@
+/*
+ * This process's counter file, made when the first record is added. It is a shared mapping, so
+ * whatever is stored in it outlives the process. No descriptor stays open.
+ */
+#pragma once
+
+#include <stddef.h>
+
+#include "utils/format/counters.h"
+
+/*
+ * Appends a record and an optional tail, and fills in its head. Returns where it now lives, or NULL
+ * if there is no room. Needs the tracer's lock.
+ */
+void *counter_file_append(enum record_kind kind, const void *record, size_t size, const void *tail,
+			  size_t tail_size);
+uint32_t counter_file_offset(const void *record);
+
+void counter_file_note_exit(void);
+void counter_file_leave_to_parent(void);

@@ -1,0 +1,97 @@
+#include "utils/record/names.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "utils/base/handle_map.h"
+#include "utils/base/lock.h"
+#include "utils/record/counter_file.h"
+#include "utils/record/session.h"
+
+#define NAMES_MAX_BYTES (4u << 20)
+
+struct name {
+	struct name *same_key;
+	const char *text;
+	uint32_t offset;
+	uint32_t noted_gaps;
+};
+
+static struct handle_map names;
+static size_t names_bytes;
+static struct name other_names = { .text = "(other names)" };
+
+static struct name *add(uintptr_t key, const char *text, size_t length)
+{
+	size_t size = sizeof(struct name) + length + 1;
+	struct name *name = names_bytes + size < NAMES_MAX_BYTES ? malloc(size) : NULL;
+
+	if (!name)
+		return &other_names;
+	*name = (struct name){
+		.same_key = handle_map_get(&names, key),
+		.text = memcpy(name + 1, text, length + 1),
+	};
+	if (!handle_map_put(&names, key, name)) {
+		free(name);
+		return &other_names;
+	}
+	names_bytes += size;
+	return name;
+}
+
+struct name *name_intern(const char *text)
+{
+	size_t length = strlen(text);
+	uintptr_t key = handle_map_key_of(text, length);
+
+	tracer_lock();
+
+	struct name *name = handle_map_get(&names, key);
+
+	while (name && strcmp(name->text, text) != 0)
+		name = name->same_key;
+	if (!name)
+		name = add(key, text, length);
+	tracer_unlock();
+	return name;
+}
+
+uint32_t name_offset(struct name *name)
+{
+	if (!name->offset) {
+		struct name_record record = { { 0, 0 } };
+		void *stored = counter_file_append(RECORD_NAME, &record, sizeof(record), name->text,
+						   strlen(name->text) + 1);
+
+		name->offset = stored ? counter_file_offset(stored) : 0;
+	}
+	return name->offset;
+}
+
+void name_note_gap(const char *function, enum gap_kind kind)
+{
+	struct name *name = name_intern(function);
+
+	tracer_lock();
+	if (!(name->noted_gaps & 1u << kind)) {
+		struct gap_record gap = { .kind = kind, .name = name_offset(name) };
+
+		name->noted_gaps |= 1u << kind;
+		if (!gap.name || !counter_file_append(RECORD_GAP, &gap, sizeof(gap), NULL, 0))
+			session_count_lost_record();
+	}
+	tracer_unlock();
+}
+
+static void forget_chain(void *first)
+{
+	for (struct name *name = first; name; name = name->same_key)
+		name->offset = name->noted_gaps = 0;
+}
+
+void names_forget_file(void)
+{
+	handle_map_each(&names, forget_chain);
+	forget_chain(&other_names);
+}

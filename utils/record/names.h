@@ -1,0 +1,16 @@
+/* Names are kept once, and reach the counter file when a record first refers to them. */
+#pragma once
+
+#include "utils/format/counters.h"
+
+struct name;
+
+/* Never NULL: past the limit on their total size, all new names are "(other names)". */
+struct name *name_intern(const char *text);
+/* The name's offset in the counter file, or 0 if there is no room. Needs the tracer's lock. */
+uint32_t name_offset(struct name *name);
+
+/* Stores, once, that the tracer cannot see something to do with this function. */
+void name_note_gap(const char *function, enum gap_kind kind);
+
+void names_forget_file(void);

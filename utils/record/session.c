@@ -1,0 +1,122 @@
+#include "utils/record/session.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "utils/base/lock.h"
+
+struct control *session;
+bool session_counts_cycles;
+
+static char directory[PATH_MAX];
+static bool tried_to_join;
+
+void session_remember_directory(void)
+{
+	const char *value = secure_getenv(RUN_DIRECTORY_VARIABLE);
+
+	if (!directory[0] && value && strlen(value) < sizeof(directory))
+		memcpy(directory, value, strlen(value) + 1);
+}
+
+const char *session_directory(void)
+{
+	return directory;
+}
+
+static bool is_ours(const struct control *control)
+{
+	return !memcmp(control->magic, CONTROL_MAGIC, sizeof(control->magic)) &&
+	       control->version == FORMAT_VERSION;
+}
+
+/* Sets errno when it returns NULL. */
+static struct control *map_control(int file)
+{
+	struct control copy;
+
+	if (read(file, &copy, sizeof(copy)) != sizeof(copy) || !is_ours(&copy)) {
+		errno = EPROTO;
+		return NULL;
+	}
+
+	void *mapping = mmap(NULL, sizeof(copy), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+
+	return mapping == MAP_FAILED ? NULL : mapping;
+}
+
+static void open_control(void)
+{
+	/* Static, because the calling thread's stack may be small. */
+	static char text[PATH_MAX + 256];
+
+	snprintf(text, sizeof(text), "%s/" RUN_CONTROL_FILE, directory);
+
+	int file = open(text, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
+	struct control *control = file < 0 ? NULL : map_control(file);
+
+	if (control) {
+		session_counts_cycles = control->clock_kind == CLOCK_KIND_CYCLES;
+		session = control;
+	} else {
+		snprintf(text, sizeof(text),
+			 "THAPI: process %d is not traced: cannot use %s/" RUN_CONTROL_FILE
+			 ": %s\n",
+			 getpid(), directory, strerror(errno));
+		(void)!write(STDERR_FILENO, text, strlen(text));
+	}
+	if (file >= 0)
+		close(file);
+}
+
+bool session_join(void)
+{
+	if (__atomic_load_n(&tried_to_join, __ATOMIC_ACQUIRE))
+		return session;
+
+	int saved_errno = errno;
+	int cancel_state;
+
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+	tracer_lock();
+	session_remember_directory();
+	if (!tried_to_join && directory[0])
+		open_control();
+	__atomic_store_n(&tried_to_join, true, __ATOMIC_RELEASE);
+	tracer_unlock();
+	pthread_setcancelstate(cancel_state, NULL);
+	errno = saved_errno;
+	return session;
+}
+
+bool session_wants_backend(const char *name)
+{
+	char item[32];
+
+	if (!session_join())
+		return false;
+
+	int length = snprintf(item, sizeof(item), ",%s,", name);
+
+	return memmem(session->backends, sizeof(session->backends), item, (size_t)length);
+}
+
+void session_count_lost_record(void)
+{
+	__atomic_fetch_add(&session->lost_records, 1, __ATOMIC_RELAXED);
+}
+
+uint64_t session_ns_since(uint64_t ticks)
+{
+	struct clock_pair now = clock_pair_now(session->clock_kind);
+
+	return (uint64_t)((double)(now.ticks - ticks) * clock_ns_per_tick(session->start, now));
+}

@@ -1,0 +1,27 @@
+/* This process's link to the run that iprof made. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "utils/base/compiler.h"
+#include "utils/format/control.h"
+
+/* NULL until session_join(), and outside iprof. */
+extern HIDDEN struct control *session;
+extern HIDDEN bool session_counts_cycles;
+
+/* Reads the environment while it is still as iprof left it. */
+void session_remember_directory(void);
+const char *session_directory(void);
+
+/* May be called any number of times. False outside iprof. */
+bool session_join(void);
+bool session_wants_backend(const char *name);
+void session_count_lost_record(void);
+
+static ALWAYS_INLINE uint64_t session_ticks(void)
+{
+	return likely(session_counts_cycles) ? clock_cycles() : clock_monotonic_ns();
+}
+
+uint64_t session_ns_since(uint64_t ticks);

@@ -1,0 +1,34 @@
+#include "utils/toggle/toggle.h"
+
+#include "utils/record/session.h"
+#include "utils/toggle/protocol.h"
+
+#pragma weak thapi_toggle_library
+
+bool toggle_state = true;
+/* Kept here, since libThapi.so's own data starts afresh each time it is opened. */
+static bool library_was_loaded;
+
+static void set(bool on)
+{
+	__atomic_store_n(&toggle_state, on, __ATOMIC_SEQ_CST);
+	__atomic_fetch_add(on ? &session->toggle_starts : &session->toggle_stops, 1,
+			   __ATOMIC_RELAXED);
+}
+
+/* Once the library is loaded this takes no lock, so a signal handler may switch. */
+void thapi_tracer_toggle(enum toggle_request request)
+{
+	if (!session_join())
+		return;
+	if (!__atomic_exchange_n(&library_was_loaded, true, __ATOMIC_SEQ_CST))
+		set(false);
+	if (request != TOGGLE_LIBRARY_LOADED)
+		set(request == TOGGLE_START);
+}
+
+void toggle_notice_library(void)
+{
+	if (&thapi_toggle_library)
+		thapi_tracer_toggle(TOGGLE_LIBRARY_LOADED);
+}

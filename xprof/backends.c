@@ -1,0 +1,104 @@
+#include "xprof/backends.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "generated/backend_list.h"
+
+#define MAX_LEVEL 99
+
+/* Names that job scripts for THAPI hold, whether or not this build has them. */
+static const char *const known_names[] = { "cl",  "ze",	 "cuda", "cudart", "nvtx",
+					   "itt", "mpi", "omp",	 "hip",	   "cxi" };
+
+backend_list backends_built(void)
+{
+	backend_list list = { 0 };
+
+#define ADD(name, title, level) ARRAY_APPEND(list, (struct backend_choice){ name, title, level });
+	FOR_EACH_BACKEND(ADD)
+#undef ADD
+	return list;
+}
+
+const struct backend_choice *backends_find(backend_list list, const char *name)
+{
+	FOR_EACH (backend, list)
+		if (!strcasecmp(backend->name, name))
+			return backend;
+	return NULL;
+}
+
+const char *backends_names(backend_list list)
+{
+	const char *names = "";
+
+	FOR_EACH (backend, list)
+		names = format_text("%s%s%s", names, names[0] ? "," : "", backend->name);
+	return names;
+}
+
+static char *trimmed(char *text)
+{
+	size_t length = strlen(text);
+
+	while (length && isspace((unsigned char)text[length - 1]))
+		text[--length] = '\0';
+	return text + strspn(text, " \t");
+}
+
+static bool is_known(const char *name)
+{
+	for (size_t i = 0; i < sizeof(known_names) / sizeof(*known_names); i++)
+		if (!strcasecmp(known_names[i], name))
+			return true;
+	return false;
+}
+
+static int parse_level(const char *name, const char *text)
+{
+	char *end;
+	long level = strtol(text, &end, 10);
+
+	if (end == text || *end || level < 0 || level > MAX_LEVEL)
+		fail(EXIT_USAGE,
+		     "--backends: the level of '%s' must be a number from 0 to %d, not '%s'", name,
+		     MAX_LEVEL, text);
+	return (int)level;
+}
+
+backend_list backends_parse(const char *text, backend_list available)
+{
+	backend_list chosen = { 0 };
+	ARRAY(const char *) missing = { 0 };
+	char *rest = copy_text(text, strlen(text));
+
+	for (char *item; (item = strsep(&rest, ","));) {
+		const char *name = trimmed(strsep(&item, ":"));
+		const struct backend_choice *backend = backends_find(available, name);
+
+		if (!name[0] && !item)
+			continue;
+		if (!backend && !is_known(name))
+			fail(EXIT_USAGE, "--backends: unknown backend '%s' (available: %s)", name,
+			     backends_names(available));
+		if (backends_find(chosen, name))
+			fail(EXIT_USAGE, "--backends: '%s' is given twice", name);
+
+		int level = item ? parse_level(name, trimmed(item)) : backend ? backend->level : 0;
+
+		if (backend)
+			ARRAY_APPEND(chosen, (struct backend_choice){ backend->name, backend->title,
+								      level });
+		else
+			ARRAY_APPEND(missing, name);
+	}
+	if (!chosen.count && !missing.count)
+		fail(EXIT_USAGE, "--backends: the list is empty (available: %s)",
+		     backends_names(available));
+	FOR_EACH (name, missing)
+		say("backend '%s' is not available and is ignored (available: %s)", *name,
+		    backends_names(available));
+	return chosen;
+}

@@ -1,0 +1,19 @@
+/* The backends that a run records or a report shows. */
+#pragma once
+
+#include "xprof/memory.h"
+
+struct backend_choice {
+	const char *name;  /* "cl" */
+	const char *title; /* "OPENCL" */
+	int level;	   /* backends of one level share a table */
+};
+
+typedef ARRAY(struct backend_choice) backend_list;
+
+backend_list backends_built(void);
+/* Parses the value of -b. A bad one ends iprof. */
+backend_list backends_parse(const char *text, backend_list available);
+const struct backend_choice *backends_find(backend_list list, const char *name);
+/* "cl,ze" */
+const char *backends_names(backend_list list);

@@ -1,0 +1,143 @@
+#include "xprof/description.h"
+
+#include <errno.h>
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "utils/format/control.h"
+#include "xprof/escape.h"
+#include "xprof/files.h"
+
+static json_t *to_json(const struct description *run)
+{
+	json_t *command = json_array();
+	json_t *backends = json_array();
+
+	FOR_EACH (word, run->command)
+		json_array_append_new(command, json_string(escape_invalid(*word)));
+	FOR_EACH (backend, run->backends)
+		json_array_append_new(backends,
+				      json_pack("{ss ss si}", "name", backend->name, "title",
+						backend->title, "level", backend->level));
+
+	json_t *root =
+		json_pack("{si ss ss ss so so sb sb}", "format", FORMAT_VERSION, "version",
+			  run->version, "hostname", escape_invalid(run->hostname), "started",
+			  run->started, "command", command, "backends", backends, "device_timing",
+			  run->device_timing, "counts_cycles", run->counts_cycles);
+
+	if (run->ended)
+		json_object_set_new(
+			root, "end",
+			json_pack("{sI sI sI si si si}", "ticks", (json_int_t)run->end.ticks, "ns",
+				  (json_int_t)run->end.ns, "wall_ns", (json_int_t)run->wall_ns,
+				  "exit_status", run->exit_status, "signal", run->signal,
+				  "left_running", run->left_running));
+	return root;
+}
+
+const char *description_write(const struct description *description, const char *directory)
+{
+	const char *path = format_text("%s/" RUN_DESCRIPTION_FILE, directory);
+	const char *draft = format_text("%s.new", path);
+	json_t *root = to_json(description);
+	char *dump = json_dumps(root, JSON_INDENT(2));
+	const char *text = format_text("%s\n", dump ? dump : "");
+
+	free(dump);
+	json_decref(root);
+	if (!file_create(draft, text, strlen(text)) || rename(draft, path))
+		return strerror(errno);
+	return NULL;
+}
+
+static const char *kept(const char *text)
+{
+	return copy_text(text, strlen(text));
+}
+
+static bool lists_from_json(struct description *run, json_t *command, json_t *backends)
+{
+	for (size_t i = 0; i < json_array_size(command); i++) {
+		const char *word = json_string_value(json_array_get(command, i));
+
+		if (!word)
+			return false;
+		ARRAY_APPEND(run->command, kept(word));
+	}
+	for (size_t i = 0; i < json_array_size(backends); i++) {
+		const char *name;
+		const char *title;
+		int level;
+
+		if (json_unpack(json_array_get(backends, i), "{ss ss si}", "name", &name, "title",
+				&title, "level", &level))
+			return false;
+		ARRAY_APPEND(run->backends,
+			     (struct backend_choice){ kept(name), kept(title), level });
+	}
+	return json_is_array(command) && json_is_array(backends);
+}
+
+static bool end_from_json(struct description *run, json_t *end)
+{
+	json_int_t ticks;
+	json_int_t ns;
+	json_int_t wall_ns;
+
+	if (json_unpack(end, "{sI sI sI si si si}", "ticks", &ticks, "ns", &ns, "wall_ns", &wall_ns,
+			"exit_status", &run->exit_status, "signal", &run->signal, "left_running",
+			&run->left_running))
+		return false;
+	run->ended = true;
+	run->end = (struct clock_pair){ (uint64_t)ticks, (uint64_t)ns };
+	run->wall_ns = (uint64_t)wall_ns;
+	return true;
+}
+
+static const char *from_json(struct description *run, json_t *root)
+{
+	json_int_t format = json_integer_value(json_object_get(root, "format"));
+	json_t *end = json_object_get(root, "end");
+	json_t *command;
+	json_t *backends;
+	int device_timing;
+	int counts_cycles;
+
+	if (format > FORMAT_VERSION)
+		return format_text("it has format %lld, and this iprof reads up to %d", format,
+				   FORMAT_VERSION);
+	if (json_unpack(root, "{ss ss ss so so sb sb}", "version", &run->version, "hostname",
+			&run->hostname, "started", &run->started, "command", &command, "backends",
+			&backends, "device_timing", &device_timing, "counts_cycles",
+			&counts_cycles) ||
+	    !lists_from_json(run, command, backends) || (end && !end_from_json(run, end)))
+		return "a value is missing or of the wrong type";
+	run->version = kept(run->version);
+	run->hostname = kept(run->hostname);
+	run->started = kept(run->started);
+	run->device_timing = device_timing;
+	run->counts_cycles = counts_cycles;
+	return NULL;
+}
+
+const char *description_read(struct description *description, const char *directory)
+{
+	struct description read = { 0 };
+	struct file_content file;
+	json_error_t error;
+
+	if (!file_read(format_text("%s/" RUN_DESCRIPTION_FILE, directory), &file))
+		return strerror(errno);
+
+	json_t *root = json_loadb(file.bytes, file.size, 0, &error);
+	const char *problem =
+		root ? from_json(&read, root) : format_text("line %d: %s", error.line, error.text);
+
+	json_decref(root);
+	free(file.bytes);
+	if (!problem)
+		*description = read;
+	return problem;
+}

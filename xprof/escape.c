@@ -1,0 +1,65 @@
+#include "xprof/escape.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "xprof/memory.h"
+
+/* The length of the UTF-8 character here, or 0. */
+static size_t character_length(const unsigned char *at)
+{
+	static const unsigned smallest[] = { 0, 0, 0x80, 0x800, 0x10000 };
+	size_t length = at[0] >= 0xf0 ? 4 : at[0] >= 0xe0 ? 3 : 2;
+	unsigned code = at[0] & (0xffu >> (length + 1));
+
+	if (at[0] < 0x80)
+		return 1;
+	if (at[0] < 0xc0 || at[0] >= 0xf8)
+		return 0;
+	for (size_t i = 1; i < length; i++) {
+		if ((at[i] & 0xc0) != 0x80)
+			return 0;
+		code = code << 6 | (at[i] & 0x3f);
+	}
+	return code < smallest[length] || code > 0x10ffff || (code >> 11) == 0x1b ? 0 : length;
+}
+
+/* How many bytes may be copied from here as they are. NULL `others` lets controls pass. */
+static size_t safe_length(const unsigned char *at, const char *others)
+{
+	size_t length = character_length(at);
+	bool is_control = at[0] < 0x20 || at[0] == 0x7f || (at[0] == 0xc2 && at[1] < 0xa0);
+
+	return others && (is_control || strchr(others, at[0])) ? 0 : length;
+}
+
+static const char *escape(const char *text, const char *others)
+{
+	const unsigned char *at = (const unsigned char *)text;
+
+	while (*at && safe_length(at, others))
+		at += safe_length(at, others);
+	if (!*at)
+		return text;
+
+	char *escaped = allocate(strlen(text) * 4 + 1);
+	char *end = escaped;
+
+	for (at = (const unsigned char *)text; *at;) {
+		size_t length = safe_length(at, others);
+
+		end = length ? mempcpy(end, at, length) : end + sprintf(end, "\\x%02x", *at);
+		at += length ? length : 1;
+	}
+	return escaped;
+}
+
+const char *escape_invalid(const char *text)
+{
+	return escape(text, NULL);
+}
+
+const char *escape_controls(const char *text, const char *others)
+{
+	return escape(text, others);
+}

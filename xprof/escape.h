@@ -1,0 +1,7 @@
+/* Makes arbitrary bytes safe to show, by writing the unsafe ones as \xNN. */
+#pragma once
+
+/* Only bytes that are not UTF-8. */
+const char *escape_invalid(const char *text);
+/* Also control characters, and those in `others`. */
+const char *escape_controls(const char *text, const char *others);

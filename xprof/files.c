@@ -1,0 +1,79 @@
+#include "xprof/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "utils/format/counters.h"
+
+#define FIRST_CAPACITY (64u << 10)
+/* No file of a run is larger. */
+#define LARGEST_FILE COUNTERS_MAX_SIZE
+
+/* Files under /proc do not tell their size. Returns an errno value. */
+static int read_to_end(int file, struct file_content *content)
+{
+	for (size_t capacity = 0;;) {
+		if (content->size > LARGEST_FILE)
+			return EFBIG;
+		if (content->size == capacity) {
+			capacity = capacity ? capacity * 2 : FIRST_CAPACITY;
+
+			char *larger = realloc(content->bytes, capacity);
+
+			if (!larger)
+				return ENOMEM;
+			content->bytes = larger;
+		}
+
+		ssize_t count =
+			read(file, content->bytes + content->size, capacity - content->size);
+
+		if (count <= 0)
+			return count ? errno : 0;
+		content->size += (size_t)count;
+	}
+}
+
+bool file_read(const char *path, struct file_content *content)
+{
+	int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+
+	*content = (struct file_content){ NULL, 0 };
+	if (file < 0)
+		return false;
+
+	int error = read_to_end(file, content);
+
+	close(file);
+	if (error) {
+		free(content->bytes);
+		*content = (struct file_content){ NULL, 0 };
+	}
+	errno = error;
+	return !error;
+}
+
+bool file_create(const char *path, const void *bytes, size_t size)
+{
+	int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	int error = 0;
+
+	if (file < 0)
+		return false;
+	for (size_t done = 0; done < size && !error;) {
+		ssize_t count = write(file, (const char *)bytes + done, size - done);
+
+		if (count < 0)
+			error = errno;
+		else
+			done += (size_t)count;
+	}
+	if (close(file) && !error)
+		error = errno;
+	if (error)
+		unlink(path);
+	errno = error;
+	return !error;
+}

@@ -1,0 +1,15 @@
+/* Whole files. Both functions set errno when they return false. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct file_content {
+	char *bytes; /* the caller frees them */
+	size_t size;
+};
+
+/* A copy and not a mapping, since a process may still be writing the file. */
+bool file_read(const char *path, struct file_content *content);
+/* The file must be new, and is private to the user. Nothing is left of it after a failure. */
+bool file_create(const char *path, const void *bytes, size_t size);

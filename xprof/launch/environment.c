@@ -1,0 +1,54 @@
+#include "xprof/launch/environment.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "utils/format/control.h"
+#include "xprof/memory.h"
+
+const char *environment_find_library(void)
+{
+	char path[PATH_MAX];
+
+	if (!realpath("/proc/self/exe", path))
+		fail(EXIT_FAILURE, "cannot find iprof's own file through /proc: %s",
+		     strerror(errno));
+	*strrchr(path, '/') = '\0';
+
+	const char *library = format_text("%s/" PRELOAD_FROM_BINDIR, path);
+
+	if (!realpath(library, path) || access(path, R_OK))
+		fail(EXIT_FAILURE, "cannot use '%s': %s; is iprof installed (make install)?",
+		     library, strerror(errno));
+	if (strpbrk(path, ":;$"))
+		fail(EXIT_FAILURE,
+		     "cannot preload '%s': the dynamic linker misreads ':', ';' and '$'", path);
+	return copy_text(path, strlen(path));
+}
+
+static void prepend(const char *variable, const char *item)
+{
+	const char *old = getenv(variable);
+
+	setenv(variable, old && old[0] ? format_text("%s:%s", item, old) : item, 1);
+	debug("%s=%s", variable, getenv(variable));
+}
+
+void environment_apply(const char *library, const char *run_directory)
+{
+	const char *file_name = strrchr(library, '/') + 1;
+
+	/* A space separates the items of LD_PRELOAD, but not those of the search path. */
+	if (strchr(library, ' ')) {
+		prepend("LD_LIBRARY_PATH", copy_text(library, (size_t)(file_name - 1 - library)));
+		library = file_name;
+	}
+	prepend("LD_PRELOAD", library);
+	/* AddressSanitizer refuses to start unless it is the first library. */
+	prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
+	setenv(RUN_DIRECTORY_VARIABLE, run_directory, 1);
+	debug(RUN_DIRECTORY_VARIABLE "=%s", run_directory);
+}

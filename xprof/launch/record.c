@@ -1,0 +1,140 @@
+#include "xprof/launch/record.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "config.h"
+#include "utils/format/control.h"
+#include "xprof/files.h"
+#include "xprof/launch/command.h"
+#include "xprof/launch/environment.h"
+#include "xprof/launch/supervise.h"
+#include "xprof/run_directory.h"
+#include "xprof/survivors.h"
+
+#define CLOCK_SOURCE_FILE "/sys/devices/system/clocksource/clocksource0/current_clocksource"
+
+/* The kernel uses the cycle counter only where it is steady, and equal on all processors. */
+static bool kernel_counts_cycles(void)
+{
+	const char expected[] = CLOCK_CYCLES_SOURCE "\n";
+	struct file_content source;
+	bool matches = file_read(CLOCK_SOURCE_FILE, &source) && source.size == strlen(expected) &&
+		       !memcmp(source.bytes, expected, source.size);
+
+	free(source.bytes);
+	return matches;
+}
+
+static struct description describe(const struct options *options)
+{
+	char *hostname = allocate(HOST_NAME_MAX + 1);
+	struct description description = {
+		.version = PACKAGE_VERSION,
+		.hostname = hostname,
+		.started = run_timestamp(),
+		.backends = options->backends ? backends_parse(options->backends, backends_built())
+					      : backends_built(),
+		.device_timing = options->device_timing,
+		.counts_cycles = kernel_counts_cycles(),
+	};
+
+	gethostname(hostname, HOST_NAME_MAX);
+	for (char **word = options->command; *word; word++)
+		ARRAY_APPEND(description.command, *word);
+	return description;
+}
+
+static struct control control_for(const struct description *description)
+{
+	struct control control = {
+		.magic = CONTROL_MAGIC,
+		.version = FORMAT_VERSION,
+		.clock_kind = description->counts_cycles ? CLOCK_KIND_CYCLES : CLOCK_KIND_MONOTONIC,
+		.device_timing = description->device_timing,
+	};
+
+	snprintf(control.backends, sizeof(control.backends), ",%s,",
+		 backends_names(description->backends));
+	control.start = clock_pair_now(control.clock_kind);
+	return control;
+}
+
+static void save_start(const struct recording *run, const struct control *control)
+{
+	const char *problem = description_write(&run->description, run->directory);
+
+	if (!problem && !file_create(format_text("%s/" RUN_CONTROL_FILE, run->directory), control,
+				     sizeof(*control)))
+		problem = strerror(errno);
+	if (problem)
+		fail(EXIT_USAGE, "cannot write to '%s': %s", run->directory, problem);
+}
+
+static void save_end(struct recording *run, const struct outcome *outcome)
+{
+	struct description *description = &run->description;
+	int status = outcome->wait_status;
+
+	description->ended = true;
+	description->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+	description->exit_status =
+		description->signal ? EXIT_SIGNAL_BASE + description->signal : WEXITSTATUS(status);
+	description->left_running = survivors_count(outcome->pid, run->directory);
+
+	const char *problem = description_write(description, run->directory);
+
+	if (problem)
+		say("cannot update '%s/" RUN_DESCRIPTION_FILE "': %s", run->directory, problem);
+	run->saved = !problem;
+}
+
+static _Noreturn void fail_to_start(const char *path, int error)
+{
+	/* The file itself was found a moment ago. */
+	if (error == ENOENT)
+		fail(EXIT_NOT_FOUND, "cannot run '%s': its interpreter does not exist", path);
+	fail(EXIT_NOT_EXECUTABLE, "cannot run '%s': %s", path, strerror(error));
+}
+
+static const char *unstarted_run;
+
+static void remove_unstarted_run(void)
+{
+	if (unstarted_run)
+		run_directory_remove(unstarted_run);
+}
+
+struct recording record(const struct options *options, struct output *output)
+{
+	struct recording run = { .description = describe(options) };
+	struct launch launch = { .path = command_find(options->command[0]),
+				 .arguments = options->command };
+
+	launch.library = environment_find_library();
+	supervise_prepare_signals();
+	launch.run_directory = unstarted_run = run.directory =
+		run_directory_create(options->trace_output);
+	atexit(remove_unstarted_run);
+
+	struct control control = control_for(&run.description);
+
+	save_start(&run, &control);
+	*output = output_open(options->analysis_output);
+
+	uint64_t start_ns = clock_monotonic_ns();
+	struct outcome outcome = supervise(&launch);
+
+	if (outcome.start_error)
+		fail_to_start(launch.path, outcome.start_error);
+	unstarted_run = NULL;
+	run.description.end = clock_pair_now(control.clock_kind);
+	run.description.wall_ns = run.description.end.ns - start_ns;
+	save_end(&run, &outcome);
+	return run;
+}

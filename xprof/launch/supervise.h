@@ -1,0 +1,22 @@
+/* Runs the application, and passes signals on to it until it ends. */
+#pragma once
+
+#include <sys/types.h>
+
+struct launch {
+	const char *path;
+	char **arguments;
+	const char *library;
+	const char *run_directory;
+};
+
+struct outcome {
+	int start_error; /* an errno value; if it is set, the rest is not */
+	pid_t pid;
+	int wait_status;
+};
+
+/* Call before anything is written. The application gets the signal state that iprof was given. */
+void supervise_prepare_signals(void);
+/* The passed signals stay blocked afterwards, so that they cannot cut the report short. */
+struct outcome supervise(const struct launch *launch);

@@ -1,0 +1,64 @@
+#include "xprof/option_table.h"
+
+#include <stdio.h>
+
+#include "xprof/backends.h"
+
+const struct option_entry option_table[] = {
+	{ 'b', "backends", "LIST", "name[:level],...; backends of one level share a table",
+	  "Recording" },
+	{ OPTION_PROFILE, "profile", NULL, "time device commands (the default)", NULL },
+	{ OPTION_NO_PROFILE, "no-profile", NULL, "leave queues and events alone", NULL },
+	{ OPTION_TRACE_OUTPUT, "trace-output", "DIR",
+	  "keep the run in DIR, which must be new or empty", NULL },
+
+	{ 'r', "replay", "[DIR]", "report on a kept run; by default the newest", "Report" },
+	{ 'j', "json", NULL, "the tally as one line of JSON", NULL },
+	{ OPTION_CSV, "csv", NULL, "the tally as CSV", NULL },
+	{ 'e', "extended", NULL, "a table for each process, thread and device", NULL },
+	{ 'k', "kernel-verbose", NULL, "split kernels by launch shape", NULL },
+	{ OPTION_MAX_NAME_SIZE, "max-name-size", "N",
+	  "shorten names to N characters; default 80, -1 for none", NULL },
+	{ OPTION_METADATA, "metadata", NULL, "also show the command, the host and the versions",
+	  NULL },
+	{ OPTION_ANALYSIS_OUTPUT, "analysis-output", "FILE",
+	  "write the report to FILE, not to stdout", NULL },
+
+	{ OPTION_DEBUG, "debug", "[LEVEL]", "say what iprof does", "Other" },
+	{ 'v', "version", NULL, "print the version", NULL },
+	{ 'h', "help", NULL, "print this help", NULL },
+
+	/* THAPI's. They are declared so that none is taken for a prefix of another option. */
+	{ 'm', "tracing-mode", "MODE", NULL, NULL },
+	{ 't', "trace", NULL, NULL, NULL },
+	{ 'l', "timeline", "[FILE]", NULL, NULL },
+	{ 's', "sample", NULL, NULL, NULL },
+	{ OPTION_TRACED_RANKS, "traced-ranks", "LIST", NULL, NULL },
+	{ OPTION_ANALYSIS, "analysis", NULL, NULL, NULL },
+	{ OPTION_NO_ANALYSIS, "no-analysis", NULL, NULL, NULL },
+	{ OPTION_ARCHIVE, "archive", NULL, NULL, NULL },
+	{ OPTION_NO_ARCHIVE, "no-archive", NULL, NULL, NULL },
+};
+
+const size_t option_count = sizeof(option_table) / sizeof(*option_table);
+
+void option_table_print_help(void)
+{
+	puts("Usage: iprof [options] [--] command [arguments]\n"
+	     "       iprof -r [DIR] [options]\n\n"
+	     "Runs a GPU program and prints a tally of its API calls, device time and memory traffic.");
+	for (const struct option_entry *entry = option_table; entry < option_table + option_count;
+	     entry++) {
+		if (!entry->help)
+			continue;
+		if (entry->heading)
+			printf("\n%s:\n", entry->heading);
+		printf("  %3s %-23s %s\n",
+		       entry->key < OPTION_PROFILE ? format_text("-%c,", entry->key) : "",
+		       format_text("--%s %s", entry->name, entry->value ? entry->value : ""),
+		       entry->help);
+	}
+	printf("\nBackends of this build: %s\n"
+	       "Runs are kept under ${THAPI_HOME:-$HOME}/thapi-traces.\n",
+	       backends_names(backends_built()));
+}

@@ -1,0 +1,34 @@
+/* Every option, declared once for the parser and the help. */
+#pragma once
+
+#include <stddef.h>
+
+/* An option with a short form has that letter as its key. */
+enum option_key {
+	OPTION_PROFILE = 256,
+	OPTION_NO_PROFILE,
+	OPTION_TRACE_OUTPUT,
+	OPTION_ANALYSIS_OUTPUT,
+	OPTION_CSV,
+	OPTION_MAX_NAME_SIZE,
+	OPTION_METADATA,
+	OPTION_DEBUG,
+	OPTION_TRACED_RANKS,
+	OPTION_NO_ANALYSIS,
+	OPTION_ANALYSIS,
+	OPTION_ARCHIVE,
+	OPTION_NO_ARCHIVE,
+};
+
+struct option_entry {
+	int key;
+	const char *name;
+	const char *value; /* its name in the help; in brackets if it may be left out */
+	const char *help;  /* NULL keeps the option out of the help */
+	const char *heading;
+};
+
+extern const struct option_entry option_table[];
+extern const size_t option_count;
+
+void option_table_print_help(void);

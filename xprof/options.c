@@ -1,0 +1,243 @@
+#include "xprof/options.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "config.h"
+#include "xprof/memory.h"
+#include "xprof/option_table.h"
+
+#define DEFAULT_MAX_NAME_SIZE 80
+
+struct parser {
+	int argc;
+	char **argv;
+	struct options options;
+	const char *recording_option; /* one that means nothing on replay */
+};
+
+static const struct option_entry *entry_for(int key)
+{
+	for (size_t i = 0; i < option_count; i++)
+		if (option_table[i].key == key)
+			return &option_table[i];
+	return NULL;
+}
+
+static void describe_to_getopt(struct option **longs, const char **shorts)
+{
+	*longs = allocate((option_count + 1) * sizeof(**longs));
+	*shorts = "+:";
+	for (size_t i = 0; i < option_count; i++) {
+		const struct option_entry *entry = &option_table[i];
+		int value = !entry->value	     ? no_argument
+			    : entry->value[0] == '[' ? optional_argument
+						     : required_argument;
+
+		(*longs)[i] = (struct option){ entry->name, value, NULL, entry->key };
+		/* getopt marks a required value with one colon and an optional one with two. */
+		if (entry->key < OPTION_PROFILE)
+			*shorts = format_text("%s%c%.*s", *shorts, entry->key, value, "::");
+	}
+}
+
+static _Noreturn void reject(const struct parser *parser, int key)
+{
+	const char *word = parser->argv[optind - 1];
+	const struct option_entry *entry = entry_for(optopt);
+	const char *candidates = "";
+
+	if (entry)
+		fail(EXIT_USAGE, key == ':' ? "--%s needs a value" : "--%s takes no value",
+		     entry->name);
+	if (optopt)
+		fail(EXIT_USAGE, "unknown option '-%c'; see iprof --help", optopt);
+	for (size_t i = 0; i < option_count; i++)
+		if (!strncmp(option_table[i].name, word + 2, strcspn(word + 2, "=")))
+			candidates = format_text("%s --%s", candidates, option_table[i].name);
+	if (candidates[0])
+		fail(EXIT_USAGE, "option '%s' is ambiguous:%s", word, candidates);
+	fail(EXIT_USAGE, "unknown option '%s'; see iprof --help", word);
+}
+
+static bool is_number(const char *text)
+{
+	return text[0] && !text[strspn(text, "0123456789")];
+}
+
+static const char *next_word(const struct parser *parser)
+{
+	return optind < parser->argc ? parser->argv[optind] : "";
+}
+
+/* A shell does not expand the tilde in --option=~/name. */
+static const char *parse_path(int key, const char *text)
+{
+	const char *home = getenv("HOME");
+
+	if (!text[0] || (!strncmp(text, "--", 2)))
+		fail(EXIT_USAGE, "--%s needs a path, not '%s'", entry_for(key)->name, text);
+	return home && !strncmp(text, "~/", 2) ? format_text("%s%s", home, text + 1) : text;
+}
+
+static long parse_name_size(const char *text)
+{
+	if (!strcmp(text, "-1"))
+		return -1;
+
+	long size = is_number(text) ? strtol(text, NULL, 10) : 0;
+
+	if (size < 1)
+		fail(EXIT_USAGE, "--max-name-size needs a positive number or -1, not '%s'", text);
+	return size;
+}
+
+static void set_format(struct options *options, enum report_format format)
+{
+	if (options->format != FORMAT_TEXT && options->format != format)
+		fail(EXIT_USAGE, "--json and --csv exclude each other");
+	options->format = format;
+}
+
+static void apply_debug(const struct parser *parser)
+{
+	if (optarg && !is_number(optarg))
+		fail(EXIT_USAGE, "--debug needs a number, not '%s'", optarg);
+	optind += !optarg && is_number(next_word(parser));
+	debug_messages = true;
+}
+
+/* THAPI's options that change nothing in a tally are accepted; the others are refused by name. */
+static void apply_compatible(int key)
+{
+	switch (key) {
+	case 'm':
+		if (!strcmp(optarg, "minimal"))
+			fail(EXIT_USAGE,
+			     "--tracing-mode minimal is not supported: a tally counts every call");
+		if (strcmp(optarg, "default") != 0 && strcmp(optarg, "full") != 0)
+			fail(EXIT_USAGE, "--tracing-mode must be default or full, not '%s'",
+			     optarg);
+		break;
+	case 's':
+		say("--sample is ignored: device counters are not sampled");
+		break;
+	case OPTION_TRACED_RANKS:
+		if (strcmp(optarg, "-1") != 0)
+			fail(EXIT_USAGE,
+			     "--traced-ranks supports only -1: each rank makes a run of its own");
+		break;
+	case 't':
+	case 'l':
+	case OPTION_NO_ANALYSIS:
+		fail(EXIT_USAGE, "--%s needs a full trace, and this version records only tallies",
+		     entry_for(key)->name);
+	default:
+		break;
+	}
+}
+
+static void apply(struct parser *parser, int key)
+{
+	struct options *options = &parser->options;
+
+	switch (key) {
+	case 'b':
+		options->backends = optarg;
+		break;
+	case OPTION_PROFILE:
+		options->device_timing = true;
+		break;
+	case OPTION_NO_PROFILE:
+		options->device_timing = false;
+		parser->recording_option = entry_for(key)->name;
+		break;
+	case OPTION_TRACE_OUTPUT:
+		options->trace_output = parse_path(key, optarg);
+		parser->recording_option = entry_for(key)->name;
+		break;
+	case 'r':
+		options->replay = true;
+		if (optarg)
+			options->replay_directory = parse_path(key, optarg);
+		else if (optind < parser->argc && next_word(parser)[0] != '-')
+			options->replay_directory = parse_path(key, parser->argv[optind++]);
+		break;
+	case 'j':
+		set_format(options, FORMAT_JSON);
+		break;
+	case OPTION_CSV:
+		set_format(options, FORMAT_CSV);
+		break;
+	case 'e':
+		options->extended = true;
+		break;
+	case 'k':
+		options->kernel_verbose = true;
+		break;
+	case OPTION_MAX_NAME_SIZE:
+		options->max_name_size = parse_name_size(optarg);
+		break;
+	case OPTION_METADATA:
+		options->metadata = true;
+		break;
+	case OPTION_ANALYSIS_OUTPUT:
+		options->analysis_output = parse_path(key, optarg);
+		break;
+	case OPTION_DEBUG:
+		apply_debug(parser);
+		break;
+	case 'v':
+		puts("iprof " PACKAGE_VERSION);
+		exit(EXIT_SUCCESS);
+	case 'h':
+		option_table_print_help();
+		exit(EXIT_SUCCESS);
+	case '?':
+	case ':':
+		reject(parser, key);
+	default:
+		apply_compatible(key);
+	}
+}
+
+static void take_operands(struct parser *parser)
+{
+	struct options *options = &parser->options;
+
+	if (!options->replay) {
+		if (optind == parser->argc)
+			fail(EXIT_USAGE, "no command to run; see iprof --help");
+		options->command = parser->argv + optind;
+		return;
+	}
+	if (!options->replay_directory && optind + 1 == parser->argc)
+		options->replay_directory = parse_path('r', parser->argv[optind++]);
+	if (optind < parser->argc)
+		fail(EXIT_USAGE, "--replay reads one run and takes no command, but '%s' was given",
+		     next_word(parser));
+	if (parser->recording_option)
+		fail(EXIT_USAGE, "--%s is for recording, and cannot be used with --replay",
+		     parser->recording_option);
+}
+
+struct options options_parse(int argc, char **argv)
+{
+	struct parser parser = {
+		.argc = argc,
+		.argv = argv,
+		.options = { .device_timing = true, .max_name_size = DEFAULT_MAX_NAME_SIZE },
+	};
+	struct option *longs;
+	const char *shorts;
+
+	describe_to_getopt(&longs, &shorts);
+	for (int key; (key = getopt_long(argc, argv, shorts, longs, NULL)) != -1;)
+		apply(&parser, key);
+	take_operands(&parser);
+	if (parser.options.metadata && parser.options.format == FORMAT_CSV)
+		fail(EXIT_USAGE, "--metadata has no place in CSV; use it with text or --json");
+	return parser.options;
+}

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <stdbool.h>
+
+enum report_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV };
+
+struct options {
+	char **command; /* NULL on replay */
+	bool replay;
+	const char *replay_directory; /* NULL for the newest run */
+
+	const char *backends; /* NULL for the default */
+	bool device_timing;
+	const char *trace_output;
+
+	const char *analysis_output;
+	enum report_format format;
+	bool extended;
+	bool kernel_verbose;
+	bool metadata;
+	long max_name_size; /* -1 for no limit */
+};
+
+/* Ends iprof after --help, --version or bad usage. */
+struct options options_parse(int argc, char **argv);

@@ -1,0 +1,271 @@
+#include "xprof/read/counter_file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "utils/format/control.h"
+#include "xprof/escape.h"
+#include "xprof/files.h"
+#include "xprof/read/demangle.h"
+#include "xprof/survivors.h"
+
+struct reader {
+	struct run *run;
+	const struct process *process;
+	double ns_per_tick;
+	const char *bytes;
+	size_t size;
+	/* For each unit of the file, what was made of the record that starts there. */
+	struct made {
+		enum record_kind kind;
+		void *value;
+	} * made;
+};
+
+/* NULL unless a whole record of that kind was read at the offset. */
+static void *referred_to(const struct reader *reader, uint32_t offset, enum record_kind kind)
+{
+	if (offset % RECORD_UNIT || offset >= reader->size)
+		return NULL;
+
+	const struct made *made = &reader->made[offset / RECORD_UNIT];
+
+	return made->kind == kind ? made->value : NULL;
+}
+
+static const void *read_name(const struct name_record *record, size_t size)
+{
+	size_t length = strnlen(record->text, size - sizeof(*record));
+
+	if (length == size - sizeof(*record))
+		return NULL;
+	return escape_invalid(demangle(copy_text(record->text, length)));
+}
+
+static const void *read_thread(struct reader *reader, const struct thread_record *record)
+{
+	struct thread *thread = allocate(sizeof(*thread));
+
+	*thread = (struct thread){ reader->process, record->tid, record->threads, NULL };
+	ARRAY_APPEND(reader->run->threads, thread);
+	return thread;
+}
+
+static const void *read_device(struct reader *reader, const struct device_record *record)
+{
+	struct device *device = allocate(sizeof(*device));
+
+	*device = (struct device){
+		.process = reader->process,
+		.name = referred_to(reader, record->name, RECORD_NAME),
+		.handle = record->handle,
+		.subdevice_handle = record->subdevice_handle,
+		.busy_ns = record->busy_ns,
+		.busy_is_upper_bound = record->busy_is_upper_bound,
+	};
+	if (!device->name)
+		return NULL;
+	ARRAY_APPEND(reader->run->devices, device);
+	return device;
+}
+
+static uint64_t ticks_to_ns(const struct reader *reader, uint64_t ticks)
+{
+	double ns = (double)ticks * reader->ns_per_tick + 0.5;
+
+	return ns < (double)INT64_MAX ? (uint64_t)ns : INT64_MAX;
+}
+
+static bool is_plausible(const struct counter_row *row)
+{
+	return row->direction < DIRECTION_COUNT &&
+	       (row->measured | row->failed | row->total) <= INT64_MAX &&
+	       (!row->measured || (row->min <= row->max && row->max <= INT64_MAX));
+}
+
+static const void *read_row(struct reader *reader, const struct counter_row *row, size_t size)
+{
+	struct measure measure = {
+		.section = SECTION_TRAFFIC,
+		.backend = referred_to(reader, row->backend, RECORD_NAME),
+		.name = referred_to(reader, row->name, RECORD_NAME),
+		.thread = referred_to(reader, row->thread, RECORD_THREAD),
+		.device = referred_to(reader, row->device, RECORD_DEVICE),
+		.direction = row->direction,
+	};
+	struct statistics *statistics = &measure.statistics;
+
+	if (!measure.backend || !measure.name || !measure.thread ||
+	    (row->device && !measure.device) || !is_plausible(row))
+		return NULL;
+	if (row->measured)
+		*statistics =
+			(struct statistics){ row->measured, 0, row->total, row->min, row->max };
+	if (row->head.kind == RECORD_CALLS) {
+		measure.section = SECTION_HOST;
+		statistics->calls += row->failed;
+		statistics->errors = row->failed;
+		statistics->total = ticks_to_ns(reader, statistics->total);
+		statistics->min = ticks_to_ns(reader, statistics->min);
+		statistics->max = ticks_to_ns(reader, statistics->max);
+	} else if (row->head.kind == RECORD_COMMANDS) {
+		if (row->measured && !measure.device)
+			return NULL;
+		measure.section = SECTION_DEVICE;
+		measure.untimed =
+			row->submitted > row->measured ? row->submitted - row->measured : 0;
+		if (size > sizeof(*row))
+			measure.shape = memcpy(allocate(sizeof(*measure.shape)), row + 1,
+					       sizeof(*measure.shape));
+	}
+	ARRAY_APPEND(reader->run->measures, measure);
+	return row;
+}
+
+static const void *read_gap(struct reader *reader, const struct gap_record *record)
+{
+	struct gap gap = { record->kind, referred_to(reader, record->name, RECORD_NAME) };
+
+	if (!gap.function || gap.kind < GAP_OTHER_REVISION || gap.kind > GAP_UNKNOWN_FUNCTION)
+		return NULL;
+	ARRAY_APPEND(reader->run->gaps, gap);
+	return record;
+}
+
+/* NULL for a damaged record. Every record type fits in one unit. */
+static const void *read_record(struct reader *reader, const struct record_head *head, size_t size)
+{
+	const void *record = head;
+
+	switch (head->kind) {
+	case RECORD_NAME:
+		return read_name(record, size);
+	case RECORD_THREAD:
+		return read_thread(reader, record);
+	case RECORD_DEVICE:
+		return read_device(reader, record);
+	case RECORD_CALLS:
+	case RECORD_COMMANDS:
+	case RECORD_TRAFFIC:
+		return read_row(reader, record, size);
+	case RECORD_GAP:
+		return read_gap(reader, record);
+	default:
+		return NULL;
+	}
+}
+
+/* A thread's current call is the one reference that may point forwards. */
+static void name_unfinished_calls(const struct reader *reader)
+{
+	for (uint32_t offset = 0; offset < reader->size; offset += RECORD_UNIT) {
+		struct thread *thread = referred_to(reader, offset, RECORD_THREAD);
+		const struct thread_record *record = (const void *)(reader->bytes + offset);
+
+		if (thread)
+			thread->unfinished_call =
+				referred_to(reader, record->current_call, RECORD_NAME);
+	}
+}
+
+/* After a damaged record the next unit is tried, so the damage costs little more than itself. */
+static const char *read_records(struct reader *reader)
+{
+	size_t first_damage = 0;
+	size_t damaged_bytes = 0;
+
+	for (size_t offset = sizeof(struct counters_header); offset < reader->size;) {
+		const struct record_head *head = (const void *)(reader->bytes + offset);
+		size_t size = (size_t)head->units * RECORD_UNIT;
+		const void *value = size && size <= reader->size - offset
+					    ? read_record(reader, head, size)
+					    : NULL;
+
+		if (value) {
+			reader->made[offset / RECORD_UNIT] =
+				(struct made){ head->kind, (void *)value };
+		} else {
+			size = RECORD_UNIT;
+			damaged_bytes += size;
+			first_damage = first_damage ? first_damage : offset;
+		}
+		offset += size;
+	}
+	name_unfinished_calls(reader);
+	if (!damaged_bytes)
+		return NULL;
+	return format_text("%zu bytes of records are damaged, from offset %zu", damaged_bytes,
+			   first_damage);
+}
+
+static const struct process *read_process(struct run *run, const struct counters_header *header)
+{
+	struct process *process = allocate(sizeof(*process));
+	size_t length = strnlen(header->hostname, sizeof(header->hostname));
+
+	*process = (struct process){
+		.hostname = escape_invalid(copy_text(header->hostname, length)),
+		.pid = header->pid,
+		.exited = header->exited,
+		.running = !header->exited && process_is_in_run((pid_t)header->pid, run->directory),
+	};
+	ARRAY_APPEND(run->processes, process);
+	return process;
+}
+
+/* The longer the base line, the more exact the length of a tick. */
+static double measure_clock(struct run *run, const struct counters_header *header)
+{
+	struct clock_pair last = header->latest;
+
+	if (run->description.ended && run->description.end.ns > last.ns)
+		last = run->description.end;
+	if (!run->description.ended && last.ns - header->run_start.ns > run->wall_ns)
+		run->wall_ns = last.ns - header->run_start.ns;
+	return clock_ns_per_tick(header->run_start, last);
+}
+
+static const char *read_content(struct run *run, struct file_content file)
+{
+	const struct counters_header *header = (const void *)file.bytes;
+
+	if (file.size < sizeof(*header))
+		return format_text("it is cut short at byte %zu", file.size);
+	if (memcmp(header->magic, COUNTERS_MAGIC, sizeof(header->magic)) != 0)
+		return "it is not a counter file";
+	if (header->version != FORMAT_VERSION)
+		return format_text("it has format %u, and this iprof reads up to %d",
+				   header->version, FORMAT_VERSION);
+	if (header->used < sizeof(*header) || header->used % RECORD_UNIT)
+		return "its header is damaged";
+
+	size_t units = (header->used < file.size ? header->used : file.size) / RECORD_UNIT;
+	struct reader reader = {
+		.run = run,
+		.process = read_process(run, header),
+		.ns_per_tick = measure_clock(run, header),
+		.bytes = file.bytes,
+		.size = units * RECORD_UNIT,
+		.made = calloc(units, sizeof(struct made)),
+	};
+	const char *problem = reader.made ? read_records(&reader) : strerror(ENOMEM);
+
+	free(reader.made);
+	if (header->used > file.size)
+		return format_text("it is cut short at byte %zu of %u", file.size, header->used);
+	return problem;
+}
+
+const char *counter_file_read(struct run *run, const char *path)
+{
+	struct file_content file;
+
+	if (!file_read(path, &file))
+		return strerror(errno);
+
+	const char *problem = read_content(run, file);
+
+	free(file.bytes);
+	return problem;
+}

@@ -1,0 +1,108 @@
+#include "xprof/read/run.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "utils/format/control.h"
+#include "xprof/files.h"
+#include "xprof/read/counter_file.h"
+
+static void note_damage(struct run *run, const char *file, const char *problem)
+{
+	ARRAY_APPEND(run->damage, format_text("%s could not be read whole: %s", file, problem));
+}
+
+static bool has_file(const char *directory, const char *name)
+{
+	if (!access(format_text("%s/%s", directory, name), F_OK))
+		return true;
+	if (errno != ENOENT && errno != ENOTDIR)
+		fail(EXIT_USAGE, "--replay: cannot read '%s': %s", directory, strerror(errno));
+	return false;
+}
+
+struct run run_open(const char *directory)
+{
+	char absolute[PATH_MAX];
+
+	if (!realpath(directory, absolute))
+		fail(EXIT_USAGE, "--replay: cannot read '%s': %s", directory, strerror(errno));
+	if (!has_file(directory, RUN_DESCRIPTION_FILE) && !has_file(directory, RUN_CONTROL_FILE))
+		fail(EXIT_USAGE, "--replay: '%s' is not a run: it has no " RUN_DESCRIPTION_FILE,
+		     directory);
+
+	struct run run = {
+		.directory = copy_text(absolute, strlen(absolute)),
+		.description = { .hostname = "", .backends = backends_built() },
+	};
+	const char *problem = description_read(&run.description, directory);
+
+	if (problem)
+		note_damage(&run, RUN_DESCRIPTION_FILE, problem);
+	run.described = !problem;
+	return run;
+}
+
+/* Returns how many counter files the processes made. */
+static uint64_t read_control(struct run *run)
+{
+	struct control control = { 0 };
+	struct file_content file;
+
+	if (!file_read(format_text("%s/" RUN_CONTROL_FILE, run->directory), &file)) {
+		note_damage(run, RUN_CONTROL_FILE, strerror(errno));
+		return 0;
+	}
+	if (file.size >= sizeof(control))
+		memcpy(&control, file.bytes, sizeof(control));
+	free(file.bytes);
+	if (memcmp(control.magic, CONTROL_MAGIC, sizeof(control.magic)) != 0 ||
+	    control.version != FORMAT_VERSION) {
+		note_damage(run, RUN_CONTROL_FILE, "it is damaged, or of another format");
+		return 0;
+	}
+	run->lost_records = control.lost_records;
+	run->toggle_starts = control.toggle_starts;
+	run->toggle_stops = control.toggle_stops;
+	return control.counter_files;
+}
+
+static int is_visible(const struct dirent *entry)
+{
+	return entry->d_name[0] != '.';
+}
+
+void run_read_records(struct run *run)
+{
+	/* Before the listing, so that a process that starts meanwhile is not taken for a lost one.
+	 */
+	uint64_t expected = read_control(run);
+	struct dirent **entries;
+	int count = scandir(format_text("%s/" RUN_COUNTERS_DIRECTORY, run->directory), &entries,
+			    is_visible, versionsort);
+
+	run->wall_ns = run->description.wall_ns;
+	/* Some tools do not copy an empty directory. */
+	if (count < 0 && (errno != ENOENT || expected))
+		note_damage(run, RUN_COUNTERS_DIRECTORY, strerror(errno));
+	if (count < 0)
+		return;
+	for (int i = 0; i < count; i++) {
+		const char *name = format_text(RUN_COUNTERS_DIRECTORY "/%s", entries[i]->d_name);
+		const char *problem =
+			counter_file_read(run, format_text("%s/%s", run->directory, name));
+
+		if (problem)
+			note_damage(run, name, problem);
+		free(entries[i]);
+	}
+	free(entries);
+	if ((uint64_t)count < expected)
+		note_damage(run, RUN_COUNTERS_DIRECTORY,
+			    format_text("it has %d of the run's %llu files", count,
+					(unsigned long long)expected));
+}

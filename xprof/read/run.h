@@ -1,0 +1,79 @@
+/* A run, read from its directory into terms that no longer depend on the format. */
+#pragma once
+
+#include "utils/format/counters.h"
+#include "xprof/description.h"
+
+enum section { SECTION_HOST, SECTION_DEVICE, SECTION_TRAFFIC, SECTION_COUNT };
+
+/* One program in one process: an exec starts another with the same pid. */
+struct process {
+	const char *hostname;
+	uint32_t pid;
+	bool exited;
+	bool running;
+};
+
+struct thread {
+	const struct process *process;
+	uint32_t tid; /* 0 for several that shared their counters */
+	uint32_t count;
+	const char *unfinished_call;
+};
+
+struct device {
+	const struct process *process;
+	const char *name;
+	uint64_t handle;
+	uint64_t subdevice_handle;
+	uint64_t busy_ns;
+	bool busy_is_upper_bound;
+};
+
+/* Nanoseconds or bytes. `total`, `min` and `max` are over the calls that did not fail. */
+struct statistics {
+	uint64_t calls;
+	uint64_t errors;
+	uint64_t total;
+	uint64_t min;
+	uint64_t max;
+};
+
+struct measure {
+	enum section section;
+	const char *backend;
+	const char *name; /* demangled, valid UTF-8 */
+	const struct thread *thread;
+	const struct device *device;
+	const struct launch_shape *shape;
+	enum direction direction;
+	struct statistics statistics;
+	uint64_t untimed;
+};
+
+struct gap {
+	enum gap_kind kind;
+	const char *function;
+};
+
+struct run {
+	const char *directory;
+	struct description description;
+	bool described; /* false if the description is a stand-in for one that could not be read */
+
+	ARRAY(const struct process *) processes;
+	ARRAY(const struct thread *) threads;
+	ARRAY(const struct device *) devices;
+	ARRAY(struct measure) measures;
+	ARRAY(struct gap) gaps;
+	uint64_t lost_records;
+	uint64_t toggle_starts;
+	uint64_t toggle_stops;
+	uint64_t wall_ns; /* a lower bound, unless the description has the end */
+
+	ARRAY(const char *) damage; /* what could not be read */
+};
+
+/* Reads the description. Ends iprof if the directory is not a run. */
+struct run run_open(const char *directory);
+void run_read_records(struct run *run);

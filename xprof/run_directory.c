@@ -1,0 +1,170 @@
+#include "xprof/run_directory.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "utils/format/control.h"
+#include "xprof/memory.h"
+
+#define NAME_PREFIX "thapi--"
+#define TIME_FORMAT "%Y-%m-%dT%H:%M:%S%z"
+
+static bool made_by_us;
+
+const char *run_timestamp(void)
+{
+	time_t now = time(NULL);
+	char text[40];
+	int length = (int)strftime(text, sizeof(text), TIME_FORMAT, localtime(&now));
+
+	return format_text("%.*s:%s", length - 2, text, text + length - 2);
+}
+
+static const char *default_place(const char *alternative)
+{
+	const char *home = getenv("THAPI_HOME");
+
+	if (!home || !home[0])
+		home = getenv("HOME");
+	if (!home || !home[0])
+		fail(EXIT_USAGE, "neither THAPI_HOME nor HOME is set; set one, or use %s",
+		     alternative);
+	return format_text("%s/thapi-traces", home);
+}
+
+/* Like mkdir -p, but fails with EEXIST if the last component exists. */
+static bool make_directory(const char *path, mode_t mode)
+{
+	char *partial = copy_text(path, strlen(path));
+
+	if (!mkdir(path, mode))
+		return true;
+	if (errno != ENOENT)
+		return false;
+	for (char *slash = partial + 1; (slash = strchr(slash, '/')); slash++) {
+		if (!slash[strspn(slash, "/")])
+			break;
+		*slash = '\0';
+		if (mkdir(partial, 0777) && errno != EEXIST)
+			return false;
+		*slash = '/';
+	}
+	return !mkdir(path, mode);
+}
+
+static int is_not_dots(const struct dirent *entry)
+{
+	return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+}
+
+static bool is_empty_directory(const char *path)
+{
+	DIR *directory = opendir(path);
+	const struct dirent *entry;
+
+	if (!directory)
+		return false;
+	while ((entry = readdir(directory)) && !is_not_dots(entry))
+		;
+	closedir(directory);
+	return !entry;
+}
+
+static const char *make_wanted(const char *path)
+{
+	made_by_us = make_directory(path, 0700);
+	if (!made_by_us && errno != EEXIST)
+		fail(EXIT_USAGE, "--trace-output: cannot create '%s': %s", path, strerror(errno));
+	if (!made_by_us && !is_empty_directory(path))
+		fail(EXIT_USAGE, "--trace-output: '%s' already exists, and iprof never overwrites",
+		     path);
+	return path;
+}
+
+static const char *make_default(void)
+{
+	const char *place = default_place("--trace-output");
+	const char *first = format_text("%s/" NAME_PREFIX "%s", place, run_timestamp());
+	const char *path = first;
+
+	for (unsigned suffix = 1; !make_directory(path, 0700); suffix++) {
+		if (errno != EEXIST)
+			fail(EXIT_USAGE,
+			     "cannot create a run in '%s': %s; set THAPI_HOME, or use --trace-output",
+			     place, strerror(errno));
+		path = format_text("%s_%u", first, suffix);
+	}
+	made_by_us = true;
+	return path;
+}
+
+const char *run_directory_create(const char *wanted)
+{
+	const char *path = wanted ? make_wanted(wanted) : make_default();
+	char *absolute = realpath(path, NULL);
+
+	/* Of two runs that were given the same empty directory, only one gets past this. */
+	if (!absolute || mkdir(format_text("%s/" RUN_COUNTERS_DIRECTORY, absolute), 0700))
+		fail(EXIT_USAGE, "cannot create a run in '%s': %s", path, strerror(errno));
+	path = copy_text(absolute, strlen(absolute));
+	free(absolute);
+	return path;
+}
+
+void run_directory_remove(const char *directory)
+{
+	unlink(format_text("%s/" RUN_CONTROL_FILE, directory));
+	unlink(format_text("%s/" RUN_DESCRIPTION_FILE, directory));
+	rmdir(format_text("%s/" RUN_COUNTERS_DIRECTORY, directory));
+	if (made_by_us)
+		rmdir(directory);
+}
+
+/* By name, since copying a run changes its files' times. False for a name that is not a run's. */
+static bool parse_name(const char *name, time_t *started, long *suffix)
+{
+	struct tm parts = { 0 };
+	const char *rest = strptime(name, NAME_PREFIX TIME_FORMAT, &parts);
+	long zone_offset = parts.tm_gmtoff;
+
+	if (!rest || (rest[0] && rest[0] != '_'))
+		return false;
+	*started = timegm(&parts) - zone_offset;
+	*suffix = rest[0] ? strtol(rest + 1, NULL, 10) : 0;
+	return true;
+}
+
+const char *run_directory_newest(void)
+{
+	const char *place = default_place("-r DIR");
+	DIR *directory = opendir(place);
+	const char *newest = NULL;
+	time_t newest_started = 0;
+	long newest_suffix = 0;
+
+	if (!directory && errno != ENOENT)
+		fail(EXIT_USAGE, "--replay: cannot read '%s': %s", place, strerror(errno));
+	for (const struct dirent *entry; directory && (entry = readdir(directory));) {
+		time_t started;
+		long suffix;
+
+		if (!parse_name(entry->d_name, &started, &suffix))
+			continue;
+		if (!newest || started > newest_started ||
+		    (started == newest_started && suffix > newest_suffix)) {
+			newest = format_text("%s/%s", place, entry->d_name);
+			newest_started = started;
+			newest_suffix = suffix;
+		}
+	}
+	if (!newest)
+		fail(EXIT_USAGE, "--replay: there is no run in '%s'", place);
+	closedir(directory);
+	return newest;
+}

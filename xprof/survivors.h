@@ -1,0 +1,10 @@
+/* Finds a run's processes that are still alive, by the variable in their environment. */
+#pragma once
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+/* `directory` is absolute. */
+bool process_is_in_run(pid_t pid, const char *directory);
+/* Those started after the command, other than helpers that end along with it. */
+int survivors_count(pid_t command, const char *directory);

@@ -1,0 +1,56 @@
+#include <inttypes.h>
+#include <string.h>
+
+#include "xprof/escape.h"
+#include "xprof/tally/report.h"
+
+static void print_text(const char *text, FILE *stream)
+{
+	text = escape_controls(text, "");
+
+	bool quoted = strpbrk(text, ",\"");
+
+	if (quoted)
+		fputc('"', stream);
+	/* A spreadsheet would take it for a formula. */
+	if (text[0] && strchr("=+-@", text[0]))
+		fputc('\'', stream);
+	for (; *text; text++) {
+		if (*text == '"')
+			fputc('"', stream);
+		fputc(*text, stream);
+	}
+	fputs(quoted ? "\"," : ",", stream);
+}
+
+static void print_row(const struct table *table, const struct row *row, FILE *stream)
+{
+	const struct statistics *numbers = &row->statistics;
+
+	print_text(section_names[table->section], stream);
+	print_text(table->section == SECTION_DEVICE ? "" : format_text("%d", table->level), stream);
+	if (table->thread) {
+		print_text(table->thread->process->hostname, stream);
+		fprintf(stream, "%u,%u,", table->thread->process->pid, table->thread->tid);
+		if (table->device)
+			fprintf(stream, "%#" PRIx64 ",%#" PRIx64 ",", table->device->handle,
+				table->device->subdevice_handle);
+		else
+			fputs(",,", stream);
+	}
+	print_text(row->name, stream);
+	fprintf(stream, "%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%s\n",
+		numbers->calls, numbers->errors, numbers->total, numbers->min, numbers->max,
+		table->section == SECTION_TRAFFIC ? "bytes" : "ns");
+}
+
+void report_csv(const struct report *report, FILE *stream)
+{
+	fprintf(stream, "section,level,%sname,calls,errors,total,min,max,unit\n",
+		report->options->extended ? "hostname,process,thread,device,subdevice," : "");
+	FOR_EACH (table, report->tally.tables) {
+		FOR_EACH (row, table->rows)
+			print_row(table, row, stream);
+		print_row(table, &table->total, stream);
+	}
+}

@@ -1,0 +1,155 @@
+#include <jansson.h>
+
+#include "utils/format/control.h"
+#include "xprof/escape.h"
+#include "xprof/tally/report.h"
+
+/* Of the "run" object. Keys may be added without changing it. */
+#define REPORT_VERSION 1
+
+static void set_number(json_t *object, const char *key, uint64_t value)
+{
+	json_object_set_new(object, key, json_integer((json_int_t)value));
+}
+
+static void set_text(json_t *object, const char *key, const char *value)
+{
+	json_object_set_new(object, key, json_string(escape_invalid(value)));
+}
+
+/* The member, which is made if it is not there. */
+static json_t *member(json_t *object, const char *key, json_t *(*make)(void))
+{
+	if (!json_object_get(object, key))
+		json_object_set_new(object, key, make());
+	return json_object_get(object, key);
+}
+
+static void add_row(json_t *data, const struct table *table, const struct row *row)
+{
+	json_t *object = member(data, row->name, json_object);
+
+	set_number(object, "call", row->statistics.calls);
+	if (row->statistics.errors)
+		set_number(object, "error", row->statistics.errors);
+	set_number(object, "time", row->statistics.total);
+	set_number(object, "min", row->statistics.min);
+	set_number(object, "max", row->statistics.max);
+	for (int i = 0; table->section == SECTION_TRAFFIC && i < DIRECTION_COUNT; i++)
+		if (row->by_direction[i])
+			set_number(member(object, "directions", json_object), direction_names[i],
+				   row->by_direction[i]);
+}
+
+static void set_process(json_t *object, const struct process *process)
+{
+	set_text(object, "Hostname", process->hostname);
+	set_number(object, "Process", process->pid);
+}
+
+static void set_device(json_t *object, const struct device *device)
+{
+	set_number(object, "Device pointer", device->handle);
+	set_number(object, "Subdevice pointer", device->subdevice_handle);
+}
+
+static void add_table(json_t *root, const struct table *table)
+{
+	json_t *parent = root;
+	const char *key = section_names[table->section];
+	json_t *object = json_object();
+
+	if (table->section != SECTION_DEVICE) {
+		parent = member(root, key, json_object);
+		key = format_text("%d", table->level);
+	}
+	if (table->thread) {
+		json_array_append_new(member(parent, key, json_array), object);
+		set_process(object, table->thread->process);
+		set_number(object, "Thread", table->thread->tid);
+	} else {
+		json_object_set_new(parent, key, object);
+	}
+	if (table->device)
+		set_device(object, table->device);
+
+	json_t *data = member(object, "data", json_object);
+
+	FOR_EACH (row, table->rows)
+		add_row(data, table, row);
+	add_row(data, table, &table->total);
+}
+
+static void add_devices(json_t *list, const struct run *run)
+{
+	FOR_EACH (each, run->devices) {
+		json_t *object = json_object();
+
+		set_text(object, "name", (*each)->name);
+		set_process(object, (*each)->process);
+		set_device(object, *each);
+		set_number(object, "busy_time", (*each)->busy_ns);
+		if ((*each)->busy_is_upper_bound)
+			json_object_set_new(object, "busy_time_is_upper_bound", json_true());
+		json_array_append_new(list, object);
+	}
+}
+
+static void add_run(json_t *object, const struct report *report)
+{
+	const struct run *run = report->run;
+
+	set_number(object, "version", REPORT_VERSION);
+	json_object_set_new(object, "complete", json_boolean(report->notes.complete));
+	set_number(object, "wall_time", run->wall_ns);
+	set_number(object, "processes", report->tally.processes);
+	set_number(object, "lost_records", run->lost_records);
+	set_number(object, "untimed_commands", report->tally.untimed_commands);
+	member(object, "missing_ranks", json_array);
+	add_devices(member(object, "devices", json_array), run);
+	if (run->toggle_stops) {
+		set_number(member(object, "toggle", json_object), "start", run->toggle_starts);
+		set_number(member(object, "toggle", json_object), "stop", run->toggle_stops);
+	}
+
+	json_t *notes = member(object, "notes", json_array);
+
+	FOR_EACH (line, report->notes.lines)
+		json_array_append_new(notes, json_string(escape_invalid(*line)));
+}
+
+static void add_metadata(json_t *object, const struct run *run)
+{
+	const struct description *description = &run->description;
+
+	set_text(object, "run", run->directory);
+	if (!run->described)
+		return;
+	FOR_EACH (word, description->command)
+		json_array_append_new(member(object, "command", json_array),
+				      json_string(escape_invalid(*word)));
+	set_text(object, "hostname", description->hostname);
+	set_text(object, "started", description->started);
+	set_text(object, "version", description->version);
+	set_number(object, "format", FORMAT_VERSION);
+	set_text(object, "backends", backends_names(description->backends));
+	json_object_set_new(object, "device_timing", json_boolean(description->device_timing));
+	set_text(object, "clock", description->counts_cycles ? "cycles" : "monotonic");
+	if (description->ended)
+		set_number(object, "exit_status", (uint64_t)description->exit_status);
+}
+
+void report_json(const struct report *report, FILE *stream)
+{
+	json_t *root = json_object();
+
+	FOR_EACH (table, report->tally.tables)
+		add_table(root, table);
+	add_run(member(root, "run", json_object), report);
+	if (report->options->metadata)
+		add_metadata(member(root, "metadata", json_object), report->run);
+	json_object_set_new(root, "units", json_pack("{ss ss}", "size", "bytes", "time", "ns"));
+	json_dumpf(root, stream, JSON_ENSURE_ASCII);
+	fputc('\n', stream);
+	json_decref(root);
+}

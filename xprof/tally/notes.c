@@ -1,0 +1,154 @@
+#include "xprof/tally/notes.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Of one kind, such as one for each thread or file. */
+#define MAX_ALIKE 10
+
+static void note(struct notes *notes, const char *text)
+{
+	ARRAY_APPEND(notes->lines, format_text("Note: %s.", text));
+}
+
+static void incomplete(struct notes *notes, const char *reason)
+{
+	notes->complete = false;
+	ARRAY_APPEND(notes->lines, format_text("Incomplete: %s.", reason));
+}
+
+static void shorten_since(struct notes *notes, size_t first)
+{
+	size_t count = notes->lines.count - first;
+
+	if (count > MAX_ALIKE + 1) {
+		notes->lines.items[first + MAX_ALIKE] =
+			format_text("... and %zu more like that.", count - MAX_ALIKE);
+		notes->lines.count = first + MAX_ALIKE + 1;
+	}
+}
+
+static const char *counted(uint64_t count, const char *one, const char *several)
+{
+	return format_text("%" PRIu64 " %s", count, count == 1 ? one : several);
+}
+
+static void note_ending(struct notes *notes, const struct run *run)
+{
+	const struct description *description = &run->description;
+	int signal = description->exit_status - EXIT_SIGNAL_BASE;
+	uint64_t running = 0;
+	bool ended_abruptly = false;
+
+	FOR_EACH (process, run->processes) {
+		running += (*process)->running;
+		ended_abruptly |= !(*process)->running && !(*process)->exited;
+	}
+	if (run->described && !description->ended)
+		incomplete(
+			notes,
+			"iprof did not see the application end; it was killed, or is still running");
+	else if (description->signal)
+		incomplete(notes, format_text("the application was ended by signal %d (%s)",
+					      description->signal, strsignal(description->signal)));
+	/* That is how a shell reports the death of the program that it ran. */
+	else if (ended_abruptly && signal > 0 && signal < NSIG)
+		incomplete(
+			notes,
+			format_text(
+				"a traced process ended abruptly, and the exit status %d suggests signal %d (%s)",
+				description->exit_status, signal, strsignal(signal)));
+	if (running)
+		incomplete(
+			notes,
+			format_text("%s still running; iprof -r shows what is recorded later",
+				    counted(running, "traced process is", "traced processes are")));
+	else if (description->left_running > 0)
+		note(notes,
+		     format_text(
+			     "%s still running when the application ended; iprof -r shows what is recorded later",
+			     counted((uint64_t)description->left_running, "process was",
+				     "processes were")));
+}
+
+static void note_unfinished_calls(struct notes *notes, const struct run *run)
+{
+	size_t first = notes->lines.count;
+
+	FOR_EACH (each, run->threads) {
+		const struct thread *thread = *each;
+
+		if (!thread->unfinished_call || thread->process->running)
+			continue;
+		(thread->process->exited ? note : incomplete)(
+			notes,
+			format_text("process %u %s while thread %u was in %s", thread->process->pid,
+				    thread->process->exited ? "exited" : "died", thread->tid,
+				    thread->unfinished_call));
+	}
+	shorten_since(notes, first);
+}
+
+static void note_losses(struct notes *notes, const struct run *run, const struct tally *tally)
+{
+	size_t first = notes->lines.count;
+
+	FOR_EACH (damage, run->damage)
+		incomplete(notes, *damage);
+	shorten_since(notes, first);
+	if (run->lost_records)
+		incomplete(
+			notes,
+			format_text(
+				"%s lost, because a counter file could not be made or grow (full disk, ulimit -f)",
+				counted(run->lost_records, "record was", "records were")));
+	if (tally->untimed_commands)
+		note(notes,
+		     format_text(
+			     "%s untimed, and not in the device table: unfinished at the end, failed, or given no times by the runtime",
+			     counted(tally->untimed_commands, "device command is",
+				     "device commands are")));
+}
+
+static void note_gaps(struct notes *notes, const struct run *run)
+{
+	static const char *const reasons[] = {
+		[GAP_OTHER_REVISION] =
+			"not traced, since the runtime has another revision than iprof's headers",
+		[GAP_TOO_MANY_COPIES] = "not traced everywhere, since too many libraries have them",
+		[GAP_TOO_MANY_CALLBACKS] =
+			"given too many different callbacks; calls from the later ones may be missing",
+		[GAP_OTHER_NAMESPACE] = "not traced, since their library was opened by dlmopen",
+		[GAP_UNKNOWN_FUNCTION] = "not traced, since iprof's headers lack them",
+	};
+
+	for (enum gap_kind kind = GAP_OTHER_REVISION; kind <= GAP_UNKNOWN_FUNCTION; kind++) {
+		const char *names = "";
+
+		FOR_EACH (gap, run->gaps)
+			if (gap->kind == kind && !strstr(names, format_text(" %s,", gap->function)))
+				names = format_text("%s %s,", names, gap->function);
+		if (names[0])
+			note(notes, format_text("these functions were %s:%.*s", reasons[kind],
+						(int)strlen(names) - 1, names));
+	}
+}
+
+struct notes notes_gather(const struct run *run, const struct tally *tally)
+{
+	struct notes notes = { .complete = true };
+
+	note_ending(&notes, run);
+	note_unfinished_calls(&notes, run);
+	note_losses(&notes, run, tally);
+	note_gaps(&notes, run);
+	if (run->toggle_stops && !run->toggle_starts)
+		note(&notes,
+		     "recording was never switched on: the program loaded libThapi.so and did not call thapi_start()");
+	else if (!tally->tables.count && !run->damage.count && !run->lost_records)
+		note(&notes, run->toggle_starts ? "no traced call was made while recording was on"
+						: "no traced call was made");
+	return notes;
+}

@@ -1,0 +1,27 @@
+#include "xprof/tally/report.h"
+
+bool report_tally(const struct run *run, backend_list shown, const struct options *options,
+		  const struct output *output)
+{
+	struct report report = { .run = run,
+				 .options = options,
+				 .tally = tally_build(run, shown, options) };
+
+	report.notes = notes_gather(run, &report.tally);
+
+	bool has_text =
+		options->format == FORMAT_TEXT &&
+		(report.tally.tables.count || options->metadata || options->analysis_output);
+
+	/* The text has the notes too, and a terminal should show them once. */
+	if (!has_text || !output_is_stderr_too(output))
+		FOR_EACH (line, report.notes.lines)
+			say("%s", *line);
+	if (has_text)
+		report_text(&report, output->stream);
+	else if (options->format == FORMAT_JSON)
+		report_json(&report, output->stream);
+	else if (options->format == FORMAT_CSV)
+		report_csv(&report, output->stream);
+	return output_finish(output);
+}

@@ -1,0 +1,20 @@
+/* The tally, in each of its forms. */
+#pragma once
+
+#include "xprof/output.h"
+#include "xprof/tally/notes.h"
+
+struct report {
+	const struct run *run;
+	const struct options *options;
+	struct tally tally;
+	struct notes notes;
+};
+
+/* Writes the report and closes the output. False if that failed. */
+bool report_tally(const struct run *run, backend_list shown, const struct options *options,
+		  const struct output *output);
+
+void report_text(const struct report *report, FILE *stream);
+void report_json(const struct report *report, FILE *stream);
+void report_csv(const struct report *report, FILE *stream);

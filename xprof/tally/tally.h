@@ -1,0 +1,34 @@
+/* A run's measures, merged into the tables that every form of the report shows. */
+#pragma once
+
+#include "xprof/options.h"
+#include "xprof/read/run.h"
+
+struct row {
+	const char *name;
+	struct statistics statistics;
+	uint64_t by_direction[DIRECTION_COUNT]; /* the total, split */
+};
+
+struct table {
+	enum section section;
+	int level;	      /* 0 for the device section, which all backends share */
+	const char *backends; /* "BACKEND_OPENCL" */
+	/* Whose table it is, in an extended tally; else NULL. */
+	const struct thread *thread;
+	const struct device *device;
+	uint64_t hosts, processes, threads, devices, subdevices;
+	ARRAY(struct row) rows; /* the largest total first */
+	struct row total;
+};
+
+struct tally {
+	ARRAY(struct table) tables;
+	uint64_t processes;
+	uint64_t untimed_commands;
+};
+
+struct tally tally_build(const struct run *run, backend_list shown, const struct options *options);
+
+extern const char *const section_names[SECTION_COUNT];
+extern const char *const direction_names[DIRECTION_COUNT];

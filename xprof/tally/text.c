@@ -1,0 +1,90 @@
+#include <string.h>
+
+#include "utils/format/control.h"
+#include "xprof/escape.h"
+#include "xprof/tally/display.h"
+#include "xprof/tally/report.h"
+#include "xprof/tally/text_table.h"
+
+#define MAX_DEVICES_SHOWN 8
+
+static void print_item(FILE *stream, const char *label, const char *value)
+{
+	fprintf(stream, "%-15s%s\n", label, escape_controls(value, ""));
+}
+
+static void print_metadata(const struct run *run, FILE *stream)
+{
+	const struct description *description = &run->description;
+
+	fputs("Metadata\n\n", stream);
+	print_item(stream, "Run:", run->directory);
+	if (run->described) {
+		fprintf(stream, "%-14s", "Command:");
+		FOR_EACH (word, description->command)
+			fprintf(stream, " %s", escape_controls(*word, ""));
+		fputc('\n', stream);
+		print_item(stream, "Host:", description->hostname);
+		print_item(stream, "Started:", description->started);
+		print_item(
+			stream, "Recorded by:",
+			format_text("iprof %s, format %d", description->version, FORMAT_VERSION));
+		print_item(stream, "Backends:", backends_names(description->backends));
+		print_item(stream, "Device timing:", description->device_timing ? "on" : "off");
+		print_item(stream, "Host clock:",
+			   description->counts_cycles ? "cycle counter" : "CLOCK_MONOTONIC");
+	}
+	if (description->ended)
+		print_item(stream, "Exit status:", format_text("%d", description->exit_status));
+	fputc('\n', stream);
+}
+
+/* Devices of one model have one name, so each gets as much more as tells it from the others. */
+static const char *device_label(const struct run *run, const struct device *device)
+{
+	bool twin_in_process = false;
+	bool twin_elsewhere = false;
+
+	FOR_EACH (other, run->devices) {
+		if (*other != device && !strcmp((*other)->name, device->name)) {
+			twin_in_process |= (*other)->process->pid == device->process->pid;
+			twin_elsewhere |= (*other)->process->pid != device->process->pid;
+		}
+	}
+	return format_text(
+		"%s%s%s", display_name(device->name, -1),
+		twin_in_process
+			? format_text(" %#llx", (unsigned long long)device->subdevice_handle)
+			: "",
+		twin_elsewhere ? format_text(" in process %u", device->process->pid) : "");
+}
+
+static void print_last_line(const struct run *run, FILE *stream)
+{
+	bool ended = run->description.ended;
+
+	fprintf(stream, "Wall time: %s%s", ended ? "" : "at least ",
+		display_time((double)run->wall_ns));
+	for (size_t i = 0; i < run->devices.count && i < MAX_DEVICES_SHOWN; i++) {
+		const struct device *device = run->devices.items[i];
+		double busy = (double)device->busy_ns;
+
+		fprintf(stream, " | %s: %s%s busy", device_label(run, device),
+			device->busy_is_upper_bound ? "at most " : "",
+			ended ? display_share(busy, (double)run->wall_ns) : display_time(busy));
+	}
+	if (run->devices.count > MAX_DEVICES_SHOWN)
+		fprintf(stream, " | %zu more in --json", run->devices.count - MAX_DEVICES_SHOWN);
+	fputc('\n', stream);
+}
+
+void report_text(const struct report *report, FILE *stream)
+{
+	if (report->options->metadata)
+		print_metadata(report->run, stream);
+	FOR_EACH (table, report->tally.tables)
+		text_table_print(table, report->options->max_name_size, stream);
+	FOR_EACH (line, report->notes.lines)
+		fprintf(stream, "%s\n", escape_controls(*line, ""));
+	print_last_line(report->run, stream);
+}

@@ -1,0 +1,141 @@
+#include "xprof/tally/text_table.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "xprof/tally/display.h"
+
+#define SEPARATOR " | "
+
+enum column { NAME, TOTAL, SHARE, CALLS, AVERAGE, MIN, MAX, ERRORS, COLUMN_COUNT };
+
+/* A NULL cell is left blank, separator included. */
+struct line {
+	const char *cells[COLUMN_COUNT];
+};
+
+static void print_heading(const struct table *table, FILE *stream)
+{
+	const char *backends = display_name(table->backends, -1);
+
+	if (table->section == SECTION_HOST)
+		fprintf(stream, "%s" SEPARATOR, backends);
+	else if (table->section == SECTION_DEVICE)
+		fputs("Device profiling" SEPARATOR, stream);
+	else
+		fprintf(stream, "Explicit memory traffic (%s)" SEPARATOR, backends);
+
+	if (table->thread)
+		fprintf(stream, "Hostname: %s | Process: %u | Thread: %s | ",
+			display_name(table->thread->process->hostname, -1),
+			table->thread->process->pid,
+			table->thread->tid ? format_text("%u", table->thread->tid)
+					   : format_text("%" PRIu64 " others", table->threads));
+	else
+		fprintf(stream,
+			"%" PRIu64 " Hostnames | %" PRIu64 " Processes | %" PRIu64 " Threads | ",
+			table->hosts, table->processes, table->threads);
+
+	if (table->device)
+		fprintf(stream, "Device pointer: %#" PRIx64 " | Subdevice pointer: %#" PRIx64 " | ",
+			table->device->handle, table->device->subdevice_handle);
+	else if (table->section == SECTION_DEVICE)
+		fprintf(stream, "%" PRIu64 " Devices | %" PRIu64 " Subdevices | ", table->devices,
+			table->subdevices);
+	fputs("\n\n", stream);
+}
+
+static struct line line_for(const struct table *table, const struct row *row, long max_name_size)
+{
+	const char *(*amount)(double) =
+		table->section == SECTION_TRAFFIC ? display_bytes : display_time;
+	const struct statistics *numbers = &row->statistics;
+	uint64_t measured = numbers->calls - numbers->errors;
+	struct line line = { {
+		[NAME] = row == &table->total ? row->name : display_name(row->name, max_name_size),
+		[TOTAL] = amount((double)numbers->total),
+		[SHARE] = display_share((double)numbers->total,
+					(double)table->total.statistics.total),
+		[CALLS] = format_text("%" PRIu64, numbers->calls),
+		[ERRORS] = format_text("%" PRIu64, numbers->errors),
+	} };
+
+	if (row != &table->total) {
+		line.cells[AVERAGE] =
+			measured ? amount((double)numbers->total / (double)measured) : "";
+		line.cells[MIN] = measured ? amount((double)numbers->min) : "";
+		line.cells[MAX] = measured ? amount((double)numbers->max) : "";
+	}
+	return line;
+}
+
+static void print_line(const struct line *line, const size_t *widths, int columns, FILE *stream)
+{
+	size_t padding = 0;
+
+	for (int column = 0; column < columns; column++) {
+		const char *cell = line->cells[column];
+
+		if (!cell) {
+			padding += widths[column] + strlen(SEPARATOR);
+			continue;
+		}
+		padding += widths[column] - display_width(cell);
+		fprintf(stream, "%*s%s" SEPARATOR, (int)padding, "", cell);
+		padding = 0;
+	}
+	fputc('\n', stream);
+}
+
+static void print_directions(const struct row *total, FILE *stream)
+{
+	static const struct {
+		enum direction direction;
+		const char *words;
+	} phrases[] = {
+		{ DIRECTION_H2D, "to the device" },
+		{ DIRECTION_D2H, "to the host" },
+		{ DIRECTION_D2D, "device to device" },
+		{ DIRECTION_OTHER, "fills and others" },
+	};
+	const char *before = "By direction: ";
+
+	for (size_t i = 0; i < DIRECTION_COUNT; i++) {
+		uint64_t bytes = total->by_direction[phrases[i].direction];
+
+		if (bytes) {
+			fprintf(stream, "%s%s %s", before, display_bytes((double)bytes),
+				phrases[i].words);
+			before = ", ";
+		}
+	}
+	if (total->statistics.total)
+		fputs("\n\n", stream);
+}
+
+void text_table_print(const struct table *table, long max_name_size, FILE *stream)
+{
+	bool bytes = table->section == SECTION_TRAFFIC;
+	int columns = table->total.statistics.errors ? COLUMN_COUNT : ERRORS;
+	size_t widths[COLUMN_COUNT] = { 0 };
+	ARRAY(struct line) lines = { 0 };
+
+	ARRAY_APPEND(lines, (struct line){ { "Name", bytes ? "Byte" : "Time",
+					     bytes ? "Byte(%)" : "Time(%)", "Calls", "Average",
+					     "Min", "Max", "Error" } });
+	FOR_EACH (row, table->rows)
+		ARRAY_APPEND(lines, line_for(table, row, max_name_size));
+	ARRAY_APPEND(lines, line_for(table, &table->total, max_name_size));
+	FOR_EACH (line, lines)
+		for (int column = 0; column < columns; column++)
+			if (line->cells[column] &&
+			    display_width(line->cells[column]) > widths[column])
+				widths[column] = display_width(line->cells[column]);
+
+	print_heading(table, stream);
+	FOR_EACH (line, lines)
+		print_line(line, widths, columns, stream);
+	fputc('\n', stream);
+	if (bytes)
+		print_directions(&table->total, stream);
+}
