@@ -1,0 +1,161 @@
+"""Measures what iprof adds, beside the untraced program and Intel's cliloader. See docs/performance.md."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median, quantiles
+from typing import Callable
+
+Command = list[str]
+Sample = dict[str, float]
+
+CALLS = 3_000_000
+LAUNCHES = 20_000
+MIB = 1 << 20
+
+
+@dataclass(frozen=True)
+class Case:
+    """`variants` has the baseline, and the same work under each tracer."""
+
+    title: str
+    unit: str
+    target: float
+    variants: dict[str, Command]
+    measure: Callable[[Command], Sample]
+    compare: Callable[[Sample, Sample], float]
+
+
+def printed_sample(command: Command) -> Sample:
+    output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    sample: Sample = json.loads(next(line for line in output.splitlines() if line.startswith("{")))
+    return sample
+
+
+def whole_process(command: Command) -> Sample:
+    start = time.perf_counter_ns()
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    return {"ns": time.perf_counter_ns() - start}
+
+
+def added_floors(traced: Sample, baseline: Sample) -> float:
+    return (traced["ns"] - baseline["ns"]) / baseline["floor_ns"]
+
+
+def ratio(traced: Sample, baseline: Sample) -> float:
+    return traced["ns"] / baseline["ns"]
+
+
+def cases(prefix: Path, programs: Path) -> list[Case]:
+    tracers = {"iprof": [str(prefix / "bin/iprof"), "--"]}
+    if shutil.which("cliloader"):
+        tracers["cliloader"] = ["cliloader", "--quiet", "--host-timing", "--device-timing"]
+
+    def variants(baseline: Command, traced: Command, launcher: Command) -> dict[str, Command]:
+        return {"baseline": launcher + baseline} | {n: launcher + t + traced for n, t in tracers.items()}
+
+    def calls(title: str, threads: int) -> Case:
+        command = [str(programs / "calls"), str(CALLS), str(threads)]
+        return Case(title, "floors", 2, variants(command, command, []), printed_sample, added_floors)
+
+    def launches(title: str, batch: int) -> Case:
+        command = [str(programs / "launches"), str(LAUNCHES), str(batch)]
+        pinned = ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0)))]
+        both = variants([*command, "timed"], [*command, "plain"], pinned)
+        return Case(title, "times", 1.15, both, printed_sample, ratio)
+
+    paused = [str(programs / "calls_paused"), str(CALLS * 5), "1"]
+    paused_variants = {"baseline": paused, "iprof": tracers["iprof"] + paused}
+    clinfo = ["clinfo", "-l"]
+    return [
+        calls("a call", 1),
+        calls("a call, two threads", 2),
+        Case("a call, toggled off", "floors", 0.15, paused_variants, printed_sample, added_floors),
+        launches("a launch and its wait", 1),
+        launches("a launch, 100 to a wait", 100),
+        Case("clinfo -l, whole process", "times", 1.3, variants(clinfo, clinfo, []), whole_process, ratio),
+    ]
+
+
+def verdict(met: bool) -> str:
+    return "met" if met else "MISSED"
+
+
+def run_case(case: Case, pairs: int) -> bool:
+    """Every round runs each variant once, and starts with another, so that drift favours none."""
+    names = list(case.variants)
+    for command in case.variants.values():
+        case.measure(command)
+    rounds = [
+        {
+            name: case.measure(case.variants[name])
+            for name in names[i % len(names) :] + names[: i % len(names)]
+        }
+        for i in range(pairs)
+    ]
+    results = {name: [case.compare(each[name], each["baseline"]) for each in rounds] for name in names[1:]}
+    low, middle, high = quantiles(results["iprof"], n=4)
+    peer = f"{median(results['cliloader']):.2f}" if "cliloader" in results else "-"
+    baseline = f"{median(each['baseline']['ns'] for each in rounds):,.1f} ns"
+    if "floor_ns" in rounds[0]["baseline"]:
+        baseline += f"; floor {median(each['baseline']['floor_ns'] for each in rounds):.1f} ns"
+    print(
+        f"{case.title:26} {middle:5.2f} {case.unit:6} {low:5.2f} to {high:4.2f} {case.target:7.2f}"
+        f"  {verdict(middle <= case.target):6} {peer:>9}  {baseline}",
+        flush=True,
+    )
+    return middle <= case.target
+
+
+def footprint(prefix: Path, programs: Path, calls: int, run: Path) -> tuple[float, int]:
+    """Bytes of memory (the application's growth, and all of iprof) and of disk."""
+    command = [str(programs / "calls"), str(calls), "1"]
+    untraced = printed_sample(command)
+    traced = printed_sample([str(prefix / "bin/iprof"), "--trace-output", str(run), "--", *command])
+    memory = (traced["peak_kib"] - untraced["peak_kib"] + traced["parent_peak_kib"]) * 1024
+    return memory, sum(path.stat().st_blocks * 512 for path in run.rglob("*"))
+
+
+def run_footprint(prefix: Path, programs: Path, scratch: Path) -> bool:
+    sizes = {power: footprint(prefix, programs, 10**power, scratch / f"run{power}") for power in (6, 8)}
+    print()
+    for power, (memory, disk) in sizes.items():
+        print(f"10^{power} calls: {memory / MIB:.1f} MiB of memory, {disk // 1024} KiB of disk")
+    # The runtime's own peak varies by some hundred KiB from run to run.
+    same = sizes[6][1] == sizes[8][1] and abs(sizes[6][0] - sizes[8][0]) < MIB
+    met = same and all(memory + disk < 8 * MIB for memory, disk in sizes.values())
+    print(f"target: under 8 MiB, and the same for both: {verdict(met)}")
+    return met
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("--prefix", type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument("--programs", type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument("--pairs", type=int, default=31, help="rounds for each case (default 31)")
+    parser.add_argument("--only", default="", help="run only the cases whose title holds this, or 'memory'")
+    arguments = parser.parse_args()
+    chosen = [case for case in cases(arguments.prefix, arguments.programs) if arguments.only in case.title]
+    if arguments.pairs < 2 or not (chosen or arguments.only in "memory"):
+        parser.error("--pairs must be 2 or more, and --only must match a case")
+
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["THAPI_HOME"] = scratch
+        print(f"Medians of {arguments.pairs} paired ratios. A floor is two cycle-counter reads.\n")
+        print(f"{'added cost':26} {'iprof':12} {'quartiles':>13} {'target':>7} {'cliloader':>17}  baseline")
+        met = [run_case(case, arguments.pairs) for case in chosen]
+        if arguments.only in "memory":
+            met.append(run_footprint(arguments.prefix, arguments.programs, Path(scratch)))
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

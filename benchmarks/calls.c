@@ -1,0 +1,84 @@
+/*
+ * calls COUNT THREADS: makes the cheapest OpenCL call COUNT times in each thread.
+ * Prints JSON: nanoseconds a call, nanoseconds for the floor, and peak memory.
+ */
+#include <pthread.h>
+#include <unistd.h>
+
+#include "integration_tests/programs/setup.h"
+#include "utils/format/clock.h"
+
+#define FLOOR_ROUNDS 1000000
+#define MAX_THREADS 64
+
+static cl_platform_id platform;
+static long count;
+static pthread_barrier_t together;
+
+static double measure_floor(void)
+{
+	uint64_t start = clock_monotonic_ns();
+
+	for (int i = 0; i < FLOOR_ROUNDS; i++) {
+		uint64_t first = clock_cycles();
+		uint64_t second = clock_cycles();
+
+		__asm__ volatile("" : : "r"(first), "r"(second));
+	}
+	return (double)(clock_monotonic_ns() - start) / FLOOR_ROUNDS;
+}
+
+static void *make_calls(void *ns_per_call)
+{
+	size_t size;
+
+	pthread_barrier_wait(&together);
+
+	uint64_t start = clock_monotonic_ns();
+
+	for (long i = 0; i < count; i++)
+		clGetPlatformInfo(platform, CL_PLATFORM_PROFILE, 0, NULL, &size);
+	*(double *)ns_per_call = (double)(clock_monotonic_ns() - start) / (double)count;
+	return NULL;
+}
+
+static long peak_kib(pid_t pid)
+{
+	char line[256];
+	long kib = 0;
+
+	snprintf(line, sizeof(line), "/proc/%d/status", pid);
+
+	FILE *status = fopen(line, "r");
+
+	REQUIRE(status);
+	while (fgets(line, sizeof(line), status))
+		if (!strncmp(line, "VmHWM:", 6))
+			kib = strtol(line + 6, NULL, 10);
+	fclose(status);
+	return kib;
+}
+
+int main(int argc, char **argv)
+{
+	REQUIRE(argc == 3);
+
+	unsigned thread_count = (unsigned)strtoul(argv[2], NULL, 10);
+	pthread_t threads[MAX_THREADS];
+	double times[MAX_THREADS];
+	double sum = 0;
+
+	REQUIRE(thread_count > 0 && thread_count <= MAX_THREADS);
+	count = strtol(argv[1], NULL, 10);
+	CHECK(clGetPlatformIDs(1, &platform, NULL));
+	pthread_barrier_init(&together, NULL, thread_count);
+	for (unsigned i = 0; i < thread_count; i++)
+		REQUIRE(!pthread_create(&threads[i], NULL, make_calls, &times[i]));
+	for (unsigned i = 0; i < thread_count; i++) {
+		pthread_join(threads[i], NULL);
+		sum += times[i];
+	}
+	printf("{\"ns\": %f, \"floor_ns\": %f, \"peak_kib\": %ld, \"parent_peak_kib\": %ld}\n",
+	       sum / thread_count, measure_floor(), peak_kib(getpid()), peak_kib(getppid()));
+	return 0;
+}
