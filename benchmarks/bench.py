@@ -5,10 +5,13 @@ from __future__ import annotations
 import argparse
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median, quantiles
@@ -16,9 +19,11 @@ from typing import Callable
 
 Command = list[str]
 Sample = dict[str, float]
+Sampler = Callable[[], Sample]
 
-CALLS = 3_000_000
-LAUNCHES = 20_000
+CALLS = 500_000
+LAUNCHES = 5_000
+PAIRS_A_PROCESS = 10
 MIB = 1 << 20
 
 
@@ -30,20 +35,37 @@ class Case:
     unit: str
     target: float
     variants: dict[str, Command]
-    measure: Callable[[Command], Sample]
+    start: Callable[[Command], AbstractContextManager[Sampler]]
     compare: Callable[[Sample, Sample], float]
 
 
-def printed_sample(command: Command) -> Sample:
-    output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-    sample: Sample = json.loads(next(line for line in output.splitlines() if line.startswith("{")))
-    return sample
+@contextmanager
+def bursts(command: Command) -> Iterator[Sampler]:
+    """The program stays alive and works on request, so the two halves of a pair are milliseconds apart."""
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True) as program:
+
+        def sample() -> Sample:
+            assert program.stdin and program.stdout
+            print(file=program.stdin, flush=True)
+            line = program.stdout.readline()
+            if not line.startswith("{"):
+                raise SystemExit(f"bench: this command failed: {shlex.join(command)}")
+            printed: Sample = json.loads(line)
+            return printed
+
+        yield sample
+        program.communicate()
 
 
-def whole_process(command: Command) -> Sample:
-    start = time.perf_counter_ns()
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    return {"ns": time.perf_counter_ns() - start}
+@contextmanager
+def whole_processes(command: Command) -> Iterator[Sampler]:
+    def sample() -> Sample:
+        start = time.perf_counter_ns()
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        return {"ns": time.perf_counter_ns() - start}
+
+    yield sample
 
 
 def added_floors(traced: Sample, baseline: Sample) -> float:
@@ -64,13 +86,13 @@ def cases(prefix: Path, programs: Path) -> list[Case]:
 
     def calls(title: str, threads: int) -> Case:
         command = [str(programs / "calls"), str(CALLS), str(threads)]
-        return Case(title, "floors", 2, variants(command, command, []), printed_sample, added_floors)
+        return Case(title, "floors", 2, variants(command, command, []), bursts, added_floors)
 
     def launches(title: str, batch: int) -> Case:
-        command = [str(programs / "launches"), str(LAUNCHES), str(batch)]
+        command = [str(programs / "launches"), str(LAUNCHES if batch > 1 else LAUNCHES // 5), str(batch)]
         pinned = ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0)))]
         both = variants([*command, "timed"], [*command, "plain"], pinned)
-        return Case(title, "times", 1.15, both, printed_sample, ratio)
+        return Case(title, "times", 1.15, both, bursts, ratio)
 
     paused = [str(programs / "calls_paused"), str(CALLS * 5), "1"]
     paused_variants = {"baseline": paused, "iprof": tracers["iprof"] + paused}
@@ -78,10 +100,10 @@ def cases(prefix: Path, programs: Path) -> list[Case]:
     return [
         calls("a call", 1),
         calls("a call, two threads", 2),
-        Case("a call, toggled off", "floors", 0.15, paused_variants, printed_sample, added_floors),
+        Case("a call, toggled off", "floors", 0.15, paused_variants, bursts, added_floors),
         launches("a launch and its wait", 1),
         launches("a launch, 100 to a wait", 100),
-        Case("clinfo -l, whole process", "times", 1.3, variants(clinfo, clinfo, []), whole_process, ratio),
+        Case("clinfo -l, whole process", "times", 1.3, variants(clinfo, clinfo, []), whole_processes, ratio),
     ]
 
 
@@ -89,18 +111,24 @@ def verdict(met: bool) -> str:
     return "met" if met else "MISSED"
 
 
-def run_case(case: Case, pairs: int) -> bool:
+def measure_rounds(case: Case, count: int) -> list[dict[str, Sample]]:
     """Every round runs each variant once, and starts with another, so that drift favours none."""
+    rounds: list[dict[str, Sample]] = []
+    while len(rounds) < count:
+        # New processes now and then, since each has its own luck with addresses.
+        with ExitStack() as stack:
+            samplers = [(name, stack.enter_context(case.start(c))) for name, c in case.variants.items()]
+            for _, warm_up in samplers:
+                warm_up()
+            for _ in range(min(PAIRS_A_PROCESS, count - len(rounds))):
+                first = len(rounds) % len(samplers)
+                rounds.append({name: sample() for name, sample in samplers[first:] + samplers[:first]})
+    return rounds
+
+
+def run_case(case: Case, pairs: int) -> bool:
+    rounds = measure_rounds(case, pairs)
     names = list(case.variants)
-    for command in case.variants.values():
-        case.measure(command)
-    rounds = [
-        {
-            name: case.measure(case.variants[name])
-            for name in names[i % len(names) :] + names[: i % len(names)]
-        }
-        for i in range(pairs)
-    ]
     results = {name: [case.compare(each[name], each["baseline"]) for each in rounds] for name in names[1:]}
     low, middle, high = quantiles(results["iprof"], n=4)
     peer = f"{median(results['cliloader']):.2f}" if "cliloader" in results else "-"
@@ -118,8 +146,10 @@ def run_case(case: Case, pairs: int) -> bool:
 def footprint(prefix: Path, programs: Path, calls: int, run: Path) -> tuple[float, int]:
     """Bytes of memory (the application's growth, and all of iprof) and of disk."""
     command = [str(programs / "calls"), str(calls), "1"]
-    untraced = printed_sample(command)
-    traced = printed_sample([str(prefix / "bin/iprof"), "--trace-output", str(run), "--", *command])
+    with bursts(command) as sample:
+        untraced = sample()
+    with bursts([str(prefix / "bin/iprof"), "--trace-output", str(run), "--", *command]) as sample:
+        traced = sample()
     memory = (traced["peak_kib"] - untraced["peak_kib"] + traced["parent_peak_kib"]) * 1024
     return memory, sum(path.stat().st_blocks * 512 for path in run.rglob("*"))
 
@@ -140,7 +170,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("--prefix", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--programs", type=Path, required=True, help=argparse.SUPPRESS)
-    parser.add_argument("--pairs", type=int, default=31, help="rounds for each case (default 31)")
+    parser.add_argument("--pairs", type=int, default=100, help="rounds for each case (default 100)")
     parser.add_argument("--only", default="", help="run only the cases whose title holds this, or 'memory'")
     arguments = parser.parse_args()
     chosen = [case for case in cases(arguments.prefix, arguments.programs) if arguments.only in case.title]

@@ -1,6 +1,6 @@
 /*
- * calls COUNT THREADS: makes the cheapest OpenCL call COUNT times in each thread.
- * Prints JSON: nanoseconds a call, nanoseconds for the floor, and peak memory.
+ * calls COUNT THREADS: for each line of input, makes the cheapest OpenCL call COUNT times in each
+ * thread, and prints JSON: nanoseconds a call, nanoseconds for the floor, and peak memory.
  */
 #include <pthread.h>
 #include <unistd.h>
@@ -8,7 +8,7 @@
 #include "integration_tests/programs/setup.h"
 #include "utils/format/clock.h"
 
-#define FLOOR_ROUNDS 1000000
+#define FLOOR_ROUNDS 100000
 #define MAX_THREADS 64
 
 static cl_platform_id platform;
@@ -59,26 +59,37 @@ static long peak_kib(pid_t pid)
 	return kib;
 }
 
-int main(int argc, char **argv)
+static double burst(unsigned thread_count)
 {
-	REQUIRE(argc == 3);
-
-	unsigned thread_count = (unsigned)strtoul(argv[2], NULL, 10);
 	pthread_t threads[MAX_THREADS];
 	double times[MAX_THREADS];
 	double sum = 0;
 
-	REQUIRE(thread_count > 0 && thread_count <= MAX_THREADS);
-	count = strtol(argv[1], NULL, 10);
-	CHECK(clGetPlatformIDs(1, &platform, NULL));
-	pthread_barrier_init(&together, NULL, thread_count);
 	for (unsigned i = 0; i < thread_count; i++)
 		REQUIRE(!pthread_create(&threads[i], NULL, make_calls, &times[i]));
 	for (unsigned i = 0; i < thread_count; i++) {
 		pthread_join(threads[i], NULL);
 		sum += times[i];
 	}
-	printf("{\"ns\": %f, \"floor_ns\": %f, \"peak_kib\": %ld, \"parent_peak_kib\": %ld}\n",
-	       sum / thread_count, measure_floor(), peak_kib(getpid()), peak_kib(getppid()));
+	return sum / thread_count;
+}
+
+int main(int argc, char **argv)
+{
+	REQUIRE(argc == 3);
+
+	unsigned thread_count = (unsigned)strtoul(argv[2], NULL, 10);
+
+	REQUIRE(thread_count > 0 && thread_count <= MAX_THREADS);
+	count = strtol(argv[1], NULL, 10);
+	platform = first_platform();
+	pthread_barrier_init(&together, NULL, thread_count);
+	while (getchar() == '\n') {
+		double ns = burst(thread_count);
+
+		printf("{\"ns\": %f, \"floor_ns\": %f, \"peak_kib\": %ld, \"parent_peak_kib\": %ld}\n",
+		       ns, measure_floor(), peak_kib(getpid()), peak_kib(getppid()));
+		fflush(stdout);
+	}
 	return 0;
 }

@@ -1,12 +1,12 @@
 /*
- * launches COUNT BATCH plain|timed: launches an empty kernel, and waits after every BATCH. "timed"
- * reads each launch's device times, as a program that profiles itself does. Prints JSON.
+ * launches COUNT BATCH plain|timed: for each line of input, launches an empty kernel COUNT times,
+ * with a wait after every BATCH, and prints JSON. "timed" reads each launch's device times, as a
+ * program that profiles itself does.
  */
 #include "integration_tests/programs/setup.h"
 #include "utils/format/clock.h"
 
 #define MAX_BATCH 1000
-#define WARM_UP 2000
 
 static void launch_all(const struct opencl *cl, long count, long batch, bool timed)
 {
@@ -33,11 +33,12 @@ int main(int argc, char **argv)
 	struct opencl cl = open_with_kernel(timed ? CL_QUEUE_PROFILING_ENABLE : 0);
 
 	REQUIRE(batch > 0 && batch <= MAX_BATCH && count % batch == 0);
-	launch_all(&cl, WARM_UP, batch, timed);
+	while (getchar() == '\n') {
+		uint64_t start = clock_monotonic_ns();
 
-	uint64_t start = clock_monotonic_ns();
-
-	launch_all(&cl, count, batch, timed);
-	printf("{\"ns\": %f}\n", (double)(clock_monotonic_ns() - start) / (double)count);
+		launch_all(&cl, count, batch, timed);
+		printf("{\"ns\": %f}\n", (double)(clock_monotonic_ns() - start) / (double)count);
+		fflush(stdout);
+	}
 	return 0;
 }
