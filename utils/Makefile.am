@@ -28,6 +28,8 @@ libThapiPreload_so_SOURCES = \
 	utils/device/drain.h \
 	utils/device/pending.c \
 	utils/device/pending.h \
+	utils/device/pending_list.c \
+	utils/device/pending_list.h \
 	utils/format/clock.h \
 	utils/format/control.h \
 	utils/format/counters.h \

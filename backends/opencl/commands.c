@@ -23,20 +23,29 @@ static bool undo_wrap(struct interval *work, uint64_t submit_ticks)
 	return false;
 }
 
-static enum poll_result poll_event(struct runtime *runtime, void *event, uint64_t submit_ticks,
-				   struct interval *work)
+static bool read_times(struct runtime *runtime, cl_event event, struct interval *work)
 {
 	__typeof__(&clGetEventProfilingInfo) query = OPENCL(runtime, clGetEventProfilingInfo);
+
+	return !query(event, CL_PROFILING_COMMAND_END, sizeof(work->end), &work->end, NULL) &&
+	       !query(event, CL_PROFILING_COMMAND_START, sizeof(work->start), &work->start, NULL);
+}
+
+/* The status comes first as a rule: asking too early for times is an error that runtimes may log.
+ */
+static enum poll_result poll_event(struct runtime *runtime, void *event, uint64_t submit_ticks,
+				   bool likely_finished, struct interval *work)
+{
 	cl_int status;
 
+	if (likely_finished && read_times(runtime, event, work) && work->end > work->start)
+		return POLL_TIMED;
 	if (OPENCL(runtime, clGetEventInfo)(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
-					    sizeof(status), &status, NULL) ||
-	    status < CL_COMPLETE)
+					    sizeof(status), &status, NULL))
 		return POLL_UNTIMED;
 	if (status > CL_COMPLETE)
 		return POLL_RUNNING;
-	if (query(event, CL_PROFILING_COMMAND_START, sizeof(work->start), &work->start, NULL) ||
-	    query(event, CL_PROFILING_COMMAND_END, sizeof(work->end), &work->end, NULL))
+	if (status < CL_COMPLETE || !read_times(runtime, event, work))
 		return POLL_UNTIMED;
 	return work->end >= work->start || undo_wrap(work, submit_ticks) ? POLL_TIMED
 									 : POLL_UNTIMED;
@@ -52,9 +61,14 @@ static const struct timer_ops event_timer = { poll_event, release_event };
 /* Not so for a driver that was opened directly and exports only its look-up function. */
 static bool can_time(const struct runtime *runtime)
 {
-	return OPENCL(runtime, clGetEventInfo) && OPENCL(runtime, clGetEventProfilingInfo) &&
-	       OPENCL(runtime, clRetainEvent) && OPENCL(runtime, clReleaseEvent) &&
-	       OPENCL(runtime, clGetCommandQueueInfo) && OPENCL(runtime, clGetDeviceInfo);
+	static THREAD_LOCAL const void *checked;
+	const void *sample = OPENCL(runtime, clReleaseEvent);
+
+	if (sample != checked && OPENCL(runtime, clGetEventInfo) &&
+	    OPENCL(runtime, clGetEventProfilingInfo) && OPENCL(runtime, clRetainEvent) &&
+	    OPENCL(runtime, clGetCommandQueueInfo) && OPENCL(runtime, clGetDeviceInfo))
+		checked = sample;
+	return sample && sample == checked;
 }
 
 /* Adds no event: clEnqueueMarker must go on failing without one. */
@@ -67,7 +81,7 @@ void opencl_marker_begin(const struct call *call, struct opencl_command *command
 	command->own_event = NULL;
 	command->moves_data = false;
 	command->wants_timing = session->device_timing && can_time(call->binding->runtime);
-	command->command = (struct command){ .backend = &opencl_backend };
+	command_init(&command->command, &opencl_backend);
 }
 
 void opencl_command_begin(const struct call *call, struct opencl_command *command, cl_event **event)
@@ -95,7 +109,7 @@ static bool time_command(struct opencl_command *command, cl_command_queue handle
 
 	if (!handle)
 		OPENCL(timer.runtime, clGetEventInfo)
-		(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &handle, NULL);
+	(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &handle, NULL);
 
 	struct opencl_queue *queue =
 		handle ? opencl_queue_for_commands(timer.runtime, handle) : NULL;

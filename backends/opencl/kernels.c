@@ -8,6 +8,7 @@
 
 /* Filled at launch and emptied at release, so it does not matter how or when a kernel was made. */
 static struct handle_map kernel_names;
+static uint64_t releases;
 
 static struct name *ask_runtime(struct runtime *runtime, cl_kernel kernel)
 {
@@ -26,7 +27,7 @@ static struct name *ask_runtime(struct runtime *runtime, cl_kernel kernel)
 	return name;
 }
 
-static struct name *kernel_name(struct runtime *runtime, cl_kernel kernel)
+static struct name *look_up(struct runtime *runtime, cl_kernel kernel)
 {
 	tracer_lock();
 
@@ -41,11 +42,37 @@ static struct name *kernel_name(struct runtime *runtime, cl_kernel kernel)
 	return name;
 }
 
+/* A thread that launches one kernel again and again takes no lock for it. */
+static struct name *kernel_name(struct runtime *runtime, cl_kernel kernel)
+{
+	static THREAD_LOCAL struct {
+		cl_kernel kernel;
+		uint64_t releases;
+		struct name *name;
+	} last;
+	uint64_t releases_now = __atomic_load_n(&releases, __ATOMIC_RELAXED);
+
+	if (last.kernel != kernel || last.releases != releases_now) {
+		last.name = look_up(runtime, kernel);
+		last.kernel = kernel;
+		last.releases = releases_now;
+	}
+	return last.name;
+}
+
 void opencl_forget_kernel(cl_kernel kernel)
 {
 	tracer_lock();
 	handle_map_remove(&kernel_names, (uintptr_t)kernel);
+	__atomic_store_n(&releases, releases + 1, __ATOMIC_RELAXED);
 	tracer_unlock();
+}
+
+static uint64_t extent(const size_t *sizes, cl_uint dimensions, unsigned dimension)
+{
+	if (!sizes)
+		return 0;
+	return dimension < dimensions ? sizes[dimension] : 1;
 }
 
 void opencl_launch(struct opencl_command *command, cl_kernel kernel, cl_uint dimensions,
@@ -58,10 +85,8 @@ void opencl_launch(struct opencl_command *command, cl_kernel kernel, cl_uint dim
 	command->command.name = kernel_name(command->call->binding->runtime, kernel);
 	command->command.has_shape = true;
 	for (unsigned i = 0; i < COUNT_OF(shape->global); i++) {
-		if (global)
-			shape->global[i] = i < dimensions ? global[i] : 1;
-		if (local)
-			shape->local[i] = i < dimensions ? local[i] : 1;
+		shape->global[i] = extent(global, dimensions, i);
+		shape->local[i] = extent(local, dimensions, i);
 	}
 }
 

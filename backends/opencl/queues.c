@@ -11,14 +11,19 @@
 static struct handle_map queues;
 static bool any_profiling_is_ours;
 
+/* A handle keeps its record for ever, so a thread may remember its last one without a lock. */
 struct opencl_queue *opencl_queue_find(cl_command_queue handle)
 {
-	tracer_lock();
+	static THREAD_LOCAL cl_command_queue last_handle;
+	static THREAD_LOCAL struct opencl_queue *last;
 
-	struct opencl_queue *queue = handle_map_get(&queues, (uintptr_t)handle);
-
-	tracer_unlock();
-	return queue;
+	if (handle != last_handle || !last) {
+		tracer_lock();
+		last = handle_map_get(&queues, (uintptr_t)handle);
+		tracer_unlock();
+		last_handle = handle;
+	}
+	return last;
 }
 
 bool opencl_any_profiling_is_ours(void)
@@ -35,12 +40,13 @@ static void set_profiling_is_ours(struct opencl_queue *queue, bool ours)
 
 static struct opencl_queue *find_or_add(cl_command_queue handle)
 {
-	tracer_lock();
+	struct opencl_queue *queue = opencl_queue_find(handle);
 
-	struct opencl_queue *queue =
-		handle_map_get_or_make(&queues, (uintptr_t)handle, sizeof(*queue));
-
-	tracer_unlock();
+	if (!queue) {
+		tracer_lock();
+		queue = handle_map_get_or_make(&queues, (uintptr_t)handle, sizeof(*queue));
+		tracer_unlock();
+	}
 	return queue;
 }
 

@@ -1,27 +1,28 @@
 #include "utils/base/lock.h"
 
-#include <pthread.h>
+#include <errno.h>
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
-#include "utils/base/compiler.h"
+int lock_state;
+THREAD_LOCAL volatile unsigned lock_depth;
 
-/* Not a recursive mutex: that knows its owner by thread id, which changes in a forked child. */
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-static THREAD_LOCAL volatile unsigned depth;
-
-void tracer_lock(void)
+static void futex(int operation, int value)
 {
-	if (depth++ == 0)
-		pthread_mutex_lock(&mutex);
+	int saved_errno = errno;
+
+	syscall(SYS_futex, &lock_state, operation, value, NULL, NULL, 0);
+	errno = saved_errno;
 }
 
-void tracer_unlock(void)
+void lock_wait(void)
 {
-	if (depth == 1)
-		pthread_mutex_unlock(&mutex);
-	depth--;
+	while (__atomic_exchange_n(&lock_state, LOCK_WANTED, __ATOMIC_ACQUIRE) != LOCK_FREE)
+		futex(FUTEX_WAIT_PRIVATE, LOCK_WANTED);
 }
 
-bool tracer_lock_is_mine(void)
+void lock_wake(void)
 {
-	return depth > 0;
+	futex(FUTEX_WAKE_PRIVATE, 1);
 }

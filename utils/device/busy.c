@@ -2,11 +2,6 @@
 
 #include <string.h>
 
-uint64_t busy_set_latest(const struct busy_set *set)
-{
-	return set->count ? set->intervals[set->count - 1].end : 0;
-}
-
 static void forget_older_half(struct busy_set *set)
 {
 	set->count = BUSY_WINDOW / 2;
@@ -20,8 +15,6 @@ static unsigned count_starting_by(const struct busy_set *set, uint64_t time)
 	unsigned low = 0;
 	unsigned high = set->count;
 
-	if (time >= busy_set_latest(set))
-		return high;
 	while (low < high) {
 		unsigned middle = (low + high) / 2;
 
@@ -35,6 +28,10 @@ static unsigned count_starting_by(const struct busy_set *set, uint64_t time)
 
 uint64_t busy_set_add(struct busy_set *set, struct interval added)
 {
+	if (added.start > busy_set_latest(set) && set->count < BUSY_WINDOW) {
+		set->intervals[set->count++] = added;
+		return added.end - added.start;
+	}
 	if (added.end <= set->forgotten_until)
 		return added.end - added.start;
 	if (set->count == BUSY_WINDOW)

@@ -18,7 +18,11 @@ struct busy_set {
 	struct interval intervals[BUSY_WINDOW]; /* sorted and disjoint */
 };
 
-uint64_t busy_set_latest(const struct busy_set *set);
+static inline uint64_t busy_set_latest(const struct busy_set *set)
+{
+	return set->count ? set->intervals[set->count - 1].end : 0;
+}
+
 /* Returns the time that was not covered yet; too much, at worst, before `forgotten_until`. */
 uint64_t busy_set_add(struct busy_set *set, struct interval added);
 void busy_set_clear(struct busy_set *set);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #include "utils/format/counters.h"
 
@@ -14,6 +15,16 @@ struct command {
 	bool has_shape;
 	struct launch_shape shape;
 };
+
+/* Leaves the shape unset: clearing it costs as much as the rest of a description. */
+static inline void command_init(struct command *command, const struct backend *backend)
+{
+	command->backend = backend;
+	command->name = NULL;
+	command->device = NULL;
+	command->direction = DIRECTION_OTHER;
+	command->has_shape = false;
+}
 
 /* Counts bytes that the runtime has agreed to move. */
 void command_count_traffic(const struct command *command, uint64_t bytes);

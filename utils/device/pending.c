@@ -1,145 +1,103 @@
+/*
+ * The lock is dropped while commands are polled. Several threads may poll one command, so that none
+ * returns from a wait before its commands are counted: the first to see the end records it, and the
+ * last to leave it frees it.
+ */
 #include "utils/device/pending.h"
 
 #include <limits.h>
-#include <stdlib.h>
 
-#include "utils/base/handle_map.h"
 #include "utils/base/lock.h"
 #include "utils/device/devices.h"
 #include "utils/device/drain.h"
+#include "utils/device/pending_list.h"
 #include "utils/intercept/guard.h"
 #include "utils/intercept/runtime.h"
 #include "utils/record/command_rows.h"
 #include "utils/record/row.h"
 
 /* A program that never waits is harvested at every so many submissions. */
-#define HARVEST_PERIOD 32
+#define HARVEST_PERIOD 256
+#define THOROUGH_PERIOD 65536
 /* How many unfinished commands an ordinary harvest looks past on an out-of-order queue. */
 #define USUAL_PATIENCE 64
-#define MAX_SPARE 4096
+#define BATCH_SIZE 32
 
-/*
- * The lock is dropped around a poll. Several threads may poll one command, so that none returns
- * from a wait before its commands are counted: the first to see the end records it, the last frees
- * it.
- */
-struct pending {
-	struct pending *previous;
-	struct pending *next;
-	struct pending_queue *queue;
-	struct timer timer;
-	struct counter_row *row;
-	struct device *device;
-	uint64_t submit_ticks;
-	unsigned pollers;
-	bool recorded;
+struct poll {
+	struct pending *pending;
+	enum poll_result result;
+	struct interval work;
 };
 
-static struct pending_queue **active_queues;
-static size_t active_count;
-static size_t active_capacity;
-static struct handle_map by_shared_event;
-static struct pending *spare;
-static unsigned spare_count;
-static unsigned submissions;
-
-static bool activate(struct pending_queue *queue)
+static bool ask(struct poll *poll, bool likely_finished)
 {
-	if (queue->active_position)
-		return true;
-	if (active_count == active_capacity) {
-		size_t capacity = active_capacity * 2 + 8;
-		void *larger =
-			reallocarray(active_queues, capacity, sizeof(struct pending_queue *));
+	const struct timer *timer = &poll->pending->timer;
 
-		if (!larger)
-			return false;
-		active_queues = larger;
-		active_capacity = capacity;
-	}
-	active_queues[active_count] = queue;
-	queue->active_position = active_count + 1;
-	__atomic_store_n(&active_count, active_count + 1, __ATOMIC_RELAXED);
-	return true;
+	poll->result = timer->ops->poll(timer->runtime, timer->event, poll->pending->submit_ticks,
+					likely_finished, &poll->work);
+	return poll->result != POLL_RUNNING;
 }
 
-static void deactivate(struct pending_queue *queue)
+/* Returns how many are unfinished. On an in-order queue the last one tells much about the rest. */
+static unsigned ask_all(struct poll *polls, unsigned count, bool out_of_order)
 {
-	struct pending_queue *moved = active_queues[active_count - 1];
+	const struct backend *backend = polls[0].pending->timer.runtime->backend;
+	const struct binding *guard = guard_raise(backend);
+	bool last_finished = ask(&polls[count - 1], false);
+	unsigned unfinished = !last_finished;
 
-	active_queues[queue->active_position - 1] = moved;
-	moved->active_position = queue->active_position;
-	queue->active_position = 0;
-	__atomic_store_n(&active_count, active_count - 1, __ATOMIC_RELAXED);
+	for (unsigned i = 0; i < count - 1; i++) {
+		if (ask(&polls[i], last_finished && !out_of_order))
+			continue;
+		unfinished++;
+		if (!out_of_order && !last_finished)
+			break;
+	}
+	guard_restore(backend, guard);
+	return unfinished;
 }
 
-static struct pending *append(struct pending_queue *queue, const struct timer *timer)
+/* A command that is done with goes onto `finished`. */
+static void settle(const struct poll *poll, struct pending **finished)
 {
-	struct pending *pending = spare;
+	struct pending *pending = poll->pending;
 
-	if (pending) {
-		spare = pending->next;
-		spare_count--;
-	} else {
-		pending = malloc(sizeof(*pending));
+	if (poll->result == POLL_TIMED && !pending->recorded) {
+		row_add(pending->row, poll->work.end - poll->work.start);
+		device_add_work(pending->device, poll->work, pending->submit_ticks);
 	}
-	if (!pending || !activate(queue) ||
-	    (timer->shared &&
-	     !handle_map_put(&by_shared_event, (uintptr_t)timer->event, pending))) {
-		if (!queue->first && queue->active_position)
-			deactivate(queue);
-		free(pending);
-		return NULL;
-	}
-	*pending = (struct pending){ .previous = queue->last, .queue = queue, .timer = *timer };
-	*(queue->last ? &queue->last->next : &queue->first) = pending;
-	queue->last = pending;
-	timer->runtime->users++;
-	return pending;
-}
-
-static void take_out(struct pending *pending)
-{
-	struct pending_queue *queue = pending->queue;
-
-	*(pending->previous ? &pending->previous->next : &queue->first) = pending->next;
-	*(pending->next ? &pending->next->previous : &queue->last) = pending->previous;
-	if (!queue->first)
-		deactivate(queue);
-	if (pending->timer.shared)
-		handle_map_remove(&by_shared_event, (uintptr_t)pending->timer.event);
-}
-
-/*
- * Polls one command, with the lock held on entry and return. A command that is done with goes onto
- * `finished`. `next` receives its successor, which is valid until the lock is dropped again.
- */
-static bool poll_command(struct pending *pending, struct pending **next, struct pending **finished)
-{
-	const struct timer *timer = &pending->timer;
-	struct interval work;
-
-	pending->pollers++;
-	tracer_unlock();
-
-	const struct binding *guard = guard_raise(timer->runtime->backend);
-	enum poll_result result =
-		timer->ops->poll(timer->runtime, timer->event, pending->submit_ticks, &work);
-
-	guard_restore(timer->runtime->backend, guard);
-	tracer_lock();
-	if (result == POLL_TIMED && !pending->recorded) {
-		row_add(pending->row, work.end - work.start);
-		device_add_work(pending->device, work, pending->submit_ticks);
-	}
-	pending->recorded |= result != POLL_RUNNING;
-	*next = pending->next;
+	pending->recorded |= poll->result != POLL_RUNNING;
 	if (--pending->pollers == 0 && pending->recorded) {
-		take_out(pending);
+		pending_list_remove(pending);
 		pending->next = *finished;
 		*finished = pending;
 	}
-	return result != POLL_RUNNING;
+}
+
+/*
+ * Polls up to `limit` commands from `*cursor` on, and moves the cursor past them. The lock is held
+ * on entry and on return. Returns how many are unfinished.
+ */
+static unsigned poll_batch(struct pending **cursor, unsigned limit, struct pending **finished)
+{
+	bool out_of_order = (*cursor)->queue->out_of_order;
+	struct poll polls[BATCH_SIZE];
+	unsigned count = 0;
+
+	for (struct pending *pending = *cursor; pending && count < limit; pending = pending->next) {
+		pending->pollers++;
+		polls[count].pending = pending;
+		polls[count++].result = POLL_RUNNING;
+	}
+	tracer_unlock();
+
+	unsigned unfinished = ask_all(polls, count, out_of_order);
+
+	tracer_lock();
+	*cursor = polls[count - 1].pending->next;
+	for (unsigned i = 0; i < count; i++)
+		settle(&polls[i], finished);
+	return unfinished;
 }
 
 static void release_event(const struct timer *timer)
@@ -158,42 +116,36 @@ static void unlock_and_release(struct pending *finished)
 	for (struct pending *pending = finished; pending; pending = pending->next)
 		release_event(&pending->timer);
 	tracer_lock();
-	while (finished) {
-		struct pending *pending = finished;
-
-		finished = pending->next;
-		pending->timer.runtime->users--;
-		if (spare_count < MAX_SPARE) {
-			pending->next = spare;
-			spare = pending;
-			spare_count++;
-		} else {
-			free(pending);
-		}
+	for (struct pending *next; finished; finished = next) {
+		next = finished->next;
+		pending_list_recycle(finished);
 	}
 	tracer_unlock();
 }
 
 static void poll_queue(struct pending_queue *queue, unsigned patience, struct pending **finished)
 {
+	unsigned unfinished = 0;
+
 	/* A runtime may run a callback with other events locked, and polling those would deadlock.
 	 */
 	if (guard_callback_depth)
 		return;
 	if (!queue->out_of_order)
 		patience = 1;
-	for (struct pending *pending = queue->first; pending && patience;)
-		patience -= !poll_command(pending, &pending, finished);
+	for (struct pending *cursor = queue->first; cursor && unfinished < patience;)
+		unfinished += poll_batch(&cursor, BATCH_SIZE, finished);
 }
 
 /* Downwards, because a queue that empties meanwhile is replaced by the last one. */
 static void poll_backend(const struct backend *backend, unsigned patience,
 			 struct pending **finished)
 {
-	for (size_t i = active_count; i > 0; i = i - 1 < active_count ? i - 1 : active_count) {
-		struct pending_queue *queue = active_queues[i - 1];
+	for (size_t i = pending_list_queue_count(); i-- > 0;) {
+		struct pending_queue *queue =
+			i < pending_list_queue_count() ? pending_list_queue(i) : NULL;
 
-		if (!backend || queue->first->timer.runtime->backend == backend)
+		if (queue && (!backend || queue->first->timer.runtime->backend == backend))
 			poll_queue(queue, patience, finished);
 	}
 }
@@ -201,13 +153,14 @@ static void poll_backend(const struct backend *backend, unsigned patience,
 void pending_submit(struct pending_queue *queue, const struct command *command,
 		    const struct timer *timer)
 {
+	static unsigned submissions;
 	struct pending *finished = NULL;
 
 	drain_expect_work();
 	tracer_lock();
 
 	struct counter_row *row = command_row(RECORD_COMMANDS, command);
-	struct pending *pending = row ? append(queue, timer) : NULL;
+	struct pending *pending = row ? pending_list_append(queue, timer) : NULL;
 
 	if (row)
 		row->submitted++;
@@ -219,10 +172,11 @@ void pending_submit(struct pending_queue *queue, const struct command *command,
 	pending->row = row;
 	pending->device = command->device;
 	pending->submit_ticks = command->submit_ticks;
-	if (timer->already_waited)
-		poll_command(pending, &pending, &finished);
+	/* It may be behind more unfinished work than the harvest after the wait passes. */
+	if (timer->already_waited && queue->out_of_order)
+		poll_batch(&pending, 1, &finished);
 	if (++submissions % HARVEST_PERIOD == 0)
-		poll_backend(command->backend, USUAL_PATIENCE, &finished);
+		poll_backend(command->backend, submissions % THOROUGH_PERIOD ? USUAL_PATIENCE : UINT_MAX, &finished);
 	unlock_and_release(finished);
 }
 
@@ -232,10 +186,10 @@ void pending_harvest_event(const void *shared_event)
 
 	tracer_lock();
 
-	struct pending *pending = handle_map_get(&by_shared_event, (uintptr_t)shared_event);
+	struct pending *pending = pending_list_find(shared_event);
 
 	if (pending)
-		poll_command(pending, &pending, &finished);
+		poll_batch(&pending, 1, &finished);
 	unlock_and_release(finished);
 }
 
@@ -271,27 +225,15 @@ void pending_harvest_thoroughly(const struct backend *backend)
 
 bool pending_any(void)
 {
-	return __atomic_load_n(&active_count, __ATOMIC_RELAXED);
+	return pending_list_queue_count();
 }
 
 bool pending_holds_event(const void *shared_event)
 {
 	tracer_lock();
 
-	bool held = handle_map_get(&by_shared_event, (uintptr_t)shared_event);
+	bool held = pending_list_find(shared_event);
 
 	tracer_unlock();
 	return held;
-}
-
-/* The events are not released: a runtime cannot be trusted after a fork. */
-void pending_leave_to_parent(void)
-{
-	while (active_count) {
-		struct pending_queue *queue = active_queues[0];
-
-		queue->first = queue->last = NULL;
-		deactivate(queue);
-	}
-	by_shared_event = (struct handle_map){ NULL, 0, 0 };
 }

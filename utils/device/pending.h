@@ -13,10 +13,13 @@ struct runtime;
 
 enum poll_result { POLL_RUNNING, POLL_TIMED, POLL_UNTIMED };
 
-/* How a backend reads and frees the event that it attached to a command. */
+/*
+ * How a backend reads and frees the event that it attached to a command. `likely_finished` says
+ * that a later command of the same in-order queue has finished.
+ */
 struct timer_ops {
 	enum poll_result (*poll)(struct runtime *runtime, void *event, uint64_t submit_ticks,
-				 struct interval *device_ns);
+				 bool likely_finished, struct interval *device_ns);
 	void (*release)(struct runtime *runtime, void *event);
 };
 
@@ -26,7 +29,7 @@ struct pending_queue {
 	/* Private. */
 	struct pending *first;
 	struct pending *last;
-	size_t active_position; /* from 1; 0 while the queue is empty */
+	size_t active_index;
 };
 
 struct timer {

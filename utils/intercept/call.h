@@ -41,7 +41,8 @@ static ALWAYS_INLINE bool call_enter(struct call *call, const struct backend *ba
 	return true;
 }
 
-/* For a function without hooks: true if recording is off, and the guard is all that the call needs. */
+/* For a function without hooks: true if recording is off, and the guard is all that the call needs.
+ */
 static ALWAYS_INLINE bool call_enter_paused(unsigned index, const struct binding *binding)
 {
 	if (toggle_is_on() || guards[index])

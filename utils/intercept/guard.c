@@ -8,14 +8,7 @@ THREAD_LOCAL const struct binding *guards[BACKEND_COUNT];
 THREAD_LOCAL unsigned guard_callback_depth;
 static THREAD_LOCAL bool abandoned_a_call;
 
-const struct binding *guard_raise(const struct backend *backend)
-{
-	static const struct binding own_call = { .function = UINT_MAX };
-	const struct binding *previous = guards[backend->index];
-
-	guards[backend->index] = &own_call;
-	return previous;
-}
+const struct binding guard_for_own_calls = { .function = UINT_MAX };
 
 bool guard_call_was_interrupted(void)
 {

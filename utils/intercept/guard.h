@@ -15,7 +15,14 @@ extern HIDDEN THREAD_LOCAL const struct binding *guards[BACKEND_COUNT];
 extern HIDDEN THREAD_LOCAL unsigned guard_callback_depth;
 
 /* Around the tracer's own calls. Returns what guard_restore() needs. */
-const struct binding *guard_raise(const struct backend *backend);
+static inline const struct binding *guard_raise(const struct backend *backend)
+{
+	extern HIDDEN const struct binding guard_for_own_calls;
+	const struct binding *previous = guards[backend->index];
+
+	guards[backend->index] = &guard_for_own_calls;
+	return previous;
+}
 
 static inline void guard_restore(const struct backend *backend, const struct binding *previous)
 {

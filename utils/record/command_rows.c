@@ -1,7 +1,6 @@
 #include "utils/record/command_rows.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "utils/base/handle_map.h"
 #include "utils/device/devices.h"
@@ -14,62 +13,86 @@
 /* Past this many rows with a launch shape, a new shape counts in its kernel's plain row. */
 #define MAX_SHAPED_ROWS 8192
 
-/* Compared as bytes, so it has no padding. */
-struct row_key {
-	const struct backend *backend;
-	struct name *name;
-	struct thread_record *thread;
-	struct device *device;
-	uint16_t kind;
-	uint16_t direction;
-	uint32_t has_shape;
-	struct launch_shape shape;
-};
-
 struct known_row {
 	struct known_row *same_hash;
-	struct row_key key;
+	enum record_kind kind;
+	struct thread_record *thread;
+	struct command command;
 	struct counter_row *row;
 };
 
 static struct handle_map known_rows;
 static unsigned shaped_rows;
 
-static struct counter_row *append(const struct row_key *key)
+static bool is_row_of(const struct known_row *known, enum record_kind kind,
+		      const struct thread_record *thread, const struct command *command)
+{
+	const struct command *own = &known->command;
+
+	if (known->kind != kind || known->thread != thread || own->backend != command->backend ||
+	    own->name != command->name || own->device != command->device ||
+	    own->direction != command->direction || own->has_shape != command->has_shape)
+		return false;
+	for (unsigned i = 0; own->has_shape && i < COUNT_OF(own->shape.global); i++)
+		if (own->shape.global[i] != command->shape.global[i] ||
+		    own->shape.local[i] != command->shape.local[i])
+			return false;
+	return true;
+}
+
+/* The terms are independent, so the processor works on all of them at once. */
+static uintptr_t hash_of(const struct thread_record *thread, const struct command *command)
+{
+	const struct launch_shape *shape = &command->shape;
+	uintptr_t hash = (uintptr_t)thread * 0x9e3779b1 + (uintptr_t)command->name * 0x85ebca77 +
+			 (uintptr_t)command->device;
+
+	if (command->has_shape)
+		hash += shape->global[0] * 0xc2b2ae3e + shape->global[1] * 0x27d4eb2f165667c6 +
+			shape->global[2] * 0x165667b19e3779fa +
+			shape->local[0] * 0xd6e8feb86659fd94 +
+			shape->local[1] * 0xa0761d6478bd642e + shape->local[2] * 0xe7037ed1a0b428da;
+	return hash | 1;
+}
+
+static struct counter_row *append(enum record_kind kind, const struct thread_record *thread,
+				  const struct command *command)
 {
 	struct counter_row row = {
-		.backend = name_offset(name_intern(key->backend->name)),
-		.name = name_offset(key->name),
-		.thread = counter_file_offset(key->thread),
-		.device = key->device ? device_offset(key->device) : 0,
-		.direction = key->direction,
+		.backend = name_offset(name_intern(command->backend->name)),
+		.name = name_offset(command->name),
+		.thread = counter_file_offset(thread),
+		.device = command->device ? device_offset(command->device) : 0,
+		.direction = command->direction,
 		.min = UINT64_MAX,
 	};
 
-	if (!row.backend || !row.name || (key->device && !row.device))
+	if (!row.backend || !row.name || (command->device && !row.device))
 		return NULL;
-	if (!key->has_shape)
-		return counter_file_append(key->kind, &row, sizeof(row), NULL, 0);
+	if (!command->has_shape)
+		return counter_file_append(kind, &row, sizeof(row), NULL, 0);
 	shaped_rows++;
-	return counter_file_append(key->kind, &row, sizeof(row), &key->shape, sizeof(key->shape));
+	return counter_file_append(kind, &row, sizeof(row), &command->shape,
+				   sizeof(command->shape));
 }
 
-static struct counter_row *find_or_add(const struct row_key *key)
+static struct counter_row *find_or_add(enum record_kind kind, struct thread_record *thread,
+				       const struct command *command)
 {
-	uintptr_t hash = handle_map_key_of(key, sizeof(*key));
+	uintptr_t hash = hash_of(thread, command);
 	struct known_row *first = handle_map_get(&known_rows, hash);
 
 	for (struct known_row *known = first; known; known = known->same_hash)
-		if (!memcmp(&known->key, key, sizeof(*key)))
+		if (is_row_of(known, kind, thread, command))
 			return known->row;
-	if (key->has_shape && shaped_rows >= MAX_SHAPED_ROWS)
+	if (command->has_shape && shaped_rows >= MAX_SHAPED_ROWS)
 		return NULL;
 
-	struct counter_row *row = append(key);
+	struct counter_row *row = append(kind, thread, command);
 	struct known_row *known = row ? malloc(sizeof(*known)) : NULL;
 
 	if (known) {
-		*known = (struct known_row){ first, *key, row };
+		*known = (struct known_row){ first, kind, thread, *command, row };
 		if (!handle_map_put(&known_rows, hash, known))
 			free(known);
 	}
@@ -78,25 +101,15 @@ static struct counter_row *find_or_add(const struct row_key *key)
 
 struct counter_row *command_row(enum record_kind kind, const struct command *command)
 {
-	struct row_key key = {
-		.backend = command->backend,
-		.name = command->name,
-		.thread = thread_record(),
-		.device = kind == RECORD_COMMANDS ? command->device : NULL,
-		.kind = (uint16_t)kind,
-		.direction = (uint16_t)command->direction,
-	};
-	struct counter_row *row = NULL;
+	struct thread_record *thread = thread_record();
+	struct counter_row *row = thread ? find_or_add(kind, thread, command) : NULL;
 
-	if (key.thread && command->has_shape) {
-		struct row_key shaped = key;
+	if (!row && thread && command->has_shape) {
+		struct command shapeless = *command;
 
-		shaped.has_shape = true;
-		shaped.shape = command->shape;
-		row = find_or_add(&shaped);
+		shapeless.has_shape = false;
+		row = find_or_add(kind, thread, &shapeless);
 	}
-	if (key.thread && !row)
-		row = find_or_add(&key);
 	if (!row)
 		session_count_lost_record();
 	return row;
