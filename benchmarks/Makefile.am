@@ -3,8 +3,6 @@ EXTRA_PROGRAMS += $(benchmark_programs)
 CLEANFILES += $(benchmark_programs)
 EXTRA_DIST += benchmarks/bench.py
 
-benchmarks_calls_LDADD = -lOpenCL
-benchmarks_launches_LDADD = -lOpenCL
 # Loading libThapi.so switches recording off.
 benchmarks_calls_paused_SOURCES = benchmarks/calls.c
 benchmarks_calls_paused_LDADD = -lOpenCL libThapi.so.0

@@ -1,0 +1,56 @@
+test_programs = \
+	integration_tests/programs/answers \
+	integration_tests/programs/callbacks \
+	integration_tests/programs/commands \
+	integration_tests/programs/device_work \
+	integration_tests/programs/dying \
+	integration_tests/programs/on_test_driver \
+	integration_tests/programs/processes \
+	integration_tests/programs/signals \
+	integration_tests/programs/structures \
+	integration_tests/programs/toggle \
+	integration_tests/drivers/opencl.so
+check_PROGRAMS += $(test_programs)
+# For every program that does not name its own libraries.
+LDADD = -lOpenCL
+
+integration_tests_programs_toggle_LDADD = -lOpenCL libThapi.so.0
+integration_tests_programs_toggle_LDFLAGS = -Wl,-rpath,$(abs_builddir)
+integration_tests_programs_structures_SOURCES = \
+	integration_tests/programs/structures.c utils/base/handle_map.c utils/device/busy.c
+integration_tests_programs_structures_LDADD =
+
+integration_tests_drivers_opencl_so_SOURCES = \
+	integration_tests/drivers/opencl.h \
+	integration_tests/drivers/opencl_commands.c \
+	integration_tests/drivers/opencl_extensions.c \
+	integration_tests/drivers/opencl_platforms.c
+integration_tests_drivers_opencl_so_CFLAGS = $(library_cflags) -Wno-unused-parameter
+integration_tests_drivers_opencl_so_LDFLAGS = $(library_ldflags)
+integration_tests_drivers_opencl_so_LDADD =
+
+# The tests use an installed tree, and not where it was configured to be.
+.PHONY: test-setup
+test-setup: all
+	$(MAKE) $(AM_MAKEFLAGS) $(test_programs)
+	rm -rf stage
+	$(MAKE) $(AM_MAKEFLAGS) install DESTDIR='$(abs_builddir)/stage'
+	printf "%s='%s'\n" PREFIX '$(abs_builddir)/stage$(prefix)' LIBDIR '$(abs_builddir)/stage$(libdir)' \
+		PYTHON '$(PYTHON)' CC '$(CC)' API_FLAGS '$(OPENCL_CPPFLAGS) $(parser_flags)' >test-settings
+
+check-local: test-setup
+	THAPI_BUILD='$(abs_builddir)' $(srcdir)/integration_tests/run
+
+clean-local:
+	rm -rf stage test-settings test-cache
+
+EXTRA_DIST += \
+	integration_tests/run \
+	integration_tests/common.bash \
+	integration_tests/tally.jq \
+	$(srcdir)/integration_tests/*.bats \
+	$(srcdir)/integration_tests/programs/*.h \
+	$(srcdir)/integration_tests/programs/*.py \
+	integration_tests/frozen \
+	integration_tests/generator \
+	integration_tests/loading

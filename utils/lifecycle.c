@@ -56,5 +56,6 @@ __attribute__((constructor)) static void process_starts(void)
 
 __attribute__((destructor)) static void process_exits(void)
 {
+	drain_for_the_last_time();
 	counter_file_note_exit();
 }

@@ -13,19 +13,17 @@
 static bool exit_handler_is_set;
 /* So that a command that can never start delays the exit once, not at each drain. */
 static bool submitted_since_drain;
+static bool runtimes_may_be_gone;
 
-static void drain_from_exit_handler(int status, void *unused)
+static void drain_from_exit_handler(void)
 {
-	(void)status;
-	(void)unused;
 	__atomic_store_n(&exit_handler_is_set, false, __ATOMIC_RELAXED);
 	drain();
 }
 
 /*
  * Exit handlers run newest first, so one that is set after a submission precedes the runtime's own
- * clean-up. It is set again if a later handler or a destructor submits more; unlike atexit's, an
- * on_exit handler is not tied to this library's destructors.
+ * clean-up. It is set again if a later handler submits more.
  */
 void drain_expect_work(void)
 {
@@ -33,12 +31,12 @@ void drain_expect_work(void)
 		__atomic_store_n(&submitted_since_drain, true, __ATOMIC_RELAXED);
 	if (!__atomic_load_n(&exit_handler_is_set, __ATOMIC_RELAXED) &&
 	    !__atomic_exchange_n(&exit_handler_is_set, true, __ATOMIC_RELAXED))
-		on_exit(drain_from_exit_handler, NULL);
+		atexit(drain_from_exit_handler);
 }
 
 void drain(void)
 {
-	if (!pending_any() || guard_call_was_interrupted())
+	if (!pending_any() || runtimes_may_be_gone || guard_call_was_interrupted())
 		return;
 
 	int saved_errno = errno;
@@ -51,4 +49,12 @@ void drain(void)
 		pending_harvest_thoroughly(NULL);
 	}
 	errno = saved_errno;
+}
+
+void drain_for_the_last_time(void)
+{
+	/* Only a fresh submission shows that the runtime has outlived the exit handlers. */
+	if (__atomic_load_n(&submitted_since_drain, __ATOMIC_RELAXED))
+		drain();
+	runtimes_may_be_gone = true;
 }

@@ -4,3 +4,5 @@
 /* Call after each submission, without the tracer's lock. */
 void drain_expect_work(void);
 void drain(void);
+/* After the program's own destructors, and before those of its libraries. */
+void drain_for_the_last_time(void);

@@ -123,13 +123,17 @@ static void unlock_and_release(struct pending *finished)
 	tracer_unlock();
 }
 
+/* A runtime may run a callback with other events locked, and polling those would deadlock. */
+static bool may_poll(void)
+{
+	return !guard_callback_depth;
+}
+
 static void poll_queue(struct pending_queue *queue, unsigned patience, struct pending **finished)
 {
 	unsigned unfinished = 0;
 
-	/* A runtime may run a callback with other events locked, and polling those would deadlock.
-	 */
-	if (guard_callback_depth)
+	if (!may_poll())
 		return;
 	if (!queue->out_of_order)
 		patience = 1;
@@ -176,7 +180,8 @@ void pending_submit(struct pending_queue *queue, const struct command *command,
 	if (timer->already_waited && queue->out_of_order)
 		poll_batch(&pending, 1, &finished);
 	if (++submissions % HARVEST_PERIOD == 0)
-		poll_backend(command->backend, submissions % THOROUGH_PERIOD ? USUAL_PATIENCE : UINT_MAX, &finished);
+		poll_backend(command->backend,
+			     submissions % THOROUGH_PERIOD ? USUAL_PATIENCE : UINT_MAX, &finished);
 	unlock_and_release(finished);
 }
 
@@ -188,7 +193,7 @@ void pending_harvest_event(const void *shared_event)
 
 	struct pending *pending = pending_list_find(shared_event);
 
-	if (pending)
+	if (pending && may_poll())
 		poll_batch(&pending, 1, &finished);
 	unlock_and_release(finished);
 }

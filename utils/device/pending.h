@@ -45,7 +45,7 @@ void pending_submit(struct pending_queue *queue, const struct command *command,
 
 /*
  * Each times the commands that have finished. A NULL backend means all of them. Inside a callback
- * only the first does anything.
+ * they do nothing.
  */
 void pending_harvest_event(const void *shared_event);
 void pending_harvest_queue(struct pending_queue *queue);

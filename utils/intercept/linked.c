@@ -28,6 +28,15 @@ static const struct binding *binding_in(struct runtime *runtime, unsigned functi
 	return runtime && runtime->functions[function].real ? &runtime->functions[function] : NULL;
 }
 
+/* After a tail call the return address is not the caller's; the thread's context is the best guess.
+ */
+static struct runtime *likeliest_runtime(const struct backend *backend)
+{
+	const struct binding *outer = guards[backend->index];
+
+	return outer && outer->runtime ? outer->runtime : recent_runtimes[backend->index];
+}
+
 static struct caller *find_caller(const struct backend *backend, const void *address)
 {
 	struct caller *caller = __atomic_load_n(&callers, __ATOMIC_ACQUIRE);
@@ -135,7 +144,7 @@ static const struct binding *search(struct backend *backend, unsigned function, 
 	const struct binding *binding = binding_in(runtime, function);
 
 	if (!binding)
-		binding = binding_in(recent_runtimes[backend->index], function);
+		binding = binding_in(likeliest_runtime(backend), function);
 	if (!binding)
 		binding = binding_in(runtime_at(backend, any_definition(name)), function);
 	if (binding)
@@ -150,8 +159,7 @@ static const struct binding *cached(const struct backend *backend, unsigned func
 
 	if (!caller)
 		return NULL;
-	return binding_in(caller->runtime ? caller->runtime : recent_runtimes[backend->index],
-			  function);
+	return binding_in(caller->runtime ? caller->runtime : likeliest_runtime(backend), function);
 }
 
 const struct binding *linked_resolve(struct backend *backend, unsigned function, const void *caller)

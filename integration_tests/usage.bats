@@ -1,0 +1,82 @@
+# Options, and where runs are kept.
+load common
+
+START=(touch started)
+
+@test "--help and --version" {
+	run -0 iprof --help
+	contains "$output" "-k, --kernel-verbose"
+	run -0 iprof -v
+	[[ $output =~ ^iprof\ [0-9]+\.[0-9]+\.[0-9]+$ ]]
+}
+
+@test "bad usage gets one line that names the cause, before the application starts" {
+	refuses 2 "no command to run"
+	refuses 2 "unknown option '--colour'" --colour "${START[@]}"
+	refuses 2 "unknown option '-x'" -jx "${START[@]}"
+	refuses 2 "'--m' is ambiguous: --max-name-size --metadata" --m "${START[@]}"
+	refuses 2 "--backends needs a value" -b
+	refuses 2 "--json takes no value" --json=yes "${START[@]}"
+	refuses 2 "--json and --csv exclude each other" -j --csv "${START[@]}"
+	refuses 2 "unknown backend 'vulkan'" -b hip,vulkan "${START[@]}"
+	refuses 2 "the level of 'cl' must be a number" -b cl:high "${START[@]}"
+	refuses 2 "'cl' is given twice" -b cl,cl:2 "${START[@]}"
+	refuses 2 "the list is empty" -b '' "${START[@]}"
+	refuses 2 "--max-name-size needs a positive number or -1, not '8x'" --max-name-size 8x "${START[@]}"
+	refuses 2 "--trace-output needs a path, not '--'" --trace-output -- "${START[@]}"
+	refuses 2 "cannot write 'missing/report'" --analysis-output missing/report "${START[@]}"
+	refuses 2 "--trace needs a full trace" --trace "${START[@]}"
+}
+
+@test "bad replays" {
+	refuses 2 "there is no run in" -r
+	refuses 2 "cannot read 'missing'" -r missing
+	refuses 2 "'.' is not a run" -r .
+	refuses 2 "takes no command" -r . "${START[@]}"
+	refuses 2 "--no-profile is for recording" -r --no-profile
+}
+
+@test "prefixes of options, and THAPI's options that change nothing here" {
+	profile --ext --kern --archive --analysis -m default --traced-ranks -1 -s --debug 1 "$PROGRAMS/device_work" shapes
+	check '.device[0].data | length == 3'
+	contains "$stderr" "--sample is ignored"
+	contains "$stderr" "THAPI: LD_PRELOAD=$PRELOAD"
+}
+
+@test "--trace-output makes parents, takes an empty directory, and never overwrites" {
+	iprof --trace-output "a b/é/run/" "$PROGRAMS/processes" calls 2
+	iprof -r -j "a b/é/run" >tally.json
+	check 'calls("clGetPlatformInfo") == 2'
+	[[ $(stat -c %a "a b/é/run") == 700 ]]
+	refuses 2 "already exists" --trace-output "a b/é/run" "${START[@]}"
+	mkdir empty
+	iprof --trace-output empty true
+	[[ -f empty/run.json ]]
+}
+
+@test "--analysis-output replaces its file only when there is a report" {
+	echo precious >report
+	refuses 127 "not found" --analysis-output report no-such-program
+	[[ $(<report) == precious ]]
+	run -0 --separate-stderr iprof --analysis-output report sh -c "cat report; '$PROGRAMS/processes' calls 1 >/dev/null"
+	[[ $output == precious && $(head -n 1 report) == BACKEND_OPENCL* ]]
+}
+
+@test "runs go under THAPI_HOME, else HOME; an unusable one is named" {
+	mkdir home
+	HOME=$PWD/home THAPI_HOME='' iprof true
+	[[ $(ls home/thapi-traces) =~ ^thapi--[0-9]{4}-[0-9-]{5}T[0-9:]{8}[+-][0-9]{2}:[0-9]{2}$ ]]
+	THAPI_HOME=/proc/version refuses 2 "cannot create a run in '/proc/version/thapi-traces'" "${START[@]}"
+	unset HOME THAPI_HOME
+	refuses 2 "neither THAPI_HOME nor HOME is set" "${START[@]}"
+}
+
+@test "the newest run is found by its time, across zones and suffixes" {
+	mkdir thapi-traces
+	for name in 12:00:00+02:00 11:00:00+00:00_9 11:00:00+00:00_10; do
+		cp -r "$TESTS/frozen/format-1/run" "thapi-traces/thapi--2026-01-01T$name"
+	done
+	chmod -R u+w thapi-traces
+	run -0 --separate-stderr iprof -r
+	[[ ${stderr_lines[0]} == *"+00:00_10" ]]
+}
