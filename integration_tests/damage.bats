@@ -1,4 +1,5 @@
 # Replays of runs that are cut short, damaged or newer.
+# shellcheck disable=SC2154 # bats' run sets stderr and stderr_lines
 load common
 
 copy_run() {

@@ -1,4 +1,5 @@
 # Patterns of device work, and the answers that the application gets.
+# shellcheck disable=SC2154 # bats' run sets stderr and stderr_lines
 load common
 
 @test "100,001 launches" {

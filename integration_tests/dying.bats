@@ -1,4 +1,5 @@
 # However a program ends, its finished calls and the work that it waited for are kept.
+# shellcheck disable=SC2154 # bats' run sets stderr and stderr_lines
 load common
 
 @test "_exit, abort, SIGSEGV and SIGKILL" {

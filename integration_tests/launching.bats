@@ -1,4 +1,5 @@
 # The application's streams, status and signals, and programs that cannot be run or traced.
+# shellcheck disable=SC2154 # bats' run sets stderr and stderr_lines
 load common
 
 @test "the exit status is the application's" {

@@ -147,7 +147,7 @@ has_the_linked_tally() {
 	scenario callbacks gated-chain
 }
 
-@test "launches from exit handlers and a destructor" {
+@test "launches from exit handlers and a destructor (test driver)" {
 	use_test_driver
 	scenario callbacks leaving
 }

@@ -1,4 +1,5 @@
 # Forks, threads, descriptors and limits.
+# shellcheck disable=SC2154 # bats' run sets stderr and stderr_lines
 load common
 
 @test "fork, posix_spawn and system: each process under its own id" {
@@ -34,14 +35,14 @@ load common
 	scenario processes close-descriptors
 }
 
-@test "ulimit -f: the program runs on, and every lost call is counted" {
+@test "ulimit -f: the program runs on, and every lost call is counted (test driver)" {
 	use_test_driver
 	scenario processes file-size-limit 0
 	scenario processes file-size-limit 5000
 	contains "$stderr" "records were lost"
 }
 
-@test "a full disk: likewise" {
+@test "a full disk: likewise (test driver)" {
 	mkdir small
 	unshare --map-root-user --mount true || skip "mount namespaces are not available"
 	use_test_driver

@@ -1,4 +1,5 @@
 # The tally's forms and options, mostly on a stored run whose numbers are fixed.
+# shellcheck disable=SC2154 # bats' run sets stderr and stderr_lines
 load common
 
 FROZEN=$TESTS/frozen/format-1

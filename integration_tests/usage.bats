@@ -1,4 +1,5 @@
 # Options, and where runs are kept.
+# shellcheck disable=SC2154 # bats' run sets stderr and stderr_lines
 load common
 
 START=(touch started)

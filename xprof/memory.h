@@ -19,12 +19,13 @@ __attribute__((format(printf, 1, 0))) char *vformat_text(const char *format, va_
 		size_t count; \
 	}
 
-#define ARRAY_APPEND(array, ...)                                                                \
-	((array).items = array_with_room((array).items, (array).count, sizeof(*(array).items)), \
+#define ARRAY_APPEND(array, ...)                                              \
+	((array).items = array_with_room((array).items, (array).count,        \
+					 sizeof(__typeof__(*(array).items))), \
 	 (array).items[(array).count++] = (__VA_ARGS__))
 
-#define FOR_EACH(item, array)                                  \
-	for (__typeof__(&*(array).items) item = (array).items; \
-	     item && item < (array).items + (array).count; item++)
+#define FOR_EACH(item, array)                                    \
+	for (__typeof__ (&*(array).items)(item) = (array).items; \
+	     (item) && (item) < (array).items + (array).count; (item)++)
 
 void *array_with_room(void *items, size_t count, size_t item_size);

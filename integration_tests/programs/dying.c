@@ -1,7 +1,6 @@
 /* Waits for device work in one of several ways, then dies in the way that its argument names. */
 #include <semaphore.h>
 #include <signal.h>
-#include <sys/mman.h>
 
 #include "integration_tests/programs/scenario.h"
 
@@ -18,7 +17,7 @@ static void die(void)
 	if (argument_is("abort"))
 		abort();
 	if (argument_is("SIGSEGV"))
-		*(volatile char *)mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) = 0;
+		*(volatile char *)"read-only" = 0;
 	raise(SIGKILL);
 }
 

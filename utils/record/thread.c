@@ -47,14 +47,14 @@ static void thread_ended(void *unused)
 static void take_over(struct ended_thread **link)
 {
 	struct ended_thread *ended = *link;
+	struct thread_record *record = ended->counters.record;
 
+	record->threads += !record_before_end;
+	if (record != record_before_end)
+		record->tid = 0;
 	*link = ended->next;
 	thread_counters = ended->counters;
 	free(ended);
-	if (thread_counters.record != record_before_end)
-		thread_counters.record->tid = 0;
-	if (!record_before_end)
-		thread_counters.record->threads++;
 }
 
 static struct ended_thread **counters_to_take_over(void)

@@ -57,23 +57,23 @@ static void add_table(json_t *root, const struct table *table)
 {
 	json_t *parent = root;
 	const char *key = section_names[table->section];
-	json_t *object = json_object();
+	json_t *entry = json_object();
 
 	if (table->section != SECTION_DEVICE) {
 		parent = member(root, key, json_object);
 		key = format_text("%d", table->level);
 	}
 	if (table->thread) {
-		json_array_append_new(member(parent, key, json_array), object);
-		set_process(object, table->thread->process);
-		set_number(object, "Thread", table->thread->tid);
+		json_array_append_new(member(parent, key, json_array), entry);
+		set_process(entry, table->thread->process);
+		set_number(entry, "Thread", table->thread->tid);
 	} else {
-		json_object_set_new(parent, key, object);
+		json_object_set_new(parent, key, entry);
 	}
 	if (table->device)
-		set_device(object, table->device);
+		set_device(entry, table->device);
 
-	json_t *data = member(object, "data", json_object);
+	json_t *data = member(entry, "data", json_object);
 
 	FOR_EACH (row, table->rows)
 		add_row(data, table, row);
