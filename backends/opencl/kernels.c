@@ -68,11 +68,15 @@ void opencl_forget_kernel(cl_kernel kernel)
 	tracer_unlock();
 }
 
-static uint64_t extent(const size_t *sizes, cl_uint dimensions, unsigned dimension)
+static void copy_sizes(uint64_t to[3], const size_t *sizes, cl_uint dimensions)
 {
-	if (!sizes)
-		return 0;
-	return dimension < dimensions ? sizes[dimension] : 1;
+	if (!sizes) {
+		to[0] = to[1] = to[2] = 0;
+		return;
+	}
+	to[0] = dimensions > 0 ? sizes[0] : 1;
+	to[1] = dimensions > 1 ? sizes[1] : 1;
+	to[2] = dimensions > 2 ? sizes[2] : 1;
 }
 
 void opencl_launch(struct opencl_command *command, cl_kernel kernel, cl_uint dimensions,
@@ -84,10 +88,8 @@ void opencl_launch(struct opencl_command *command, cl_kernel kernel, cl_uint dim
 		return;
 	command->command.name = kernel_name(command->call->binding->runtime, kernel);
 	command->command.has_shape = true;
-	for (unsigned i = 0; i < COUNT_OF(shape->global); i++) {
-		shape->global[i] = extent(global, dimensions, i);
-		shape->local[i] = extent(local, dimensions, i);
-	}
+	copy_sizes(shape->global, global, dimensions);
+	copy_sizes(shape->local, local, dimensions);
 }
 
 void opencl_task(struct opencl_command *command, cl_kernel kernel)

@@ -91,6 +91,10 @@ class Function:
     def callbacks(self) -> list[Parameter]:
         return [each for each in self.parameters if each.type.kind is Kind.CALLBACK]
 
+    @property
+    def only_counts(self) -> bool:
+        return self.hooks == Hooks() and not self.callbacks
+
 
 @dataclass(frozen=True)
 class Api:

@@ -143,27 +143,52 @@ static void svm(void)
 	expect(".host.\"1\".data.clSVMAlloc | [.call, .error] == [3, 1]");
 }
 
-/* The headers that added this macro gave every clCommand function a list of properties. */
+/* Revision 0.9.5, and the headers that added this macro, gave every clCommand function properties.
+ */
 #ifdef CL_KHR_COMMAND_BUFFER_EXTENSION_VERSION
 #define RECORDED_IN(buffer) buffer, NULL, NULL
+#define HEADERS_HAVE_PROPERTIES true
 #else
 #define RECORDED_IN(buffer) buffer, NULL
+#define HEADERS_HAVE_PROPERTIES false
 #endif
 
+static bool headers_fit_runtime(cl_device_id device)
+{
+	cl_name_version extensions[256] = { 0 };
+	const cl_name_version *extension = extensions;
+
+	CHECK(clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS_WITH_VERSION, sizeof(extensions),
+			      extensions, NULL));
+	while (extension->name[0] && strcmp(extension->name, "cl_khr_command_buffer") != 0)
+		extension++;
+	return (extension->version >= CL_MAKE_VERSION(0, 9, 5)) == HEADERS_HAVE_PROPERTIES;
+}
+
+static void record_transfers(const struct opencl *cl, cl_command_buffer_khr buffer)
+{
+	cl_mem a = make_buffer(cl, SIZE);
+	cl_mem b = make_buffer(cl, SIZE);
+
+	CHECK(EXTENSION(cl->platform, clCommandFillBufferKHR)(
+		RECORDED_IN(buffer), a, &pattern, sizeof(pattern), 0, 400, 0, NULL, NULL, NULL));
+	CHECK(EXTENSION(cl->platform, clCommandCopyBufferKHR)(RECORDED_IN(buffer), a, b, 0, 0, 50,
+							      0, NULL, NULL, NULL));
+}
+
+/* No program can record commands with headers of the other revision, so the buffer is then empty.
+ */
 static void command_buffer(void)
 {
 	struct opencl cl = open_with_ledger();
-	cl_mem a = make_buffer(&cl, SIZE);
-	cl_mem b = make_buffer(&cl, SIZE);
+	bool has_transfers = headers_fit_runtime(cl.device);
 	cl_int status;
 	cl_command_buffer_khr buffer =
 		EXTENSION(cl.platform, clCreateCommandBufferKHR)(1, &cl.queue, NULL, &status);
 
 	CHECK(status);
-	CHECK(EXTENSION(cl.platform, clCommandFillBufferKHR)(
-		RECORDED_IN(buffer), a, &pattern, sizeof(pattern), 0, 400, 0, NULL, NULL, NULL));
-	CHECK(EXTENSION(cl.platform, clCommandCopyBufferKHR)(RECORDED_IN(buffer), a, b, 0, 0, 50, 0,
-							     NULL, NULL, NULL));
+	if (has_transfers)
+		record_transfers(&cl, buffer);
 	CHECK(EXTENSION(cl.platform, clFinalizeCommandBufferKHR)(buffer));
 	for (int i = 0; i < 100; i++) {
 		/* PoCL marks the buffer as free from a callback, which may come after the wait. */
@@ -172,12 +197,13 @@ static void command_buffer(void)
 										   0, NULL, EVENT);
 		while (status == CL_INVALID_OPERATION);
 		CHECK(status);
-		book("clEnqueueCommandBufferKHR", D2D, 50);
-		book_bytes("clEnqueueCommandBufferKHR", OTHER, 400);
+		book("clEnqueueCommandBufferKHR", has_transfers ? D2D : NO_TRANSFER, 50);
+		if (has_transfers)
+			book_bytes("clEnqueueCommandBufferKHR", OTHER, 400);
 		CHECK(clFinish(cl.queue));
 	}
 	close_ledger(&cl);
-	expect_calls("clCommandCopyBufferKHR", 1);
+	expect_calls("clCommandCopyBufferKHR", has_transfers);
 }
 
 int main(int argc, char **argv)

@@ -78,27 +78,31 @@ static void other_thread(void)
 	expect_calls("Total", 4);
 }
 
-static void switch_over(cl_mem buffer, void *on)
+static void switch_over(cl_program built, void *on)
 {
-	(void)buffer;
+	(void)built;
 	(on ? thapi_start : thapi_stop)();
 }
 
-/* The destructor's callback runs inside the release. */
+static void build_and_switch(const struct opencl *cl, bool on)
+{
+	const char *source = "kernel void empty(void) {}";
+
+	CHECK(clBuildProgram(clCreateProgramWithSource(cl->context, 1, &source, NULL, NULL), 0,
+			     NULL, "", switch_over, on ? &source : NULL));
+}
+
+/* PoCL runs the callback inside the build. */
 static void during_call(void)
 {
 	struct opencl cl = open_on(first_platform(), 0);
-	cl_mem starts = make_buffer(&cl, 8);
-	cl_mem stops = make_buffer(&cl, 8);
 
-	CHECK(clSetMemObjectDestructorCallback(starts, switch_over, &cl));
-	CHECK(clSetMemObjectDestructorCallback(stops, switch_over, NULL));
-	CHECK(clReleaseMemObject(starts));
+	build_and_switch(&cl, true);
 	query(cl.platform, 2);
-	CHECK(clReleaseMemObject(stops));
+	build_and_switch(&cl, false);
 	query(cl.platform, 20);
-	expect_calls("clReleaseMemObject", 1);
-	expect_calls("Total", 3);
+	expect_calls("clBuildProgram", 1);
+	expect_calls("Total", 4);
 }
 
 static void fork_and_exec(void)

@@ -1,6 +1,7 @@
 #include "utils/record/command_rows.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "utils/base/handle_map.h"
 #include "utils/device/devices.h"
@@ -23,9 +24,12 @@ struct known_row {
 
 static struct handle_map known_rows;
 static unsigned shaped_rows;
+/* Programs repeat themselves, and comparing is cheaper than hashing. */
+static const struct known_row *latest;
 
-static bool is_row_of(const struct known_row *known, enum record_kind kind,
-		      const struct thread_record *thread, const struct command *command)
+static ALWAYS_INLINE bool is_row_of(const struct known_row *known, enum record_kind kind,
+				    const struct thread_record *thread,
+				    const struct command *command)
 {
 	const struct command *own = &known->command;
 
@@ -33,11 +37,7 @@ static bool is_row_of(const struct known_row *known, enum record_kind kind,
 	    own->name != command->name || own->device != command->device ||
 	    own->direction != command->direction || own->has_shape != command->has_shape)
 		return false;
-	for (unsigned i = 0; own->has_shape && i < COUNT_OF(own->shape.global); i++)
-		if (own->shape.global[i] != command->shape.global[i] ||
-		    own->shape.local[i] != command->shape.local[i])
-			return false;
-	return true;
+	return !own->has_shape || !memcmp(&own->shape, &command->shape, sizeof(own->shape));
 }
 
 /* The terms are independent, so the processor works on all of them at once. */
@@ -84,7 +84,7 @@ static struct counter_row *find_or_add(enum record_kind kind, struct thread_reco
 
 	for (struct known_row *known = first; known; known = known->same_hash)
 		if (is_row_of(known, kind, thread, command))
-			return known->row;
+			return (latest = known)->row;
 	if (command->has_shape && shaped_rows >= MAX_SHAPED_ROWS)
 		return NULL;
 
@@ -99,7 +99,7 @@ static struct counter_row *find_or_add(enum record_kind kind, struct thread_reco
 	return row;
 }
 
-struct counter_row *command_row(enum record_kind kind, const struct command *command)
+static NOT_INLINE struct counter_row *search(enum record_kind kind, const struct command *command)
 {
 	struct thread_record *thread = thread_record();
 	struct counter_row *row = thread ? find_or_add(kind, thread, command) : NULL;
@@ -115,8 +115,16 @@ struct counter_row *command_row(enum record_kind kind, const struct command *com
 	return row;
 }
 
+struct counter_row *command_row(enum record_kind kind, const struct command *command)
+{
+	if (latest && is_row_of(latest, kind, thread_counters.record, command))
+		return latest->row;
+	return search(kind, command);
+}
+
 void command_rows_forget_file(void)
 {
+	latest = NULL;
 	known_rows = (struct handle_map){ NULL, 0, 0 };
 	shaped_rows = 0;
 }
