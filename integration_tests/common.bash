@@ -24,7 +24,12 @@ use_test_driver() {
 	export OCL_ICD_VENDORS=$THAPI_BUILD/integration_tests/drivers/opencl.so
 }
 
+need_oclgrind() {
+	command -v oclgrind >/dev/null || skip "Oclgrind is not installed"
+}
+
 use_oclgrind() {
+	need_oclgrind
 	export OCL_ICD_VENDORS=/usr/lib/oclgrind/liboclgrind-rt-icd.so
 }
 
