@@ -139,6 +139,13 @@ has_the_linked_tally() {
 	has_the_linked_tally
 }
 
+@test "LeakSanitizer finds nothing of ours, also in a forked child (test driver)" {
+	compile "$TESTS/programs/processes.c" -o sanitized -fsanitize=address -pthread -lOpenCL
+	use_test_driver
+	profile -e ./sanitized family
+	check_expected
+}
+
 @test "calls from the runtime's callbacks" {
 	scenario callbacks runtime
 }

@@ -43,11 +43,17 @@ load common
 }
 
 @test "a full disk: likewise (test driver)" {
-	mkdir small
-	unshare --map-root-user --mount true || skip "mount namespaces are not available"
 	use_test_driver
-	run -0 --separate-stderr unshare --map-root-user --mount sh -c "mount -t tmpfs -o size=32k tmpfs small &&
-		iprof -j --analysis-output tally.json --trace-output small/run '$PROGRAMS/processes' file-size-limit"
+	mkdir small
+	if unshare --map-root-user --mount true; then
+		on_small_disk=(unshare --map-root-user --mount sh -c 'mount -t tmpfs -o size=32k tmpfs small && "$@"' sh)
+	else
+		echo "# no mount namespaces here, so the full disk is simulated" >&3
+		compile -shared -fPIC -x c - -o full.so <<<"int posix_fallocate(void) { return 28; /* ENOSPC */ }"
+		on_small_disk=(env LD_PRELOAD="$PWD/full.so")
+	fi
+	run -0 --separate-stderr "${on_small_disk[@]}" \
+		iprof -j --analysis-output tally.json --trace-output small/run "$PROGRAMS/processes" file-size-limit
 	check_expected
 }
 

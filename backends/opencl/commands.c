@@ -132,7 +132,7 @@ void opencl_command_end(struct opencl_command *command, cl_command_queue handle,
 	if (call->kept) {
 		command->command.submit_ticks = call->start_ticks;
 		if (!command->command.name)
-			command->command.name = name_intern(call_name(call));
+			command->command.name = name_intern_api(call_name(call));
 		if (command->moves_data)
 			command_count_traffic(&command->command, command->bytes);
 		if (session->device_timing && !(command->wants_timing && event && *event &&

@@ -183,7 +183,8 @@ static void many_names(void)
 	char name[1024];
 
 	for (int i = 0; i < 20000; i++) {
-		snprintf(name, sizeof(name), "k%01000d", i);
+		/* Short names at the end fill the last gap below the limit. */
+		snprintf(name, sizeof(name), "k%0*d", i < 19000 ? 1000 : 1, i);
 
 		cl_kernel kernel = named(&cl, name);
 

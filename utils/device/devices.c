@@ -23,7 +23,7 @@ static struct device *devices;
 
 struct device *device_of(const void *handle, const void *subdevice, const char *name)
 {
-	struct name *interned = name_intern(name);
+	struct name *interned = name_intern_api(name);
 
 	tracer_lock();
 

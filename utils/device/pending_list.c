@@ -119,11 +119,19 @@ struct pending_queue *pending_list_queue(size_t index)
 	return active_queues[index];
 }
 
-/* The events are not released: a runtime cannot be trusted after a fork. */
+/*
+ * The events are not released: a runtime cannot be trusted after a fork. They stay reachable, or a
+ * leak checker in the child would blame the application for them.
+ */
 void pending_leave_to_parent(void)
 {
-	for (size_t i = 0; i < active_count; i++)
+	static struct pending *volatile inherited;
+
+	for (size_t i = 0; i < active_count; i++) {
+		active_queues[i]->last->next = inherited;
+		inherited = active_queues[i]->first;
 		active_queues[i]->first = active_queues[i]->last = NULL;
+	}
 	active_count = 0;
-	by_shared_event = (struct handle_map){ NULL, 0, 0 };
+	handle_map_clear(&by_shared_event);
 }

@@ -59,7 +59,7 @@ static struct counter_row *append(enum record_kind kind, const struct thread_rec
 				  const struct command *command)
 {
 	struct counter_row row = {
-		.backend = name_offset(name_intern(command->backend->name)),
+		.backend = name_offset(name_intern_api(command->backend->name)),
 		.name = name_offset(command->name),
 		.thread = counter_file_offset(thread),
 		.device = command->device ? device_offset(command->device) : 0,
@@ -122,9 +122,18 @@ struct counter_row *command_row(enum record_kind kind, const struct command *com
 	return search(kind, command);
 }
 
+static void free_chain(void *first)
+{
+	for (struct known_row *known = first, *next; known; known = next) {
+		next = known->same_hash;
+		free(known);
+	}
+}
+
 void command_rows_forget_file(void)
 {
 	latest = NULL;
-	known_rows = (struct handle_map){ NULL, 0, 0 };
+	handle_map_each(&known_rows, free_chain);
+	handle_map_clear(&known_rows);
 	shaped_rows = 0;
 }

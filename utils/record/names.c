@@ -21,10 +21,10 @@ static struct handle_map names;
 static size_t names_bytes;
 static struct name other_names = { .text = "(other names)" };
 
-static struct name *add(uintptr_t key, const char *text, size_t length)
+static struct name *add(uintptr_t key, const char *text, size_t length, size_t limit)
 {
 	size_t size = sizeof(struct name) + length + 1;
-	struct name *name = names_bytes + size < NAMES_MAX_BYTES ? malloc(size) : NULL;
+	struct name *name = names_bytes + size < limit ? malloc(size) : NULL;
 
 	if (!name)
 		return &other_names;
@@ -40,7 +40,7 @@ static struct name *add(uintptr_t key, const char *text, size_t length)
 	return name;
 }
 
-struct name *name_intern(const char *text)
+static struct name *intern(const char *text, size_t limit)
 {
 	size_t length = strlen(text);
 	uintptr_t key = handle_map_key_of(text, length);
@@ -52,9 +52,19 @@ struct name *name_intern(const char *text)
 	while (name && strcmp(name->text, text) != 0)
 		name = name->same_key;
 	if (!name)
-		name = add(key, text, length);
+		name = add(key, text, length, limit);
 	tracer_unlock();
 	return name;
+}
+
+struct name *name_intern(const char *text)
+{
+	return intern(text, NAMES_MAX_BYTES);
+}
+
+struct name *name_intern_api(const char *text)
+{
+	return intern(text, SIZE_MAX);
 }
 
 uint32_t name_offset(struct name *name)
@@ -71,7 +81,7 @@ uint32_t name_offset(struct name *name)
 
 void name_note_gap(const char *function, enum gap_kind kind)
 {
-	struct name *name = name_intern(function);
+	struct name *name = name_intern_api(function);
 
 	tracer_lock();
 	if (!(name->noted_gaps & 1u << kind)) {

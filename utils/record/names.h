@@ -7,6 +7,8 @@ struct name;
 
 /* Never NULL: past the limit on their total size, all new names are "(other names)". */
 struct name *name_intern(const char *text);
+/* For the names of functions, backends and devices, which are few and have no limit. */
+struct name *name_intern_api(const char *text);
 /* The name's offset in the counter file, or 0 if there is no room. Needs the tracer's lock. */
 uint32_t name_offset(struct name *name);
 

@@ -15,55 +15,68 @@
 /* Past this many, a new thread takes over the counters of one that has ended. */
 #define SEPARATE_THREADS 256
 
-struct ended_thread {
-	struct ended_thread *next;
+/* Counters that outlive their thread. */
+struct seat {
+	struct seat *next;
+	struct seat *next_vacant;
 	struct thread_counters counters;
 };
 
 THREAD_LOCAL struct thread_counters thread_counters;
-/* Destructors that run after ours may call again; the thread must not be counted twice. */
-static THREAD_LOCAL struct thread_record *record_before_end;
+/* Stays set after the thread's end: later destructors may call again, and are the same thread. */
+static THREAD_LOCAL struct seat *own_seat;
 
-static struct ended_thread *ended_threads;
-static unsigned record_count;
+static struct seat *seats;
+static struct seat *vacant_seats;
+static unsigned seat_count;
 static pthread_key_t end_key;
 static bool have_end_key;
 
 static void thread_ended(void *unused)
 {
-	struct ended_thread *ended = thread_counters.record ? malloc(sizeof(*ended)) : NULL;
-
 	(void)unused;
-	if (!ended)
+	if (!thread_counters.record)
 		return;
 	tracer_lock();
-	*ended = (struct ended_thread){ ended_threads, thread_counters };
-	ended_threads = ended;
-	tracer_unlock();
-	record_before_end = thread_counters.record;
+	own_seat->next_vacant = vacant_seats;
+	vacant_seats = own_seat;
 	thread_counters = (struct thread_counters){ 0 };
+	tracer_unlock();
 }
 
-static void take_over(struct ended_thread **link)
+static struct seat *take_vacant_seat(void)
 {
-	struct ended_thread *ended = *link;
-	struct thread_record *record = ended->counters.record;
+	struct seat **link = &vacant_seats;
 
-	record->threads += !record_before_end;
-	if (record != record_before_end)
-		record->tid = 0;
-	*link = ended->next;
-	thread_counters = ended->counters;
-	free(ended);
+	while (own_seat && *link && *link != own_seat)
+		link = &(*link)->next_vacant;
+	if (!own_seat || !*link)
+		link = seat_count >= SEPARATE_THREADS ? &vacant_seats : NULL;
+	if (!link || !*link)
+		return NULL;
+
+	struct seat *seat = *link;
+
+	*link = seat->next_vacant;
+	seat->counters.record->threads += !own_seat;
+	if (seat != own_seat)
+		seat->counters.record->tid = 0;
+	return seat;
 }
 
-static struct ended_thread **counters_to_take_over(void)
+static struct seat *add_seat(void)
 {
-	if (record_before_end)
-		for (struct ended_thread **link = &ended_threads; *link; link = &(*link)->next)
-			if ((*link)->counters.record == record_before_end)
-				return link;
-	return ended_threads && record_count >= SEPARATE_THREADS ? &ended_threads : NULL;
+	struct thread_record record = { .tid = (uint32_t)syscall(SYS_gettid), .threads = 1 };
+	struct thread_record *stored =
+		counter_file_append(RECORD_THREAD, &record, sizeof(record), NULL, 0);
+	struct seat *seat = stored ? malloc(sizeof(*seat)) : NULL;
+
+	if (seat) {
+		*seat = (struct seat){ .next = seats, .counters = { .record = stored } };
+		seats = seat;
+		seat_count++;
+	}
+	return seat;
 }
 
 struct thread_record *thread_record(void)
@@ -71,24 +84,16 @@ struct thread_record *thread_record(void)
 	if (thread_counters.record)
 		return thread_counters.record;
 
-	struct ended_thread **link = counters_to_take_over();
+	struct seat *seat = take_vacant_seat();
 
-	if (link) {
-		take_over(link);
-	} else {
-		struct thread_record record = { .tid = (uint32_t)syscall(SYS_gettid),
-						.threads = 1 };
-
-		thread_counters.record =
-			counter_file_append(RECORD_THREAD, &record, sizeof(record), NULL, 0);
-		if (!thread_counters.record)
-			return NULL;
-		record_count++;
-	}
+	if (!seat && !(seat = add_seat()))
+		return NULL;
+	own_seat = seat;
+	thread_counters = seat->counters;
 	if (!have_end_key)
 		have_end_key = !pthread_key_create(&end_key, thread_ended);
 	if (have_end_key)
-		pthread_setspecific(end_key, &thread_counters);
+		pthread_setspecific(end_key, seat);
 	return thread_counters.record;
 }
 
@@ -98,16 +103,18 @@ static struct counter_row *find_or_add_row(const struct backend *backend, unsign
 
 	if (!thread_record())
 		return NULL;
-	if (!*rows)
+	if (!*rows) {
 		*rows = calloc(backend->function_count, sizeof(struct counter_row *));
+		own_seat->counters = thread_counters;
+	}
 	if (!*rows)
 		return NULL;
 	if ((*rows)[function])
 		return (*rows)[function];
 
 	struct counter_row row = {
-		.backend = name_offset(name_intern(backend->name)),
-		.name = name_offset(name_intern(backend->functions[function].name)),
+		.backend = name_offset(name_intern_api(backend->name)),
+		.name = name_offset(name_intern_api(backend->functions[function].name)),
 		.thread = counter_file_offset(thread_counters.record),
 		.min = UINT64_MAX,
 	};
@@ -132,11 +139,15 @@ struct counter_row *thread_add_call_row(const struct backend *backend, unsigned 
 	return row;
 }
 
-/* The tables are left allocated: the parent's other threads may have held malloc's locks. */
 void threads_forget_file(void)
 {
+	for (struct seat *next; seats; seats = next) {
+		next = seats->next;
+		for (unsigned i = 0; i < BACKEND_COUNT; i++)
+			free(seats->counters.call_rows[i]);
+		free(seats);
+	}
 	thread_counters = (struct thread_counters){ 0 };
-	record_before_end = NULL;
-	ended_threads = NULL;
-	record_count = 0;
+	own_seat = vacant_seats = NULL;
+	seat_count = 0;
 }
