@@ -107,6 +107,11 @@ def cases(prefix: Path, programs: Path) -> list[Case]:
     ]
 
 
+def readable(ns: float) -> str:
+    size, unit = (1e6, "ms") if ns >= 1e6 else (1e3, "us") if ns >= 1e3 else (1, "ns")
+    return f"{ns / size:.1f} {unit}"
+
+
 def verdict(met: bool) -> str:
     return "met" if met else "MISSED"
 
@@ -132,9 +137,9 @@ def run_case(case: Case, pairs: int) -> bool:
     results = {name: [case.compare(each[name], each["baseline"]) for each in rounds] for name in names[1:]}
     low, middle, high = quantiles(results["iprof"], n=4)
     peer = f"{median(results['cliloader']):.2f}" if "cliloader" in results else "-"
-    baseline = f"{median(each['baseline']['ns'] for each in rounds):,.1f} ns"
+    baseline = readable(median(each["baseline"]["ns"] for each in rounds))
     if "floor_ns" in rounds[0]["baseline"]:
-        baseline += f"; floor {median(each['baseline']['floor_ns'] for each in rounds):.1f} ns"
+        baseline += "; a floor is " + readable(median(each["baseline"]["floor_ns"] for each in rounds))
     print(
         f"{case.title:26} {middle:5.2f} {case.unit:6} {low:5.2f} to {high:4.2f} {case.target:7.2f}"
         f"  {verdict(middle <= case.target):6} {peer:>9}  {baseline}",

@@ -154,6 +154,14 @@ has_the_linked_tally() {
 	scenario callbacks gated-chain
 }
 
+@test "a callback that waits for the main thread while the runtime holds its locks" {
+	scenario callbacks blocked
+}
+
+@test "a program that is driven by completion callbacks" {
+	scenario callbacks pipeline
+}
+
 @test "launches from exit handlers and a destructor (test driver)" {
 	use_test_driver
 	scenario callbacks leaving

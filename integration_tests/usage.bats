@@ -25,6 +25,7 @@ START=(touch started)
 	refuses 2 "the list is empty" -b '' "${START[@]}"
 	refuses 2 "--max-name-size needs a positive number or -1, not '8x'" --max-name-size 8x "${START[@]}"
 	refuses 2 "--trace-output needs a path, not '--'" --trace-output -- "${START[@]}"
+	refuses 2 "--analysis-output needs a path, not '-j'" --analysis-output -j "${START[@]}"
 	refuses 2 "cannot write 'missing/report'" --analysis-output missing/report "${START[@]}"
 	refuses 2 "--trace needs a full trace" --trace "${START[@]}"
 }
@@ -61,6 +62,11 @@ START=(touch started)
 	[[ $(<report) == precious ]]
 	run -0 --separate-stderr iprof --analysis-output report sh -c "cat report; '$PROGRAMS/processes' calls 1 >/dev/null"
 	[[ $output == precious && $(head -n 1 report) == BACKEND_OPENCL* ]]
+}
+
+@test "without stderr, messages stay out of the report" {
+	iprof -j --analysis-output tally.json true 2>&-
+	check '.run.complete'
 }
 
 @test "runs go under THAPI_HOME, else HOME; an unusable one is named" {

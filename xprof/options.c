@@ -77,7 +77,7 @@ static const char *parse_path(int key, const char *text)
 {
 	const char *home = getenv("HOME");
 
-	if (!text[0] || (!strncmp(text, "--", 2)))
+	if (!text[0] || (text[0] == '-' && text[1]))
 		fail(EXIT_USAGE, "--%s needs a path, not '%s'", entry_for(key)->name, text);
 	return home && !strncmp(text, "~/", 2) ? format_text("%s%s", home, text + 1) : text;
 }

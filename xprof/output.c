@@ -24,6 +24,15 @@ struct output output_open(const char *path)
 		return (struct output){ stdout, "stdout" };
 
 	int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+
+	/* If iprof was started without stderr, its messages must not land in the report. */
+	if (file >= 0 && file <= STDERR_FILENO) {
+		int low = file;
+
+		file = fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+		close(low);
+	}
+
 	FILE *stream = file < 0 ? NULL : fdopen(file, "w");
 
 	if (!stream)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "utils/format/control.h"
 #include "xprof/files.h"
@@ -12,18 +13,39 @@
 #define GRACE_STEPS 10
 #define GRACE_STEP_NS 10000000
 
-bool process_is_in_run(pid_t pid, const char *directory)
+enum membership { OUTSIDE, INSIDE, UNDECIDED };
+
+static enum membership membership_of(pid_t pid, const char *directory)
 {
 	const char *entry = format_text(RUN_DIRECTORY_VARIABLE "=%s", directory);
 	struct file_content environment;
 
 	if (!file_read(format_text("/proc/%d/environ", pid), &environment))
-		return false;
+		return OUTSIDE;
 
 	bool found = memmem(environment.bytes, environment.size, entry, strlen(entry) + 1);
 
 	free(environment.bytes);
-	return found;
+	/* The environment is empty for a moment during exec. Zombies and kernel threads have no
+	 * exe. */
+	if (!environment.size && !access(format_text("/proc/%d/exe", pid), F_OK))
+		return UNDECIDED;
+	return found ? INSIDE : OUTSIDE;
+}
+
+static void pause_briefly(void)
+{
+	nanosleep(&(struct timespec){ 0, GRACE_STEP_NS }, NULL);
+}
+
+bool process_is_in_run(pid_t pid, const char *directory)
+{
+	enum membership membership = membership_of(pid, directory);
+
+	if (membership != UNDECIDED)
+		return membership == INSIDE;
+	pause_briefly();
+	return membership_of(pid, directory) == INSIDE;
 }
 
 /* Reading every process's environment would take longer than a short run does. */
@@ -48,7 +70,7 @@ int survivors_count(pid_t command, const char *directory)
 	int count = count_after(command, directory);
 
 	for (int step = 0; count && step < GRACE_STEPS; step++) {
-		nanosleep(&(struct timespec){ 0, GRACE_STEP_NS }, NULL);
+		pause_briefly();
 		count = count_after(command, directory);
 	}
 	return count;

@@ -48,8 +48,13 @@ void opencl_command_end(struct opencl_command *command, cl_command_queue handle,
 void opencl_depends_on(size_t count);
 void opencl_queue_waited(cl_command_queue handle);
 void opencl_events_waited(cl_uint count, const cl_event *events);
-void opencl_event_status_seen(cl_event event, cl_event_info name, const void *value);
-void opencl_event_callback(cl_event event, cl_int status);
+void opencl_event_seen_complete(const struct call *call, cl_event event);
+void opencl_event_status_seen(const struct call *call, cl_event event, cl_event_info name,
+			      const void *value);
+cl_int opencl_set_event_callback(const struct call *call, cl_event event, cl_int trigger,
+				 void(CL_CALLBACK *callback)(cl_event, cl_int, void *), void *data);
+void opencl_event_callback_begins(cl_event event, cl_int status);
+void opencl_event_callback_ends(cl_int status);
 void opencl_harvest(void);
 
 /* events.c */

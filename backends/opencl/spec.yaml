@@ -85,7 +85,9 @@ pointers:
       buffer_create_info, clIcdSetPlatformDispatchDataKHR.dispatch_data]}
 
 callbacks:
-  clSetEventCallback.pfn_notify: opencl_event_callback(argument0, argument1)
+  - for: [clSetEventCallback.pfn_notify]
+    before: opencl_event_callback_begins(argument0, argument1)
+    after: opencl_event_callback_ends(argument1)
 
 # A function's hooks run in the order of this list.
 hooks:
@@ -112,10 +114,11 @@ hooks:
     before: opencl_before_query(param_name, CL_EVENT_REFERENCE_COUNT)
     after: opencl_hide_event_reference(event, param_name, param_value)
   - for: [clGetEventInfo]
-    after: opencl_event_status_seen(event, param_name, param_value)
+    after: opencl_event_status_seen(call, event, param_name, param_value)
   - for: [clGetEventProfilingInfo]
     instead: opencl_get_profiling_info
-    after: opencl_events_waited(1, &event)
+    after: opencl_event_seen_complete(call, event)
+  - {for: [clSetEventCallback], instead: opencl_set_event_callback}
   - for: [clEnqueue*]
     having: [num_events_in_wait_list]
     before: opencl_depends_on(num_events_in_wait_list)

@@ -20,29 +20,33 @@ void opencl_harvest(void)
 
 void opencl_queue_waited(cl_command_queue handle)
 {
-	if (!pending_any())
-		return;
-	if (__atomic_load_n(&queues_may_depend, __ATOMIC_RELAXED)) {
-		opencl_harvest();
-		return;
-	}
-
-	struct opencl_queue *queue = opencl_queue_find(handle);
+	struct opencl_queue *queue = pending_any() ? opencl_queue_find(handle) : NULL;
 
 	if (queue)
 		pending_harvest_queue(&queue->pending);
+	if (__atomic_load_n(&queues_may_depend, __ATOMIC_RELAXED))
+		opencl_harvest();
 }
 
 void opencl_events_waited(cl_uint count, const cl_event *events)
 {
-	opencl_harvest();
-	/* On an out-of-order queue they may be behind more unfinished work than a harvest passes.
-	 */
 	for (cl_uint i = 0; i < count && pending_any(); i++)
 		pending_harvest_event(events[i]);
+	opencl_harvest();
 }
 
-void opencl_event_status_seen(cl_event event, cl_event_info name, const void *value)
+/*
+ * Programs query an event many times, and only the first time is news. While recording is off that
+ * cannot be told, since the event may never have been pending.
+ */
+void opencl_event_seen_complete(const struct call *call, cl_event event)
+{
+	if (pending_any() && (!call->kept || pending_holds_event(event)))
+		opencl_events_waited(1, &event);
+}
+
+void opencl_event_status_seen(const struct call *call, cl_event event, cl_event_info name,
+			      const void *value)
 {
 	cl_int status;
 
@@ -50,11 +54,35 @@ void opencl_event_status_seen(cl_event event, cl_event_info name, const void *va
 		return;
 	memcpy(&status, value, sizeof(status));
 	if (status == CL_COMPLETE)
-		opencl_events_waited(1, &event);
+		opencl_event_seen_complete(call, event);
 }
 
-void opencl_event_callback(cl_event event, cl_int status)
+/*
+ * PoCL runs a callback for an earlier state than CL_COMPLETE with other events locked. If it waits
+ * for a thread that is polling one of them, neither goes on.
+ */
+cl_int opencl_set_event_callback(const struct call *call, cl_event event, cl_int trigger,
+				 void(CL_CALLBACK *callback)(cl_event, cl_int, void *), void *data)
 {
-	if (status == CL_COMPLETE)
-		pending_harvest_event(event);
+	bool early = trigger > CL_COMPLETE;
+
+	pending_count_hazards(early);
+
+	cl_int status = REAL(call->binding, clSetEventCallback)(event, trigger, callback, data);
+
+	pending_count_hazards(-(early && status != CL_SUCCESS));
+	return status;
+}
+
+void opencl_event_callback_begins(cl_event event, cl_int status)
+{
+	if (status != CL_COMPLETE)
+		return;
+	guard_callback_is_unlocked();
+	opencl_events_waited(1, &event);
+}
+
+void opencl_event_callback_ends(cl_int status)
+{
+	pending_count_hazards(-(status > CL_COMPLETE));
 }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from . import hooks, pointers
 from .declarations import Declaration, Kind
-from .model import Api, Failure, Function, Parameter
+from .model import Api, Failure, Function, Hooks, Parameter
 from .patterns import Patterns
 from .problems import Problems
 from .spec import Spec, Status
@@ -35,7 +35,7 @@ def _function(declared: Declaration, spec: Spec, patterns: Patterns, problems: P
             each.name,
             each.type,
             pointers.explain(declared, each, spec.pointers, patterns, problems),
-            hooks.for_callback(declared, each, spec, patterns) if each.type.kind is Kind.CALLBACK else None,
+            hooks.for_callback(declared, each, spec, patterns) if each.type.kind is Kind.CALLBACK else Hooks(),
         )
         for each in declared.parameters
     )

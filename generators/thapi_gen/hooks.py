@@ -35,7 +35,7 @@ def for_function(function: Declaration, spec: Spec, patterns: Patterns, problems
     rules = [
         rule
         for rule in spec.hooks
-        if patterns.match(rule.functions, function.name) and all(function.parameter(n) for n in rule.having)
+        if patterns.match(rule.patterns, function.name) and all(function.parameter(n) for n in rule.having)
     ]
     state = next((rule.state for rule in rules if rule.state), None)
     replacements = [rule.instead for rule in rules if rule.instead]
@@ -60,11 +60,13 @@ def for_function(function: Declaration, spec: Spec, patterns: Patterns, problems
         return Hooks()
 
 
-def for_callback(function: Declaration, callback: Member, spec: Spec, patterns: Patterns) -> Hook | None:
-    for pattern, call in spec.callbacks:
-        if patterns.match([pattern], function.name, callback.name):
-            try:
-                return _resolve(call, {each.name: each.name for each in callback.type.members})
-            except _UnknownArgumentError as error:
-                raise GeneratorError(error.location, f"the callback has no '{error.argument}'") from error
-    return None
+def for_callback(function: Declaration, callback: Member, spec: Spec, patterns: Patterns) -> Hooks:
+    rules = [rule for rule in spec.callbacks if patterns.match(rule.patterns, function.name, callback.name)]
+    arguments = {each.name: each.name for each in callback.type.members}
+    try:
+        return Hooks(
+            before=tuple(_resolve(rule.before, arguments) for rule in rules if rule.before),
+            after=tuple(_resolve(rule.after, arguments) for rule in rules if rule.after),
+        )
+    except _UnknownArgumentError as error:
+        raise GeneratorError(error.location, f"the callback has no '{error.argument}'") from error

@@ -48,14 +48,14 @@ class Value:
             raise GeneratorError(self.location, "expected a list")
         return [Value(item) for item in self._node.value]
 
-    def pairs(self) -> list[tuple[Value, Value]]:
+    def _pairs(self) -> list[tuple[Value, Value]]:
         if not isinstance(self._node, yaml.MappingNode):
             raise GeneratorError(self.location, "expected a mapping")
         return [(Value(key), Value(value)) for key, value in self._node.value]
 
     def fields(self, required: list[str], optional: list[str]) -> Fields:
         found: dict[str, Value] = {}
-        for key, value in self.pairs():
+        for key, value in self._pairs():
             if key.one_of(required + optional) in found:
                 raise GeneratorError(key.location, f"'{key.text()}' is given twice")
             found[key.text()] = value

@@ -46,23 +46,23 @@ class Hook:
 
 
 @dataclass(frozen=True)
-class Parameter:
-    name: str
-    type: CType
-    pointee: Pointee | None = None
-    callback_hook: Hook | None = None
-
-    @property
-    def variable(self) -> str:
-        return variable_for(self.name)
-
-
-@dataclass(frozen=True)
 class Hooks:
     state: str | None = None
     before: tuple[Hook, ...] = ()
     instead: str | None = None
     after: tuple[Hook, ...] = ()
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    type: CType
+    pointee: Pointee | None
+    callback_hooks: Hooks
+
+    @property
+    def variable(self) -> str:
+        return variable_for(self.name)
 
 
 class Failure(Enum):

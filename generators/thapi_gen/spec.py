@@ -34,7 +34,7 @@ class HookCall:
 
 @dataclass(frozen=True)
 class HookRule:
-    functions: tuple[Word, ...]
+    patterns: tuple[Word, ...]
     having: tuple[str, ...]
     state: str | None
     before: HookCall | None
@@ -64,7 +64,7 @@ class Spec:
     status: Status
     optional: tuple[str, ...]
     pointers: tuple[PointerRule, ...]
-    callbacks: tuple[tuple[Word, HookCall], ...]
+    callbacks: tuple[HookRule, ...]
     hooks: tuple[HookRule, ...]
 
 
@@ -92,10 +92,10 @@ def _hook_call(value: Value) -> HookCall:
     return HookCall(match[1], tuple(re.findall(r"&?\w+", match[2])), value.location)
 
 
-def _hook_rule(value: Value) -> HookRule:
-    fields = value.fields(["for"], ["having", "state", "before", "instead", "after"])
+def _hook_rule(value: Value, other_keys: list[str]) -> HookRule:
+    fields = value.fields(["for"], ["before", "after", *other_keys])
     return HookRule(
-        functions=fields.words("for"),
+        patterns=fields.words("for"),
         having=fields.texts("having"),
         state=fields.text("state"),
         before=_hook_call(fields["before"]) if "before" in fields else None,
@@ -121,7 +121,6 @@ def load(path: Path) -> Spec:
         ["hooks_header", "optional", "pointers", "callbacks", "hooks"],
     )
     exported = fields["exported"].fields([], ["declared_in", "functions"])
-    callbacks = fields["callbacks"].pairs() if "callbacks" in fields else []
     return Spec(
         api=fields["api"].text(),
         option=fields["option"].text(),
@@ -134,6 +133,6 @@ def load(path: Path) -> Spec:
         status=_status(fields["status"]),
         optional=fields.texts("optional"),
         pointers=tuple(_pointer_rule(each) for each in fields.each("pointers")),
-        callbacks=tuple((key.word(), _hook_call(call)) for key, call in callbacks),
-        hooks=tuple(_hook_rule(each) for each in fields.each("hooks")),
+        callbacks=tuple(_hook_rule(each, []) for each in fields.each("callbacks")),
+        hooks=tuple(_hook_rule(each, ["having", "state", "instead"]) for each in fields.each("hooks")),
     )

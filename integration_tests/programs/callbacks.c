@@ -83,6 +83,69 @@ static void gated_chain(void)
 	expect_commands("empty", CHAIN + 1, 0);
 }
 
+static pthread_mutex_t application_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void take_application_lock(cl_event event, cl_int status, void *data)
+{
+	(void)event;
+	(void)status;
+	sem_post(data);
+	pthread_mutex_lock(&application_lock);
+	pthread_mutex_unlock(&application_lock);
+}
+
+/* Meanwhile PoCL keeps the first launch's event locked, so polling that would never return. */
+static void blocked_callback(void)
+{
+	cl = open_with_kernel(0);
+
+	cl_command_queue unrelated = make_queue(&cl, 0);
+	cl_event gate = make_gate(&cl);
+	cl_event event;
+
+	launch_after(gate, cl.queue, cl.kernel, NULL);
+	launch(cl.queue, cl.kernel, &event);
+	CHECK(clSetEventCallback(event, CL_SUBMITTED, take_application_lock, &done));
+	pthread_mutex_lock(&application_lock);
+	CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+	sem_wait(&done);
+	for (int i = 0; i < 300; i++)
+		launch(unrelated, cl.kernel, NULL);
+	CHECK(clReleaseCommandQueue(make_queue(&cl, 0)));
+	pthread_mutex_unlock(&application_lock);
+	CHECK(clFinish(unrelated));
+	CHECK(clFinish(cl.queue));
+	expect_commands("empty", 302, 0);
+}
+
+static void next_step(cl_event finished, cl_int status, void *steps_left)
+{
+	cl_event event;
+
+	CHECK(status);
+	if (finished)
+		CHECK(clReleaseEvent(finished));
+	if ((*(int *)steps_left)-- == 0) {
+		sem_post(&done);
+		return;
+	}
+	launch(cl.queue, cl.kernel, NULL);
+	launch(cl.queue, cl.kernel, &event);
+	CHECK(clSetEventCallback(event, CL_COMPLETE, next_step, steps_left));
+}
+
+/* No call outside a callback ever waits, and there is no drain at the end. */
+static void pipeline(void)
+{
+	int steps = CHAIN;
+
+	cl = open_with_kernel(0);
+	next_step(NULL, CL_COMPLETE, &steps);
+	sem_wait(&done);
+	expect_commands("empty", 2L * CHAIN, 0);
+	_exit(0);
+}
+
 static void launch_without_waiting(void)
 {
 	if (leaving_launches)
@@ -135,6 +198,8 @@ int main(int argc, char **argv)
 		{ "runtime", runtime_callbacks },
 		{ "gated-chain", gated_chain },
 		{ "leaving", leaving },
+		{ "blocked", blocked_callback },
+		{ "pipeline", pipeline },
 		{ "thread-destructor", thread_destructor },
 		{ NULL, NULL },
 	};

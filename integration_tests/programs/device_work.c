@@ -85,8 +85,11 @@ static void out_of_order(void)
 	for (int i = 0; i < 200; i++)
 		launch_after(gate, cl.queue, cl.kernel, NULL);
 	launch(cl.queue, cl.kernel, &free_to_run);
+	for (int i = 1; i < 50; i++)
+		launch_after(free_to_run, cl.queue, cl.kernel, &free_to_run);
 	CHECK(clWaitForEvents(1, &free_to_run));
-	expect_commands("empty", 1, 200);
+	expect_commands("empty", 50, 200);
+	expect(".run.complete == false");
 	_exit(0);
 }
 

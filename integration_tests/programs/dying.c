@@ -95,9 +95,7 @@ static void callback(void)
 	sem_init(&called_back, 0, 0);
 	CHECK(clSetEventCallback(last, CL_COMPLETE, post, &called_back));
 	sem_wait(&called_back);
-	expect("commands(\"empty\") >= 1 and commands(\"empty\") + .run.untimed_commands == %d",
-	       LAUNCHES);
-	die();
+	die_after_waiting();
 }
 
 static void on_alarm(int signal)

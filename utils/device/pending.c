@@ -5,8 +5,6 @@
  */
 #include "utils/device/pending.h"
 
-#include <limits.h>
-
 #include "utils/base/lock.h"
 #include "utils/device/devices.h"
 #include "utils/device/drain.h"
@@ -21,7 +19,16 @@
 #define THOROUGH_PERIOD 65536
 /* How many unfinished commands an ordinary harvest looks past on an out-of-order queue. */
 #define USUAL_PATIENCE 64
+/* Looking further is paid for by submissions, or many waits on a long queue would take square time.
+ */
+#define CREDIT_PER_SUBMISSION 16
+#define MAX_CREDIT (1u << 20)
 #define BATCH_SIZE 32
+
+enum patience { PATIENCE_USUAL, PATIENCE_ON_CREDIT, PATIENCE_ENDLESS };
+
+static unsigned credit;
+static int hazards;
 
 struct poll {
 	struct pending *pending;
@@ -126,23 +133,39 @@ static void unlock_and_release(struct pending *finished)
 /* A runtime may run a callback with other events locked, and polling those would deadlock. */
 static bool may_poll(void)
 {
-	return !guard_callback_depth;
+	return !guard_runtime_locks;
 }
 
-static void poll_queue(struct pending_queue *queue, unsigned patience, struct pending **finished)
+static bool has_hazards(void)
+{
+	return __atomic_load_n(&hazards, __ATOMIC_SEQ_CST) > 0;
+}
+
+static bool goes_on(const struct pending_queue *queue, enum patience patience, unsigned unfinished)
+{
+	if (!queue->out_of_order)
+		return !unfinished;
+	if (unfinished < USUAL_PATIENCE || patience == PATIENCE_ENDLESS)
+		return true;
+	if (patience == PATIENCE_USUAL || credit < BATCH_SIZE)
+		return false;
+	credit -= BATCH_SIZE;
+	return true;
+}
+
+static void poll_queue(struct pending_queue *queue, enum patience patience,
+		       struct pending **finished)
 {
 	unsigned unfinished = 0;
 
 	if (!may_poll())
 		return;
-	if (!queue->out_of_order)
-		patience = 1;
-	for (struct pending *cursor = queue->first; cursor && unfinished < patience;)
+	for (struct pending *cursor = queue->first; cursor && goes_on(queue, patience, unfinished);)
 		unfinished += poll_batch(&cursor, BATCH_SIZE, finished);
 }
 
 /* Downwards, because a queue that empties meanwhile is replaced by the last one. */
-static void poll_backend(const struct backend *backend, unsigned patience,
+static void poll_backend(const struct backend *backend, enum patience patience,
 			 struct pending **finished)
 {
 	for (size_t i = pending_list_queue_count(); i-- > 0;) {
@@ -179,9 +202,11 @@ void pending_submit(struct pending_queue *queue, const struct command *command,
 	/* It may be behind more unfinished work than the harvest after the wait passes. */
 	if (timer->already_waited && queue->out_of_order)
 		poll_batch(&pending, 1, &finished);
-	if (++submissions % HARVEST_PERIOD == 0)
-		poll_backend(command->backend,
-			     submissions % THOROUGH_PERIOD ? USUAL_PATIENCE : UINT_MAX, &finished);
+	credit += credit < MAX_CREDIT ? CREDIT_PER_SUBMISSION : 0;
+	if (++submissions % THOROUGH_PERIOD == 0)
+		poll_backend(command->backend, PATIENCE_ENDLESS, &finished);
+	else if (submissions % HARVEST_PERIOD == 0 && !has_hazards())
+		poll_backend(command->backend, PATIENCE_USUAL, &finished);
 	unlock_and_release(finished);
 }
 
@@ -193,8 +218,13 @@ void pending_harvest_event(const void *shared_event)
 
 	struct pending *pending = pending_list_find(shared_event);
 
-	if (pending && may_poll())
-		poll_batch(&pending, 1, &finished);
+	if (pending && may_poll()) {
+		struct pending_queue *queue = pending->queue;
+
+		if (queue->out_of_order)
+			poll_batch(&pending, 1, &finished);
+		poll_queue(queue, PATIENCE_ON_CREDIT, &finished);
+	}
 	unlock_and_release(finished);
 }
 
@@ -203,15 +233,15 @@ void pending_harvest_queue(struct pending_queue *queue)
 	struct pending *finished = NULL;
 
 	tracer_lock();
-	poll_queue(queue, USUAL_PATIENCE, &finished);
+	poll_queue(queue, PATIENCE_ON_CREDIT, &finished);
 	unlock_and_release(finished);
 }
 
-static void harvest(const struct backend *backend, unsigned patience)
+static void harvest(const struct backend *backend, enum patience patience)
 {
 	struct pending *finished = NULL;
 
-	if (!pending_any())
+	if (!pending_any() || (backend && has_hazards()))
 		return;
 	tracer_lock();
 	poll_backend(backend, patience, &finished);
@@ -220,12 +250,18 @@ static void harvest(const struct backend *backend, unsigned patience)
 
 void pending_harvest_backend(const struct backend *backend)
 {
-	harvest(backend, USUAL_PATIENCE);
+	harvest(backend, PATIENCE_ON_CREDIT);
 }
 
 void pending_harvest_thoroughly(const struct backend *backend)
 {
-	harvest(backend, UINT_MAX);
+	harvest(backend, PATIENCE_ENDLESS);
+}
+
+void pending_count_hazards(int change)
+{
+	if (change)
+		__atomic_fetch_add(&hazards, change, __ATOMIC_SEQ_CST);
 }
 
 bool pending_any(void)

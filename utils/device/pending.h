@@ -44,14 +44,20 @@ void pending_submit(struct pending_queue *queue, const struct command *command,
 		    const struct timer *timer);
 
 /*
- * Each times the commands that have finished. A NULL backend means all of them. Inside a callback
- * they do nothing.
+ * Each times the commands that have finished, except inside a callback under a runtime's locks. An
+ * event stands for its whole queue. A NULL backend means all of them.
  */
 void pending_harvest_event(const void *shared_event);
 void pending_harvest_queue(struct pending_queue *queue);
 void pending_harvest_backend(const struct backend *backend);
 /* Also looks behind any number of unfinished commands on out-of-order queues. */
 void pending_harvest_thoroughly(const struct backend *backend);
+
+/*
+ * A hazard is something that may block with some event locked. While there are any, a backend's
+ * queues are polled only when they are named, and at long intervals so that memory stays bounded.
+ */
+void pending_count_hazards(int change);
 
 bool pending_any(void);
 bool pending_holds_event(const void *shared_event);

@@ -11,13 +11,13 @@
 /* For each backend, the call that this thread is in. */
 extern HIDDEN THREAD_LOCAL const struct binding *guards[BACKEND_COUNT];
 
-/* How many of the application's callbacks this thread is in. */
-extern HIDDEN THREAD_LOCAL unsigned guard_callback_depth;
+/* Not zero inside a callback that a runtime may be running with locks held. */
+extern HIDDEN THREAD_LOCAL unsigned guard_runtime_locks;
+extern HIDDEN const struct binding guard_for_own_calls;
 
 /* Around the tracer's own calls. Returns what guard_restore() needs. */
 static inline const struct binding *guard_raise(const struct backend *backend)
 {
-	extern HIDDEN const struct binding guard_for_own_calls;
 	const struct binding *previous = guards[backend->index];
 
 	guards[backend->index] = &guard_for_own_calls;
@@ -29,21 +29,32 @@ static inline void guard_restore(const struct backend *backend, const struct bin
 	guards[backend->index] = previous;
 }
 
+struct callback_guard {
+	const struct binding *guard;
+	unsigned runtime_locks;
+};
+
 /* Around the application's callbacks, whose calls are its own. */
-static inline const struct binding *guard_enter_callback(const struct backend *backend)
+static inline struct callback_guard guard_enter_callback(const struct backend *backend)
 {
-	const struct binding *previous = guards[backend->index];
+	struct callback_guard outer = { guards[backend->index], guard_runtime_locks };
 
 	guards[backend->index] = NULL;
-	guard_callback_depth++;
-	return previous;
+	/* One that a poll has set off counts twice: polling from it could nest without end. */
+	guard_runtime_locks += outer.guard == &guard_for_own_calls ? 2 : 1;
+	return outer;
 }
 
-static inline void guard_leave_callback(const struct backend *backend,
-					const struct binding *previous)
+/* For a callback's hook, if runtimes hold no lock around that kind of callback. */
+static inline void guard_callback_is_unlocked(void)
 {
-	guard_callback_depth--;
-	guard_restore(backend, previous);
+	guard_runtime_locks--;
+}
+
+static inline void guard_leave_callback(const struct backend *backend, struct callback_guard outer)
+{
+	guard_runtime_locks = outer.runtime_locks;
+	guard_restore(backend, outer.guard);
 }
 
 /* At exit: exit() came from a signal handler or a callback, under a call that may hold any lock. */

@@ -91,6 +91,26 @@ static void note_unfinished_calls(struct notes *notes, const struct run *run)
 	shorten_since(notes, first);
 }
 
+/* A child that crashes outside a call looks like one that calls _exit, but this loss shows. */
+static void note_abandoned_commands(struct notes *notes, const struct run *run)
+{
+	const struct process *named = NULL;
+	size_t first = notes->lines.count;
+
+	FOR_EACH (measure, run->measures) {
+		const struct process *process = measure->thread->process;
+
+		if (measure->untimed && !process->exited && !process->running && process != named) {
+			incomplete(notes,
+				   format_text(
+					   "process %u ended abruptly with device commands untimed",
+					   process->pid));
+			named = process;
+		}
+	}
+	shorten_since(notes, first);
+}
+
 static void note_losses(struct notes *notes, const struct run *run, const struct tally *tally)
 {
 	size_t first = notes->lines.count;
@@ -142,6 +162,7 @@ struct notes notes_gather(const struct run *run, const struct tally *tally)
 
 	note_ending(&notes, run);
 	note_unfinished_calls(&notes, run);
+	note_abandoned_commands(&notes, run);
 	note_losses(&notes, run, tally);
 	note_gaps(&notes, run);
 	if (run->toggle_stops && !run->toggle_starts)
