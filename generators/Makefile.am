@@ -2,8 +2,10 @@ generator_sources = \
 	generators/thapi_gen/__init__.py \
 	generators/thapi_gen/__main__.py \
 	generators/thapi_gen/build.py \
+	generators/thapi_gen/constants.py \
 	generators/thapi_gen/declarations.py \
 	generators/thapi_gen/emit.py \
+	generators/thapi_gen/events.py \
 	generators/thapi_gen/hooks.py \
 	generators/thapi_gen/located_yaml.py \
 	generators/thapi_gen/model.py \
@@ -18,6 +20,7 @@ generator_sources = \
 	generators/thapi_gen/templates/callback.c.jinja \
 	generators/thapi_gen/templates/entries.c.jinja \
 	generators/thapi_gen/templates/functions.h.jinja \
+	generators/thapi_gen/templates/layouts.c.jinja \
 	generators/thapi_gen/templates/syntax.jinja \
 	generators/thapi_gen/templates/wrapper.c.jinja \
 	generators/thapi_gen/templates/wrappers.c.jinja

@@ -30,9 +30,16 @@ libThapiPreload_so_SOURCES = \
 	utils/device/pending.h \
 	utils/device/pending_list.c \
 	utils/device/pending_list.h \
+	utils/events/call_events.c \
+	utils/events/call_events.h \
+	utils/events/stream.c \
+	utils/events/stream.h \
+	utils/events/tracer_events.c \
+	utils/events/tracer_events.h \
 	utils/format/clock.h \
 	utils/format/control.h \
 	utils/format/counters.h \
+	utils/format/packets.h \
 	utils/intercept/backend.c \
 	utils/intercept/backend.h \
 	utils/intercept/bound.c \
@@ -63,6 +70,8 @@ libThapiPreload_so_SOURCES = \
 	utils/toggle/protocol.h \
 	utils/toggle/toggle.c \
 	utils/toggle/toggle.h
+
+dist_schema_DATA = utils/format/tracer_schema.json
 
 toggledir = $(libdir)
 toggle_PROGRAMS = libThapi.so.0

@@ -1,10 +1,15 @@
 bin_PROGRAMS += iprof
 iprof_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) \
-	-DPRELOAD_FROM_BINDIR="\"$$($(relative_path) '$(bindir)' '$(preloaddir)')/libThapiPreload.so\""
+	-DLIBRARIES_FROM_BINDIR="\"$$($(relative_path) '$(bindir)' '$(preloaddir)')\"" \
+	-DSCHEMAS_FROM_BINDIR="\"$$($(relative_path) '$(bindir)' '$(schemadir)')\""
 iprof_LDADD = $(JANSSON_LIBS) -liberty
 iprof_SOURCES = \
+	xprof/analysis.c \
+	xprof/analysis.h \
 	xprof/backends.c \
 	xprof/backends.h \
+	xprof/buffer.c \
+	xprof/buffer.h \
 	xprof/description.c \
 	xprof/description.h \
 	xprof/escape.c \
@@ -34,8 +39,12 @@ iprof_SOURCES = \
 	xprof/launch/record.h \
 	xprof/launch/supervise.c \
 	xprof/launch/supervise.h \
+	xprof/launch/tracing.c \
+	xprof/launch/tracing.h \
 	xprof/launch/witness.c \
 	xprof/launch/witness.h \
+	xprof/listing/listing.c \
+	xprof/listing/listing.h \
 	xprof/read/counter_file.c \
 	xprof/read/counter_file.h \
 	xprof/read/demangle.c \
@@ -45,6 +54,8 @@ iprof_SOURCES = \
 	xprof/tally/csv.c \
 	xprof/tally/display.c \
 	xprof/tally/display.h \
+	xprof/tally/from_events.c \
+	xprof/tally/from_events.h \
 	xprof/tally/json.c \
 	xprof/tally/notes.c \
 	xprof/tally/notes.h \
@@ -54,4 +65,28 @@ iprof_SOURCES = \
 	xprof/tally/tally.h \
 	xprof/tally/text.c \
 	xprof/tally/text_table.c \
-	xprof/tally/text_table.h
+	xprof/tally/text_table.h \
+	xprof/timeline/commands.c \
+	xprof/timeline/perfetto.c \
+	xprof/timeline/perfetto.h \
+	xprof/timeline/protobuf.h \
+	xprof/timeline/state.h \
+	xprof/timeline/timeline.c \
+	xprof/timeline/timeline.h \
+	xprof/trace/calls.h \
+	xprof/trace/event.c \
+	xprof/trace/event.h \
+	xprof/trace/index.c \
+	xprof/trace/index.h \
+	xprof/trace/metadata.c \
+	xprof/trace/metadata.h \
+	xprof/trace/packets.c \
+	xprof/trace/packets.h \
+	xprof/trace/progress.c \
+	xprof/trace/progress.h \
+	xprof/trace/schema.c \
+	xprof/trace/schema.h \
+	xprof/trace/trace.c \
+	xprof/trace/trace.h \
+	xprof/trace/values.c \
+	xprof/trace/values.h

@@ -16,7 +16,8 @@ backend_list backends_built(void)
 {
 	backend_list list = { 0 };
 
-#define ADD(name, title, level) ARRAY_APPEND(list, (struct backend_choice){ name, title, level });
+#define ADD(name, title, level, api) \
+	ARRAY_APPEND(list, (struct backend_choice){ name, title, level });
 	FOR_EACH_BACKEND(ADD)
 #undef ADD
 	return list;

@@ -9,6 +9,34 @@
 #include "xprof/escape.h"
 #include "xprof/files.h"
 
+const char *const mode_names[] = { "default", "minimal", "full" };
+const char *const transport_names[] = { "none", "ctf", "lttng" };
+
+int description_choice(const char *const names[3], const char *name)
+{
+	for (int i = 0; name && i < 3; i++)
+		if (!strcmp(names[i], name))
+			return i;
+	return -1;
+}
+
+double description_ns_per_tick(const struct description *description)
+{
+	if (description->ended)
+		return clock_ns_per_tick(description->clock.start, description->end);
+	return 1e9 / (double)description->clock.ticks_per_second;
+}
+
+static json_t *trace_to_json(const struct description *run)
+{
+	const struct trace_clock *clock = &run->clock;
+
+	return json_pack("{ss sI sI sI sI}", "transport", transport_names[run->transport], "ticks",
+			 (json_int_t)clock->start.ticks, "ns", (json_int_t)clock->start.ns,
+			 "time_of_day_ns", (json_int_t)clock->wall_ns, "ticks_per_second",
+			 (json_int_t)clock->ticks_per_second);
+}
+
 static json_t *to_json(const struct description *run)
 {
 	json_t *command = json_array();
@@ -27,6 +55,9 @@ static json_t *to_json(const struct description *run)
 			  run->started, "command", command, "backends", backends, "device_timing",
 			  run->device_timing, "counts_cycles", run->counts_cycles);
 
+	json_object_set_new(root, "mode", json_string(mode_names[run->mode]));
+	if (run->transport != TRANSPORT_NONE)
+		json_object_set_new(root, "trace", trace_to_json(run));
 	if (run->ended)
 		json_object_set_new(
 			root, "end",
@@ -96,10 +127,29 @@ static bool end_from_json(struct description *run, json_t *end)
 	return true;
 }
 
+static bool trace_from_json(struct description *run, json_t *trace)
+{
+	const char *transport;
+	json_int_t numbers[4];
+
+	if (json_unpack(trace, "{ss sI sI sI sI}", "transport", &transport, "ticks", &numbers[0],
+			"ns", &numbers[1], "time_of_day_ns", &numbers[2], "ticks_per_second",
+			&numbers[3]) ||
+	    description_choice(transport_names, transport) < 0 || numbers[3] <= 0)
+		return false;
+	run->transport = (enum transport)description_choice(transport_names, transport);
+	run->clock = (struct trace_clock){ { (uint64_t)numbers[0], (uint64_t)numbers[1] },
+					   (uint64_t)numbers[2],
+					   (uint64_t)numbers[3] };
+	return true;
+}
+
 static const char *from_json(struct description *run, json_t *root)
 {
 	json_int_t format = json_integer_value(json_object_get(root, "format"));
 	json_t *end = json_object_get(root, "end");
+	json_t *trace = json_object_get(root, "trace");
+	int mode = description_choice(mode_names, json_string_value(json_object_get(root, "mode")));
 	json_t *command;
 	json_t *backends;
 	int device_timing;
@@ -112,11 +162,13 @@ static const char *from_json(struct description *run, json_t *root)
 			&run->hostname, "started", &run->started, "command", &command, "backends",
 			&backends, "device_timing", &device_timing, "counts_cycles",
 			&counts_cycles) ||
-	    !lists_from_json(run, command, backends) || (end && !end_from_json(run, end)))
+	    !lists_from_json(run, command, backends) || (end && !end_from_json(run, end)) ||
+	    (trace && !trace_from_json(run, trace)))
 		return "a value is missing or of the wrong type";
 	run->version = kept(run->version);
 	run->hostname = kept(run->hostname);
 	run->started = kept(run->started);
+	run->mode = mode < 0 ? MODE_DEFAULT : (enum tracing_mode)mode;
 	run->device_timing = device_timing;
 	run->counts_cycles = counts_cycles;
 	return NULL;

@@ -1,8 +1,14 @@
 /* run.json: what iprof knows of a run. It is written at the start and again at the end. */
 #pragma once
 
-#include "utils/format/clock.h"
+#include "utils/format/control.h"
 #include "xprof/backends.h"
+
+struct trace_clock {
+	struct clock_pair start;
+	uint64_t wall_ns; /* the time of day at the start, since 1970 */
+	uint64_t ticks_per_second;
+};
 
 struct description {
 	const char *version; /* of the iprof that recorded */
@@ -12,6 +18,9 @@ struct description {
 	backend_list backends;
 	bool device_timing;
 	bool counts_cycles;
+	enum tracing_mode mode;
+	enum transport transport;
+	struct trace_clock clock; /* if there is a transport */
 
 	bool ended; /* iprof saw the command end, and the rest is valid */
 	struct clock_pair end;
@@ -24,3 +33,11 @@ struct description {
 /* Both return NULL, or what went wrong. A description that cannot be read is left as it was. */
 const char *description_write(const struct description *description, const char *directory);
 const char *description_read(struct description *description, const char *directory);
+
+/* For a run with a trace. */
+double description_ns_per_tick(const struct description *description);
+
+extern const char *const mode_names[3];
+extern const char *const transport_names[3];
+/* The position of `name` in one of those lists, or -1. */
+int description_choice(const char *const names[3], const char *name);

@@ -33,6 +33,17 @@ static size_t safe_length(const unsigned char *at, const char *others)
 	return others && (is_control || strchr(others, at[0])) ? 0 : length;
 }
 
+char *escape_into(char *to, const char *text, const char *others)
+{
+	for (const unsigned char *at = (const unsigned char *)text; *at;) {
+		size_t length = safe_length(at, others);
+
+		to = length ? mempcpy(to, at, length) : to + sprintf(to, "\\x%02x", *at);
+		at += length ? length : 1;
+	}
+	return to;
+}
+
 static const char *escape(const char *text, const char *others)
 {
 	const unsigned char *at = (const unsigned char *)text;
@@ -43,14 +54,8 @@ static const char *escape(const char *text, const char *others)
 		return text;
 
 	char *escaped = allocate(strlen(text) * 4 + 1);
-	char *end = escaped;
 
-	for (at = (const unsigned char *)text; *at;) {
-		size_t length = safe_length(at, others);
-
-		end = length ? mempcpy(end, at, length) : end + sprintf(end, "\\x%02x", *at);
-		at += length ? length : 1;
-	}
+	escape_into(escaped, text, others);
 	return escaped;
 }
 

@@ -5,3 +5,5 @@
 const char *escape_invalid(const char *text);
 /* Also control characters, and those in `others`. */
 const char *escape_controls(const char *text, const char *others);
+/* Likewise, into room for four times the text and a NUL. Returns the end, which has no NUL. */
+char *escape_into(char *to, const char *text, const char *others);

@@ -1,27 +1,23 @@
 #include <stdlib.h>
 
 #include "xprof/launch/record.h"
-#include "xprof/read/run.h"
 #include "xprof/run_directory.h"
-#include "xprof/tally/report.h"
 
 static int profile(const struct options *options)
 {
-	struct output output;
-	struct recording recording = record(options, &output);
+	struct outputs outputs;
+	struct recording recording = record(options, &outputs);
 	struct run run = { .directory = recording.directory,
 			   .description = recording.description,
 			   .described = true };
 
-	output_begin(&output);
 	say("Trace location: %s", run.directory);
-	run_read_records(&run);
 
-	bool reported = report_tally(&run, run.description.backends, options, &output);
+	bool reported = analyse(&run, run.description.backends, options, &outputs);
 
 	if (run.description.exit_status)
 		return run.description.exit_status;
-	return reported && recording.saved && !run.damage.count ? EXIT_SUCCESS : EXIT_FAILURE;
+	return reported && recording.saved ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 static int replay(const struct options *options)
@@ -29,18 +25,20 @@ static int replay(const struct options *options)
 	const char *directory = options->replay_directory;
 	struct run run = run_open(directory ? directory : run_directory_newest());
 	backend_list shown = run.description.backends;
+	const char *needs_trace = options_needing_trace(options);
 
+	if (needs_trace && run.described && run.description.transport == TRANSPORT_NONE)
+		fail(EXIT_USAGE,
+		     "%s needs a trace, and '%s' has only a tally; record one with -t, -l or --no-analysis",
+		     needs_trace, run.directory);
 	if (options->backends)
 		shown = backends_parse(options->backends, shown);
 
-	struct output output = output_open(options->analysis_output);
+	struct outputs outputs = outputs_open(options);
 
-	output_begin(&output);
 	if (!directory)
 		say("Trace location: %s", run.directory);
-	run_read_records(&run);
-	return report_tally(&run, shown, options, &output) && !run.damage.count ? EXIT_SUCCESS
-										: EXIT_FAILURE;
+	return analyse(&run, shown, options, &outputs) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int main(int argc, char **argv)

@@ -7,12 +7,22 @@
 const struct option_entry option_table[] = {
 	{ 'b', "backends", "LIST", "name[:level],...; backends of one level share a table",
 	  "Recording" },
+	{ 'm', "tracing-mode", "MODE",
+	  "minimal (submissions and waits), default or full (with sources)", NULL },
+	{ OPTION_NO_ANALYSIS, "no-analysis", NULL, "keep a full trace, and print no report", NULL },
+	{ OPTION_TRANSPORT, "transport", "NAME",
+	  "keep a full trace through ctf (our own recorder) or lttng", NULL },
 	{ OPTION_PROFILE, "profile", NULL, "time device commands (the default)", NULL },
 	{ OPTION_NO_PROFILE, "no-profile", NULL, "leave queues and events alone", NULL },
 	{ OPTION_TRACE_OUTPUT, "trace-output", "DIR",
 	  "keep the run in DIR, which must be new or empty", NULL },
 
 	{ 'r', "replay", "[DIR]", "report on a kept run; by default the newest", "Report" },
+	{ 't', "trace", NULL, "keep a full trace, and list its events", NULL },
+	{ 'l', "timeline", "[FILE]",
+	  "keep a full trace, and write it for Perfetto; default out.pftrace", NULL },
+	{ OPTION_FROM_EVENTS, "from-events", NULL,
+	  "with -r: make the tally from the trace, not from the counters", NULL },
 	{ 'j', "json", NULL, "the tally as one line of JSON", NULL },
 	{ OPTION_CSV, "csv", NULL, "the tally as CSV", NULL },
 	{ 'e', "extended", NULL, "a table for each process, thread and device", NULL },
@@ -29,13 +39,11 @@ const struct option_entry option_table[] = {
 	{ 'h', "help", NULL, "print this help", NULL },
 
 	/* THAPI's. They are declared so that none is taken for a prefix of another option. */
-	{ 'm', "tracing-mode", "MODE", NULL, NULL },
-	{ 't', "trace", NULL, NULL, NULL },
-	{ 'l', "timeline", "[FILE]", NULL, NULL },
+
 	{ 's', "sample", NULL, NULL, NULL },
 	{ OPTION_TRACED_RANKS, "traced-ranks", "LIST", NULL, NULL },
 	{ OPTION_ANALYSIS, "analysis", NULL, NULL, NULL },
-	{ OPTION_NO_ANALYSIS, "no-analysis", NULL, NULL, NULL },
+
 	{ OPTION_ARCHIVE, "archive", NULL, NULL, NULL },
 	{ OPTION_NO_ARCHIVE, "no-archive", NULL, NULL, NULL },
 };

@@ -18,6 +18,8 @@ enum option_key {
 	OPTION_ANALYSIS,
 	OPTION_ARCHIVE,
 	OPTION_NO_ARCHIVE,
+	OPTION_FROM_EVENTS,
+	OPTION_TRANSPORT,
 };
 
 struct option_entry {

@@ -6,10 +6,12 @@
 #include <string.h>
 
 #include "config.h"
-#include "xprof/memory.h"
+#include "xprof/description.h"
+#include "xprof/launch/command.h"
 #include "xprof/option_table.h"
 
 #define DEFAULT_MAX_NAME_SIZE 80
+#define DEFAULT_TIMELINE "out.pftrace"
 
 struct parser {
 	int argc;
@@ -113,14 +115,6 @@ static void apply_debug(const struct parser *parser)
 static void apply_compatible(int key)
 {
 	switch (key) {
-	case 'm':
-		if (!strcmp(optarg, "minimal"))
-			fail(EXIT_USAGE,
-			     "--tracing-mode minimal is not supported: a tally counts every call");
-		if (strcmp(optarg, "default") != 0 && strcmp(optarg, "full") != 0)
-			fail(EXIT_USAGE, "--tracing-mode must be default or full, not '%s'",
-			     optarg);
-		break;
 	case 's':
 		say("--sample is ignored: device counters are not sampled");
 		break;
@@ -129,13 +123,59 @@ static void apply_compatible(int key)
 			fail(EXIT_USAGE,
 			     "--traced-ranks supports only -1: each rank makes a run of its own");
 		break;
-	case 't':
-	case 'l':
-	case OPTION_NO_ANALYSIS:
-		fail(EXIT_USAGE, "--%s needs a full trace, and this version records only tallies",
-		     entry_for(key)->name);
 	default:
 		break;
+	}
+}
+
+static const char *parse_timeline(const struct parser *parser)
+{
+	const char *word = next_word(parser);
+
+	if (optarg)
+		return parse_path('l', optarg);
+	if (!word[0] || word[0] == '-' || command_exists(word))
+		return DEFAULT_TIMELINE;
+	return parse_path('l', parser->argv[optind++]);
+}
+
+/* False if the option is not about traces. */
+static bool apply_tracing(struct parser *parser, int key)
+{
+	struct options *options = &parser->options;
+	int choice;
+
+	switch (key) {
+	case 'm':
+		choice = description_choice(mode_names, optarg);
+		if (choice < 0)
+			fail(EXIT_USAGE,
+			     "--tracing-mode must be minimal, default or full, not '%s'", optarg);
+		options->mode = (enum tracing_mode)choice;
+		parser->recording_option = entry_for(key)->name;
+		return true;
+	case OPTION_TRANSPORT:
+		choice = description_choice(transport_names, optarg);
+		if (choice != TRANSPORT_CTF)
+			fail(EXIT_USAGE, "--transport must be ctf or lttng, not '%s'", optarg);
+		options->transport = (enum transport)choice;
+		parser->recording_option = entry_for(key)->name;
+		return true;
+	case 't':
+		options->listing = true;
+		return true;
+	case 'l':
+		options->timeline = parse_timeline(parser);
+		return true;
+	case OPTION_ANALYSIS:
+	case OPTION_NO_ANALYSIS:
+		options->analysis = key == OPTION_ANALYSIS;
+		return true;
+	case OPTION_FROM_EVENTS:
+		options->from_events = true;
+		return true;
+	default:
+		return false;
 	}
 }
 
@@ -199,7 +239,8 @@ static void apply(struct parser *parser, int key)
 	case ':':
 		reject(parser, key);
 	default:
-		apply_compatible(key);
+		if (!apply_tracing(parser, key))
+			apply_compatible(key);
 	}
 }
 
@@ -223,12 +264,36 @@ static void take_operands(struct parser *parser)
 		     parser->recording_option);
 }
 
+const char *options_needing_trace(const struct options *options)
+{
+	if (options->listing)
+		return "--trace";
+	if (options->timeline)
+		return "--timeline";
+	return options->from_events ? "--from-events" : NULL;
+}
+
+static void check_combination(const struct options *options)
+{
+	if (options->metadata && options->format == FORMAT_CSV)
+		fail(EXIT_USAGE, "--metadata has no place in CSV; use it with text or --json");
+	if (options->listing && options->format != FORMAT_TEXT)
+		fail(EXIT_USAGE, "--trace lists events as text; get the tally afterwards with -r");
+	if (options->from_events && !options->replay)
+		fail(EXIT_USAGE, "--from-events needs --replay");
+	if (!options->analysis &&
+	    (options->replay || options_needing_trace(options) || options->format != FORMAT_TEXT))
+		fail(EXIT_USAGE, "--no-analysis prints no report, but one was asked for");
+}
+
 struct options options_parse(int argc, char **argv)
 {
 	struct parser parser = {
 		.argc = argc,
 		.argv = argv,
-		.options = { .device_timing = true, .max_name_size = DEFAULT_MAX_NAME_SIZE },
+		.options = { .device_timing = true,
+			     .analysis = true,
+			     .max_name_size = DEFAULT_MAX_NAME_SIZE },
 	};
 	struct option *longs;
 	const char *shorts;
@@ -237,7 +302,9 @@ struct options options_parse(int argc, char **argv)
 	for (int key; (key = getopt_long(argc, argv, shorts, longs, NULL)) != -1;)
 		apply(&parser, key);
 	take_operands(&parser);
-	if (parser.options.metadata && parser.options.format == FORMAT_CSV)
-		fail(EXIT_USAGE, "--metadata has no place in CSV; use it with text or --json");
+	check_combination(&parser.options);
+	if (!parser.options.transport &&
+	    (options_needing_trace(&parser.options) || !parser.options.analysis))
+		parser.options.transport = TRANSPORT_CTF;
 	return parser.options;
 }

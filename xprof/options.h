@@ -2,6 +2,8 @@
 
 #include <stdbool.h>
 
+#include "utils/format/control.h"
+
 enum report_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV };
 
 struct options {
@@ -12,7 +14,13 @@ struct options {
 	const char *backends; /* NULL for the default */
 	bool device_timing;
 	const char *trace_output;
+	enum tracing_mode mode;
+	enum transport transport;
 
+	bool analysis;
+	bool listing;
+	const char *timeline; /* its file, or NULL */
+	bool from_events;
 	const char *analysis_output;
 	enum report_format format;
 	bool extended;
@@ -23,3 +31,5 @@ struct options {
 
 /* Ends iprof after --help, --version or bad usage. */
 struct options options_parse(int argc, char **argv);
+/* One that makes a report from events, or NULL. */
+const char *options_needing_trace(const struct options *options);

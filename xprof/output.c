@@ -18,7 +18,7 @@ static bool same_file(int first, int second)
 	       a.st_ino == b.st_ino;
 }
 
-struct output output_open(const char *path)
+struct output output_open(const char *option, const char *path)
 {
 	if (!path || !strcmp(path, "-"))
 		return (struct output){ stdout, "stdout" };
@@ -36,7 +36,7 @@ struct output output_open(const char *path)
 	FILE *stream = file < 0 ? NULL : fdopen(file, "w");
 
 	if (!stream)
-		fail(EXIT_USAGE, "--analysis-output: cannot write '%s': %s", path, strerror(errno));
+		fail(EXIT_USAGE, "%s: cannot write '%s': %s", option, path, strerror(errno));
 	return (struct output){ stream, format_text("'%s'", path) };
 }
 

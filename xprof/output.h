@@ -10,7 +10,7 @@ struct output {
 };
 
 /* NULL is stdout. A file keeps its content until output_begin(). Ends iprof on failure. */
-struct output output_open(const char *path);
+struct output output_open(const char *option, const char *path);
 void output_begin(const struct output *output);
 bool output_is_stderr_too(const struct output *output);
 /* False, after a message, if the report did not arrive whole. */

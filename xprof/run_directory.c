@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "utils/format/control.h"
+#include "utils/format/packets.h"
 #include "xprof/memory.h"
 
 #define NAME_PREFIX "thapi--"
@@ -121,6 +122,9 @@ void run_directory_remove(const char *directory)
 {
 	unlink(format_text("%s/" RUN_CONTROL_FILE, directory));
 	unlink(format_text("%s/" RUN_DESCRIPTION_FILE, directory));
+	unlink(format_text("%s/" RUN_SCHEMA_FILE, directory));
+	unlink(format_text("%s/" RUN_TRACE_DIRECTORY "/metadata", directory));
+	rmdir(format_text("%s/" RUN_TRACE_DIRECTORY, directory));
 	rmdir(format_text("%s/" RUN_COUNTERS_DIRECTORY, directory));
 	if (made_by_us)
 		rmdir(directory);

@@ -23,29 +23,35 @@ static bool undo_wrap(struct interval *work, uint64_t submit_ticks)
 	return false;
 }
 
-static bool read_times(struct runtime *runtime, cl_event event, struct interval *work)
+static bool read_times(struct runtime *runtime, cl_event event, struct device_times *times)
 {
 	__typeof__(&clGetEventProfilingInfo) query = OPENCL(runtime, clGetEventProfilingInfo);
 
-	return !query(event, CL_PROFILING_COMMAND_END, sizeof(work->end), &work->end, NULL) &&
-	       !query(event, CL_PROFILING_COMMAND_START, sizeof(work->start), &work->start, NULL);
+	if (query(event, CL_PROFILING_COMMAND_END, sizeof(cl_ulong), &times->work.end, NULL) ||
+	    query(event, CL_PROFILING_COMMAND_START, sizeof(cl_ulong), &times->work.start, NULL))
+		return false;
+	if (session_keeps_events &&
+	    query(event, CL_PROFILING_COMMAND_QUEUED, sizeof(cl_ulong), &times->queued, NULL))
+		times->queued = times->work.start;
+	return true;
 }
 
 /* The status comes first as a rule: asking too early for times is an error that runtimes may log.
  */
 static enum poll_result poll_event(struct runtime *runtime, void *event, uint64_t submit_ticks,
-				   bool likely_finished, struct interval *work)
+				   bool likely_finished, struct device_times *times)
 {
+	struct interval *work = &times->work;
 	cl_int status;
 
-	if (likely_finished && read_times(runtime, event, work) && work->end > work->start)
+	if (likely_finished && read_times(runtime, event, times) && work->end > work->start)
 		return POLL_TIMED;
 	if (OPENCL(runtime, clGetEventInfo)(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
 					    sizeof(status), &status, NULL))
 		return POLL_UNTIMED;
 	if (status > CL_COMPLETE)
 		return POLL_RUNNING;
-	if (status < CL_COMPLETE || !read_times(runtime, event, work))
+	if (status < CL_COMPLETE || !read_times(runtime, event, times))
 		return POLL_UNTIMED;
 	return work->end >= work->start || undo_wrap(work, submit_ticks) ? POLL_TIMED
 									 : POLL_UNTIMED;
@@ -120,6 +126,7 @@ static bool time_command(struct opencl_command *command, cl_command_queue handle
 		return false;
 	}
 	command->command.device = queue->device;
+	command->command.queue = handle;
 	pending_submit(&queue->pending, &command->command, &timer);
 	return true;
 }
@@ -134,7 +141,7 @@ void opencl_command_end(struct opencl_command *command, cl_command_queue handle,
 		if (!command->command.name)
 			command->command.name = name_intern_api(call_name(call));
 		if (command->moves_data)
-			command_count_traffic(&command->command, command->bytes);
+			command_count_traffic(&command->command, command->command.bytes);
 		if (session->device_timing && !(command->wants_timing && event && *event &&
 						time_command(command, handle, *event)))
 			command_count_untimed(&command->command);

@@ -33,7 +33,6 @@ struct opencl_command {
 	bool wants_timing;
 	bool blocking;
 	bool moves_data;
-	uint64_t bytes;
 	struct command command;
 };
 

@@ -30,6 +30,40 @@ optional:
   - clCancelCommandsIMG
   - clIcdSetPlatformDispatchDataKHR
 
+# The submissions, transfers and waits that --tracing-mode minimal keeps.
+minimal: [clEnqueue*, clFlush, clFinish, clWaitForEvents]
+
+constants:
+  type_prefix: cl_
+  flags_type: cl_bitfield
+  aliases:
+    - {type: cl_queue_properties, like: cl_command_queue_info}
+  query_name: param_name
+  query_result: param_value
+  # What a query answers. Any other answer is shown as a number if it has a number's size.
+  queries:
+    - {is: text, names: ["*_NAME", "*_NAMES", "*_VENDOR", "*_PROFILE", "*_EXTENSIONS", "*_SUFFIX_KHR",
+        CL_PLATFORM_VERSION, CL_DEVICE_VERSION, CL_DRIVER_VERSION, CL_DEVICE_OPENCL_C_VERSION,
+        CL_DEVICE_IL_VERSION, CL_DEVICE_SPIR_VERSIONS, CL_DEVICE_BUILT_IN_KERNELS, "*_VERSION_PASSED",
+        CL_PROGRAM_SOURCE, CL_PROGRAM_BUILD_OPTIONS, CL_PROGRAM_BUILD_LOG, CL_KERNEL_ATTRIBUTES]}
+    - {is: size, names: ["*_SIZES", CL_KERNEL_COMPILE_WORK_GROUP_SIZE, CL_KERNEL_GLOBAL_WORK_SIZE]}
+    - {is: handle, names: ["*_CONTEXT", "*_PLATFORM", "*_PARENT_DEVICE", CL_QUEUE_DEVICE, CL_CONTEXT_DEVICES,
+        CL_PROGRAM_DEVICES, CL_PROGRAM_BINARIES, CL_KERNEL_PROGRAM, CL_EVENT_COMMAND_QUEUE, CL_MEM_HOST_PTR,
+        CL_MEM_ASSOCIATED_MEMOBJECT, CL_IMAGE_BUFFER, CL_QUEUE_DEVICE_DEFAULT]}
+    - {is: cl_bool, names: ["*_AVAILABLE", "*_SUPPORT", CL_DEVICE_ENDIAN_LITTLE, CL_DEVICE_HOST_UNIFIED_MEMORY]}
+    - {is: cl_device_type, names: [CL_DEVICE_TYPE]}
+    - {is: cl_device_fp_config, names: ["*_FP_CONFIG"]}
+    - {is: cl_device_mem_cache_type, names: [CL_DEVICE_GLOBAL_MEM_CACHE_TYPE]}
+    - {is: cl_device_local_mem_type, names: [CL_DEVICE_LOCAL_MEM_TYPE]}
+    - {is: cl_device_exec_capabilities, names: [CL_DEVICE_EXECUTION_CAPABILITIES]}
+    - {is: cl_device_svm_capabilities, names: [CL_DEVICE_SVM_CAPABILITIES]}
+    - {is: cl_command_queue_properties, names: [CL_QUEUE_PROPERTIES, CL_DEVICE_QUEUE_*PROPERTIES]}
+    - {is: cl_mem_flags, names: [CL_MEM_FLAGS]}
+    - {is: cl_mem_object_type, names: [CL_MEM_TYPE]}
+    - {is: cl_build_status, names: [CL_PROGRAM_BUILD_STATUS]}
+    - {is: cl_program_binary_type, names: [CL_PROGRAM_BINARY_TYPE]}
+    - {is: cl_command_type, names: [CL_EVENT_COMMAND_TYPE]}
+
 pointers:
   - {is: value, names: ["*_ret", event, sync_point, mutable_handle, old_properties, "*_timestamp",
       num_platforms, num_devices, "num_*_formats", "image_*_pitch", "gl_object_*", image_format,

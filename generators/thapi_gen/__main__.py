@@ -8,6 +8,7 @@ from pathlib import Path
 
 from . import emit, spec
 from .build import build_api
+from .constants import read_constants
 from .parse import read_declarations
 from .problems import GeneratorError, Problems
 
@@ -33,7 +34,9 @@ def _run(arguments: argparse.Namespace) -> int:
     backend = spec.load(arguments.spec)
     problems = Problems(arguments.strict)
     declarations = read_declarations(arguments.root / backend.header, backend.declared_in, arguments.flags)
-    api = build_api(backend, declarations, problems)
+    files = sorted({Path(each.location.file) for each in declarations})
+    constants = read_constants(backend, arguments.root / backend.header, files, arguments.flags)
+    api = build_api(backend, declarations, constants, problems)
     if problems.fatal:
         return 1
     emit.write_backend(api, arguments.output)

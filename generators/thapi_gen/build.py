@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from . import hooks, pointers
 from .declarations import Declaration, Kind
-from .model import Api, Failure, Function, Hooks, Parameter
+from .model import Api, ConstantGroup, Failure, Function, Hooks, Parameter
 from .patterns import Patterns
 from .problems import Problems
 from .spec import Spec, Status
@@ -45,12 +45,13 @@ def _function(declared: Declaration, spec: Spec, patterns: Patterns, problems: P
         parameters=parameters,
         exported=patterns.match(spec.exported_functions, declared.name)
         or declared.location.is_in(spec.exported_headers),
+        minimal=patterns.match(spec.minimal, declared.name),
         failure=_failure(declared, spec.status, patterns),
         hooks=hooks.for_function(declared, spec, patterns, problems),
     )
 
 
-def build_api(spec: Spec, declarations: list[Declaration], problems: Problems) -> Api:
+def build_api(spec: Spec, declarations: list[Declaration], constants: dict[str, ConstantGroup], problems: Problems) -> Api:
     patterns = Patterns()
     functions = []
     for declared in declarations:
@@ -60,4 +61,4 @@ def build_api(spec: Spec, declarations: list[Declaration], problems: Problems) -
         else:
             functions.append(_function(declared, spec, patterns, problems))
     patterns.report_unused(spec.optional, problems)
-    return Api(spec, tuple(functions))
+    return Api(spec, tuple(functions), constants)

@@ -8,6 +8,7 @@ from pathlib import Path
 import jinja2
 
 from . import schema
+from .events import events_of
 from .model import Api, Failure
 from .spec import Spec
 
@@ -33,8 +34,14 @@ def _render(template: str, output: Path, **values: object) -> None:
 def write_backend(api: Api, directory: Path) -> None:
     name = api.spec.api
     _render("functions.h.jinja", directory / f"{name}_functions.h", spec=api.spec, functions=api.functions)
-    _render("wrappers.c.jinja", directory / f"{name}_wrappers.c", spec=api.spec, functions=api.functions)
-    text = json.dumps(schema.describe(api), indent=1)
+    _render(
+        "wrappers.c.jinja",
+        directory / f"{name}_wrappers.c",
+        spec=api.spec,
+        functions=api.functions,
+        events=events_of(api),
+    )
+    text = json.dumps(schema.describe(api), separators=(",", ":"))
     (directory / f"{name}_schema.json").write_text(text + "\n", encoding="utf-8")
 
 

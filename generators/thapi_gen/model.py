@@ -21,6 +21,10 @@ _WRAPPER_VARIABLES = {
     "failed",
     "own_status",
     "saved_errno",
+    "words",
+    "has_events",
+    "entry_end",
+    "stop_ticks",
 }
 
 
@@ -80,6 +84,7 @@ class Function:
     result: CType
     parameters: tuple[Parameter, ...]
     exported: bool
+    minimal: bool
     failure: Failure
     hooks: Hooks
 
@@ -97,6 +102,20 @@ class Function:
 
 
 @dataclass(frozen=True)
+class Constant:
+    name: str
+    value: int
+    yields: str | None  # the type of the answer, if it names a query
+
+
+@dataclass(frozen=True)
+class ConstantGroup:
+    flags: bool
+    values: tuple[Constant, ...]
+
+
+@dataclass(frozen=True)
 class Api:
     spec: Spec
     functions: tuple[Function, ...]
+    constants: dict[str, ConstantGroup]

@@ -125,3 +125,41 @@ def read_declarations(header: Path, declared_in: tuple[str, ...], flags: list[st
     if not found:
         raise GeneratorError(str(header), f"no function is declared in {', '.join(declared_in)}")
     return [found[name] for name in sorted(found)]
+
+
+def _is_alias_of(typedef: Cursor, name: str) -> bool:
+    declaration = typedef.underlying_typedef_type.get_declaration()
+    return declaration.kind == CursorKind.TYPEDEF_DECL and (
+        declaration.spelling == name or _is_alias_of(declaration, name)
+    )
+
+
+def evaluate(
+    header: Path, macros: list[str], flags_type: str, flags: list[str]
+) -> tuple[dict[str, int], set[str]]:
+    """The values of those macros that are integers, and the names of the types that are `flags_type`."""
+    probe = "constants.c"
+    lines = [f'#include "{header.resolve()}"']
+    lines += [f"enum : long long {{ value_{i} = (long long)({name}) }};" for i, name in enumerate(macros)]
+    unit = Index.create().parse(
+        probe,
+        ["-x", "c", "-ferror-limit=0", *flags],
+        [(probe, "\n".join(lines))],
+        TranslationUnit.PARSE_SKIP_FUNCTION_BODIES,
+    )
+    refused = {
+        each.location.line
+        for each in unit.diagnostics
+        if each.severity >= Diagnostic.Error and _location(each.location).file == probe
+    }
+    values = {}
+    flag_types = set()
+    for cursor in unit.cursor.get_children():
+        where = _location(cursor.location)
+        if cursor.kind == CursorKind.TYPEDEF_DECL and _is_alias_of(cursor, flags_type):
+            flag_types.add(cursor.spelling)
+        elif cursor.kind == CursorKind.ENUM_DECL and where.file == probe and where.line not in refused:
+            for constant in cursor.get_children():
+                if constant.kind == CursorKind.ENUM_CONSTANT_DECL:
+                    values[macros[where.line - 2]] = constant.enum_value
+    return values, flag_types

@@ -1,66 +1,60 @@
-"""The event schema: each call's entry and exit, their fields, and where a field's value comes from."""
+"""The event schema, from which iprof writes a trace's metadata and reads its events."""
 
 from __future__ import annotations
 
 from .declarations import CType, Kind
-from .model import Api, Function, Parameter
+from .events import Event, Field, events_of
+from .model import Api, ConstantGroup
 
 Json = dict[str, object]
 
-_SINGLE_SHAPES = ("value", "string")
 
-
-def _type(type_: CType) -> Json:
-    described: Json = {
-        "kind": type_.kind.value,
-        "c": type_.spelling.removeprefix("const "),
-        "size": type_.size,
-    }
-    if type_.kind is Kind.STRUCTURE:
-        # An unnamed structure is spelled with the path of its header.
-        if "(" in type_.spelling:
-            del described["c"]
+def _type(type_: CType, size: int) -> Json:
+    described: Json = {"kind": type_.kind.value, "size": size}
+    if type_.kind is Kind.STRUCTURE and size == type_.size:
         described["fields"] = [
-            {"name": each.name, "offset": each.offset, "type": _type(each.type)} for each in type_.members
+            {"name": each.name, "offset": each.offset, "type": _type(each.type, each.type.size)}
+            for each in type_.members
+            if each.name.isidentifier()
         ]
-    if type_.kind is Kind.ARRAY and type_.target:
-        described["element"] = _type(type_.target)
     return described
 
 
-def _pointed_to(parameter: Parameter, direction: str) -> list[Json]:
-    pointee, target = parameter.pointee, parameter.type.target
-    if (
-        not pointee
-        or not target
-        or pointee.shape == "address"
-        or pointee.direction not in (direction, "inout")
-    ):
-        return []
-    field: Json = {
-        "name": parameter.name + ("_val" if pointee.shape in _SINGLE_SHAPES else "_vals"),
-        "type": _type(target),
-        "pointer": parameter.name,
-        "shape": pointee.shape,
+def _field(api: Api, event: Event, field: Field) -> Json:
+    is_text = field.shape in ("string", "strings")
+    described: Json = {
+        "name": field.name,
+        "type": {"kind": "text"} if is_text else _type(field.type, field.size),
     }
-    for key, value in (("length", pointee.length), ("filled", pointee.filled), ("sizes", pointee.sizes)):
-        if value:
-            field[key] = int(value) if value.isdecimal() else value
-    return [field]
+    if field.constants:
+        described["constants"] = field.constants
+    if field.pointee:
+        described["shape"] = field.pointee.shape
+        rules = api.spec.constants
+        if rules and field.name == rules.query_result + "_vals":
+            names = [each.name for each in event.function.parameters]
+            described["typed_by"] = names.index(rules.query_name) if rules.query_name in names else -1
+    return described
 
 
-def _events(api: str, function: Function) -> list[Json]:
-    entry: list[Json] = [{"name": each.name, "type": _type(each.type)} for each in function.parameters]
-    exit_: list[Json] = [{"name": "result", "type": _type(function.result)}] if function.returns else []
-    for parameter in function.parameters:
-        entry += _pointed_to(parameter, "in")
-        exit_ += _pointed_to(parameter, "out")
-    return [
-        {"name": f"lttng_ust_{api}:{function.name}_entry", "fields": entry},
-        {"name": f"lttng_ust_{api}:{function.name}_exit", "fields": exit_},
+def _group(group: ConstantGroup) -> Json:
+    values = [
+        {"name": c.name, "value": c.value} | ({"yields": c.yields} if c.yields else {}) for c in group.values
     ]
+    return {"flags": group.flags, "values": values}
 
 
 def describe(api: Api) -> Json:
-    events = [event for function in api.functions for event in _events(api.spec.api, function)]
-    return {"api": api.spec.api, "events": events}
+    events = [
+        {
+            "id": event.id,
+            "name": f"lttng_ust_{api.spec.api}:{event.function.name}_{event.side}",
+            "backend": api.spec.option,
+            "function": event.function.name,
+            "side": event.side,
+            "submits": event.function.hooks.state is not None,
+            "fields": [_field(api, event, each) for each in event.fields],
+        }
+        for event in events_of(api)
+    ]
+    return {"constants": {name: _group(group) for name, group in api.constants.items()}, "events": events}

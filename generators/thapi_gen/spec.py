@@ -52,6 +52,16 @@ class Status:
 
 
 @dataclass(frozen=True)
+class ConstantRules:
+    type_prefix: str
+    flags_type: str
+    aliases: tuple[tuple[str, str], ...]
+    query_name: str
+    query_result: str
+    queries: tuple[tuple[str, tuple[Word, ...]], ...]
+
+
+@dataclass(frozen=True)
 class Spec:
     api: str
     option: str
@@ -63,6 +73,8 @@ class Spec:
     exported_functions: tuple[Word, ...]
     status: Status
     optional: tuple[str, ...]
+    minimal: tuple[Word, ...]
+    constants: ConstantRules | None
     pointers: tuple[PointerRule, ...]
     callbacks: tuple[HookRule, ...]
     hooks: tuple[HookRule, ...]
@@ -115,10 +127,24 @@ def _status(value: Value) -> Status:
     )
 
 
+def _constant_rules(value: Value) -> ConstantRules:
+    fields = value.fields(["type_prefix", "flags_type", "query_name", "query_result", "queries"], ["aliases"])
+    aliases = [each.fields(["type", "like"], []) for each in fields.each("aliases")]
+    queries = [each.fields(["is", "names"], []) for each in fields.each("queries")]
+    return ConstantRules(
+        type_prefix=fields["type_prefix"].text(),
+        flags_type=fields["flags_type"].text(),
+        aliases=tuple((each["type"].text(), each["like"].text()) for each in aliases),
+        query_name=fields["query_name"].text(),
+        query_result=fields["query_result"].text(),
+        queries=tuple((each["is"].text(), each.words("names")) for each in queries),
+    )
+
+
 def load(path: Path) -> Spec:
     fields = located_yaml.load(path).fields(
         ["api", "option", "level", "header", "declared_in", "exported", "status"],
-        ["hooks_header", "optional", "pointers", "callbacks", "hooks"],
+        ["hooks_header", "optional", "minimal", "constants", "pointers", "callbacks", "hooks"],
     )
     exported = fields["exported"].fields([], ["declared_in", "functions"])
     return Spec(
@@ -132,6 +158,8 @@ def load(path: Path) -> Spec:
         exported_functions=exported.words("functions"),
         status=_status(fields["status"]),
         optional=fields.texts("optional"),
+        minimal=fields.words("minimal"),
+        constants=_constant_rules(fields["constants"]) if "constants" in fields else None,
         pointers=tuple(_pointer_rule(each) for each in fields.each("pointers")),
         callbacks=tuple(_hook_rule(each, []) for each in fields.each("callbacks")),
         hooks=tuple(_hook_rule(each, ["having", "state", "instead"]) for each in fields.each("hooks")),

@@ -2,9 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
+#include <stdint.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
+
+#include "utils/base/compiler.h"
 
 /* For sandboxes that forbid process_vm_readv. Raw calls, since libc's are cancellation points. */
 static bool copy_through_pipe(void *to, const void *from, size_t size)
@@ -22,8 +26,56 @@ static bool copy_through_pipe(void *to, const void *from, size_t size)
 	return copied;
 }
 
+static THREAD_LOCAL uintptr_t stack_low;
+static THREAD_LOCAL uintptr_t stack_high;
+
+static NOT_INLINE void find_stack(void)
+{
+	int saved_errno = errno;
+	pthread_attr_t attributes;
+	void *low;
+	size_t size;
+
+	stack_high = 1;
+	if (!pthread_getattr_np(pthread_self(), &attributes)) {
+		if (!pthread_attr_getstack(&attributes, &low, &size)) {
+			stack_low = (uintptr_t)low;
+			stack_high = stack_low + size;
+		}
+		pthread_attr_destroy(&attributes);
+	}
+	errno = saved_errno;
+}
+
+/* The callers' frames are readable, unless this runs on some other stack, such as a coroutine's. */
+static bool is_on_stack(uintptr_t address, size_t size)
+{
+	uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+
+	if (unlikely(!stack_high))
+		find_stack();
+	return here >= stack_low && address >= here && address < stack_high &&
+	       size <= stack_high - address;
+}
+
+/* Not memcpy, whose replacement in a sanitized program would object to the frames' red zones. */
+static void copy_plainly(char *to, const volatile char *from, size_t size)
+{
+	typedef uint64_t unaligned_word __attribute__((aligned(1), may_alias));
+
+	for (; size >= 8; size -= 8, to += 8, from += 8)
+		*(unaligned_word *)to = *(const volatile unaligned_word *)from;
+	while (size--)
+		*to++ = *from++;
+}
+
 bool checked_copy(void *to, const void *from, size_t size)
 {
+	if (!size || is_on_stack((uintptr_t)from, size)) {
+		copy_plainly(to, from, size);
+		return true;
+	}
+
 	struct iovec target = { to, size };
 	struct iovec source = { (void *)from, size };
 	int saved_errno = errno;

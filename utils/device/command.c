@@ -1,8 +1,10 @@
 #include "utils/device/command.h"
 
 #include "utils/base/lock.h"
+#include "utils/events/tracer_events.h"
 #include "utils/record/command_rows.h"
 #include "utils/record/row.h"
+#include "utils/record/session.h"
 
 void command_count_traffic(const struct command *command, uint64_t bytes)
 {
@@ -12,6 +14,8 @@ void command_count_traffic(const struct command *command, uint64_t bytes)
 
 	if (row)
 		row_add(row, bytes);
+	if (row && session_keeps_events)
+		event_traffic(row, bytes);
 	tracer_unlock();
 }
 
@@ -23,5 +27,7 @@ void command_count_untimed(const struct command *command)
 
 	if (row)
 		row->submitted++;
+	if (row && session_keeps_events)
+		event_submit(row, &(struct command_origin){ 0 });
 	tracer_unlock();
 }

@@ -10,7 +10,9 @@ struct command {
 	const struct backend *backend;
 	struct name *name;     /* the kernel's, or else the call's */
 	struct device *device; /* NULL if unknown */
+	const void *queue;
 	uint64_t submit_ticks;
+	uint64_t bytes;
 	enum direction direction;
 	bool has_shape;
 	struct launch_shape shape;
@@ -22,6 +24,7 @@ static inline void command_init(struct command *command, const struct backend *b
 	command->backend = backend;
 	command->name = NULL;
 	command->device = NULL;
+	command->bytes = 0;
 	command->direction = DIRECTION_OTHER;
 	command->has_shape = false;
 }

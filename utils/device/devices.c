@@ -9,6 +9,8 @@
 
 /* What a device's clock may gain on the host's, beyond doubling, before it counts as a jump. */
 #define CLOCK_SLACK_NS 1000000000
+/* How much faster than the host's a device's clock is taken to run, at most. */
+#define MAX_DRIFT 1e-4
 
 struct device {
 	struct device *next;
@@ -16,6 +18,7 @@ struct device {
 	const void *subdevice;
 	struct name *name;
 	struct device_record *record;
+	struct clock_pair anchor; /* the host's ticks, and the device's nanoseconds */
 	struct busy_set busy;
 };
 
@@ -68,18 +71,42 @@ static bool clock_went_back(const struct device *device, uint64_t start, uint64_
 	       latest - start - CLOCK_SLACK_NS > 2 * session_ns_since(submit_ticks);
 }
 
-void device_add_work(struct device *device, struct interval work, uint64_t submit_ticks)
+uint64_t device_add_work(struct device *device, struct interval work, uint64_t submit_ticks)
 {
-	if (work.end < work.start) {
-		device->record->busy_ns += work.end - work.start;
+	bool wraps = work.end < work.start;
+
+	if (wraps || clock_went_back(device, work.start, submit_ticks))
 		busy_set_clear(&device->busy);
-		return;
-	}
-	if (clock_went_back(device, work.start, submit_ticks))
-		busy_set_clear(&device->busy);
-	device->record->busy_ns += busy_set_add(&device->busy, work);
+
+	uint64_t added = wraps ? work.end - work.start : busy_set_add(&device->busy, work);
+
+	device->record->busy_ns += added;
 	if (work.start < device->busy.forgotten_until)
 		device->record->busy_is_upper_bound = true;
+	return added;
+}
+
+/*
+ * A command is queued after its call began, so each gives a lower bound on how the clocks relate.
+ * The best bound so far is the anchor; it weakens with distance, since the clocks drift. One anchor
+ * for many commands keeps their order and their gaps as the device saw them.
+ */
+uint64_t device_start_on_host(struct device *device, uint64_t submit_ticks, uint64_t queued_ns,
+			      uint64_t start_ns)
+{
+	double ticks_per_ns = (double)session->ticks_per_second / 1e9;
+	double since_anchor = (double)(int64_t)(queued_ns - device->anchor.ns) * ticks_per_ns;
+	double waited = start_ns > queued_ns ? (double)(start_ns - queued_ns) * ticks_per_ns : 0;
+	double elapsed = (double)(int64_t)(session_ticks() - submit_ticks);
+	double after_submit = (double)(int64_t)(device->anchor.ticks - submit_ticks) +
+			      since_anchor - __builtin_fabs(since_anchor) * MAX_DRIFT;
+
+	/* The command has started by now; an anchor that says otherwise is from before a jump. */
+	if (!device->anchor.ticks || after_submit < 0 || after_submit + waited > elapsed) {
+		device->anchor = (struct clock_pair){ submit_ticks, queued_ns };
+		after_submit = 0;
+	}
+	return submit_ticks + (waited <= 2 * elapsed ? (uint64_t)(after_submit + waited) : 0);
 }
 
 void devices_forget_file(void)

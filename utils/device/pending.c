@@ -13,6 +13,7 @@
 #include "utils/intercept/runtime.h"
 #include "utils/record/command_rows.h"
 #include "utils/record/row.h"
+#include "utils/record/session.h"
 
 /* A program that never waits is harvested at every so many submissions. */
 #define HARVEST_PERIOD 256
@@ -33,7 +34,7 @@ static int hazards;
 struct poll {
 	struct pending *pending;
 	enum poll_result result;
-	struct interval work;
+	struct device_times times;
 };
 
 static bool ask(struct poll *poll, bool likely_finished)
@@ -41,7 +42,7 @@ static bool ask(struct poll *poll, bool likely_finished)
 	const struct timer *timer = &poll->pending->timer;
 
 	poll->result = timer->ops->poll(timer->runtime, timer->event, poll->pending->submit_ticks,
-					likely_finished, &poll->work);
+					likely_finished, &poll->times);
 	return poll->result != POLL_RUNNING;
 }
 
@@ -64,15 +65,26 @@ static unsigned ask_all(struct poll *polls, unsigned count, bool out_of_order)
 	return unfinished;
 }
 
+static void record(const struct pending *pending, const struct device_times *times)
+{
+	uint64_t duration = times->work.end - times->work.start;
+	uint64_t busy = device_add_work(pending->device, times->work, pending->submit_ticks);
+
+	row_add(pending->row, duration);
+	if (session_keeps_events)
+		event_command(pending->row, &pending->origin, pending->submit_ticks,
+			      device_start_on_host(pending->device, pending->submit_ticks,
+						   times->queued, times->work.start),
+			      duration, busy);
+}
+
 /* A command that is done with goes onto `finished`. */
 static void settle(const struct poll *poll, struct pending **finished)
 {
 	struct pending *pending = poll->pending;
 
-	if (poll->result == POLL_TIMED && !pending->recorded) {
-		row_add(pending->row, poll->work.end - poll->work.start);
-		device_add_work(pending->device, poll->work, pending->submit_ticks);
-	}
+	if (poll->result == POLL_TIMED && !pending->recorded)
+		record(pending, &poll->times);
 	pending->recorded |= poll->result != POLL_RUNNING;
 	if (--pending->pollers == 0 && pending->recorded) {
 		pending_list_remove(pending);
@@ -189,14 +201,19 @@ void pending_submit(struct pending_queue *queue, const struct command *command,
 	struct counter_row *row = command_row(RECORD_COMMANDS, command);
 	struct pending *pending = row ? pending_list_append(queue, timer) : NULL;
 
+	struct command_origin origin = { command->queue, command->bytes, 0, 0 };
+
 	if (row)
 		row->submitted++;
+	if (row && session_keeps_events)
+		event_submit(row, &origin);
 	if (!pending) {
 		tracer_unlock();
 		release_event(timer);
 		return;
 	}
 	pending->row = row;
+	pending->origin = origin;
 	pending->device = command->device;
 	pending->submit_ticks = command->submit_ticks;
 	/* It may be behind more unfinished work than the harvest after the wait passes. */

@@ -13,13 +13,20 @@ struct runtime;
 
 enum poll_result { POLL_RUNNING, POLL_TIMED, POLL_UNTIMED };
 
+/* Nanoseconds on the device's clock. */
+struct device_times {
+	struct interval work;
+	uint64_t queued; /* a moment within the submitting call; needed only if the run keeps events
+			  */
+};
+
 /*
  * How a backend reads and frees the event that it attached to a command. `likely_finished` says
  * that a later command of the same in-order queue has finished.
  */
 struct timer_ops {
 	enum poll_result (*poll)(struct runtime *runtime, void *event, uint64_t submit_ticks,
-				 bool likely_finished, struct interval *device_ns);
+				 bool likely_finished, struct device_times *times);
 	void (*release)(struct runtime *runtime, void *event);
 };
 

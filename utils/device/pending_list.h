@@ -2,6 +2,7 @@
 #pragma once
 
 #include "utils/device/pending.h"
+#include "utils/events/tracer_events.h"
 
 struct pending {
 	struct pending *previous;
@@ -13,6 +14,7 @@ struct pending {
 	uint64_t submit_ticks;
 	unsigned pollers;
 	bool recorded;
+	struct command_origin origin; /* only if the run keeps events */
 };
 
 /* Fills in the links and the timer. NULL when out of memory. */

@@ -14,6 +14,9 @@
 
 #define CONTROL_MAGIC "THAPIctl"
 
+enum transport { TRANSPORT_NONE, TRANSPORT_CTF, TRANSPORT_LTTNG };
+enum tracing_mode { MODE_DEFAULT, MODE_MINIMAL, MODE_FULL };
+
 struct control {
 	/* Written by iprof before the application starts. */
 	char magic[8];
@@ -21,9 +24,14 @@ struct control {
 	uint16_t clock_kind;
 	uint16_t device_timing;
 	struct clock_pair start;
-	char backends[192]; /* ",cl,ze," */
+	char backends[160]; /* ",cl,ze," */
+	uint32_t transport;
+	uint32_t mode;
+	uint64_t ticks_per_second; /* a first estimate, if it keeps events */
 
 	/* Added to atomically. They exist beforehand, so a full disk cannot stop the counting. */
+	uint64_t streams;
+	uint64_t packets;
 	uint64_t counter_files;
 	uint64_t lost_records;
 	uint64_t toggle_starts;

@@ -38,6 +38,7 @@ static ALWAYS_INLINE bool call_enter(struct call *call, const struct backend *ba
 	guards[index] = binding;
 	call->binding = binding;
 	call->kept = toggle_is_on();
+	call->start_ticks = 0;
 	return true;
 }
 
@@ -78,16 +79,22 @@ static ALWAYS_INLINE struct stopwatch call_start(struct call *call, const struct
 	return watch;
 }
 
-static ALWAYS_INLINE void call_stop(const struct call *call, struct stopwatch watch, bool failed)
+/* Returns when the call ended, if it is kept. */
+static ALWAYS_INLINE uint64_t call_stop(const struct call *call, struct stopwatch watch,
+					bool failed)
 {
-	if (!watch.row)
-		return;
+	if (!call->kept)
+		return 0;
 
-	int64_t ticks = (int64_t)(session_ticks() - call->start_ticks);
+	uint64_t now = session_ticks();
+	int64_t ticks = (int64_t)(now - call->start_ticks);
 
+	if (unlikely(!watch.row))
+		return now;
 	if (unlikely(failed))
 		watch.row->failed++;
 	else
 		row_add(watch.row, likely(ticks > 0) ? (uint64_t)ticks : 0);
 	watch.thread->current_call = watch.outer_call;
+	return now;
 }

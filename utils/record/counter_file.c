@@ -159,6 +159,11 @@ uint32_t counter_file_offset(const void *record)
 	return (uint32_t)((const char *)record - (const char *)header);
 }
 
+const void *counter_file_at(uint32_t offset)
+{
+	return (const char *)header + offset;
+}
+
 void counter_file_note_exit(void)
 {
 	exiting = true;

@@ -15,6 +15,7 @@
 void *counter_file_append(enum record_kind kind, const void *record, size_t size, const void *tail,
 			  size_t tail_size);
 uint32_t counter_file_offset(const void *record);
+const void *counter_file_at(uint32_t offset);
 
 void counter_file_note_exit(void);
 void counter_file_leave_to_parent(void);

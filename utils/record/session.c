@@ -15,6 +15,8 @@
 
 struct control *session;
 bool session_counts_cycles;
+bool session_keeps_events;
+bool session_is_minimal;
 
 static char directory[PATH_MAX];
 static bool tried_to_join;
@@ -65,6 +67,8 @@ static void open_control(void)
 
 	if (control) {
 		session_counts_cycles = control->clock_kind == CLOCK_KIND_CYCLES;
+		session_keeps_events = control->transport != TRANSPORT_NONE;
+		session_is_minimal = control->mode == MODE_MINIMAL;
 		session = control;
 	} else {
 		snprintf(text, sizeof(text),

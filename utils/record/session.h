@@ -9,6 +9,8 @@
 /* NULL until session_join(), and outside iprof. */
 extern HIDDEN struct control *session;
 extern HIDDEN bool session_counts_cycles;
+extern HIDDEN bool session_keeps_events;
+extern HIDDEN bool session_is_minimal;
 
 /* Reads the environment while it is still as iprof left it. */
 void session_remember_directory(void);

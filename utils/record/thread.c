@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "utils/base/lock.h"
+#include "utils/events/stream.h"
 #include "utils/intercept/backend.h"
 #include "utils/record/counter_file.h"
 #include "utils/record/names.h"
@@ -20,6 +21,7 @@ struct seat {
 	struct seat *next;
 	struct seat *next_vacant;
 	struct thread_counters counters;
+	struct stream stream;
 };
 
 THREAD_LOCAL struct thread_counters thread_counters;
@@ -37,6 +39,7 @@ static void thread_ended(void *unused)
 	(void)unused;
 	if (!thread_counters.record)
 		return;
+	stream_close_packet(&own_seat->stream);
 	tracer_lock();
 	own_seat->next_vacant = vacant_seats;
 	vacant_seats = own_seat;
@@ -72,7 +75,8 @@ static struct seat *add_seat(void)
 	struct seat *seat = stored ? malloc(sizeof(*seat)) : NULL;
 
 	if (seat) {
-		*seat = (struct seat){ .next = seats, .counters = { .record = stored } };
+		*seat = (struct seat){ .next = seats,
+				       .counters = { .record = stored, .stream = &seat->stream } };
 		seats = seat;
 		seat_count++;
 	}
@@ -145,6 +149,7 @@ void threads_forget_file(void)
 		next = seats->next;
 		for (unsigned i = 0; i < BACKEND_COUNT; i++)
 			free(seats->counters.call_rows[i]);
+		stream_close_packet(&seats->stream);
 		free(seats);
 	}
 	thread_counters = (struct thread_counters){ 0 };

@@ -7,6 +7,7 @@
 
 struct thread_counters {
 	struct thread_record *record;
+	struct stream *stream;
 	/* For each backend a table by function, made when the thread first calls that backend. */
 	struct counter_row **call_rows[BACKEND_COUNT];
 };

@@ -1,5 +1,6 @@
 #include "utils/toggle/toggle.h"
 
+#include "utils/events/tracer_events.h"
 #include "utils/record/session.h"
 #include "utils/toggle/protocol.h"
 
@@ -12,11 +13,12 @@ static bool library_was_loaded;
 static void set(bool on)
 {
 	__atomic_store_n(&toggle_state, on, __ATOMIC_SEQ_CST);
+	event_toggle(on);
 	__atomic_fetch_add(on ? &session->toggle_starts : &session->toggle_stops, 1,
 			   __ATOMIC_RELAXED);
 }
 
-/* Once the library is loaded this takes no lock, so a signal handler may switch. */
+/* Once the library is loaded this takes no lock in a tally run, so a signal handler may switch. */
 void thapi_tracer_toggle(enum toggle_request request)
 {
 	if (!session_join())

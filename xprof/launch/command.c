@@ -23,6 +23,7 @@ static int why_not_executable(const char *path)
 	return access(path, X_OK) ? errno : 0;
 }
 
+/* The first executable of that name, else the first file, else NULL. */
 static const char *search_path(const char *name)
 {
 	const char *path = getenv("PATH");
@@ -38,8 +39,18 @@ static const char *search_path(const char *name)
 		if (error == EACCES && !not_executable && !access(candidate, F_OK))
 			not_executable = candidate;
 	}
-	if (not_executable)
-		return not_executable;
+	return not_executable;
+}
+
+bool command_exists(const char *name)
+{
+	const char *path = strchr(name, '/') ? NULL : search_path(name);
+
+	return !why_not_executable(name) || (path && !why_not_executable(path));
+}
+
+static _Noreturn void fail_to_find(const char *name)
+{
 	if (name[0] && !why_not_executable(name))
 		fail(EXIT_NOT_FOUND, "%s: command not found in PATH; did you mean ./%s?", name,
 		     name);
@@ -82,6 +93,10 @@ static const char *why_untraceable(int file)
 const char *command_find(const char *name)
 {
 	const char *path = strchr(name, '/') ? name : search_path(name);
+
+	if (!path)
+		fail_to_find(name);
+
 	int error = why_not_executable(path);
 
 	if (error)

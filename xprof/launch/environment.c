@@ -9,7 +9,7 @@
 #include "utils/format/control.h"
 #include "xprof/memory.h"
 
-const char *environment_find_library(void)
+const char *environment_installed(const char *from_bindir)
 {
 	char path[PATH_MAX];
 
@@ -18,7 +18,13 @@ const char *environment_find_library(void)
 		     strerror(errno));
 	*strrchr(path, '/') = '\0';
 
-	const char *library = format_text("%s/" PRELOAD_FROM_BINDIR, path);
+	return format_text("%s/%s", path, from_bindir);
+}
+
+const char *environment_find_library(void)
+{
+	const char *library = environment_installed(LIBRARIES_FROM_BINDIR "/libThapiPreload.so");
+	char path[PATH_MAX];
 
 	if (!realpath(library, path) || access(path, R_OK))
 		fail(EXIT_FAILURE, "cannot use '%s': %s; is iprof installed (make install)?",

@@ -14,6 +14,7 @@
 #include "xprof/launch/command.h"
 #include "xprof/launch/environment.h"
 #include "xprof/launch/supervise.h"
+#include "xprof/launch/tracing.h"
 #include "xprof/run_directory.h"
 #include "xprof/survivors.h"
 
@@ -42,6 +43,8 @@ static struct description describe(const struct options *options)
 					      : backends_built(),
 		.device_timing = options->device_timing,
 		.counts_cycles = kernel_counts_cycles(),
+		.mode = options->mode,
+		.transport = options->transport,
 	};
 
 	gethostname(hostname, HOST_NAME_MAX);
@@ -57,6 +60,7 @@ static struct control control_for(const struct description *description)
 		.version = FORMAT_VERSION,
 		.clock_kind = description->counts_cycles ? CLOCK_KIND_CYCLES : CLOCK_KIND_MONOTONIC,
 		.device_timing = description->device_timing,
+		.mode = description->mode,
 	};
 
 	snprintf(control.backends, sizeof(control.backends), ",%s,",
@@ -65,15 +69,20 @@ static struct control control_for(const struct description *description)
 	return control;
 }
 
-static void save_start(const struct recording *run, const struct control *control)
+static void save_start(struct recording *run, struct control *control)
 {
-	const char *problem = description_write(&run->description, run->directory);
+	const char *problem = NULL;
+
+	if (run->description.transport != TRANSPORT_NONE)
+		problem = tracing_prepare(&run->description, control, run->directory);
+	if (!problem)
+		problem = description_write(&run->description, run->directory);
 
 	if (!problem && !file_create(format_text("%s/" RUN_CONTROL_FILE, run->directory), control,
 				     sizeof(*control)))
 		problem = strerror(errno);
 	if (problem)
-		fail(EXIT_USAGE, "cannot write to '%s': %s", run->directory, problem);
+		fail(EXIT_USAGE, "cannot prepare the run in '%s': %s", run->directory, problem);
 }
 
 static void save_end(struct recording *run, const struct outcome *outcome)
@@ -87,11 +96,14 @@ static void save_end(struct recording *run, const struct outcome *outcome)
 		description->signal ? EXIT_SIGNAL_BASE + description->signal : WEXITSTATUS(status);
 	description->left_running = survivors_count(outcome->pid, run->directory);
 
-	const char *problem = description_write(description, run->directory);
+	const char *problems[] = { NULL, NULL };
 
-	if (problem)
-		say("cannot update '%s/" RUN_DESCRIPTION_FILE "': %s", run->directory, problem);
-	run->saved = !problem;
+	if (description->transport != TRANSPORT_NONE)
+		problems[0] = tracing_finish(description, run->directory);
+	problems[1] = description_write(description, run->directory);
+	run->saved = !problems[0] && !problems[1];
+	if (!run->saved)
+		say("cannot finish the run in '%s': %s", run->directory, problems[!problems[0]]);
 }
 
 static _Noreturn void fail_to_start(const char *path, int error)
@@ -110,7 +122,7 @@ static void remove_unstarted_run(void)
 		run_directory_remove(unstarted_run);
 }
 
-struct recording record(const struct options *options, struct output *output)
+struct recording record(const struct options *options, struct outputs *outputs)
 {
 	struct recording run = { .description = describe(options) };
 	struct launch launch = { .path = command_find(options->command[0]),
@@ -125,7 +137,7 @@ struct recording record(const struct options *options, struct output *output)
 	struct control control = control_for(&run.description);
 
 	save_start(&run, &control);
-	*output = output_open(options->analysis_output);
+	*outputs = outputs_open(options);
 
 	uint64_t start_ns = clock_monotonic_ns();
 	struct outcome outcome = supervise(&launch);

@@ -1,9 +1,7 @@
 /* Makes a run: its directory, then the application under the tracer. */
 #pragma once
 
-#include "xprof/description.h"
-#include "xprof/options.h"
-#include "xprof/output.h"
+#include "xprof/analysis.h"
 
 struct recording {
 	const char *directory;
@@ -11,5 +9,5 @@ struct recording {
 	bool saved; /* the description of the end reached the disk */
 };
 
-/* Opens `output` last of all that can fail before the start. Ends iprof if nothing can be run. */
-struct recording record(const struct options *options, struct output *output);
+/* Opens `outputs` last of all that can fail before the start. Ends iprof if nothing can be run. */
+struct recording record(const struct options *options, struct outputs *outputs);

@@ -70,13 +70,6 @@ static const void *read_device(struct reader *reader, const struct device_record
 	return device;
 }
 
-static uint64_t ticks_to_ns(const struct reader *reader, uint64_t ticks)
-{
-	double ns = (double)ticks * reader->ns_per_tick + 0.5;
-
-	return ns < (double)INT64_MAX ? (uint64_t)ns : INT64_MAX;
-}
-
 static bool is_plausible(const struct counter_row *row)
 {
 	return row->direction < DIRECTION_COUNT &&
@@ -106,9 +99,7 @@ static const void *read_row(struct reader *reader, const struct counter_row *row
 		measure.section = SECTION_HOST;
 		statistics->calls += row->failed;
 		statistics->errors = row->failed;
-		statistics->total = ticks_to_ns(reader, statistics->total);
-		statistics->min = ticks_to_ns(reader, statistics->min);
-		statistics->max = ticks_to_ns(reader, statistics->max);
+		statistics_from_ticks(statistics, reader->ns_per_tick);
 	} else if (row->head.kind == RECORD_COMMANDS) {
 		if (row->measured && !measure.device)
 			return NULL;
@@ -223,6 +214,9 @@ static double measure_clock(struct run *run, const struct counters_header *heade
 		last = run->description.end;
 	if (!run->description.ended && last.ns - header->run_start.ns > run->wall_ns)
 		run->wall_ns = last.ns - header->run_start.ns;
+	/* A trace has one clock for all its processes, and its tally must equal this one. */
+	if (run->description.transport != TRANSPORT_NONE)
+		return description_ns_per_tick(&run->description);
 	return clock_ns_per_tick(header->run_start, last);
 }
 

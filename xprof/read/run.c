@@ -11,9 +11,29 @@
 #include "xprof/files.h"
 #include "xprof/read/counter_file.h"
 
-static void note_damage(struct run *run, const char *file, const char *problem)
+void run_note_damage(struct run *run, const char *file, const char *problem)
 {
-	ARRAY_APPEND(run->damage, format_text("%s could not be read whole: %s", file, problem));
+	const char *text = format_text("%s could not be read whole: %s", file, problem);
+
+	/* Each report reads the trace anew. */
+	for (size_t i = 0; i < run->damage.count && i < 1000; i++)
+		if (!strcmp(run->damage.items[i], text))
+			return;
+	ARRAY_APPEND(run->damage, text);
+}
+
+static uint64_t ticks_to_ns(uint64_t ticks, double ns_per_tick)
+{
+	double ns = (double)ticks * ns_per_tick + 0.5;
+
+	return ns < (double)INT64_MAX ? (uint64_t)ns : INT64_MAX;
+}
+
+void statistics_from_ticks(struct statistics *statistics, double ns_per_tick)
+{
+	statistics->total = ticks_to_ns(statistics->total, ns_per_tick);
+	statistics->min = ticks_to_ns(statistics->min, ns_per_tick);
+	statistics->max = ticks_to_ns(statistics->max, ns_per_tick);
 }
 
 static bool has_file(const char *directory, const char *name)
@@ -42,33 +62,35 @@ struct run run_open(const char *directory)
 	const char *problem = description_read(&run.description, directory);
 
 	if (problem)
-		note_damage(&run, RUN_DESCRIPTION_FILE, problem);
+		run_note_damage(&run, RUN_DESCRIPTION_FILE, problem);
 	run.described = !problem;
 	return run;
 }
 
-/* Returns how many counter files the processes made. */
-static uint64_t read_control(struct run *run)
+void run_read_control(struct run *run)
 {
 	struct control control = { 0 };
 	struct file_content file;
 
+	run->wall_ns = run->description.wall_ns;
+
 	if (!file_read(format_text("%s/" RUN_CONTROL_FILE, run->directory), &file)) {
-		note_damage(run, RUN_CONTROL_FILE, strerror(errno));
-		return 0;
+		run_note_damage(run, RUN_CONTROL_FILE, strerror(errno));
+		return;
 	}
 	if (file.size >= sizeof(control))
 		memcpy(&control, file.bytes, sizeof(control));
 	free(file.bytes);
 	if (memcmp(control.magic, CONTROL_MAGIC, sizeof(control.magic)) != 0 ||
 	    control.version != FORMAT_VERSION) {
-		note_damage(run, RUN_CONTROL_FILE, "it is damaged, or of another format");
-		return 0;
+		run_note_damage(run, RUN_CONTROL_FILE, "it is damaged, or of another format");
+		return;
 	}
 	run->lost_records = control.lost_records;
 	run->toggle_starts = control.toggle_starts;
 	run->toggle_stops = control.toggle_stops;
-	return control.counter_files;
+	run->counter_files = control.counter_files;
+	run->packets = control.packets;
 }
 
 static int is_visible(const struct dirent *entry)
@@ -76,19 +98,15 @@ static int is_visible(const struct dirent *entry)
 	return entry->d_name[0] != '.';
 }
 
-void run_read_records(struct run *run)
+void run_read_counters(struct run *run)
 {
-	/* Before the listing, so that a process that starts meanwhile is not taken for a lost one.
-	 */
-	uint64_t expected = read_control(run);
 	struct dirent **entries;
 	int count = scandir(format_text("%s/" RUN_COUNTERS_DIRECTORY, run->directory), &entries,
 			    is_visible, versionsort);
 
-	run->wall_ns = run->description.wall_ns;
 	/* Some tools do not copy an empty directory. */
-	if (count < 0 && (errno != ENOENT || expected))
-		note_damage(run, RUN_COUNTERS_DIRECTORY, strerror(errno));
+	if (count < 0 && (errno != ENOENT || run->counter_files))
+		run_note_damage(run, RUN_COUNTERS_DIRECTORY, strerror(errno));
 	if (count < 0)
 		return;
 	for (int i = 0; i < count; i++) {
@@ -97,12 +115,12 @@ void run_read_records(struct run *run)
 			counter_file_read(run, format_text("%s/%s", run->directory, name));
 
 		if (problem)
-			note_damage(run, name, problem);
+			run_note_damage(run, name, problem);
 		free(entries[i]);
 	}
 	free(entries);
-	if ((uint64_t)count < expected)
-		note_damage(run, RUN_COUNTERS_DIRECTORY,
-			    format_text("it has %d of the run's %llu files", count,
-					(unsigned long long)expected));
+	if ((uint64_t)count < run->counter_files)
+		run_note_damage(run, RUN_COUNTERS_DIRECTORY,
+				format_text("it has %d of the run's %llu files", count,
+					    (unsigned long long)run->counter_files));
 }

@@ -66,6 +66,8 @@ struct run {
 	ARRAY(const struct device *) devices;
 	ARRAY(struct measure) measures;
 	ARRAY(struct gap) gaps;
+	uint64_t counter_files; /* how many the processes made */
+	uint64_t packets;
 	uint64_t lost_records;
 	uint64_t toggle_starts;
 	uint64_t toggle_stops;
@@ -76,4 +78,10 @@ struct run {
 
 /* Reads the description. Ends iprof if the directory is not a run. */
 struct run run_open(const char *directory);
-void run_read_records(struct run *run);
+/* The control file comes first, so that a file that is made meanwhile is not taken for a lost one.
+ */
+void run_read_control(struct run *run);
+void run_read_counters(struct run *run);
+void run_note_damage(struct run *run, const char *file, const char *problem);
+
+void statistics_from_ticks(struct statistics *statistics, double ns_per_tick);

@@ -134,6 +134,8 @@ static void add_metadata(json_t *object, const struct run *run)
 	set_number(object, "format", FORMAT_VERSION);
 	set_text(object, "backends", backends_names(description->backends));
 	json_object_set_new(object, "device_timing", json_boolean(description->device_timing));
+	set_text(object, "mode", mode_names[description->mode]);
+	set_text(object, "transport", transport_names[description->transport]);
 	set_text(object, "clock", description->counts_cycles ? "cycles" : "monotonic");
 	if (description->ended)
 		set_number(object, "exit_status", (uint64_t)description->exit_status);

@@ -122,7 +122,7 @@ static void note_losses(struct notes *notes, const struct run *run, const struct
 		incomplete(
 			notes,
 			format_text(
-				"%s lost, because a counter file could not be made or grow (full disk, ulimit -f)",
+				"%s lost, because a file of the run could not be made or grow (full disk, ulimit -f)",
 				counted(run->lost_records, "record was", "records were")));
 	if (tally->untimed_commands)
 		note(notes,

@@ -1,6 +1,6 @@
 #include "xprof/tally/report.h"
 
-bool report_tally(const struct run *run, backend_list shown, const struct options *options,
+void report_tally(const struct run *run, backend_list shown, const struct options *options,
 		  const struct output *output)
 {
 	struct report report = { .run = run,
@@ -10,7 +10,8 @@ bool report_tally(const struct run *run, backend_list shown, const struct option
 	report.notes = notes_gather(run, &report.tally);
 
 	bool has_text =
-		options->format == FORMAT_TEXT &&
+		options->format == FORMAT_TEXT && options->analysis && !options->listing &&
+		!options->timeline &&
 		(report.tally.tables.count || options->metadata || options->analysis_output);
 
 	/* The text has the notes too, and a terminal should show them once. */
@@ -23,5 +24,4 @@ bool report_tally(const struct run *run, backend_list shown, const struct option
 		report_json(&report, output->stream);
 	else if (options->format == FORMAT_CSV)
 		report_csv(&report, output->stream);
-	return output_finish(output);
 }

@@ -11,8 +11,8 @@ struct report {
 	struct notes notes;
 };
 
-/* Writes the report and closes the output. False if that failed. */
-bool report_tally(const struct run *run, backend_list shown, const struct options *options,
+/* The notes are given also when no tally is asked for. */
+void report_tally(const struct run *run, backend_list shown, const struct options *options,
 		  const struct output *output);
 
 void report_text(const struct report *report, FILE *stream);

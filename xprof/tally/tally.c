@@ -183,6 +183,11 @@ static struct table make_table(entry_list entries, backend_list shown)
 	return table;
 }
 
+const char *tally_row_name(const char *name)
+{
+	return strcmp(name + strspn(name, "_"), "Total") ? name : format_text("_%s", name);
+}
+
 static const char *row_name(const struct measure *measure, bool with_shape)
 {
 	const struct launch_shape *shape = measure->shape;
@@ -193,8 +198,7 @@ static const char *row_name(const struct measure *measure, bool with_shape)
 				   ",%" PRIu64 "}]",
 				   name, shape->global[0], shape->global[1], shape->global[2],
 				   shape->local[0], shape->local[1], shape->local[2]);
-	/* "Total" is the table's own row. */
-	return strcmp(name + strspn(name, "_"), "Total") ? name : format_text("_%s", name);
+	return tally_row_name(name);
 }
 
 struct tally tally_build(const struct run *run, backend_list shown, const struct options *options)

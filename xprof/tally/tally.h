@@ -30,5 +30,8 @@ struct tally {
 
 struct tally tally_build(const struct run *run, backend_list shown, const struct options *options);
 
+/* "Total" is a table's own row, so a real name like it gains an underscore. */
+const char *tally_row_name(const char *name);
+
 extern const char *const section_names[SECTION_COUNT];
 extern const char *const direction_names[DIRECTION_COUNT];

@@ -30,6 +30,8 @@ static void print_metadata(const struct run *run, FILE *stream)
 			stream, "Recorded by:",
 			format_text("iprof %s, format %d", description->version, FORMAT_VERSION));
 		print_item(stream, "Backends:", backends_names(description->backends));
+		print_item(stream, "Tracing mode:", mode_names[description->mode]);
+		print_item(stream, "Trace:", transport_names[description->transport]);
 		print_item(stream, "Device timing:", description->device_timing ? "on" : "off");
 		print_item(stream, "Host clock:",
 			   description->counts_cycles ? "cycle counter" : "CLOCK_MONOTONIC");

@@ -1,0 +1,110 @@
+"""A call's two events: their fields, and where each field's value comes from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from .declarations import CType, Kind
+from .model import Api, Failure, Function, Parameter, Pointee
+
+_BYTE = CType(Kind.UNSIGNED, "unsigned char", 1)
+STATUS = "status"
+
+
+@dataclass(frozen=True)
+class Field:
+    """A word of the call, or with a `pointee` what that word leads to; `type` is then an element's."""
+
+    name: str
+    type: CType
+    word: int
+    pointee: Pointee | None = None
+    constants: str | None = None
+    length: int = 1
+    length_word: int | None = None
+    filled_word: int | None = None
+    filled_size: int = 0
+    sizes_word: int | None = None
+
+    @property
+    def size(self) -> int:
+        return self.type.size if self.pointee else min(self.type.size, 8)
+
+    @property
+    def shape(self) -> str:
+        """As the recorder knows them."""
+        if not self.pointee:
+            return "word"
+        return self.pointee.shape if self.pointee.shape in ("properties", "string", "strings") else "array"
+
+
+@dataclass(frozen=True)
+class Event:
+    id: int
+    function: Function
+    side: str
+    fields: tuple[Field, ...]
+
+
+def _constants_of(type_: CType, api: Api) -> str | None:
+    name = type_.spelling.removeprefix("const ")
+    return name if name in api.constants else None
+
+
+def _pointed_to(api: Api, function: Function, parameter: Parameter, direction: str) -> list[Field]:
+    pointee, target = parameter.pointee, parameter.type.target
+    if (
+        not pointee
+        or not target
+        or pointee.shape == "address"
+        or pointee.direction not in (direction, "inout")
+    ):
+        return []
+    words = {each.name: i for i, each in enumerate(function.parameters)}
+    filled = function.parameters[words[pointee.filled]].type.target if pointee.filled else None
+    return [
+        Field(
+            name=parameter.name + ("_val" if pointee.shape in ("value", "string") else "_vals"),
+            type=_BYTE if pointee.shape == "blob" else target,
+            word=words[parameter.name],
+            pointee=pointee,
+            constants=_constants_of(target, api),
+            length=int(pointee.length) if pointee.length and pointee.length.isdecimal() else 1,
+            length_word=words.get(pointee.length or ""),
+            filled_word=words.get(pointee.filled or ""),
+            filled_size=filled.size if filled else 0,
+            sizes_word=words.get(pointee.sizes or ""),
+        )
+    ]
+
+
+def _events_of(api: Api, number: int, function: Function) -> list[Event]:
+    parameters = function.parameters
+    result, status, failed = range(len(parameters), len(parameters) + 3)
+    entry = [Field(p.name, p.type, i, constants=_constants_of(p.type, api)) for i, p in enumerate(parameters)]
+    exit_ = [Field("failed", _BYTE, failed)]
+    if function.returns:
+        exit_.append(
+            Field(
+                "result",
+                function.result,
+                result,
+                constants=STATUS if function.failure is Failure.RESULT else None,
+            )
+        )
+    for parameter in parameters:
+        entry += _pointed_to(api, function, parameter, "in")
+        target = parameter.type.target
+        # The status is known after a failure too, and when the application does not ask for it.
+        if function.failure is Failure.PARAMETER and parameter.name == api.spec.status.parameter and target:
+            exit_.append(Field(parameter.name + "_val", target, status, constants=STATUS))
+        else:
+            exit_ += _pointed_to(api, function, parameter, "out")
+    return [
+        Event(2 * number, function, "entry", tuple(entry)),
+        Event(2 * number + 1, function, "exit", tuple(exit_)),
+    ]
+
+
+def events_of(api: Api) -> list[Event]:
+    return [event for i, function in enumerate(api.functions) for event in _events_of(api, i, function)]

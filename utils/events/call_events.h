@@ -1,0 +1,46 @@
+/* Writes a call's entry and exit from generated tables, which follow the event schema. */
+#pragma once
+
+#include "utils/events/stream.h"
+
+#define NO_WORD UINT8_MAX
+
+enum field_shape { FIELD_WORD, FIELD_ARRAY, FIELD_PROPERTIES, FIELD_STRING, FIELD_STRINGS };
+
+/* Words are a call's arguments, then its result, its status and whether it failed. */
+struct event_field {
+	uint8_t shape;
+	uint8_t word;
+	uint8_t length_word; /* NO_WORD for a fixed length */
+	uint8_t length;
+	uint8_t filled_word;
+	uint8_t filled_size;
+	uint8_t sizes_word;
+	uint16_t size; /* of the word, or of one element */
+};
+
+struct event_layout {
+	uint16_t id;
+	uint8_t field_count;
+	uint8_t pointer_count;
+	const struct event_field *fields;
+};
+
+#define WORD_OF(value) word_of(&(value), sizeof(__typeof__(value)))
+
+static ALWAYS_INLINE uint64_t word_of(const void *value, size_t size)
+{
+	uint64_t word = 0;
+
+	memcpy(&word, value, size < sizeof(word) ? size : sizeof(word));
+	return word;
+}
+
+/* Returns what stream_commit() needs, or NULL. Pointers are not followed for a call that failed. */
+char *call_event_begin(const struct event_layout *layout, const uint64_t *words, bool failed);
+
+static ALWAYS_INLINE void call_event_commit(char *fields_end, uint64_t ticks)
+{
+	if (fields_end)
+		stream_commit(fields_end, ticks);
+}

@@ -1,0 +1,209 @@
+#include "utils/events/stream.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "utils/base/lock.h"
+#include "utils/record/session.h"
+#include "utils/record/thread.h"
+
+/* Packets double, so that a thread with few events takes little disk and a busy one few files. */
+#define FIRST_PACKET (16u << 10)
+#define LARGEST_PACKET (8u << 20)
+
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23
+#endif
+
+static bool disk_is_full;
+
+static NOT_INLINE struct stream *stream_of_thread(void)
+{
+	if (unlikely(!thread_counters.record)) {
+		tracer_lock();
+		thread_record();
+		tracer_unlock();
+	}
+
+	struct stream *stream = thread_counters.stream;
+
+	if (stream && unlikely(!stream->id))
+		stream->id = __atomic_add_fetch(&session->streams, 1, __ATOMIC_RELAXED);
+	return stream;
+}
+
+void stream_close_packet(struct stream *stream)
+{
+	struct packet_header *packet = stream->packet;
+
+	/* First, since another thread may fork here and the child close the packet again. */
+	stream->packet = NULL;
+	if (packet) {
+		stream->last_ticks = packet->last_ticks;
+		munmap(packet, stream->packet_size);
+	}
+	stream->next = stream->end = NULL;
+}
+
+static void *map_reserved(int file, size_t size)
+{
+	struct rlimit limit;
+	int error;
+
+	if (!getrlimit(RLIMIT_FSIZE, &limit) && size > limit.rlim_cur)
+		return NULL;
+	do
+		error = posix_fallocate(file, 0, (off_t)size);
+	while (error == EINTR);
+
+	void *mapping =
+		error ? MAP_FAILED : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+
+	if (mapping == MAP_FAILED)
+		return NULL;
+	/* One call is cheaper than a fault for each page. Older kernels refuse, and fault. */
+	madvise(mapping, size, MADV_POPULATE_WRITE);
+	return mapping;
+}
+
+/* CTF readers pass over hidden files, so a packet gets its name only once its header is whole. */
+static struct packet_header *create_packet(int directory, const struct packet_header *header)
+{
+	char hidden[48];
+
+	snprintf(hidden, sizeof(hidden), ".%llu-%llu", (unsigned long long)header->stream,
+		 (unsigned long long)header->sequence);
+
+	int file = openat(directory, hidden, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+
+	if (file < 0)
+		return NULL;
+
+	struct packet_header *packet = map_reserved(file, header->packet_bits / CHAR_BIT);
+
+	close(file);
+	if (packet) {
+		*packet = *header;
+		if (!renameat(directory, hidden, directory, hidden + 1))
+			return packet;
+		munmap(packet, header->packet_bits / CHAR_BIT);
+	}
+	unlinkat(directory, hidden, 0);
+	return NULL;
+}
+
+static int open_trace_directory(void)
+{
+	int run = open(session_directory(), O_PATH | O_DIRECTORY | O_CLOEXEC);
+	int trace =
+		run < 0 ? -1 : openat(run, RUN_TRACE_DIRECTORY, O_PATH | O_DIRECTORY | O_CLOEXEC);
+
+	if (run >= 0)
+		close(run);
+	return trace;
+}
+
+static size_t next_packet_size(const struct stream *stream, size_t needed)
+{
+	size_t size = stream->packet ? stream->packet_size * 2 : FIRST_PACKET;
+	struct rlimit limit;
+
+	if (size > LARGEST_PACKET)
+		size = LARGEST_PACKET;
+	if (!getrlimit(RLIMIT_FSIZE, &limit) && size > limit.rlim_cur)
+		size = FIRST_PACKET;
+	while (size < sizeof(struct packet_header) + needed)
+		size *= 2;
+	return size;
+}
+
+static NOT_INLINE bool start_packet(struct stream *stream, size_t needed)
+{
+	if (__atomic_load_n(&disk_is_full, __ATOMIC_RELAXED))
+		return false;
+
+	size_t size = next_packet_size(stream, needed);
+	/* An exit's time is read before its packet is made, so this starts where the last one
+	 * ended. */
+	uint64_t first_ticks = stream->packet ? stream->packet->last_ticks : stream->last_ticks;
+	struct packet_header header = {
+		.magic = CTF_MAGIC,
+		.stream = stream->id,
+		.first_ticks = first_ticks ? first_ticks : session->start.ticks,
+		.content_bits = sizeof(header) * CHAR_BIT,
+		.packet_bits = size * CHAR_BIT,
+		.sequence = stream->packets,
+		.vpid = (uint32_t)getpid(),
+		.vtid = (uint32_t)syscall(SYS_gettid),
+	};
+	int saved_errno = errno;
+	int cancel_state;
+
+	header.last_ticks = header.first_ticks;
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+
+	int directory = open_trace_directory();
+	struct packet_header *packet = directory < 0 ? NULL : create_packet(directory, &header);
+
+	if (!packet && errno != EMFILE && errno != ENFILE)
+		__atomic_store_n(&disk_is_full, true, __ATOMIC_RELAXED);
+	if (directory >= 0)
+		close(directory);
+	if (packet) {
+		stream_close_packet(stream);
+		stream->packet_size = size;
+		__atomic_store_n(&stream->packet, packet, __ATOMIC_RELEASE);
+		stream->packets++;
+		stream->next = (char *)(packet + 1);
+		stream->end = (char *)packet + size;
+		__atomic_fetch_add(&session->packets, 1, __ATOMIC_RELAXED);
+	}
+	pthread_setcancelstate(cancel_state, NULL);
+	errno = saved_errno;
+	return packet;
+}
+
+char *stream_begin(uint16_t id, size_t size)
+{
+	struct stream *stream = thread_counters.stream;
+
+	if (unlikely(!stream || !stream->id))
+		stream = stream_of_thread();
+	if (unlikely(!stream || stream->writing)) {
+		session_count_lost_record();
+		return NULL;
+	}
+	stream->writing = true;
+	__atomic_signal_fence(__ATOMIC_SEQ_CST);
+	size += EVENT_HEADER_SIZE;
+	if (unlikely((size_t)(stream->end - stream->next) < size) && !start_packet(stream, size)) {
+		stream->writing = false;
+		session_count_lost_record();
+		return NULL;
+	}
+	memcpy(stream->next, &id, sizeof(id));
+	return stream->next + EVENT_HEADER_SIZE;
+}
+
+void stream_commit(char *fields_end, uint64_t ticks)
+{
+	struct stream *stream = thread_counters.stream;
+	struct packet_header *packet = stream->packet;
+
+	/* CTF readers stop at a stream whose time goes back. */
+	if (unlikely(ticks < packet->last_ticks))
+		ticks = packet->last_ticks;
+	memcpy(stream->next + sizeof(uint16_t), &ticks, sizeof(ticks));
+	packet->last_ticks = ticks;
+	stream->next = fields_end;
+	__atomic_store_n(&packet->content_bits, (uint64_t)(fields_end - (char *)packet) * CHAR_BIT,
+			 __ATOMIC_RELEASE);
+	__atomic_store_n(&stream->writing, false, __ATOMIC_RELEASE);
+}

@@ -1,0 +1,86 @@
+#include "utils/events/tracer_events.h"
+
+#include "utils/events/stream.h"
+#include "utils/record/counter_file.h"
+#include "utils/record/session.h"
+#include "utils/record/thread.h"
+
+/* More than the numbers of any of these events take. */
+#define NUMBERS_SIZE 192
+
+static const char *name_at(uint32_t offset)
+{
+	return ((const struct name_record *)counter_file_at(offset))->text;
+}
+
+static char *begin_with_names(uint16_t id, const struct counter_row *row, const char *third)
+{
+	const char *backend = name_at(row->backend);
+	const char *name = name_at(row->name);
+	char *at = stream_begin(id, strlen(backend) + strlen(name) + (third ? strlen(third) : 0) +
+					    NUMBERS_SIZE);
+
+	if (!at)
+		return NULL;
+	at = stpcpy(stpcpy(at, backend) + 1, name) + 1;
+	return third ? stpcpy(at, third) + 1 : at;
+}
+
+void event_toggle(bool on)
+{
+	char *at = session_keeps_events
+			   ? stream_begin(on ? EVENT_TOGGLE_START : EVENT_TOGGLE_STOP, 0)
+			   : NULL;
+
+	if (at)
+		stream_commit(at, session_ticks());
+}
+
+void event_submit(const struct counter_row *row, struct command_origin *origin)
+{
+	char *at = begin_with_names(EVENT_SUBMIT, row, NULL);
+	const struct stream *stream = thread_counters.stream;
+
+	origin->stream = stream->id;
+	origin->vtid = stream->packet ? stream->packet->vtid : 0;
+	if (at)
+		stream_commit(at, session_ticks());
+}
+
+void event_traffic(const struct counter_row *row, uint64_t bytes)
+{
+	char *at = begin_with_names(EVENT_TRAFFIC, row, NULL);
+
+	if (at)
+		stream_commit(put_number(put_number(at, row->direction, 1), bytes, 8),
+			      session_ticks());
+}
+
+void event_command(const struct counter_row *row, const struct command_origin *origin,
+		   uint64_t submit_ticks, uint64_t start_ticks, uint64_t duration_ns,
+		   uint64_t busy_ns)
+{
+	const struct device_record *device = counter_file_at(row->device);
+	char *at = begin_with_names(EVENT_COMMAND, row, name_at(device->name));
+	bool has_shape = row->head.units > 1;
+
+	if (!at)
+		return;
+	at = put_number(at, device->handle, 8);
+	at = put_number(at, device->subdevice_handle, 8);
+	at = put_number(at, (uintptr_t)origin->queue, 8);
+	at = put_number(at, row->direction, 1);
+	at = put_number(at, origin->bytes, 8);
+	at = put_number(at, origin->stream, 8);
+	at = put_number(at, origin->vtid, 4);
+	at = put_number(at, submit_ticks, 8);
+	at = put_number(at, start_ticks, 8);
+	at = put_number(at, duration_ns, 8);
+	at = put_number(at, busy_ns, 8);
+	at = put_number(at, has_shape, 1);
+	if (has_shape)
+		memcpy(at, row + 1, sizeof(struct launch_shape));
+	else
+		memset(at, 0, sizeof(struct launch_shape));
+	stream_commit(at + sizeof(struct launch_shape), session_ticks());
+}

@@ -1,0 +1,23 @@
+/* The events of utils/format/tracer_schema.json.  */
+#pragma once
+
+#include "utils/device/busy.h"
+#include "utils/format/counters.h"
+
+/* What a command's event needs beyond its row. */
+struct command_origin {
+	const void *queue;
+	uint64_t bytes;
+	uint64_t stream;
+	uint32_t vtid;
+};
+
+void event_toggle(bool on);
+
+/* These are for a run that keeps events, and need the tracer's lock. Names, device and shape are
+ * the row's, so the tallies agree. */
+void event_submit(const struct counter_row *row, struct command_origin *origin);
+void event_traffic(const struct counter_row *row, uint64_t bytes);
+void event_command(const struct counter_row *row, const struct command_origin *origin,
+		   uint64_t submit_ticks, uint64_t start_ticks, uint64_t duration_ns,
+		   uint64_t busy_ns);

@@ -1,0 +1,36 @@
+/*
+ * A trace's data: CTF 1.8 packets, one to a file. Events are byte-aligned, and start with a 16-bit
+ * id and 64 bits of ticks. The run's schema gives their fields.
+ */
+#pragma once
+
+#include <stdint.h>
+
+#define RUN_TRACE_DIRECTORY "trace"
+#define RUN_SCHEMA_FILE "schema.json"
+
+#define CTF_MAGIC 0xc1fc1fc1
+#define EVENT_HEADER_SIZE 10
+
+struct packet_header {
+	uint32_t magic;
+	uint32_t stream_class;
+	uint64_t stream;
+	uint64_t first_ticks;
+	uint64_t last_ticks;
+	uint64_t content_bits; /* stored after the event that it covers */
+	uint64_t packet_bits;
+	uint64_t sequence;
+	uint32_t vpid;
+	uint32_t vtid;
+};
+
+_Static_assert(sizeof(struct packet_header) == 64, "stored layout");
+
+/* The ids of tracer_schema.json. Each backend's ids start at (its index + 1) << this shift. */
+enum { EVENT_TOGGLE_START, EVENT_TOGGLE_STOP, EVENT_SUBMIT, EVENT_TRAFFIC, EVENT_COMMAND };
+#define BACKEND_EVENT_SHIFT 12
+
+/* What a pointer leads to is stored after one of these in a byte, and a 32-bit count. */
+#define POINTER_HEAD_SIZE 5
+enum capture { CAPTURE_WHOLE, CAPTURE_CUT, CAPTURE_UNREADABLE, CAPTURE_ABSENT };

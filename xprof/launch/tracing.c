@@ -1,0 +1,48 @@
+#include "xprof/launch/tracing.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "utils/format/packets.h"
+#include "xprof/trace/metadata.h"
+
+static struct schema schema;
+
+static uint64_t ticks_per_second(struct clock_pair first, struct clock_pair last)
+{
+	return (uint64_t)(1e9 / clock_ns_per_tick(first, last) + 0.5);
+}
+
+const char *tracing_prepare(struct description *description, struct control *control,
+			    const char *directory)
+{
+	const char *problem = schema_install(directory);
+	struct timespec wall;
+
+	if (problem || (problem = schema_read(&schema, directory)))
+		return problem;
+	/* Reading the schema took some milliseconds, which is enough for a first estimate. */
+	clock_gettime(CLOCK_REALTIME, &wall);
+
+	struct clock_pair now = clock_pair_now(control->clock_kind);
+
+	description->clock = (struct trace_clock){
+		.start = control->start,
+		.wall_ns = (uint64_t)wall.tv_sec * 1000000000 + (uint64_t)wall.tv_nsec -
+			   (now.ns - control->start.ns),
+		.ticks_per_second = ticks_per_second(control->start, now),
+	};
+	control->ticks_per_second = description->clock.ticks_per_second;
+	control->transport = description->transport;
+	if (mkdir(format_text("%s/" RUN_TRACE_DIRECTORY, directory), 0700))
+		return strerror(errno);
+	return metadata_write(&schema, description, directory);
+}
+
+const char *tracing_finish(struct description *description, const char *directory)
+{
+	description->clock.ticks_per_second =
+		ticks_per_second(description->clock.start, description->end);
+	return metadata_write(&schema, description, directory);
+}

@@ -1,0 +1,62 @@
+#include "xprof/listing/listing.h"
+
+#include <unistd.h>
+
+#include "xprof/escape.h"
+#include "xprof/trace/index.h"
+#include "xprof/trace/progress.h"
+#include "xprof/trace/values.h"
+
+struct listing {
+	const struct trace *trace;
+	FILE *stream;
+	const char *host;
+	struct buffer out;
+	struct index open_calls;
+};
+
+static bool print_event(const struct event *event, void *context)
+{
+	struct listing *listing = context;
+	struct buffer *out = &listing->out;
+	const struct event_type *type = event->type;
+	const struct constant *query = values_follow_call(
+		listing->trace, index_get_by_word(&listing->open_calls, event->stream), event);
+	bool first = true;
+
+	value_print_time(out, listing->trace, event->ticks);
+	buffer_add_text(out, listing->host);
+	buffer_add_decimal(out, event->vpid, 1);
+	buffer_add_text(out, ", vtid: ");
+	buffer_add_decimal(out, event->vtid, 1);
+	buffer_add_text(out, " - ");
+	buffer_add_text(out, type->name);
+	for (size_t i = 0; i < type->fields.count; i++) {
+		if (!value_is_shown(event, i))
+			continue;
+		buffer_add(out, first ? ": " : ", ", 2);
+		buffer_add_text(out, type->fields.items[i].name);
+		buffer_add_text(out, ": ");
+		value_print(out, listing->trace, &type->fields.items[i], event_value(event, i),
+			    query);
+		first = false;
+	}
+	buffer_add_text(out, first ? ":\n" : "\n");
+	return buffer_drain(out, listing->stream, false);
+}
+
+void listing_print(const struct trace *trace, FILE *stream)
+{
+	static struct listing listing = { .open_calls = { .value_size =
+								  sizeof(struct open_calls) } };
+
+	listing.trace = trace;
+	listing.stream = stream;
+	listing.host = format_text(" - %s - vpid: ",
+				   escape_controls(trace->run->description.hostname, ""));
+	/* A pipe may end in a pager on the same terminal. */
+	progress_is_unwanted = lseek(fileno(stream), 0, SEEK_CUR) < 0;
+	trace_read(trace, print_event, &listing);
+	buffer_drain(&listing.out, stream, true);
+	progress_is_unwanted = false;
+}

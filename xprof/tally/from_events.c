@@ -1,0 +1,231 @@
+#include "xprof/tally/from_events.h"
+
+#include "xprof/escape.h"
+#include "xprof/read/demangle.h"
+#include "xprof/trace/calls.h"
+#include "xprof/trace/index.h"
+
+/* A stream is what a thread's record is to the counters, so sums and their rounding are the same.
+ */
+struct stream {
+	struct thread thread;
+	uint32_t last_vtid;
+	struct open_calls open;
+	struct measure **calls; /* by the index of the entry's type */
+};
+
+struct counter {
+	const struct trace *trace;
+	struct index streams, processes, devices, rows;
+	ARRAY(struct stream *) all_streams;
+	ARRAY(struct measure *) measures;
+};
+
+static void add(struct statistics *statistics, uint64_t value)
+{
+	if (statistics->calls++ == statistics->errors || value < statistics->min)
+		statistics->min = value;
+	if (value > statistics->max)
+		statistics->max = value;
+	statistics->total += value;
+}
+
+static struct stream *stream_with(struct counter *counter, uint64_t id, uint32_t vpid,
+				  uint32_t vtid)
+{
+	struct stream *stream = index_get_by_word(&counter->streams, id);
+
+	if (stream->calls)
+		return stream;
+
+	struct run *run = counter->trace->run;
+	struct process *process = index_get_by_word(&counter->processes, vpid);
+
+	if (!process->hostname) {
+		*process = (struct process){ .hostname = run->description.hostname,
+					     .pid = vpid,
+					     .exited = true };
+		ARRAY_APPEND(run->processes, process);
+	}
+	stream->thread = (struct thread){ process, vtid, 1, NULL };
+	stream->last_vtid = vtid;
+	stream->calls = allocate(counter->trace->schema.events.count * sizeof(struct measure *));
+	ARRAY_APPEND(counter->all_streams, stream);
+	return stream;
+}
+
+static void count_call(struct counter *counter, struct stream *stream, const struct event *exit)
+{
+	const struct open_call *call = calls_leave(&stream->open, exit);
+
+	if (!call)
+		return;
+
+	struct measure **measure = &stream->calls[call->type->index];
+
+	if (!*measure) {
+		*measure = allocate(sizeof(**measure));
+		**measure = (struct measure){ .section = SECTION_HOST,
+					      .backend = call->type->backend,
+					      .name = call->type->function,
+					      .thread = &stream->thread };
+		ARRAY_APPEND(counter->measures, *measure);
+	}
+	if (event_number(exit, FIELD_FAILED)) {
+		(*measure)->statistics.calls++;
+		(*measure)->statistics.errors++;
+	} else {
+		add(&(*measure)->statistics, exit->ticks - call->ticks);
+	}
+}
+
+/* `like` has all but the names, which are the event's. */
+static struct measure *row_like(struct counter *counter, const struct event *event,
+				struct measure like, const struct launch_shape *shape)
+{
+	const char *backend = event_text(event, FIELD_BACKEND);
+	const char *name = event_text(event, FIELD_NAME);
+	struct index_key key = {
+		{ like.section, (uintptr_t)like.thread, (uintptr_t)like.device, like.direction,
+		  (uintptr_t)backends_find(counter->trace->shown, backend), shape != NULL },
+		name
+	};
+
+	if (shape)
+		memcpy(key.words + 6, shape, sizeof(*shape));
+
+	struct measure *measure = index_get(&counter->rows, &key);
+
+	if (!measure->name) {
+		*measure = like;
+		measure->backend = copy_text(backend, strlen(backend));
+		measure->name = escape_invalid(demangle(copy_text(name, strlen(name))));
+		measure->shape =
+			shape ? memcpy(allocate(sizeof(*shape)), shape, sizeof(*shape)) : NULL;
+		ARRAY_APPEND(counter->measures, measure);
+	}
+	return measure;
+}
+
+/* Submissions that no command has answered. */
+static uint64_t *untimed_of(struct counter *counter, const struct event *event,
+			    const struct stream *stream)
+{
+	return &row_like(counter, event,
+			 (struct measure){ .section = SECTION_DEVICE, .thread = &stream->thread },
+			 NULL)
+			->untimed;
+}
+
+static struct device *device_of(struct counter *counter, const struct event *command,
+				const struct process *process)
+{
+	const char *name = event_text(command, COMMAND_DEVICE_NAME);
+	uint64_t handle = event_number(command, COMMAND_DEVICE);
+	uint64_t subdevice = event_number(command, COMMAND_SUBDEVICE);
+	struct device *device =
+		index_get(&counter->devices,
+			  &(struct index_key){ { process->pid, handle, subdevice }, name });
+
+	if (!device->name) {
+		*device = (struct device){ process, escape_invalid(copy_text(name, strlen(name))),
+					   handle,  subdevice,
+					   0,	    false };
+		ARRAY_APPEND(counter->trace->run->devices, device);
+	}
+	return device;
+}
+
+static void count_command(struct counter *counter, const struct event *event)
+{
+	struct stream *submitter =
+		stream_with(counter, event_number(event, COMMAND_STREAM), event->vpid,
+			    (uint32_t)event_number(event, COMMAND_VTID));
+	struct device *device = device_of(counter, event, submitter->thread.process);
+	uint64_t *untimed = untimed_of(counter, event, submitter);
+	struct launch_shape shape;
+
+	for (size_t i = 0; i < 3; i++) {
+		shape.global[i] = event_number(event, COMMAND_SHAPE + i);
+		shape.local[i] = event_number(event, COMMAND_SHAPE + 3 + i);
+	}
+
+	struct measure like = { .section = SECTION_DEVICE,
+				.thread = &submitter->thread,
+				.device = device };
+
+	add(&row_like(counter, event, like, event_number(event, COMMAND_HAS_SHAPE) ? &shape : NULL)
+		     ->statistics,
+	    event_number(event, COMMAND_DURATION));
+	device->busy_ns += event_number(event, COMMAND_BUSY);
+	*untimed -= *untimed > 0;
+}
+
+static void count_traffic(struct counter *counter, const struct stream *stream,
+			  const struct event *event)
+{
+	struct measure like = { .section = SECTION_TRAFFIC,
+				.thread = &stream->thread,
+				.direction =
+					event_number(event, TRAFFIC_DIRECTION) % DIRECTION_COUNT };
+
+	add(&row_like(counter, event, like, NULL)->statistics, event_number(event, TRAFFIC_BYTES));
+}
+
+static bool count_event(const struct event *event, void *context)
+{
+	struct counter *counter = context;
+	struct stream *stream = stream_with(counter, event->stream, event->vpid, event->vtid);
+
+	if (stream->last_vtid != event->vtid) {
+		stream->last_vtid = event->vtid;
+		stream->thread.tid = 0;
+		stream->thread.count++;
+	}
+	switch (event->type->role) {
+	case ROLE_ENTRY:
+		calls_enter(&stream->open, event);
+		break;
+	case ROLE_EXIT:
+		count_call(counter, stream, event);
+		break;
+	case ROLE_SUBMIT:
+		++*untimed_of(counter, event, stream);
+		break;
+	case ROLE_TRAFFIC:
+		count_traffic(counter, stream, event);
+		break;
+	case ROLE_COMMAND:
+		count_command(counter, event);
+		break;
+	default:
+		break;
+	}
+	return true;
+}
+
+void measure_from_events(const struct trace *trace)
+{
+	static struct counter counter = {
+		.streams = { .value_size = sizeof(struct stream) },
+		.processes = { .value_size = sizeof(struct process) },
+		.devices = { .value_size = sizeof(struct device) },
+		.rows = { .value_size = sizeof(struct measure) },
+	};
+
+	counter.trace = trace;
+	trace_read(trace, count_event, &counter);
+	FOR_EACH (measure, counter.measures) {
+		if ((*measure)->section == SECTION_HOST)
+			statistics_from_ticks(&(*measure)->statistics, trace->ns_per_tick);
+		ARRAY_APPEND(trace->run->measures, **measure);
+	}
+	FOR_EACH (stream, counter.all_streams) {
+		const struct open_calls *open = &(*stream)->open;
+
+		if (open->count)
+			(*stream)->thread.unfinished_call =
+				open->calls[open->count - 1].type->function;
+		ARRAY_APPEND(trace->run->threads, &(*stream)->thread);
+	}
+}

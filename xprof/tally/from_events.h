@@ -1,0 +1,6 @@
+#pragma once
+
+#include "xprof/trace/trace.h"
+
+/* Fills the trace's run with the measures that its counters would give, from the events alone. */
+void measure_from_events(const struct trace *trace);

@@ -1,0 +1,141 @@
+/* The devices' side of the timeline: a track for each queue, with lanes where commands overlap. */
+#include <inttypes.h>
+
+#include "xprof/escape.h"
+#include "xprof/read/demangle.h"
+#include "xprof/tally/tally.h"
+#include "xprof/timeline/state.h"
+
+/* Converting between the clocks rounds, which must not make neighbours overlap. */
+#define ROUNDING_NS 2
+
+struct device_track {
+	uint64_t track;
+	unsigned queues;
+};
+
+struct lane {
+	uint64_t track;
+	uint64_t end_ns;
+};
+
+struct queue_track {
+	unsigned number;
+	ARRAY(struct lane) lanes;
+};
+
+void timeline_prepare_commands(struct timeline *timeline)
+{
+	timeline->devices.value_size = sizeof(struct device_track);
+	timeline->queues.value_size = sizeof(struct queue_track);
+	timeline->commands.value_size = sizeof(uint64_t);
+}
+
+static struct lane *free_lane(struct timeline *timeline, const struct event *event,
+			      uint64_t start_ns)
+{
+	struct index_key key = { { event->vpid, event_number(event, COMMAND_SUBDEVICE) }, NULL };
+	struct device_track *device = index_get(&timeline->devices, &key);
+
+	key.words[2] = event_number(event, COMMAND_QUEUE);
+
+	struct queue_track *queue = index_get(&timeline->queues, &key);
+
+	FOR_EACH (lane, queue->lanes)
+		if (lane->end_ns <= start_ns + ROUNDING_NS)
+			return lane;
+	if (!device->track) {
+		struct timeline_process *process = timeline_process(timeline, event->vpid);
+
+		device->track = perfetto_track(
+			&timeline->writer, process->track,
+			format_text("%s (%#" PRIx64 ")",
+				    escape_invalid(event_text(event, COMMAND_DEVICE_NAME)),
+				    key.words[1]));
+	}
+	if (!queue->number)
+		queue->number = ++device->queues;
+
+	const char *name = queue->lanes.count ? format_text("Queue %u, lane %zu", queue->number,
+							    queue->lanes.count + 1)
+					      : format_text("Queue %u", queue->number);
+
+	ARRAY_APPEND(queue->lanes,
+		     (struct lane){ perfetto_track(&timeline->writer, device->track, name), 0 });
+	return &queue->lanes.items[queue->lanes.count - 1];
+}
+
+static uint64_t command_name(struct timeline *timeline, const char *stored)
+{
+	uint64_t *name = index_get(&timeline->commands, &(struct index_key){ .text = stored });
+
+	if (!*name)
+		*name = perfetto_name(&timeline->writer,
+				      tally_row_name(escape_invalid(demangle(stored))));
+	return *name;
+}
+
+static void add_sizes(struct timeline *timeline, uint64_t name, const struct event *event,
+		      size_t first)
+{
+	timeline->text.size = 0;
+	for (size_t i = 0; i < 3; i++) {
+		buffer_add_text(&timeline->text, i ? "," : "{");
+		buffer_add_decimal(&timeline->text, event_number(event, first + i), 1);
+	}
+	buffer_add_text(&timeline->text, "}");
+	perfetto_text(&timeline->writer, name, &timeline->text);
+}
+
+static void add_text(struct timeline *timeline, uint64_t name, const char *text)
+{
+	timeline->text.size = 0;
+	buffer_add_text(&timeline->text, text);
+	perfetto_text(&timeline->writer, name, &timeline->text);
+}
+
+void timeline_add_command(struct timeline *timeline, const struct event *event)
+{
+	enum { QUEUE, GLOBAL, LOCAL, BYTES, DIRECTION, BANDWIDTH, LABEL_COUNT };
+	static const char *const label_texts[] = { "queue", "global_size", "local_size",
+						   "bytes", "direction",   "bandwidth" };
+	static uint64_t labels[LABEL_COUNT];
+	struct perfetto *writer = &timeline->writer;
+	uint64_t start = trace_ns(timeline->trace, event_number(event, COMMAND_START_TIME));
+	uint64_t duration = event_number(event, COMMAND_DURATION);
+	uint64_t bytes = event_number(event, COMMAND_BYTES);
+	uint64_t name = command_name(timeline, event_text(event, FIELD_NAME));
+	struct lane *lane = free_lane(timeline, event, start);
+
+	for (size_t i = 0; i < LABEL_COUNT; i++)
+		if (!labels[i])
+			labels[i] = perfetto_name(writer, label_texts[i]);
+	start = start > lane->end_ns ? start : lane->end_ns;
+	lane->end_ns = start + duration;
+
+	perfetto_slice(writer, SLICE_BEGIN, lane->track, start, name);
+	perfetto_flow(writer, FLOW_TO,
+		      timeline_flow(event_number(event, COMMAND_STREAM),
+				    event_number(event, COMMAND_SUBMIT_TIME)));
+	perfetto_number(writer, labels[QUEUE], ARGUMENT_POINTER,
+			event_number(event, COMMAND_QUEUE));
+	if (event_number(event, COMMAND_HAS_SHAPE)) {
+		add_sizes(timeline, labels[GLOBAL], event, COMMAND_SHAPE);
+		add_sizes(timeline, labels[LOCAL], event, COMMAND_SHAPE + 3);
+	}
+	if (bytes) {
+		perfetto_number(writer, labels[BYTES], ARGUMENT_UNSIGNED, bytes);
+		add_text(timeline, labels[DIRECTION],
+			 direction_names[event_number(event, COMMAND_DIRECTION) % DIRECTION_COUNT]);
+	}
+	if (bytes && duration) {
+		char bandwidth[48];
+
+		snprintf(bandwidth, sizeof(bandwidth), "%.3f GB/s",
+			 (double)bytes / (double)duration);
+		add_text(timeline, labels[BANDWIDTH], bandwidth);
+	}
+	perfetto_slice_done(writer);
+	perfetto_slice(writer, SLICE_END, lane->track, lane->end_ns, 0);
+	perfetto_slice_done(writer);
+}

@@ -1,0 +1,38 @@
+/* Perfetto's trace packets: tracks, slices and their arguments. */
+#pragma once
+
+#include "xprof/timeline/protobuf.h"
+#include "xprof/trace/index.h"
+
+enum slice_side { SLICE_BEGIN = 1, SLICE_END = 2 };
+enum argument_type {
+	ARGUMENT_UNSIGNED = 3,
+	ARGUMENT_SIGNED = 4,
+	ARGUMENT_TEXT = 6,
+	ARGUMENT_POINTER = 7
+};
+enum flow_side { FLOW_FROM = 47, FLOW_TO = 48 };
+
+struct perfetto {
+	struct buffer out;
+	struct index names;
+	uint64_t last_id; /* of tracks and names */
+	size_t packet_start, event_start;
+};
+
+void perfetto_start(struct perfetto *writer);
+
+/* These write packets of their own, so call them before perfetto_slice(). Each returns an id. */
+uint64_t perfetto_name(struct perfetto *writer, const char *name);
+uint64_t perfetto_process_track(struct perfetto *writer, uint32_t pid, const char *name);
+uint64_t perfetto_thread_track(struct perfetto *writer, uint32_t pid, uint32_t tid);
+uint64_t perfetto_track(struct perfetto *writer, uint64_t parent, const char *name);
+
+/* `name` is 0 for an end. Arguments and flows may follow, and then perfetto_slice_done() must. */
+void perfetto_slice(struct perfetto *writer, enum slice_side side, uint64_t track, uint64_t ns,
+		    uint64_t name);
+void perfetto_flow(struct perfetto *writer, enum flow_side side, uint64_t flow);
+void perfetto_number(struct perfetto *writer, uint64_t name, enum argument_type type,
+		     uint64_t value);
+void perfetto_text(struct perfetto *writer, uint64_t name, const struct buffer *text);
+void perfetto_slice_done(struct perfetto *writer);

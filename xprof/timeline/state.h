@@ -1,0 +1,31 @@
+/* What the parts of the timeline share. */
+#pragma once
+
+#include "xprof/timeline/perfetto.h"
+#include "xprof/trace/trace.h"
+
+struct timeline_process {
+	uint64_t track;
+	uint64_t toggle_track;
+	bool recording;
+};
+
+struct timeline {
+	const struct trace *trace;
+	FILE *stream;
+	struct perfetto writer;
+	struct buffer text; /* of one argument */
+	struct index processes, threads, devices, queues, commands;
+	struct type_names **type_names; /* by the index of an event type */
+};
+
+struct timeline_process *timeline_process(struct timeline *timeline, uint32_t pid);
+
+/* A submission and its command both know the stream and the time of the call. */
+static inline uint64_t timeline_flow(uint64_t stream, uint64_t ticks)
+{
+	return stream * 0x9e3779b97f4a7c15 + ticks;
+}
+
+void timeline_prepare_commands(struct timeline *timeline);
+void timeline_add_command(struct timeline *timeline, const struct event *event);

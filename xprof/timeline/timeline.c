@@ -1,0 +1,152 @@
+/* The host's side of the timeline: processes, calls and the toggle's regions. */
+#include "xprof/timeline/timeline.h"
+
+#include "xprof/escape.h"
+#include "xprof/timeline/state.h"
+#include "xprof/trace/values.h"
+
+struct thread_track {
+	uint64_t track;
+	uint32_t vtid;
+	struct open_calls open;
+};
+
+struct type_names {
+	uint64_t function;
+	uint64_t fields[MAX_FIELDS];
+};
+
+struct timeline_process *timeline_process(struct timeline *timeline, uint32_t pid)
+{
+	struct timeline_process *process = index_get_by_word(&timeline->processes, pid);
+
+	if (!process->track)
+		process->track = perfetto_process_track(
+			&timeline->writer, pid,
+			format_text("%s, process",
+				    escape_invalid(timeline->trace->run->description.hostname)));
+	return process;
+}
+
+static struct thread_track *thread_of(struct timeline *timeline, const struct event *event)
+{
+	struct thread_track *thread = index_get_by_word(&timeline->threads, event->stream);
+
+	if (!thread->track || thread->vtid != event->vtid) {
+		timeline_process(timeline, event->vpid);
+		thread->track = perfetto_thread_track(&timeline->writer, event->vpid, event->vtid);
+		thread->vtid = event->vtid;
+		thread->open.count = 0;
+	}
+	return thread;
+}
+
+static const struct type_names *names_of(struct timeline *timeline, const struct event_type *type)
+{
+	struct type_names **names = &timeline->type_names[type->index];
+
+	if (!*names) {
+		*names = allocate(sizeof(**names));
+		(*names)->function = perfetto_name(&timeline->writer, type->function);
+		for (size_t i = 0; i < type->fields.count; i++)
+			(*names)->fields[i] =
+				perfetto_name(&timeline->writer, type->fields.items[i].name);
+	}
+	return *names;
+}
+
+static void add_argument(struct timeline *timeline, uint64_t name, const struct field *field,
+			 struct value value, const struct constant *query)
+{
+	bool is_number = field->shape <= SHAPE_VALUE && value.count == 1 && !field->constants;
+
+	if (is_number && field->kind == KIND_SIGNED) {
+		perfetto_number(&timeline->writer, name, ARGUMENT_SIGNED,
+				(uint64_t)signed_at(value.data, field->size));
+	} else if (is_number && (field->kind == KIND_UNSIGNED || field->kind == KIND_ADDRESS)) {
+		perfetto_number(&timeline->writer, name,
+				field->kind == KIND_ADDRESS ? ARGUMENT_POINTER : ARGUMENT_UNSIGNED,
+				number_at(value.data, field->size));
+	} else {
+		timeline->text.size = 0;
+		value_print(&timeline->text, timeline->trace, field, value, query);
+		perfetto_text(&timeline->writer, name, &timeline->text);
+	}
+}
+
+static void add_call(struct timeline *timeline, const struct event *event)
+{
+	const struct event_type *type = event->type;
+	const struct type_names *names = names_of(timeline, type);
+	struct thread_track *thread = thread_of(timeline, event);
+	size_t depth = thread->open.count;
+	const struct constant *query = values_follow_call(timeline->trace, &thread->open, event);
+	uint64_t ns = trace_ns(timeline->trace, event->ticks);
+	bool is_entry = type->role == ROLE_ENTRY;
+
+	if (!is_entry && depth == thread->open.count)
+		return;
+	/* Inner calls whose exits were lost end here too. */
+	for (; !is_entry && depth > thread->open.count + 1; depth--) {
+		perfetto_slice(&timeline->writer, SLICE_END, thread->track, ns, 0);
+		perfetto_slice_done(&timeline->writer);
+	}
+	perfetto_slice(&timeline->writer, is_entry ? SLICE_BEGIN : SLICE_END, thread->track, ns,
+		       is_entry ? names->function : 0);
+	if (is_entry && type->submits)
+		perfetto_flow(&timeline->writer, FLOW_FROM,
+			      timeline_flow(event->stream, event->ticks));
+	for (size_t i = 0; i < type->fields.count; i++)
+		if (value_is_shown(event, i))
+			add_argument(timeline, names->fields[i], &type->fields.items[i],
+				     event_value(event, i), query);
+	perfetto_slice_done(&timeline->writer);
+}
+
+static void add_toggle(struct timeline *timeline, const struct event *event)
+{
+	struct timeline_process *process = timeline_process(timeline, event->vpid);
+	bool on = event->type->role == ROLE_TOGGLE_START;
+
+	if (on == process->recording)
+		return;
+	if (!process->toggle_track)
+		process->toggle_track = perfetto_track(&timeline->writer, process->track, "Toggle");
+	process->recording = on;
+
+	uint64_t name = on ? perfetto_name(&timeline->writer, "Recording") : 0;
+
+	perfetto_slice(&timeline->writer, on ? SLICE_BEGIN : SLICE_END, process->toggle_track,
+		       trace_ns(timeline->trace, event->ticks), name);
+	perfetto_slice_done(&timeline->writer);
+}
+
+static bool add_event(const struct event *event, void *context)
+{
+	struct timeline *timeline = context;
+	enum event_role role = event->type->role;
+
+	if (role == ROLE_ENTRY || role == ROLE_EXIT)
+		add_call(timeline, event);
+	else if (role == ROLE_TOGGLE_START || role == ROLE_TOGGLE_STOP)
+		add_toggle(timeline, event);
+	else if (role == ROLE_COMMAND)
+		timeline_add_command(timeline, event);
+	return buffer_drain(&timeline->writer.out, timeline->stream, false);
+}
+
+void timeline_write(const struct trace *trace, FILE *stream)
+{
+	static struct timeline timeline = {
+		.processes = { .value_size = sizeof(struct timeline_process) },
+		.threads = { .value_size = sizeof(struct thread_track) },
+	};
+
+	timeline.trace = trace;
+	timeline.stream = stream;
+	timeline.type_names = allocate(trace->schema.events.count * sizeof(struct type_names *));
+	timeline_prepare_commands(&timeline);
+	perfetto_start(&timeline.writer);
+	trace_read(trace, add_event, &timeline);
+	buffer_drain(&timeline.writer.out, stream, true);
+}

@@ -1,0 +1,274 @@
+#include "xprof/trace/schema.h"
+
+#include <errno.h>
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "generated/backend_list.h"
+#include "utils/format/packets.h"
+#include "xprof/escape.h"
+#include "xprof/files.h"
+#include "xprof/launch/environment.h"
+
+#define MAX_ELEMENT_SIZE 65536
+#define MAX_NESTING 8
+
+typedef ARRAY(struct constant_group) group_list;
+
+const char *schema_install(const char *run_directory)
+{
+#define API_NAME(name, title, level, api) api,
+	static const char *const sources[] = { "tracer", FOR_EACH_BACKEND(API_NAME) };
+#undef API_NAME
+	const char *text = "";
+
+	for (size_t i = 0; i < sizeof(sources) / sizeof(*sources); i++) {
+		const char *path = environment_installed(
+			format_text(SCHEMAS_FROM_BINDIR "/%s_schema.json", sources[i]));
+		struct file_content file;
+
+		if (!file_read(path, &file))
+			return format_text("%s: %s", path, strerror(errno));
+		text = format_text("%s%c{\"first_id\": %zu, \"schema\": %.*s}", text, i ? ',' : '[',
+				   i << BACKEND_EVENT_SHIFT, (int)file.size, file.bytes);
+		free(file.bytes);
+	}
+	text = format_text("%s]\n", text);
+	return file_create(format_text("%s/" RUN_SCHEMA_FILE, run_directory), text, strlen(text))
+		       ? NULL
+		       : strerror(errno);
+}
+
+/* "" if there is none. */
+static const char *text_of(const json_t *object, const char *key)
+{
+	const char *text = json_string_value(json_object_get(object, key));
+
+	return text ? escape_controls(copy_text(text, strlen(text)), "") : "";
+}
+
+static json_int_t number_of(const json_t *object, const char *key)
+{
+	return json_integer_value(json_object_get(object, key));
+}
+
+static bool is(const char *text, const char *word)
+{
+	return !strcmp(text, word);
+}
+
+static const struct constant_group *find_group(group_list groups, const char *name)
+{
+	FOR_EACH (group, groups)
+		if (is(group->name, name))
+			return group;
+	return NULL;
+}
+
+static const struct field *answer_for(group_list groups, const char *yields)
+{
+	struct field *answer = allocate(sizeof(*answer));
+
+	answer->kind = is(yields, "text")     ? KIND_TEXT
+		       : is(yields, "handle") ? KIND_ADDRESS
+					      : KIND_UNSIGNED;
+	answer->size = is(yields, "handle") || is(yields, "size") ? sizeof(uint64_t) : 0;
+	answer->constants = find_group(groups, yields);
+	return answer;
+}
+
+static group_list read_groups(json_t *constants)
+{
+	group_list groups = { 0 };
+	const char *name;
+	json_t *source;
+
+	json_object_foreach(constants, name, source) ARRAY_APPEND(
+		groups,
+		(struct constant_group){ .name = copy_text(name, strlen(name)),
+					 .flags = json_is_true(json_object_get(source, "flags")) });
+	FOR_EACH (group, groups) {
+		json_t *values = json_object_get(json_object_get(constants, group->name), "values");
+
+		for (size_t i = 0; i < json_array_size(values); i++) {
+			json_t *value = json_array_get(values, i);
+			const char *yields = text_of(value, "yields");
+
+			ARRAY_APPEND(group->values,
+				     (struct constant){
+					     number_of(value, "value"), text_of(value, "name"),
+					     yields[0] ? answer_for(groups, yields) : NULL });
+		}
+	}
+	return groups;
+}
+
+static enum value_kind kind_of(const char *kind, size_t size, bool has_members)
+{
+	if (is(kind, "text"))
+		return KIND_TEXT;
+	if (is(kind, "structure") && has_members)
+		return KIND_STRUCTURE;
+	if (size > sizeof(uint64_t) || size & (size - 1) || is(kind, "array"))
+		return KIND_BYTES;
+	if (is(kind, "float") && size >= sizeof(float))
+		return KIND_FLOAT;
+	if (is(kind, "signed"))
+		return KIND_SIGNED;
+	if (is(kind, "time"))
+		return KIND_TIME;
+	return is(kind, "unsigned") || is(kind, "character") ? KIND_UNSIGNED : KIND_ADDRESS;
+}
+
+static enum shape shape_of(const char *shape)
+{
+	if (!shape[0])
+		return SHAPE_PLAIN;
+	if (is(shape, "value") || is(shape, "string"))
+		return SHAPE_VALUE;
+	return is(shape, "blob")	 ? SHAPE_BLOB
+	       : is(shape, "properties") ? SHAPE_PROPERTIES
+					 : SHAPE_ARRAY;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): structures nest, to a limit */
+static bool read_field(struct field *field, json_t *source, group_list groups, int depth)
+{
+	json_t *type = json_object_get(source, "type");
+	json_t *members = json_object_get(type, "fields");
+	size_t end = 0;
+
+	*field = (struct field){
+		.name = text_of(source, "name"),
+		.shape = shape_of(text_of(source, "shape")),
+		.size = (size_t)number_of(type, "size"),
+		.offset = (size_t)number_of(source, "offset"),
+		.constants = find_group(groups, text_of(source, "constants")),
+		.typed_by = json_object_get(source, "typed_by") ? (int)number_of(source, "typed_by")
+								: -1,
+	};
+	field->kind = kind_of(text_of(type, "kind"), field->size, json_array_size(members));
+	if (depth > MAX_NESTING || field->size > MAX_ELEMENT_SIZE ||
+	    field->offset > MAX_ELEMENT_SIZE || (field->kind == KIND_TEXT) != !field->size)
+		return false;
+	for (size_t i = 0; i < json_array_size(members); i++) {
+		struct field member;
+
+		if (!read_field(&member, json_array_get(members, i), groups, depth + 1) ||
+		    !member.size || member.offset + member.size > field->size)
+			return false;
+		/* Of a union only the first member is shown. */
+		if (member.offset >= end) {
+			ARRAY_APPEND(field->members, member);
+			end = member.offset + member.size;
+		}
+	}
+	return true;
+}
+
+/* Reports index the tracer's events by position: `texts` names, and then `numbers` numbers. */
+static bool starts_with(const struct event_type *type, size_t texts, size_t numbers)
+{
+	if (type->fields.count < texts + numbers)
+		return false;
+	for (size_t i = 0; i < texts + numbers; i++) {
+		const struct field *field = &type->fields.items[i];
+
+		if (field->shape != SHAPE_PLAIN || (field->kind == KIND_TEXT) != (i < texts) ||
+		    field->size > sizeof(uint64_t))
+			return false;
+	}
+	return true;
+}
+
+static enum event_role role_of(const struct event_type *type, const char *side)
+{
+	if (is(side, "entry"))
+		return ROLE_ENTRY;
+	if (is(side, "exit") && starts_with(type, 0, 1))
+		return ROLE_EXIT;
+	if (is(type->name, "lttng_ust_toggle:start"))
+		return ROLE_TOGGLE_START;
+	if (is(type->name, "lttng_ust_toggle:stop"))
+		return ROLE_TOGGLE_STOP;
+	if (is(type->name, "lttng_ust_device:submit") && starts_with(type, 2, 0))
+		return ROLE_SUBMIT;
+	if (is(type->name, "lttng_ust_device:traffic") && starts_with(type, 2, 2))
+		return ROLE_TRAFFIC;
+	if (is(type->name, "lttng_ust_device:command") &&
+	    starts_with(type, 3, COMMAND_SHAPE + 6 - 3))
+		return ROLE_COMMAND;
+	return ROLE_OTHER;
+}
+
+static bool read_event(struct schema *schema, json_t *source, json_int_t first_id,
+		       group_list groups)
+{
+	struct event_type *type = allocate(sizeof(*type));
+	json_t *fields = json_object_get(source, "fields");
+	uint64_t id = (uint64_t)first_id + (uint64_t)number_of(source, "id");
+
+	if (id > UINT16_MAX || json_array_size(fields) > MAX_FIELDS)
+		return false;
+	*type = (struct event_type){
+		.id = (unsigned)id,
+		.index = schema->events.count,
+		.name = text_of(source, "name"),
+		.backend = text_of(source, "backend"),
+		.function = text_of(source, "function"),
+		.submits = json_is_true(json_object_get(source, "submits")),
+	};
+	for (size_t i = 0; i < json_array_size(fields); i++) {
+		struct field field;
+
+		if (!read_field(&field, json_array_get(fields, i), groups, 0))
+			return false;
+		if (type->fixed_count == i && field.shape == SHAPE_PLAIN && field.size) {
+			field.offset = type->fixed_size;
+			type->fixed_size += field.size;
+			type->fixed_count++;
+		}
+		ARRAY_APPEND(type->fields, field);
+	}
+	type->role = role_of(type, text_of(source, "side"));
+	schema->by_id[id] = type;
+	ARRAY_APPEND(schema->events, type);
+	return true;
+}
+
+static bool read_parts(struct schema *schema, json_t *parts)
+{
+	for (size_t i = 0; i < json_array_size(parts); i++) {
+		json_t *part = json_array_get(parts, i);
+		json_t *events = json_object_get(json_object_get(part, "schema"), "events");
+		group_list groups =
+			read_groups(json_object_get(json_object_get(part, "schema"), "constants"));
+
+		for (size_t j = 0; j < json_array_size(events); j++)
+			if (!read_event(schema, json_array_get(events, j),
+					number_of(part, "first_id"), groups))
+				return false;
+	}
+	return schema->events.count;
+}
+
+const char *schema_read(struct schema *schema, const char *run_directory)
+{
+	struct file_content file;
+	json_error_t error;
+
+	*schema = (struct schema){ .by_id = allocate((UINT16_MAX + 1) *
+						     sizeof(struct event_type *)) };
+	if (!file_read(format_text("%s/" RUN_SCHEMA_FILE, run_directory), &file))
+		return strerror(errno);
+
+	json_t *root = json_loadb(file.bytes, file.size, 0, &error);
+	const char *problem = !root ? format_text("line %d: %s", error.line, error.text)
+			      : read_parts(schema, root) ? NULL
+							 : "an event is malformed";
+
+	json_decref(root);
+	free(file.bytes);
+	return problem;
+}

@@ -1,0 +1,99 @@
+/* A run's event schema. Events are read by it alone, never by this build's numbering. */
+#pragma once
+
+#include <stdint.h>
+
+#include "xprof/memory.h"
+
+#define MAX_FIELDS 64
+
+struct constant {
+	int64_t value;
+	const char *name;
+	const struct field *answer; /* if it names a query: how to show the result */
+};
+
+struct constant_group {
+	const char *name;
+	bool flags;
+	ARRAY(struct constant) values;
+};
+
+enum value_kind {
+	KIND_UNSIGNED,
+	KIND_SIGNED,
+	KIND_FLOAT,
+	KIND_ADDRESS,
+	KIND_TIME,
+	KIND_TEXT,
+	KIND_STRUCTURE,
+	KIND_BYTES
+};
+/* All but the first are what a pointer leads to, and are stored with a capture state and a count.
+ */
+enum shape { SHAPE_PLAIN, SHAPE_VALUE, SHAPE_ARRAY, SHAPE_PROPERTIES, SHAPE_BLOB };
+
+struct field {
+	const char *name;
+	enum shape shape;
+	enum value_kind kind;
+	size_t size;   /* of one element; 0 for text */
+	size_t offset; /* in a structure, or among an event's leading fixed fields */
+	const struct constant_group *constants;
+	int typed_by; /* the entry's field that names the query that this answers, or -1 */
+	ARRAY(struct field) members;
+};
+
+enum event_role {
+	ROLE_OTHER,
+	ROLE_ENTRY,
+	ROLE_EXIT,
+	ROLE_TOGGLE_START,
+	ROLE_TOGGLE_STOP,
+	ROLE_SUBMIT,
+	ROLE_TRAFFIC,
+	ROLE_COMMAND
+};
+
+struct event_type {
+	unsigned id;
+	size_t index; /* in schema.events */
+	const char *name;
+	enum event_role role;
+	const char *backend; /* of a call */
+	const char *function;
+	bool submits;
+	ARRAY(struct field) fields;
+	size_t fixed_count; /* the leading fields of fixed size */
+	size_t fixed_size;
+};
+
+/* The fields of the tracer's own events, and the first of an exit. */
+enum { FIELD_FAILED };
+enum { FIELD_BACKEND, FIELD_NAME };
+enum { TRAFFIC_DIRECTION = 2, TRAFFIC_BYTES };
+enum {
+	COMMAND_DEVICE_NAME = 2,
+	COMMAND_DEVICE,
+	COMMAND_SUBDEVICE,
+	COMMAND_QUEUE,
+	COMMAND_DIRECTION,
+	COMMAND_BYTES,
+	COMMAND_STREAM,
+	COMMAND_VTID,
+	COMMAND_SUBMIT_TIME,
+	COMMAND_START_TIME,
+	COMMAND_DURATION,
+	COMMAND_BUSY,
+	COMMAND_HAS_SHAPE,
+	COMMAND_SHAPE
+};
+
+struct schema {
+	ARRAY(struct event_type *) events;
+	const struct event_type **by_id;
+};
+
+/* Joins the installed schemas into the run's. Both return NULL, or what went wrong. */
+const char *schema_install(const char *run_directory);
+const char *schema_read(struct schema *schema, const char *run_directory);

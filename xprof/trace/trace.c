@@ -1,0 +1,51 @@
+#include "xprof/trace/trace.h"
+
+#include <stdlib.h>
+
+#include "xprof/trace/packets.h"
+
+struct filter {
+	const struct trace *trace;
+	event_visitor *visit;
+	void *context;
+};
+
+struct trace trace_open(struct run *run, backend_list shown, const char *option)
+{
+	struct trace trace = {
+		run, { { NULL, 0 }, NULL }, shown, description_ns_per_tick(&run->description)
+	};
+
+	if (!run->described)
+		fail(EXIT_FAILURE, "%s: %s", option, run->damage.items[0]);
+
+	const char *problem = schema_read(&trace.schema, run->directory);
+
+	if (problem)
+		fail(EXIT_FAILURE, "%s: cannot read '%s/" RUN_SCHEMA_FILE "': %s", option,
+		     run->directory, problem);
+	return trace;
+}
+
+static bool visit_if_shown(const struct event *event, void *context)
+{
+	const struct filter *filter = context;
+	const struct event_type *type = event->type;
+	bool of_device = type->role == ROLE_SUBMIT || type->role == ROLE_TRAFFIC ||
+			 type->role == ROLE_COMMAND;
+	const char *backend = of_device ? event_text(event, FIELD_BACKEND) : type->backend;
+
+	return (backend[0] && !backends_find(filter->trace->shown, backend)) ||
+	       filter->visit(event, filter->context);
+}
+
+void trace_read(const struct trace *trace, event_visitor *visit, void *context)
+{
+	struct filter filter = { trace, visit, context };
+
+	if (trace->shown.count < trace->run->description.backends.count) {
+		visit = visit_if_shown;
+		context = &filter;
+	}
+	packets_read(trace->run, &trace->schema, visit, context);
+}

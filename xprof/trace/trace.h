@@ -1,0 +1,27 @@
+/* A kept trace of either transport. */
+#pragma once
+
+#include "xprof/read/run.h"
+#include "xprof/trace/event.h"
+
+struct trace {
+	struct run *run;
+	struct schema schema;
+	backend_list shown;
+	double ns_per_tick;
+};
+
+/* Ends iprof if the run's description or schema is unreadable; `option` is the one that needs it.
+ */
+struct trace trace_open(struct run *run, backend_list shown, const char *option);
+/* Visits the events of the shown backends, in time order. */
+void trace_read(const struct trace *trace, event_visitor *visit, void *context);
+
+/* Since the start of the run. */
+static inline uint64_t trace_ns(const struct trace *trace, uint64_t ticks)
+{
+	double ns = (double)(int64_t)(ticks - trace->run->description.clock.start.ticks) *
+		    trace->ns_per_tick;
+
+	return ns > 0 && ns < 1e18 ? (uint64_t)(int64_t)ns : 0;
+}
