@@ -60,6 +60,16 @@ AS_IF([test "$with_opencl" != no], [
 AM_CONDITIONAL([WITH_OPENCL], [test "$have_opencl" = yes])
 AS_IF([test "$have_opencl" != yes], [AC_MSG_ERROR([no backend can be built. OpenCL: $have_opencl])])
 
+AC_ARG_WITH([lttng], [AS_HELP_STRING([--without-lttng], [leave out the LTTng-UST transport])], [], [with_lttng=check])
+have_lttng="no (turned off)"
+AS_IF([test "$with_lttng" != no], [
+  have_lttng=yes
+  no_lttng="no (Debian: liblttng-ust-dev liblttng-ctl-dev libbabeltrace2-dev)"
+  PKG_CHECK_MODULES([LTTNG_UST], [lttng-ust >= 2.13], [], [have_lttng=$no_lttng])
+  PKG_CHECK_MODULES([LTTNG_TOOLS], [lttng-ctl >= 2.13 babeltrace2], [], [have_lttng=$no_lttng])])
+AS_IF([test "$with_lttng" = yes && test "$have_lttng" != yes], [AC_MSG_ERROR([--with-lttng: $have_lttng])])
+AM_CONDITIONAL([WITH_LTTNG], [test "$have_lttng" = yes])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 
@@ -68,4 +78,5 @@ AC_MSG_NOTICE([
   prefix:     $prefix
   generator:  $PYTHON
   OpenCL:     $have_opencl
+  LTTng:      $have_lttng
 ])

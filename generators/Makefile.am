@@ -13,6 +13,7 @@ generator_sources = \
 	generators/thapi_gen/patterns.py \
 	generators/thapi_gen/pointers.py \
 	generators/thapi_gen/problems.py \
+	generators/thapi_gen/providers.py \
 	generators/thapi_gen/schema.py \
 	generators/thapi_gen/spec.py \
 	generators/thapi_gen/templates/backend_list.c.jinja \
@@ -21,6 +22,8 @@ generator_sources = \
 	generators/thapi_gen/templates/entries.c.jinja \
 	generators/thapi_gen/templates/functions.h.jinja \
 	generators/thapi_gen/templates/layouts.c.jinja \
+	generators/thapi_gen/templates/provider.h.jinja \
+	generators/thapi_gen/templates/providers.c.jinja \
 	generators/thapi_gen/templates/syntax.jinja \
 	generators/thapi_gen/templates/wrapper.c.jinja \
 	generators/thapi_gen/templates/wrappers.c.jinja

@@ -4,6 +4,7 @@ library_ldflags = -shared -Wl,-z,defs,--as-needed
 
 preloaddir = $(pkglibdir)
 preload_PROGRAMS = libThapiPreload.so
+libThapiPreload_so_LDADD =
 libThapiPreload_so_CFLAGS = $(library_cflags)
 libThapiPreload_so_LDFLAGS = $(library_ldflags) -Wl,-Bsymbolic-functions,-z,now,-z,nodelete
 nodist_libThapiPreload_so_SOURCES = generated/backend_list.c
@@ -32,6 +33,8 @@ libThapiPreload_so_SOURCES = \
 	utils/device/pending_list.h \
 	utils/events/call_events.c \
 	utils/events/call_events.h \
+	utils/events/lttng.c \
+	utils/events/lttng.h \
 	utils/events/stream.c \
 	utils/events/stream.h \
 	utils/events/tracer_events.c \
@@ -56,6 +59,7 @@ libThapiPreload_so_SOURCES = \
 	utils/intercept/objects.h \
 	utils/intercept/runtime.c \
 	utils/intercept/runtime.h \
+	utils/lttng/add_on.h \
 	utils/record/command_rows.c \
 	utils/record/command_rows.h \
 	utils/record/counter_file.c \
@@ -73,9 +77,23 @@ libThapiPreload_so_SOURCES = \
 
 dist_schema_DATA = utils/format/tracer_schema.json
 
+nodist_libThapiLttng_so_SOURCES = generated/tracer_providers.c
+libThapiLttng_so_SOURCES = utils/lttng/add_on.c utils/lttng/fields.h
+# The providers' macros expand to megabytes, for which debug information takes long to make.
+libThapiLttng_so_CFLAGS = $(library_cflags) $(LTTNG_UST_CFLAGS) -Wno-shadow -fno-var-tracking
+libThapiLttng_so_LDFLAGS = $(library_ldflags)
+libThapiLttng_so_LDADD = $(LTTNG_UST_LIBS)
+if WITH_LTTNG
+preload_PROGRAMS += libThapiLttng.so
+endif
+generated/tracer_providers.c: utils/format/tracer_schema.json $(generator_sources)
+	$(AM_V_GEN)$(generate) lttng $<
+CLEANFILES += generated/*_providers.c generated/lttng_ust_*.h
+
 toggledir = $(libdir)
 toggle_PROGRAMS = libThapi.so.0
 libThapi_so_0_SOURCES = utils/toggle/libThapi.c
+libThapi_so_0_LDADD =
 libThapi_so_0_CFLAGS = $(library_cflags)
 libThapi_so_0_LDFLAGS = $(library_ldflags) -Wl,-soname,libThapi.so.0
 include_HEADERS = headers/thapi.h

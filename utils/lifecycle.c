@@ -6,6 +6,7 @@
 #include "utils/device/devices.h"
 #include "utils/device/drain.h"
 #include "utils/device/pending.h"
+#include "utils/events/lttng.h"
 #include "utils/intercept/guard.h"
 #include "utils/record/command_rows.h"
 #include "utils/record/counter_file.h"
@@ -19,6 +20,21 @@ int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *l
 extern HIDDEN void *__dso_handle;
 /* NOLINTEND(bugprone-reserved-identifier) */
 
+/* Our lock comes first: a thread that holds it may be waiting for one of LTTng's. */
+static void before_fork(void)
+{
+	tracer_lock();
+	if (lttng)
+		lttng->before_fork();
+}
+
+static void go_on_in_parent(void)
+{
+	if (lttng)
+		lttng->after_fork_in_parent();
+	tracer_unlock();
+}
+
 static void start_afresh_in_child(void)
 {
 	int saved_errno = errno;
@@ -29,6 +45,8 @@ static void start_afresh_in_child(void)
 	threads_forget_file();
 	devices_forget_file();
 	command_rows_forget_file();
+	if (lttng)
+		lttng->after_fork_in_child();
 	tracer_unlock();
 	errno = saved_errno;
 }
@@ -49,7 +67,7 @@ __attribute__((constructor)) static void process_starts(void)
 	int saved_errno = errno;
 
 	session_remember_directory();
-	pthread_atfork(tracer_lock, tracer_unlock, start_afresh_in_child);
+	pthread_atfork(before_fork, go_on_in_parent, start_afresh_in_child);
 	__cxa_thread_atexit_impl(main_thread_exits, NULL, &__dso_handle);
 	errno = saved_errno;
 }

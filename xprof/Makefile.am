@@ -45,6 +45,8 @@ iprof_SOURCES = \
 	xprof/launch/witness.h \
 	xprof/listing/listing.c \
 	xprof/listing/listing.h \
+	xprof/lttng/loader.c \
+	xprof/lttng/module.h \
 	xprof/read/counter_file.c \
 	xprof/read/counter_file.h \
 	xprof/read/demangle.c \
@@ -90,3 +92,13 @@ iprof_SOURCES = \
 	xprof/trace/trace.h \
 	xprof/trace/values.c \
 	xprof/trace/values.h
+
+# The module calls back into iprof.
+iprof_LDFLAGS = -rdynamic
+iprof_lttng_so_SOURCES = xprof/lttng/daemon.c xprof/lttng/daemon.h xprof/lttng/reader.c xprof/lttng/session.c
+iprof_lttng_so_CFLAGS = $(AM_CFLAGS) -fPIC $(LTTNG_TOOLS_CFLAGS)
+iprof_lttng_so_LDFLAGS = -shared
+iprof_lttng_so_LDADD = $(LTTNG_TOOLS_LIBS)
+if WITH_LTTNG
+preload_PROGRAMS += iprof_lttng.so
+endif

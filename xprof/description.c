@@ -31,7 +31,9 @@ static json_t *trace_to_json(const struct description *run)
 {
 	const struct trace_clock *clock = &run->clock;
 
-	return json_pack("{ss sI sI sI sI}", "transport", transport_names[run->transport], "ticks",
+	return json_pack("{ss ss* sI sI sI sI sI}", "transport", transport_names[run->transport],
+			 "sent_to", run->sent_to ? escape_invalid(run->sent_to) : NULL,
+			 "discarded_events", (json_int_t)run->discarded_events, "ticks",
 			 (json_int_t)clock->start.ticks, "ns", (json_int_t)clock->start.ns,
 			 "time_of_day_ns", (json_int_t)clock->wall_ns, "ticks_per_second",
 			 (json_int_t)clock->ticks_per_second);
@@ -137,6 +139,11 @@ static bool trace_from_json(struct description *run, json_t *trace)
 			&numbers[3]) ||
 	    description_choice(transport_names, transport) < 0 || numbers[3] <= 0)
 		return false;
+	const char *sent_to = json_string_value(json_object_get(trace, "sent_to"));
+
+	run->sent_to = sent_to ? kept(sent_to) : NULL;
+	run->discarded_events =
+		(uint64_t)json_integer_value(json_object_get(trace, "discarded_events"));
 	run->transport = (enum transport)description_choice(transport_names, transport);
 	run->clock = (struct trace_clock){ { (uint64_t)numbers[0], (uint64_t)numbers[1] },
 					   (uint64_t)numbers[2],

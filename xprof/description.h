@@ -21,6 +21,8 @@ struct description {
 	enum tracing_mode mode;
 	enum transport transport;
 	struct trace_clock clock; /* if there is a transport */
+	const char *sent_to; /* the LTTng URL or session that has the events instead, or NULL */
+	uint64_t discarded_events; /* by LTTng */
 
 	bool ended; /* iprof saw the command end, and the rest is valid */
 	struct clock_pair end;

@@ -31,6 +31,9 @@ static int replay(const struct options *options)
 		fail(EXIT_USAGE,
 		     "%s needs a trace, and '%s' has only a tally; record one with -t, -l or --no-analysis",
 		     needs_trace, run.directory);
+	if (needs_trace && run.description.sent_to)
+		fail(EXIT_USAGE, "%s needs a trace, and this run's events went to LTTng's '%s'",
+		     needs_trace, run.description.sent_to);
 	if (options->backends)
 		shown = backends_parse(options->backends, shown);
 

@@ -20,6 +20,8 @@ enum option_key {
 	OPTION_NO_ARCHIVE,
 	OPTION_FROM_EVENTS,
 	OPTION_TRANSPORT,
+	OPTION_LTTNG_URL,
+	OPTION_LTTNG_SESSION,
 };
 
 struct option_entry {

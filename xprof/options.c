@@ -156,10 +156,16 @@ static bool apply_tracing(struct parser *parser, int key)
 		return true;
 	case OPTION_TRANSPORT:
 		choice = description_choice(transport_names, optarg);
-		if (choice != TRANSPORT_CTF)
+		if (choice < TRANSPORT_CTF)
 			fail(EXIT_USAGE, "--transport must be ctf or lttng, not '%s'", optarg);
 		options->transport = (enum transport)choice;
 		parser->recording_option = entry_for(key)->name;
+		return true;
+	case OPTION_LTTNG_URL:
+		options->lttng_url = optarg;
+		return true;
+	case OPTION_LTTNG_SESSION:
+		options->lttng_session = optarg;
 		return true;
 	case 't':
 		options->listing = true;
@@ -273,8 +279,24 @@ const char *options_needing_trace(const struct options *options)
 	return options->from_events ? "--from-events" : NULL;
 }
 
+static void check_lttng(const struct options *options)
+{
+	const char *option = options->lttng_url ? "--lttng-url" : "--lttng-session";
+
+	if (!options->lttng_url && !options->lttng_session)
+		return;
+	if (options->lttng_url && options->lttng_session)
+		fail(EXIT_USAGE, "--lttng-url and --lttng-session exclude each other");
+	if (options->transport != TRANSPORT_LTTNG)
+		fail(EXIT_USAGE, "%s needs --transport lttng", option);
+	if (options_needing_trace(options))
+		fail(EXIT_USAGE, "%s sends the events elsewhere, so %s cannot read them", option,
+		     options_needing_trace(options));
+}
+
 static void check_combination(const struct options *options)
 {
+	check_lttng(options);
 	if (options->metadata && options->format == FORMAT_CSV)
 		fail(EXIT_USAGE, "--metadata has no place in CSV; use it with text or --json");
 	if (options->listing && options->format != FORMAT_TEXT)

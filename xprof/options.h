@@ -16,6 +16,8 @@ struct options {
 	const char *trace_output;
 	enum tracing_mode mode;
 	enum transport transport;
+	const char *lttng_url;
+	const char *lttng_session;
 
 	bool analysis;
 	bool listing;

@@ -6,7 +6,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import emit, spec
+from . import emit, providers, spec
 from .build import build_api
 from .constants import read_constants
 from .parse import read_declarations
@@ -23,6 +23,9 @@ def _arguments() -> argparse.Namespace:
     backend.add_argument("spec", type=Path)
     backend.add_argument("flags", nargs=argparse.REMAINDER, help="the preprocessor's flags")
     commands.add_parser("list", help="the list of built backends").add_argument("specs", type=Path, nargs="*")
+    commands.add_parser("lttng", help="the providers for an <api>_schema.json").add_argument(
+        "schema", type=Path
+    )
     return parser.parse_args()
 
 
@@ -30,6 +33,10 @@ def _run(arguments: argparse.Namespace) -> int:
     arguments.output.mkdir(parents=True, exist_ok=True)
     if arguments.command == "list":
         emit.write_backend_list([spec.load(path) for path in arguments.specs], arguments.output)
+        return 0
+    if arguments.command == "lttng":
+        name = arguments.schema.name.removesuffix("_schema.json")
+        emit.write_providers(name, providers.read_events(arguments.schema), arguments.output)
         return 0
     backend = spec.load(arguments.spec)
     problems = Problems(arguments.strict)

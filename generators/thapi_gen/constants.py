@@ -19,8 +19,10 @@ def _macros_by_comment(files: list[Path], type_prefix: str) -> tuple[list[str], 
     groups: dict[str, list[str]] = {}
     for file in files:
         types: list[str] = []
-        for line in file.read_text(encoding="utf-8", errors="replace").splitlines():
-            if _COMMENT.match(line):
+        lines = file.read_text(encoding="utf-8", errors="replace").splitlines()
+        for previous, line in zip(["", *lines], lines):
+            # A remark in the middle of a group follows its macros without a blank line.
+            if _COMMENT.match(line) and not previous.lstrip().startswith(("#define", "#endif")):
                 types = re.findall(rf"\b{re.escape(type_prefix)}\w+", line)
             elif define := _DEFINE.match(line):
                 macros.append(define[1])

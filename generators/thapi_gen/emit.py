@@ -10,6 +10,7 @@ import jinja2
 from . import schema
 from .events import events_of
 from .model import Api, Failure
+from .providers import ProviderEvent
 from .spec import Spec
 
 # How many copies of one function, and callbacks for one parameter, a process can have wrapped.
@@ -48,3 +49,12 @@ def write_backend(api: Api, directory: Path) -> None:
 def write_backend_list(specs: list[Spec], directory: Path) -> None:
     _render("backend_list.h.jinja", directory / "backend_list.h", specs=specs)
     _render("backend_list.c.jinja", directory / "backend_list.c", specs=specs)
+
+
+def write_providers(api: str, events: list[ProviderEvent], directory: Path) -> None:
+    providers = sorted({event.provider for event in events})
+    for provider in providers:
+        _render("provider.h.jinja", directory / f"{provider}.h", provider=provider, events=events)
+    _render(
+        "providers.c.jinja", directory / f"{api}_providers.c", api=api, providers=providers, events=events
+    )

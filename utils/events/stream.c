@@ -5,12 +5,14 @@
 #include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "utils/base/lock.h"
+#include "utils/events/lttng.h"
 #include "utils/record/session.h"
 #include "utils/record/thread.h"
 
@@ -49,7 +51,8 @@ void stream_close_packet(struct stream *stream)
 		stream->last_ticks = packet->last_ticks;
 		munmap(packet, stream->packet_size);
 	}
-	stream->next = stream->end = NULL;
+	free(stream->scratch);
+	stream->scratch = stream->next = stream->end = NULL;
 }
 
 static void *map_reserved(int file, size_t size)
@@ -124,7 +127,7 @@ static size_t next_packet_size(const struct stream *stream, size_t needed)
 	return size;
 }
 
-static NOT_INLINE bool start_packet(struct stream *stream, size_t needed)
+static bool start_packet(struct stream *stream, size_t needed)
 {
 	if (__atomic_load_n(&disk_is_full, __ATOMIC_RELAXED))
 		return false;
@@ -161,6 +164,7 @@ static NOT_INLINE bool start_packet(struct stream *stream, size_t needed)
 		stream->packet_size = size;
 		__atomic_store_n(&stream->packet, packet, __ATOMIC_RELEASE);
 		stream->packets++;
+		stream->vtid = header.vtid;
 		stream->next = (char *)(packet + 1);
 		stream->end = (char *)packet + size;
 		__atomic_fetch_add(&session->packets, 1, __ATOMIC_RELAXED);
@@ -168,6 +172,30 @@ static NOT_INLINE bool start_packet(struct stream *stream, size_t needed)
 	pthread_setcancelstate(cancel_state, NULL);
 	errno = saved_errno;
 	return packet;
+}
+
+/* LTTng gets each event from one buffer, which is never advanced. */
+static NOT_INLINE bool make_room(struct stream *stream, size_t needed)
+{
+	if (session->transport != TRANSPORT_LTTNG)
+		return start_packet(stream, needed);
+	stream_close_packet(stream);
+	stream->vtid = (uint32_t)syscall(SYS_gettid);
+	stream->scratch = stream->next = lttng ? malloc(2 * needed) : NULL;
+	stream->end = stream->next ? stream->next + 2 * needed : NULL;
+	return stream->next;
+}
+
+static NOT_INLINE void hand_to_lttng(struct stream *stream, uint64_t ticks)
+{
+	int saved_errno = errno;
+	uint16_t id;
+
+	memcpy(&id, stream->next, sizeof(id));
+	lttng->emit(&(struct lttng_record){ session->start.ns, stream->id, ticks, id,
+					    stream->next + EVENT_HEADER_SIZE });
+	__atomic_store_n(&stream->writing, false, __ATOMIC_RELEASE);
+	errno = saved_errno;
 }
 
 char *stream_begin(uint16_t id, size_t size)
@@ -183,7 +211,7 @@ char *stream_begin(uint16_t id, size_t size)
 	stream->writing = true;
 	__atomic_signal_fence(__ATOMIC_SEQ_CST);
 	size += EVENT_HEADER_SIZE;
-	if (unlikely((size_t)(stream->end - stream->next) < size) && !start_packet(stream, size)) {
+	if (unlikely((size_t)(stream->end - stream->next) < size) && !make_room(stream, size)) {
 		stream->writing = false;
 		session_count_lost_record();
 		return NULL;
@@ -197,6 +225,10 @@ void stream_commit(char *fields_end, uint64_t ticks)
 	struct stream *stream = thread_counters.stream;
 	struct packet_header *packet = stream->packet;
 
+	if (unlikely(!packet)) {
+		hand_to_lttng(stream, ticks);
+		return;
+	}
 	/* CTF readers stop at a stream whose time goes back. */
 	if (unlikely(ticks < packet->last_ticks))
 		ticks = packet->last_ticks;

@@ -15,6 +15,8 @@ struct stream {
 	uint64_t last_ticks; /* of the last packet that was closed */
 	struct packet_header *packet;
 	size_t packet_size;
+	char *scratch; /* in place of packets, for LTTng */
+	uint32_t vtid;
 	char *next;
 	char *end;
 	bool writing; /* against a signal handler that switches the toggle */

@@ -42,7 +42,7 @@ void event_submit(const struct counter_row *row, struct command_origin *origin)
 	const struct stream *stream = thread_counters.stream;
 
 	origin->stream = stream->id;
-	origin->vtid = stream->packet ? stream->packet->vtid : 0;
+	origin->vtid = stream->vtid;
 	if (at)
 		stream_commit(at, session_ticks());
 }

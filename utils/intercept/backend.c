@@ -1,5 +1,6 @@
 #include "utils/intercept/backend.h"
 
+#include "utils/events/lttng.h"
 #include "utils/record/session.h"
 #include "utils/toggle/toggle.h"
 
@@ -7,6 +8,8 @@ void backend_start(struct backend *backend)
 {
 	if (backend->enabled)
 		return;
+	session_join();
+	lttng_open_if_wanted();
 	toggle_notice_library();
 	backend->enabled = session_wants_backend(backend->name);
 }

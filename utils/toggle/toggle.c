@@ -1,5 +1,6 @@
 #include "utils/toggle/toggle.h"
 
+#include "utils/events/lttng.h"
 #include "utils/events/tracer_events.h"
 #include "utils/record/session.h"
 #include "utils/toggle/protocol.h"
@@ -23,6 +24,7 @@ void thapi_tracer_toggle(enum toggle_request request)
 {
 	if (!session_join())
 		return;
+	lttng_open_if_wanted();
 	if (!__atomic_exchange_n(&library_was_loaded, true, __ATOMIC_SEQ_CST))
 		set(false);
 	if (request != TOGGLE_LIBRARY_LOADED)

@@ -69,12 +69,13 @@ static struct control control_for(const struct description *description)
 	return control;
 }
 
-static void save_start(struct recording *run, struct control *control)
+static void save_start(struct recording *run, struct control *control,
+		       const struct options *options)
 {
 	const char *problem = NULL;
 
 	if (run->description.transport != TRANSPORT_NONE)
-		problem = tracing_prepare(&run->description, control, run->directory);
+		problem = tracing_prepare(&run->description, control, options, run->directory);
 	if (!problem)
 		problem = description_write(&run->description, run->directory);
 
@@ -118,8 +119,10 @@ static const char *unstarted_run;
 
 static void remove_unstarted_run(void)
 {
-	if (unstarted_run)
-		run_directory_remove(unstarted_run);
+	if (!unstarted_run)
+		return;
+	tracing_abandon();
+	run_directory_remove(unstarted_run);
 }
 
 struct recording record(const struct options *options, struct outputs *outputs)
@@ -129,6 +132,7 @@ struct recording record(const struct options *options, struct outputs *outputs)
 				 .arguments = options->command };
 
 	launch.library = environment_find_library();
+	launch.uses_lttng = options->transport == TRANSPORT_LTTNG;
 	supervise_prepare_signals();
 	launch.run_directory = unstarted_run = run.directory =
 		run_directory_create(options->trace_output);
@@ -136,7 +140,7 @@ struct recording record(const struct options *options, struct outputs *outputs)
 
 	struct control control = control_for(&run.description);
 
-	save_start(&run, &control);
+	save_start(&run, &control, options);
 	*outputs = outputs_open(options);
 
 	uint64_t start_ns = clock_monotonic_ns();

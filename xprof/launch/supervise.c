@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -26,6 +27,8 @@ static _Noreturn void become_application(const struct launch *launch, const sigs
 					 int error_pipe)
 {
 	environment_apply(launch->library, launch->run_directory);
+	if (launch->uses_lttng)
+		setenv("LTTNG_UST_ALLOW_BLOCKING", "1", 1);
 	signal(SIGCHLD, given_child_action);
 	signal(SIGXFSZ, given_file_size_action);
 	sigprocmask(SIG_SETMASK, given_mask, NULL);

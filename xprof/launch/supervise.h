@@ -1,6 +1,7 @@
 /* Runs the application, and passes signals on to it until it ends. */
 #pragma once
 
+#include <stdbool.h>
 #include <sys/types.h>
 
 struct launch {
@@ -8,6 +9,7 @@ struct launch {
 	char **arguments;
 	const char *library;
 	const char *run_directory;
+	bool uses_lttng;
 };
 
 struct outcome {

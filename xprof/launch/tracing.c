@@ -5,9 +5,11 @@
 #include <sys/stat.h>
 
 #include "utils/format/packets.h"
+#include "xprof/lttng/module.h"
 #include "xprof/trace/metadata.h"
 
 static struct schema schema;
+static const struct lttng_module *lttng;
 
 static uint64_t ticks_per_second(struct clock_pair first, struct clock_pair last)
 {
@@ -15,7 +17,7 @@ static uint64_t ticks_per_second(struct clock_pair first, struct clock_pair last
 }
 
 const char *tracing_prepare(struct description *description, struct control *control,
-			    const char *directory)
+			    const struct options *options, const char *directory)
 {
 	const char *problem = schema_install(directory);
 	struct timespec wall;
@@ -35,14 +37,32 @@ const char *tracing_prepare(struct description *description, struct control *con
 	};
 	control->ticks_per_second = description->clock.ticks_per_second;
 	control->transport = description->transport;
-	if (mkdir(format_text("%s/" RUN_TRACE_DIRECTORY, directory), 0700))
+
+	struct lttng_request request = { format_text("%s/" RUN_TRACE_DIRECTORY, directory),
+					 options->lttng_url, options->lttng_session,
+					 control->start.ns };
+
+	if (mkdir(request.trace_directory, 0700))
 		return strerror(errno);
-	return metadata_write(&schema, description, directory);
+	if (description->transport == TRANSPORT_CTF)
+		return metadata_write(&schema, description, directory);
+	description->sent_to = request.url ? request.url : request.session;
+	lttng = lttng_module();
+	return lttng->start(&request, &schema);
 }
 
 const char *tracing_finish(struct description *description, const char *directory)
 {
 	description->clock.ticks_per_second =
 		ticks_per_second(description->clock.start, description->end);
-	return metadata_write(&schema, description, directory);
+	return lttng ? lttng->stop(&description->discarded_events)
+		     : metadata_write(&schema, description, directory);
+}
+
+void tracing_abandon(void)
+{
+	uint64_t unused;
+
+	if (lttng)
+		lttng->stop(&unused);
 }

@@ -103,7 +103,7 @@ static void add_run(json_t *object, const struct report *report)
 	json_object_set_new(object, "complete", json_boolean(report->notes.complete));
 	set_number(object, "wall_time", run->wall_ns);
 	set_number(object, "processes", report->tally.processes);
-	set_number(object, "lost_records", run->lost_records);
+	set_number(object, "lost_records", run->lost_records + run->description.discarded_events);
 	set_number(object, "untimed_commands", report->tally.untimed_commands);
 	member(object, "missing_ranks", json_array);
 	add_devices(member(object, "devices", json_array), run);

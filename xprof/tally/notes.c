@@ -124,6 +124,12 @@ static void note_losses(struct notes *notes, const struct run *run, const struct
 			format_text(
 				"%s lost, because a file of the run could not be made or grow (full disk, ulimit -f)",
 				counted(run->lost_records, "record was", "records were")));
+	if (run->description.discarded_events)
+		incomplete(
+			notes,
+			format_text(
+				"LTTng discarded %s; the trace lacks them, and the counters do not",
+				counted(run->description.discarded_events, "event", "events")));
 	if (tally->untimed_commands)
 		note(notes,
 		     format_text(

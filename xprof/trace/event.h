@@ -15,6 +15,7 @@ struct value {
 struct event {
 	const struct event_type *type;
 	uint64_t ticks;
+	uint64_t order_ticks; /* what events are sorted by: LTTng stamps them a little later */
 	uint64_t stream;
 	uint32_t vpid;
 	uint32_t vtid;

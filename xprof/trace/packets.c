@@ -103,7 +103,7 @@ static bool find_event(struct reader *reader, struct cursor *cursor)
 static bool take_event(struct reader *reader, struct cursor *cursor, struct event *event)
 {
 	event->type = reader->schema->by_id[number_at(cursor->at, sizeof(uint16_t))];
-	event->ticks = cursor->ticks;
+	event->order_ticks = event->ticks = cursor->ticks;
 	event->stream = cursor->header.stream;
 	event->vpid = cursor->header.vpid;
 	event->vtid = cursor->header.vtid;

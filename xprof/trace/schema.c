@@ -18,7 +18,7 @@ typedef ARRAY(struct constant_group) group_list;
 
 const char *schema_install(const char *run_directory)
 {
-#define API_NAME(name, title, level, api) api,
+#define API_NAME(name, title, level, api) #api,
 	static const char *const sources[] = { "tracer", FOR_EACH_BACKEND(API_NAME) };
 #undef API_NAME
 	const char *text = "";

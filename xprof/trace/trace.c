@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "xprof/lttng/module.h"
 #include "xprof/trace/packets.h"
 
 struct filter {
@@ -47,5 +48,8 @@ void trace_read(const struct trace *trace, event_visitor *visit, void *context)
 		visit = visit_if_shown;
 		context = &filter;
 	}
-	packets_read(trace->run, &trace->schema, visit, context);
+	if (trace->run->description.transport == TRANSPORT_LTTNG)
+		lttng_module()->read(trace, visit, context);
+	else
+		packets_read(trace->run, &trace->schema, visit, context);
 }

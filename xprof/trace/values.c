@@ -179,7 +179,8 @@ static void print_list(struct buffer *out, const struct trace *trace, const stru
 	buffer_add_text(out, "]");
 }
 
-static void print_answer(struct buffer *out, const struct trace *trace, struct value value,
+/* Returns whether the end was seen, though the rest of the buffer may have been cut. */
+static bool print_answer(struct buffer *out, const struct trace *trace, struct value value,
 			 const struct constant *query)
 {
 	struct field answer =
@@ -192,7 +193,9 @@ static void print_answer(struct buffer *out, const struct trace *trace, struct v
 		buffer_add(&text, value.data, value.count);
 		buffer_add(&text, "", 1);
 		print_text(out, text.bytes);
-	} else if (answer.size && value.count != answer.size) {
+		return strlen(text.bytes) < value.count;
+	}
+	if (answer.size && value.count != answer.size) {
 		print_list(out, trace, &answer,
 			   (struct value){ value.data, value.count / (uint32_t)answer.size,
 					   value.capture });
@@ -202,6 +205,7 @@ static void print_answer(struct buffer *out, const struct trace *trace, struct v
 	} else {
 		print_bytes(out, value.data, value.count);
 	}
+	return false;
 }
 
 void value_print(struct buffer *out, const struct trace *trace, const struct field *field,
@@ -210,7 +214,8 @@ void value_print(struct buffer *out, const struct trace *trace, const struct fie
 	if (value.capture == CAPTURE_UNREADABLE)
 		buffer_add_text(out, "(unreadable)");
 	else if (field->shape == SHAPE_BLOB && field->size == 1 && field->typed_by >= 0)
-		print_answer(out, trace, value, query);
+		value.capture =
+			print_answer(out, trace, value, query) ? CAPTURE_WHOLE : value.capture;
 	else if (field->shape == SHAPE_BLOB && field->size == 1)
 		print_bytes(out, value.data, value.count);
 	else if (field->shape <= SHAPE_VALUE && value.count == 1)

@@ -1,0 +1,180 @@
+#include <inttypes.h>
+#include <lttng/lttng.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "xprof/lttng/daemon.h"
+#include "xprof/lttng/module.h"
+
+#define CHANNEL "thapi"
+#define SUBBUFFER_SIZE (1u << 20)
+#define SUBBUFFER_COUNT 4
+/* A full buffer makes the application wait, but a consumer that has died must not hang it. */
+#define BLOCKING_US 2000000
+
+const struct lttng_module iprof_lttng_module = { lttng_start_session, lttng_stop_session,
+						 lttng_read };
+
+static struct {
+	const char *name;
+	bool is_ours;
+	bool started_by_us;
+	struct lttng_handle *handle;
+	const char *channel; /* NULL for the default */
+	const char *filter;
+	ARRAY(struct lttng_event *) rules;
+	uint64_t discarded_before;
+} session;
+
+static const char *explain(const char *step, int code)
+{
+	return format_text("LTTng cannot %s session '%s': %s", step, session.name,
+			   lttng_strerror(code));
+}
+
+static int add_channel(struct lttng_domain *domain)
+{
+	struct lttng_channel *channel = lttng_channel_create(domain);
+
+	if (!channel)
+		return -LTTNG_ERR_NOMEM;
+	snprintf(channel->name, sizeof(channel->name), CHANNEL);
+	channel->attr.subbuf_size = SUBBUFFER_SIZE;
+	channel->attr.num_subbuf = SUBBUFFER_COUNT;
+	channel->attr.overwrite = 0;
+	channel->enabled = 1;
+	lttng_channel_set_blocking_timeout(channel, BLOCKING_US);
+
+	int code = lttng_enable_channel(session.handle, channel);
+
+	lttng_channel_destroy(channel);
+	return code;
+}
+
+/* The channels' total; a session of the user's may have losses from before. */
+static uint64_t count_discarded(bool *has_our_channel)
+{
+	struct lttng_channel *channels = NULL;
+	int count = lttng_list_channels(session.handle, &channels);
+	uint64_t total = 0;
+
+	for (int i = 0; i < count; i++) {
+		uint64_t discarded = 0;
+
+		lttng_channel_get_discarded_event_count(&channels[i], &discarded);
+		total += discarded;
+		*has_our_channel |= !strcmp(channels[i].name, CHANNEL);
+	}
+	free(channels);
+	return total;
+}
+
+static int add_rules(const struct schema *schema)
+{
+	const char *previous = "";
+
+	FOR_EACH (type, schema->events) {
+		const char *pattern =
+			format_text("%.*s:*", (int)strcspn((*type)->name, ":"), (*type)->name);
+
+		if (!strcmp(pattern, previous))
+			continue;
+		previous = pattern;
+
+		struct lttng_event *rule = lttng_event_create();
+
+		if (!rule)
+			return -LTTNG_ERR_NOMEM;
+		snprintf(rule->name, sizeof(rule->name), "%s", pattern);
+		rule->type = LTTNG_EVENT_TRACEPOINT;
+		rule->loglevel_type = LTTNG_EVENT_LOGLEVEL_ALL;
+		rule->loglevel = -1;
+		ARRAY_APPEND(session.rules, rule);
+
+		int code = lttng_enable_event_with_filter(session.handle, rule, session.channel,
+							  session.filter);
+
+		if (code < 0)
+			return code;
+	}
+	return 0;
+}
+
+/* A session that has run takes no new channel or context, and then gets the events as it is. */
+static int configure(const struct schema *schema)
+{
+	struct lttng_domain domain = { .type = LTTNG_DOMAIN_UST, .buf_type = LTTNG_BUFFER_PER_UID };
+	bool has_our_channel = false;
+
+	session.handle = lttng_create_handle(session.name, &domain);
+	if (!session.handle)
+		return -LTTNG_ERR_NOMEM;
+
+	int code = add_channel(&domain);
+
+	if (code < 0 && session.is_ours)
+		return code;
+	session.discarded_before = count_discarded(&has_our_channel);
+	session.channel = has_our_channel ? CHANNEL : NULL;
+	lttng_add_context(session.handle,
+			  &(struct lttng_event_context){ .ctx = LTTNG_EVENT_CONTEXT_VPID }, NULL,
+			  session.channel);
+	lttng_add_context(session.handle,
+			  &(struct lttng_event_context){ .ctx = LTTNG_EVENT_CONTEXT_VTID }, NULL,
+			  session.channel);
+	return add_rules(schema);
+}
+
+const char *lttng_start_session(const struct lttng_request *request, const struct schema *schema)
+{
+	const char *problem = daemon_acquire();
+	int code;
+
+	if (problem)
+		return problem;
+	session.name = request->session ? request->session
+					: format_text("thapi-%d-%" PRIu64, getpid(), request->run);
+	session.filter = format_text("thapi_run == %" PRIu64, request->run);
+	if (!request->session) {
+		code = lttng_create_session(session.name,
+					    request->url ? request->url : request->trace_directory);
+		if (code < 0)
+			return explain(request->url
+					       ? format_text("stream to '%s' the", request->url)
+					       : "create",
+				       code);
+		session.is_ours = true;
+	}
+	if ((code = configure(schema)) < 0)
+		return explain("configure", code);
+	code = lttng_start_tracing(session.name);
+	session.started_by_us = code >= 0;
+	return code >= 0 || code == -LTTNG_ERR_TRACE_ALREADY_STARTED ? NULL
+								     : explain("start", code);
+}
+
+const char *lttng_stop_session(uint64_t *discarded)
+{
+	int code = session.started_by_us ? lttng_stop_tracing(session.name) : 0;
+	bool unused = false;
+
+	if (session.handle) {
+		*discarded = count_discarded(&unused) - session.discarded_before;
+		FOR_EACH (rule, session.rules) {
+			if (!session.is_ours)
+				lttng_disable_event_ext(session.handle, *rule, session.channel,
+							session.filter);
+			lttng_event_destroy(*rule);
+		}
+		lttng_destroy_handle(session.handle);
+	}
+	if (session.is_ours)
+		lttng_destroy_session(session.name);
+	daemon_release();
+
+	const char *problem = code < 0 ? explain("stop", code) : NULL;
+
+	memset(&session, 0, sizeof(session));
+	return problem;
+}
