@@ -1,7 +1,7 @@
 benchmark_programs = benchmarks/calls benchmarks/calls_paused benchmarks/launches
 EXTRA_PROGRAMS += $(benchmark_programs)
 CLEANFILES += $(benchmark_programs)
-EXTRA_DIST += benchmarks/bench.py
+EXTRA_DIST += benchmarks/bench.py benchmarks/measuring.py benchmarks/traces.py
 
 # Loading libThapi.so switches recording off.
 benchmarks_calls_paused_SOURCES = benchmarks/calls.c

@@ -3,23 +3,17 @@
 from __future__ import annotations
 
 import argparse
-import json
 import os
-import shlex
 import shutil
-import subprocess
 import tempfile
-import time
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median, quantiles
 from typing import Callable
 
-Command = list[str]
-Sample = dict[str, float]
-Sampler = Callable[[], Sample]
+from measuring import Command, Sample, Sampler, bursts, verdict, whole_processes
+from traces import run_traces
 
 CALLS = 500_000
 LAUNCHES = 5_000
@@ -37,35 +31,6 @@ class Case:
     variants: dict[str, Command]
     start: Callable[[Command], AbstractContextManager[Sampler]]
     compare: Callable[[Sample, Sample], float]
-
-
-@contextmanager
-def bursts(command: Command) -> Iterator[Sampler]:
-    """The program stays alive and works on request, so the two halves of a pair are milliseconds apart."""
-    pipe = subprocess.PIPE
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True) as program:
-
-        def sample() -> Sample:
-            assert program.stdin and program.stdout
-            print(file=program.stdin, flush=True)
-            line = program.stdout.readline()
-            if not line.startswith("{"):
-                raise SystemExit(f"bench: this command failed: {shlex.join(command)}")
-            printed: Sample = json.loads(line)
-            return printed
-
-        yield sample
-        program.communicate()
-
-
-@contextmanager
-def whole_processes(command: Command) -> Iterator[Sampler]:
-    def sample() -> Sample:
-        start = time.perf_counter_ns()
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        return {"ns": time.perf_counter_ns() - start}
-
-    yield sample
 
 
 def added_floors(traced: Sample, baseline: Sample) -> float:
@@ -110,10 +75,6 @@ def cases(prefix: Path, programs: Path) -> list[Case]:
 def readable(ns: float) -> str:
     size, unit = (1e6, "ms") if ns >= 1e6 else (1e3, "us") if ns >= 1e3 else (1, "ns")
     return f"{ns / size:.1f} {unit}"
-
-
-def verdict(met: bool) -> str:
-    return "met" if met else "MISSED"
 
 
 def measure_rounds(case: Case, count: int) -> list[dict[str, Sample]]:
@@ -176,10 +137,12 @@ def main() -> int:
     parser.add_argument("--prefix", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--programs", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--pairs", type=int, default=100, help="rounds for each case (default 100)")
-    parser.add_argument("--only", default="", help="run only the cases whose title holds this, or 'memory'")
+    parser.add_argument(
+        "--only", default="", help="run only the cases whose title holds this, or 'memory' or 'traces'"
+    )
     arguments = parser.parse_args()
     chosen = [case for case in cases(arguments.prefix, arguments.programs) if arguments.only in case.title]
-    if arguments.pairs < 2 or not (chosen or arguments.only in "memory"):
+    if arguments.pairs < 2 or not (chosen or arguments.only in ("memory", "traces")):
         parser.error("--pairs must be 2 or more, and --only must match a case")
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -187,8 +150,10 @@ def main() -> int:
         print(f"Medians of {arguments.pairs} paired ratios. A floor is two cycle-counter reads.\n")
         print(f"{'added cost':26} {'iprof':12} {'quartiles':>13} {'target':>7} {'cliloader':>17}  baseline")
         met = [run_case(case, arguments.pairs) for case in chosen]
-        if arguments.only in "memory":
+        if arguments.only in ("", "memory"):
             met.append(run_footprint(arguments.prefix, arguments.programs, Path(scratch)))
+        if arguments.only in ("", "traces"):
+            met.append(run_traces(arguments.prefix, arguments.programs, arguments.pairs, Path(scratch)))
     return 0 if all(met) else 1
 
 

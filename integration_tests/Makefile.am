@@ -4,6 +4,7 @@ test_programs = \
 	integration_tests/programs/commands \
 	integration_tests/programs/device_work \
 	integration_tests/programs/dying \
+	integration_tests/programs/listing \
 	integration_tests/programs/on_test_driver \
 	integration_tests/programs/processes \
 	integration_tests/programs/signals \
@@ -48,6 +49,7 @@ EXTRA_DIST += \
 	integration_tests/run \
 	integration_tests/common.bash \
 	integration_tests/tally.jq \
+	integration_tests/traces.bash \
 	$(srcdir)/integration_tests/*.bats \
 	$(srcdir)/integration_tests/programs/*.h \
 	$(srcdir)/integration_tests/programs/*.py \

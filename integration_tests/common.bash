@@ -14,10 +14,14 @@ export XDG_CACHE_HOME=$THAPI_BUILD/test-cache
 export LC_ALL=C.UTF-8
 mkdir -p "$XDG_CACHE_HOME"
 
-setup() {
+enter_test_directory() {
 	cd "$BATS_TEST_TMPDIR" || return
 	export THAPI_HOME=$BATS_TEST_TMPDIR
 	ulimit -c 0
+}
+
+setup() {
+	enter_test_directory
 }
 
 use_test_driver() {

@@ -33,7 +33,7 @@ strict_error() {
 	compile -E -P "$SOURCE/headers/opencl_api.h" | tr '\n' ' ' | grep -oP 'extern [^;(]*\K\bcl[A-Z]\w+(?=\s*\()' | sort -u >declared
 	(($(wc -l <declared) > 150))
 	diff declared <(jq -r '.events[].name' generated/opencl_schema.json | sed -n 's/^lttng_ust_opencl:\(.*\)_exit$/\1/p' | sort)
-	[[ $(fields_of clGetDeviceIDs_exit '[.name, .length, .filled]') == '[["result",null,null],["devices_vals","num_entries","num_devices"],["num_devices_val",null,null]]' ]]
+	[[ $(fields_of clGetDeviceIDs_exit .name) == '["failed","result","devices_vals","num_devices_val"]' ]]
 }
 
 @test "a new API needs only a spec" {
@@ -42,7 +42,7 @@ strict_error() {
 	toy_compiles
 	[[ $(fields_of toyOpen_entry .name) == '["name","size","box","name_val","size_val"]' ]]
 	[[ $(fields_of toyOpen_entry '.type.fields // empty | .[] | [.name, .offset]') == '[["width",0],["scales",8]]' ]]
-	[[ $(fields_of toyOpen_exit .type.kind) == '["signed","handle"]' ]]
+	[[ $(fields_of toyOpen_exit .type.kind) == '["unsigned","signed","handle"]' ]]
 }
 
 @test "an unexplained pointer is a located error, and for users a warning and an address" {

@@ -27,7 +27,13 @@ START=(touch started)
 	refuses 2 "--trace-output needs a path, not '--'" --trace-output -- "${START[@]}"
 	refuses 2 "--analysis-output needs a path, not '-j'" --analysis-output -j "${START[@]}"
 	refuses 2 "cannot write 'missing/report'" --analysis-output missing/report "${START[@]}"
-	refuses 2 "--trace needs a full trace" --trace "${START[@]}"
+	refuses 2 "--tracing-mode must be minimal, default or full" -m fast "${START[@]}"
+	refuses 2 "--transport must be ctf or lttng" --transport none "${START[@]}"
+	refuses 2 "--lttng-url needs --transport lttng" --lttng-url net://127.0.0.1 "${START[@]}"
+	refuses 2 "--trace lists events as text" -t -j "${START[@]}"
+	refuses 2 "--no-analysis prints no report" -t --no-analysis "${START[@]}"
+	refuses 2 "--from-events needs --replay" --from-events "${START[@]}"
+	refuses 2 "--timeline: cannot write 'missing/x'" -l missing/x "${START[@]}"
 }
 
 @test "bad replays" {

@@ -69,6 +69,8 @@ iprof_SOURCES = \
 	xprof/tally/text_table.c \
 	xprof/tally/text_table.h \
 	xprof/timeline/commands.c \
+	xprof/timeline/lanes.c \
+	xprof/timeline/lanes.h \
 	xprof/timeline/perfetto.c \
 	xprof/timeline/perfetto.h \
 	xprof/timeline/protobuf.h \

@@ -9,11 +9,12 @@ from .model import Api, ConstantGroup
 Json = dict[str, object]
 
 
-def _type(type_: CType, size: int) -> Json:
+def _type(api: Api, type_: CType, size: int) -> Json:
     described: Json = {"kind": type_.kind.value, "size": size}
     if type_.kind is Kind.STRUCTURE and size == type_.size:
         described["fields"] = [
-            {"name": each.name, "offset": each.offset, "type": _type(each.type, each.type.size)}
+            {"name": each.name, "offset": each.offset, "type": _type(api, each.type, each.type.size)}
+            | ({"constants": each.type.spelling} if each.type.spelling in api.constants else {})
             for each in type_.members
             if each.name.isidentifier()
         ]
@@ -24,7 +25,7 @@ def _field(api: Api, event: Event, field: Field) -> Json:
     is_text = field.shape in ("string", "strings")
     described: Json = {
         "name": field.name,
-        "type": {"kind": "text"} if is_text else _type(field.type, field.size),
+        "type": {"kind": "text"} if is_text else _type(api, field.type, field.size),
     }
     if field.constants:
         described["constants"] = field.constants

@@ -19,7 +19,7 @@ struct object {
 		parent; /* of a device its platform, of a queue its device, of an event its queue */
 	unsigned references;
 	cl_command_queue_properties properties;
-	cl_ulong start, end;
+	cl_ulong queued, start, end;
 	char *name;
 };
 

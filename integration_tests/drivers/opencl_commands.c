@@ -6,6 +6,7 @@
 
 static struct object *released_kernel;
 static long live_events;
+static uint64_t first_overlap_ns, overlaps_end_ns;
 
 static cl_command_queue create_queue(cl_context context, cl_device_id device,
 				     cl_command_queue_properties properties, cl_int *status)
@@ -98,13 +99,21 @@ cl_int run_command(cl_command_queue queue, cl_ulong ns, cl_event *event)
 	cl_ulong mask = bits ? UINT64_MAX >> (64 - strtol(bits, NULL, 10)) : UINT64_MAX;
 	cl_ulong start = elapsed + (bits ? mask + 1 - 10500 : 1);
 
-	/* A command really takes its time, so that the host's clock agrees. */
-	for (uint64_t until = clock_monotonic_ns() + ns; clock_monotonic_ns() < until;)
+	bool overlaps = OBJECT(queue)->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+	uint64_t now = clock_monotonic_ns();
+
+	/* A command really takes its time, so that the host's clock agrees: here, or in clFinish.
+	 */
+	if (overlaps && !first_overlap_ns)
+		first_overlap_ns = now;
+	while (!overlaps && clock_monotonic_ns() < now + ns)
 		;
-	elapsed += OBJECT(queue)->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE ? ns / 2 : ns;
+	overlaps_end_ns = first_overlap_ns + elapsed + ns;
+	elapsed += overlaps ? ns / 2 : ns;
 	if (event) {
 		*event = (cl_event)new_object(queue, NULL);
 		OBJECT(*event)->start = start & mask;
+		OBJECT(*event)->queued = overlaps ? now - first_overlap_ns + 1 : start & mask;
 		OBJECT(*event)->end = (start + ns) & mask;
 		/* Finished events must not pile up, even in a program that never waits. */
 		REQUIRE(++live_events < 1000);
@@ -121,6 +130,8 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
 
 static cl_int finish(cl_command_queue queue)
 {
+	while (first_overlap_ns && clock_monotonic_ns() < overlaps_end_ns)
+		usleep(1000);
 	return CL_SUCCESS;
 }
 
@@ -161,6 +172,8 @@ static cl_int get_profiling_info(cl_event event, cl_profiling_info name, size_t 
 	REQUIRE(OBJECT(event)->references);
 	if (!(OBJECT(event)->parent->properties & CL_QUEUE_PROFILING_ENABLE))
 		return CL_PROFILING_INFO_NOT_AVAILABLE;
+	if (name == CL_PROFILING_COMMAND_QUEUED)
+		return ANSWER(OBJECT(event)->queued);
 	return name == CL_PROFILING_COMMAND_END ? ANSWER(OBJECT(event)->end)
 						: ANSWER(OBJECT(event)->start);
 }

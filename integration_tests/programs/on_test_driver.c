@@ -79,9 +79,9 @@ static void overlap(void)
 	cl_kernel kernel = named(&cl, "k");
 
 	for (int i = 0; i < 9; i++)
-		run_for(&cl, kernel, 1000);
+		run_for(&cl, kernel, 20000000);
 	CHECK(clFinish(cl.queue));
-	expect(".device.data.k.time == 9000 and .run.devices[0].busy_time == 5000");
+	expect(".device.data.k.time == 180e6 and .run.devices[0].busy_time == 100e6");
 }
 
 static void without_times(void)

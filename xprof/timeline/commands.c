@@ -4,19 +4,12 @@
 #include "xprof/escape.h"
 #include "xprof/read/demangle.h"
 #include "xprof/tally/tally.h"
+#include "xprof/timeline/lanes.h"
 #include "xprof/timeline/state.h"
-
-/* Converting between the clocks rounds, which must not make neighbours overlap. */
-#define ROUNDING_NS 2
 
 struct device_track {
 	uint64_t track;
 	unsigned queues;
-};
-
-struct lane {
-	uint64_t track;
-	uint64_t end_ns;
 };
 
 struct queue_track {
@@ -31,8 +24,8 @@ void timeline_prepare_commands(struct timeline *timeline)
 	timeline->commands.value_size = sizeof(uint64_t);
 }
 
-static struct lane *free_lane(struct timeline *timeline, const struct event *event,
-			      uint64_t start_ns)
+static struct lane *place(struct timeline *timeline, const struct event *event, uint64_t *start,
+			  uint64_t duration)
 {
 	struct index_key key = { { event->vpid, event_number(event, COMMAND_SUBDEVICE) }, NULL };
 	struct device_track *device = index_get(&timeline->devices, &key);
@@ -42,7 +35,7 @@ static struct lane *free_lane(struct timeline *timeline, const struct event *eve
 	struct queue_track *queue = index_get(&timeline->queues, &key);
 
 	FOR_EACH (lane, queue->lanes)
-		if (lane->end_ns <= start_ns + ROUNDING_NS)
+		if (lane_take(lane, start, duration))
 			return lane;
 	if (!device->track) {
 		struct timeline_process *process = timeline_process(timeline, event->vpid);
@@ -60,9 +53,13 @@ static struct lane *free_lane(struct timeline *timeline, const struct event *eve
 							    queue->lanes.count + 1)
 					      : format_text("Queue %u", queue->number);
 
-	ARRAY_APPEND(queue->lanes,
-		     (struct lane){ perfetto_track(&timeline->writer, device->track, name), 0 });
-	return &queue->lanes.items[queue->lanes.count - 1];
+	ARRAY_APPEND(queue->lanes, (struct lane){ .track = perfetto_track(&timeline->writer,
+									  device->track, name) });
+
+	struct lane *lane = &queue->lanes.items[queue->lanes.count - 1];
+
+	lane_take(lane, start, duration);
+	return lane;
 }
 
 static uint64_t command_name(struct timeline *timeline, const char *stored)
@@ -105,13 +102,11 @@ void timeline_add_command(struct timeline *timeline, const struct event *event)
 	uint64_t duration = event_number(event, COMMAND_DURATION);
 	uint64_t bytes = event_number(event, COMMAND_BYTES);
 	uint64_t name = command_name(timeline, event_text(event, FIELD_NAME));
-	struct lane *lane = free_lane(timeline, event, start);
+	struct lane *lane = place(timeline, event, &start, duration);
 
 	for (size_t i = 0; i < LABEL_COUNT; i++)
 		if (!labels[i])
 			labels[i] = perfetto_name(writer, label_texts[i]);
-	start = start > lane->end_ns ? start : lane->end_ns;
-	lane->end_ns = start + duration;
 
 	perfetto_slice(writer, SLICE_BEGIN, lane->track, start, name);
 	perfetto_flow(writer, FLOW_TO,
@@ -136,6 +131,6 @@ void timeline_add_command(struct timeline *timeline, const struct event *event)
 		add_text(timeline, labels[BANDWIDTH], bandwidth);
 	}
 	perfetto_slice_done(writer);
-	perfetto_slice(writer, SLICE_END, lane->track, lane->end_ns, 0);
+	perfetto_slice(writer, SLICE_END, lane->track, start + duration, 0);
 	perfetto_slice_done(writer);
 }

@@ -1,0 +1,43 @@
+"""Decodes a timeline with Perfetto's own protos, and prints its slices as JSON."""
+
+import json
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+from perfetto.protos.perfetto.trace.perfetto_trace_pb2 import Trace, TrackEvent
+
+data = Path(sys.argv[1]).read_bytes()
+trace = Trace.FromString(data)
+size = trace.ByteSize()
+trace.DiscardUnknownFields()
+assert trace.ByteSize() == size, "there are fields that Perfetto does not know"
+
+tracks, names, labels, open_slices, slices = {}, {}, {}, defaultdict(list), []
+for packet in trace.packet:
+    names.update((each.iid, each.name) for each in packet.interned_data.event_names)
+    labels.update((each.iid, each.name) for each in packet.interned_data.debug_annotation_names)
+    if packet.HasField("track_descriptor"):
+        track = packet.track_descriptor
+        own = f"thread {track.thread.tid}" if track.HasField("thread") else track.name or "process"
+        tracks[track.uuid] = f"{tracks[track.parent_uuid]}/{own}" if track.parent_uuid else own
+    if not packet.HasField("track_event"):
+        continue
+    event = packet.track_event
+    if event.type == TrackEvent.TYPE_SLICE_BEGIN:
+        current = {
+            "track": tracks[event.track_uuid],
+            "name": names[event.name_iid],
+            "start": packet.timestamp,
+            "from": [str(flow) for flow in event.flow_ids],
+            "to": [str(flow) for flow in event.terminating_flow_ids],
+            "args": {},
+        }
+        slices.append(current)
+        open_slices[event.track_uuid].append(current)
+    else:
+        current = open_slices[event.track_uuid].pop()
+        current["end"] = packet.timestamp
+    for argument in event.debug_annotations:
+        current["args"][labels[argument.name_iid]] = getattr(argument, argument.WhichOneof("value"))
+json.dump(slices, sys.stdout)
