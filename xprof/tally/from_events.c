@@ -17,6 +17,8 @@ struct stream {
 struct counter {
 	const struct trace *trace;
 	struct index streams, processes, devices, rows;
+	struct stream *latest;
+	uint64_t latest_id;
 	ARRAY(struct stream *) all_streams;
 	ARRAY(struct measure *) measures;
 };
@@ -136,7 +138,9 @@ static struct device *device_of(struct counter *counter, const struct event *com
 	return device;
 }
 
-static void count_command(struct counter *counter, const struct event *event)
+/* Not inlined, so that the far more frequent calls pay for no large frame. */
+__attribute__((noinline)) static void count_command(struct counter *counter,
+						    const struct event *event)
 {
 	struct stream *submitter =
 		stream_with(counter, event_number(event, COMMAND_STREAM), event->vpid,
@@ -175,7 +179,13 @@ static void count_traffic(struct counter *counter, const struct stream *stream,
 static bool count_event(const struct event *event, void *context)
 {
 	struct counter *counter = context;
-	struct stream *stream = stream_with(counter, event->stream, event->vpid, event->vtid);
+
+	if (!counter->latest || counter->latest_id != event->stream) {
+		counter->latest = stream_with(counter, event->stream, event->vpid, event->vtid);
+		counter->latest_id = event->stream;
+	}
+
+	struct stream *stream = counter->latest;
 
 	if (stream->last_vtid != event->vtid) {
 		stream->last_vtid = event->vtid;

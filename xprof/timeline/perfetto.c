@@ -108,16 +108,22 @@ uint64_t perfetto_track(struct perfetto *writer, uint64_t parent, const char *na
 	return writer->last_id;
 }
 
+/* This and perfetto_number() write most of a timeline, so they reserve their room at once. */
 void perfetto_slice(struct perfetto *writer, enum slice_side side, uint64_t track, uint64_t ns,
 		    uint64_t name)
 {
-	begin_packet(writer, NEEDS_STATE);
-	proto_number(&writer->out, PACKET_TIMESTAMP, ns);
-	begin_content(writer, PACKET_EVENT);
-	proto_number(&writer->out, EVENT_TYPE, side);
-	proto_number(&writer->out, EVENT_TRACK, track);
+	char *packet =
+		put_varint(buffer_room(&writer->out, 64), TRACE_PACKET << 3 | WIRE_BYTES) + 1;
+	char *at = put_field(put_field(packet, PACKET_SEQUENCE, 1), PACKET_FLAGS, NEEDS_STATE);
+	char *event =
+		put_varint(put_field(at, PACKET_TIMESTAMP, ns), PACKET_EVENT << 3 | WIRE_BYTES) + 1;
+
+	at = put_field(put_field(event, EVENT_TYPE, side), EVENT_TRACK, track);
 	if (name)
-		proto_number(&writer->out, EVENT_NAME, name);
+		at = put_field(at, EVENT_NAME, name);
+	writer->packet_start = (size_t)(packet - writer->out.bytes);
+	writer->event_start = (size_t)(event - writer->out.bytes);
+	writer->out.size = (size_t)(at - writer->out.bytes);
 }
 
 void perfetto_flow(struct perfetto *writer, enum flow_side side, uint64_t flow)
@@ -128,11 +134,12 @@ void perfetto_flow(struct perfetto *writer, enum flow_side side, uint64_t flow)
 void perfetto_number(struct perfetto *writer, uint64_t name, enum argument_type type,
 		     uint64_t value)
 {
-	size_t start = proto_begin(&writer->out, EVENT_ARGUMENT);
+	char *start =
+		put_varint(buffer_room(&writer->out, 32), EVENT_ARGUMENT << 3 | WIRE_BYTES) + 1;
+	char *end = put_field(put_field(start, ARGUMENT_NAME, name), type, value);
 
-	proto_number(&writer->out, ARGUMENT_NAME, name);
-	proto_number(&writer->out, type, value);
-	proto_end(&writer->out, start);
+	start[-1] = (char)(end - start);
+	writer->out.size = (size_t)(end - writer->out.bytes);
 }
 
 void perfetto_text(struct perfetto *writer, uint64_t name, const struct buffer *text)

@@ -5,21 +5,32 @@
 
 enum wire_type { WIRE_VARINT, WIRE_FIXED64, WIRE_BYTES };
 
-static inline void proto_varint(struct buffer *out, uint64_t value)
+/* These two write where room was reserved, and return the end. */
+static inline char *put_varint(char *at, uint64_t value)
 {
-	char *start = buffer_room(out, 10);
-	char *at = start;
-
 	for (; value >= 0x80; value >>= 7)
 		*at++ = (char)(value | 0x80);
 	*at++ = (char)value;
-	out->size += (size_t)(at - start);
+	return at;
+}
+
+static inline char *put_field(char *at, unsigned field, uint64_t value)
+{
+	return put_varint(put_varint(at, field << 3 | WIRE_VARINT), value);
+}
+
+static inline void proto_varint(struct buffer *out, uint64_t value)
+{
+	char *end = put_varint(buffer_room(out, 10), value);
+
+	out->size = (size_t)(end - out->bytes);
 }
 
 static inline void proto_number(struct buffer *out, unsigned field, uint64_t value)
 {
-	proto_varint(out, field << 3 | WIRE_VARINT);
-	proto_varint(out, value);
+	char *end = put_field(buffer_room(out, 20), field, value);
+
+	out->size = (size_t)(end - out->bytes);
 }
 
 static inline void proto_fixed64(struct buffer *out, unsigned field, uint64_t value)

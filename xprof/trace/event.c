@@ -1,31 +1,42 @@
 #include "xprof/trace/event.h"
 
+static const char *skip_texts(const char *at, const char *end, uint32_t count)
+{
+	for (; at && count; count--) {
+		at = memchr(at, '\0', (size_t)(end - at));
+		at = at ? at + 1 : NULL;
+	}
+	return at;
+}
+
 const char *event_decode_variable(struct event *event, const char *end)
 {
 	const struct event_type *type = event->type;
+	const struct field *field = type->fields.items + type->fixed_count;
+	const struct field *after = type->fields.items + type->fields.count;
+	struct value *value = event->variable + type->fixed_count;
 	const char *at = event->payload + type->fixed_size;
 
-	for (size_t i = type->fixed_count; i < type->fields.count; i++) {
-		const struct field *field = &type->fields.items[i];
-		struct value *value = &event->variable[i];
+	for (; field < after; field++, value++) {
+		unsigned char capture = CAPTURE_WHOLE;
+		uint32_t count = 1;
 
-		*value = (struct value){ at, 1, CAPTURE_WHOLE };
 		if (field->shape != SHAPE_PLAIN) {
-			if (end - at < POINTER_HEAD_SIZE || (unsigned char)at[0] > CAPTURE_ABSENT)
+			if (end - at < POINTER_HEAD_SIZE)
 				return NULL;
-			*value = (struct value){ at + POINTER_HEAD_SIZE,
-						 (uint32_t)number_at(at + 1, 4),
-						 (enum capture)at[0] };
-			at = value->data;
+			capture = (unsigned char)at[0];
+			memcpy(&count, at + 1, sizeof(count));
+			at += POINTER_HEAD_SIZE;
 		}
-		if ((uint64_t)value->count * field->size > (uint64_t)(end - at))
+
+		uint64_t bytes = count * field->size;
+
+		if (capture > CAPTURE_ABSENT || bytes > (uint64_t)(end - at))
 			return NULL;
-		at += value->count * field->size;
-		for (uint32_t text = 0; !field->size && text < value->count; text++) {
-			at = memchr(at, '\0', (size_t)(end - at));
-			if (!at++)
-				return NULL;
-		}
+		*value = (struct value){ at, count, capture };
+		at += bytes;
+		if (!field->size && !(at = skip_texts(at, end, count)))
+			return NULL;
 	}
 	return at;
 }

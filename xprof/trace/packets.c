@@ -15,6 +15,7 @@
 /* What has been read is given back in steps of this size, so that many streams take little memory.
  */
 #define RELEASE_STEP (256u << 10)
+#define PREFETCH_DISTANCE 1024
 
 /* A place in one stream. Only its current packet is mapped. */
 struct cursor {
@@ -79,7 +80,7 @@ static void unmap_packet(struct cursor *cursor)
 }
 
 /* Moves on to a packet that has an event. False at the stream's end. */
-static bool find_event(struct reader *reader, struct cursor *cursor)
+__attribute__((noinline)) static bool find_packet(struct reader *reader, struct cursor *cursor)
 {
 	while (cursor->end - cursor->at < EVENT_HEADER_SIZE) {
 		unmap_packet(cursor);
@@ -96,6 +97,15 @@ static bool find_event(struct reader *reader, struct cursor *cursor)
 			note_damage(reader, cursor, problem);
 		progress_step(&reader->progress);
 	}
+	return true;
+}
+
+static inline bool find_event(struct reader *reader, struct cursor *cursor)
+{
+	if (cursor->end - cursor->at < EVENT_HEADER_SIZE && !find_packet(reader, cursor))
+		return false;
+	/* Each event's place depends on the one before, so a cache miss would stall all. */
+	__builtin_prefetch(cursor->at + PREFETCH_DISTANCE);
 	cursor->ticks = number_at(cursor->at + sizeof(uint16_t), sizeof(uint64_t));
 	return true;
 }
@@ -190,7 +200,8 @@ void packets_read(struct run *run, const struct schema *schema, event_visitor *v
 			break;
 		if (!find_event(&reader, heap[0]))
 			heap[0] = heap[--count];
-		sift_down(heap, count, 0);
+		if (count > 1)
+			sift_down(heap, count, 0);
 	}
 	progress_finish(&reader.progress);
 	while (count)

@@ -253,6 +253,11 @@ static bool read_parts(struct schema *schema, json_t *parts)
 	return schema->events.count;
 }
 
+static void keep(void *memory)
+{
+	(void)memory;
+}
+
 const char *schema_read(struct schema *schema, const char *run_directory)
 {
 	struct file_content file;
@@ -263,12 +268,18 @@ const char *schema_read(struct schema *schema, const char *run_directory)
 	if (!file_read(format_text("%s/" RUN_SCHEMA_FILE, run_directory), &file))
 		return strerror(errno);
 
+	/* The tree has many small nodes, and malloc and free would double the time that it takes.
+	 */
+	json_set_alloc_funcs(allocate, keep);
+
 	json_t *root = json_loadb(file.bytes, file.size, 0, &error);
+
+	json_set_alloc_funcs(malloc, free);
+
 	const char *problem = !root ? format_text("line %d: %s", error.line, error.text)
 			      : read_parts(schema, root) ? NULL
 							 : "an event is malformed";
 
-	json_decref(root);
 	free(file.bytes);
 	return problem;
 }
