@@ -87,6 +87,18 @@ load traces
 	check 'calls("clGetPlatformInfo") | . > 5000 and . < 10000'
 }
 
+@test "random damage to a trace never crashes a report" {
+	RANDOM=1
+	for _ in {1..40}; do
+		rm -rf run
+		cp -r --no-preserve=mode "$TESTS/frozen/format-1-ctf/run" run
+		printf '%b' "\\x$(printf %x $((RANDOM % 256)))" | dd of=run/trace/1-0 bs=1 seek=$((RANDOM % 2000)) conv=notrunc status=none
+		status=0
+		iprof -r run -t -l --from-events &>/dev/null || status=$?
+		((status <= 1))
+	done
+}
+
 @test "ulimit -f: the program runs on, and the lost events are counted (test driver)" {
 	use_test_driver
 	profile --transport ctf bash -c "ulimit -f 12; exec '$PROGRAMS/processes' calls 1000 >/dev/null"

@@ -72,8 +72,7 @@ static void edges(void)
 	REQUIRE(!clCreateKernel(NULL, edge, NULL));
 	LINE("clCreateKernel_entry: program: 0x0, kernel_name: %#zx, errcode_ret: 0x0, kernel_name_val: (unreadable)",
 	     P(edge));
-	memcpy(edge - 3, "\x01\x00\x02",
-	       3); /* NOLINT(bugprone-not-null-terminated-result): a blob */
+	memcpy(edge - 3, (char[]){ 1, 0, 2 }, 3);
 	EXPECT(clSetKernelArg(NULL, 0, 3, edge - 3), CL_INVALID_KERNEL);
 	LINE("clSetKernelArg_entry: kernel: 0x0, arg_index: 0, arg_size: 3, arg_value: %#zx, arg_value_vals: <010002>",
 	     P(edge - 3));

@@ -41,9 +41,14 @@ static struct captured capture_until_zero(char *to, const char *from, size_t siz
 					  size_t cap)
 {
 	size_t copied = 0;
-	size_t at = 0;
 
-	for (; at + size <= cap; at += size * stride) {
+	for (size_t count = 0;; count += stride) {
+		size_t at = count * size;
+
+		if (at + size > cap) {
+			count -= at > copied;
+			return (struct captured){ CAPTURE_CUT, count, count * size };
+		}
 		while (copied < at + size) {
 			size_t piece = SMALLEST_PAGE - (uintptr_t)(from + copied) % SMALLEST_PAGE;
 
@@ -53,10 +58,8 @@ static struct captured capture_until_zero(char *to, const char *from, size_t siz
 			copied += piece;
 		}
 		if (is_zero(to + at, size))
-			return (struct captured){ CAPTURE_WHOLE, at / size, at };
+			return (struct captured){ CAPTURE_WHOLE, count, at };
 	}
-	at = (at < copied ? at : copied) / size;
-	return (struct captured){ CAPTURE_CUT, at, at * size };
 }
 
 /* `length` is 0 for a string that ends with NUL. The stored one always does. */

@@ -23,7 +23,7 @@ struct counter {
 	ARRAY(struct measure *) measures;
 };
 
-static void add(struct statistics *statistics, uint64_t value)
+static inline void add(struct statistics *statistics, uint64_t value)
 {
 	if (statistics->calls++ == statistics->errors || value < statistics->min)
 		statistics->min = value;
@@ -56,6 +56,18 @@ static struct stream *stream_with(struct counter *counter, uint64_t id, uint32_t
 	return stream;
 }
 
+static inline void add_call(struct measure *measure, const struct open_call *call,
+			    const struct event *exit)
+{
+	/* The low byte of its first field. */
+	if (exit->payload[FIELD_FAILED]) {
+		measure->statistics.calls++;
+		measure->statistics.errors++;
+	} else {
+		add(&measure->statistics, exit->ticks - call->ticks);
+	}
+}
+
 static void count_call(struct counter *counter, struct stream *stream, const struct event *exit)
 {
 	const struct open_call *call = calls_leave(&stream->open, exit);
@@ -73,12 +85,7 @@ static void count_call(struct counter *counter, struct stream *stream, const str
 					      .thread = &stream->thread };
 		ARRAY_APPEND(counter->measures, *measure);
 	}
-	if (event_number(exit, FIELD_FAILED)) {
-		(*measure)->statistics.calls++;
-		(*measure)->statistics.errors++;
-	} else {
-		add(&(*measure)->statistics, exit->ticks - call->ticks);
-	}
+	add_call(*measure, call, exit);
 }
 
 /* `like` has all but the names, which are the event's. */
@@ -138,9 +145,7 @@ static struct device *device_of(struct counter *counter, const struct event *com
 	return device;
 }
 
-/* Not inlined, so that the far more frequent calls pay for no large frame. */
-__attribute__((noinline)) static void count_command(struct counter *counter,
-						    const struct event *event)
+static void count_command(struct counter *counter, const struct event *event)
 {
 	struct stream *submitter =
 		stream_with(counter, event_number(event, COMMAND_STREAM), event->vpid,
@@ -176,17 +181,13 @@ static void count_traffic(struct counter *counter, const struct stream *stream,
 	add(&row_like(counter, event, like, NULL)->statistics, event_number(event, TRAFFIC_BYTES));
 }
 
-static bool count_event(const struct event *event, void *context)
+__attribute__((noinline)) static bool count_any_event(struct counter *counter,
+						      const struct event *event)
 {
-	struct counter *counter = context;
+	struct stream *stream = stream_with(counter, event->stream, event->vpid, event->vtid);
 
-	if (!counter->latest || counter->latest_id != event->stream) {
-		counter->latest = stream_with(counter, event->stream, event->vpid, event->vtid);
-		counter->latest_id = event->stream;
-	}
-
-	struct stream *stream = counter->latest;
-
+	counter->latest = stream;
+	counter->latest_id = event->stream;
 	if (stream->last_vtid != event->vtid) {
 		stream->last_vtid = event->vtid;
 		stream->thread.tid = 0;
@@ -211,6 +212,33 @@ static bool count_event(const struct event *event, void *context)
 	default:
 		break;
 	}
+	return true;
+}
+
+/* Most events are the entry or exit of a call that is not nested, in the stream of the event
+ * before. */
+static bool count_event(const struct event *event, void *context)
+{
+	struct counter *counter = context;
+	struct stream *stream = counter->latest;
+
+	if (!stream || counter->latest_id != event->stream || stream->last_vtid != event->vtid ||
+	    !stream->open.calls)
+		return count_any_event(counter, event);
+
+	struct open_call *call = stream->open.calls;
+
+	if (event->type->role == ROLE_ENTRY && stream->open.count == 0) {
+		call->type = event->type;
+		call->ticks = event->ticks;
+		stream->open.count = 1;
+		return true;
+	}
+	if (event->type->role != ROLE_EXIT || stream->open.count != 1 ||
+	    call->type->id + 1 != event->type->id || !stream->calls[call->type->index])
+		return count_any_event(counter, event);
+	add_call(stream->calls[call->type->index], call, event);
+	stream->open.count = 0;
 	return true;
 }
 

@@ -1,6 +1,4 @@
 /* The devices' side of the timeline: a track for each queue, with lanes where commands overlap. */
-#include <inttypes.h>
-
 #include "xprof/escape.h"
 #include "xprof/read/demangle.h"
 #include "xprof/tally/tally.h"
@@ -20,6 +18,7 @@ struct queue_track {
 void timeline_prepare_commands(struct timeline *timeline)
 {
 	timeline->devices.value_size = sizeof(struct device_track);
+	timeline->device_names.value_size = sizeof(unsigned);
 	timeline->queues.value_size = sizeof(struct queue_track);
 	timeline->commands.value_size = sizeof(uint64_t);
 }
@@ -40,11 +39,13 @@ static struct lane *place(struct timeline *timeline, const struct event *event, 
 	if (!device->track) {
 		struct timeline_process *process = timeline_process(timeline, event->vpid);
 
-		device->track = perfetto_track(
-			&timeline->writer, process->track,
-			format_text("%s (%#" PRIx64 ")",
-				    escape_invalid(event_text(event, COMMAND_DEVICE_NAME)),
-				    key.words[1]));
+		const char *name = escape_invalid(event_text(event, COMMAND_DEVICE_NAME));
+		unsigned *twins = index_get(&timeline->device_names,
+					    &(struct index_key){ { event->vpid }, name });
+
+		device->track =
+			perfetto_track(&timeline->writer, process->track,
+				       ++*twins > 1 ? format_text("%s #%u", name, *twins) : name);
 	}
 	if (!queue->number)
 		queue->number = ++device->queues;

@@ -15,7 +15,7 @@ struct timeline {
 	FILE *stream;
 	struct perfetto writer;
 	struct buffer text; /* of one argument */
-	struct index processes, threads, devices, queues, commands;
+	struct index processes, threads, devices, device_names, queues, commands;
 	struct type_names **type_names; /* by the index of an event type */
 };
 

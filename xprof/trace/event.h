@@ -26,9 +26,41 @@ struct event {
 /* False ends the reading. */
 typedef bool event_visitor(const struct event *event, void *context);
 
-/* Finds the fields in the payload, within `end`. Returns where the event ends, or NULL. */
-const char *event_decode_variable(struct event *event, const char *end);
+const char *event_skip_texts(const char *at, const char *end, uint32_t count);
 
+static inline const char *event_decode_variable(struct event *event, const char *end)
+{
+	const struct event_type *type = event->type;
+	const struct field *field = type->fields.items + type->fixed_count;
+	const struct field *after = type->fields.items + type->fields.count;
+	struct value *value = event->variable + type->fixed_count;
+	const char *at = event->payload + type->fixed_size;
+
+	for (; field < after; field++, value++) {
+		unsigned char capture = CAPTURE_WHOLE;
+		uint32_t count = 1;
+
+		if (field->shape != SHAPE_PLAIN) {
+			if (end - at < POINTER_HEAD_SIZE)
+				return NULL;
+			capture = (unsigned char)at[0];
+			memcpy(&count, at + 1, sizeof(count));
+			at += POINTER_HEAD_SIZE;
+		}
+
+		uint64_t bytes = count * field->size;
+
+		if (capture > CAPTURE_ABSENT || bytes > (uint64_t)(end - at))
+			return NULL;
+		*value = (struct value){ at, count, capture };
+		at += bytes;
+		if (!field->size && !(at = event_skip_texts(at, end, count)))
+			return NULL;
+	}
+	return at;
+}
+
+/* Finds the fields in the payload, within `end`. Returns where the event ends, or NULL. */
 static inline const char *event_decode(struct event *event, const char *end)
 {
 	const struct event_type *type = event->type;
@@ -67,7 +99,7 @@ static inline uint64_t number_at(const char *data, size_t size)
 
 static inline int64_t signed_at(const char *data, size_t size)
 {
-	uint64_t sign = (uint64_t)1 << (size >= 8 ? 63 : size * 8 - 1);
+	uint64_t sign = (uint64_t)1 << (size >= 8 || !size ? 63 : size * 8 - 1);
 
 	return (int64_t)((number_at(data, size) ^ sign) - sign);
 }

@@ -35,6 +35,8 @@ struct reader {
 	struct run *run;
 	const struct schema *schema;
 	struct progress progress;
+	event_visitor *visit;
+	void *context;
 };
 
 static void note_damage(struct reader *reader, const struct cursor *cursor, const char *problem)
@@ -66,6 +68,9 @@ static const char *map_packet(struct cursor *cursor, const char *path)
 
 	if (cursor->header.magic != CTF_MAGIC || content < sizeof(cursor->header))
 		return "its header is damaged";
+	/* In a packet that is still being written, this is stored before the content size. */
+	cursor->header.last_ticks = __atomic_load_n(
+		&((const struct packet_header *)mapping)->last_ticks, __ATOMIC_ACQUIRE);
 	cursor->at = cursor->mapping + sizeof(cursor->header);
 	cursor->end = cursor->mapping + (content < cursor->mapped ? content : cursor->mapped);
 	return content > cursor->mapped ? format_text("it is cut short at byte %zu", cursor->mapped)
@@ -80,7 +85,7 @@ static void unmap_packet(struct cursor *cursor)
 }
 
 /* Moves on to a packet that has an event. False at the stream's end. */
-__attribute__((noinline)) static bool find_packet(struct reader *reader, struct cursor *cursor)
+static bool find_event(struct reader *reader, struct cursor *cursor)
 {
 	while (cursor->end - cursor->at < EVENT_HEADER_SIZE) {
 		unmap_packet(cursor);
@@ -97,42 +102,71 @@ __attribute__((noinline)) static bool find_packet(struct reader *reader, struct 
 			note_damage(reader, cursor, problem);
 		progress_step(&reader->progress);
 	}
-	return true;
-}
-
-static inline bool find_event(struct reader *reader, struct cursor *cursor)
-{
-	if (cursor->end - cursor->at < EVENT_HEADER_SIZE && !find_packet(reader, cursor))
-		return false;
-	/* Each event's place depends on the one before, so a cache miss would stall all. */
-	__builtin_prefetch(cursor->at + PREFETCH_DISTANCE);
 	cursor->ticks = number_at(cursor->at + sizeof(uint16_t), sizeof(uint64_t));
 	return true;
 }
 
-static bool take_event(struct reader *reader, struct cursor *cursor, struct event *event)
+static void skip_damage(struct reader *reader, struct cursor *cursor)
 {
-	event->type = reader->schema->by_id[number_at(cursor->at, sizeof(uint16_t))];
-	event->order_ticks = event->ticks = cursor->ticks;
-	event->stream = cursor->header.stream;
-	event->vpid = cursor->header.vpid;
-	event->vtid = cursor->header.vtid;
-	event->payload = cursor->at + EVENT_HEADER_SIZE;
-
-	bool in_time = event->ticks >= cursor->header.first_ticks &&
-		       event->ticks <= cursor->header.last_ticks;
-	const char *next = event->type && in_time ? event_decode(event, cursor->end) : NULL;
-
-	if (!next && cursor->end != cursor->mapping + cursor->mapped)
+	/* A packet that is cut short was named already. */
+	if (cursor->end != cursor->mapping + cursor->mapped)
 		note_damage(reader, cursor,
 			    format_text("the events from byte %zu on are damaged",
 					(size_t)(cursor->at - cursor->mapping)));
-	if (cursor->at - cursor->released >= RELEASE_STEP) {
-		madvise((void *)cursor->released, RELEASE_STEP, MADV_DONTNEED);
-		cursor->released += RELEASE_STEP;
+	cursor->at = cursor->end;
+}
+
+/* Visits the packet's events up to a time, or for a step's worth. False if the visitor has had
+ * enough. */
+static bool visit_until(struct reader *reader, struct cursor *cursor, uint64_t latest)
+{
+	const struct event_type **types = reader->schema->by_id;
+	const char *end = cursor->end;
+	const char *at = cursor->at;
+	const char *stop = end - at > RELEASE_STEP ? at + RELEASE_STEP - EVENT_HEADER_SIZE
+						   : end - EVENT_HEADER_SIZE;
+	struct event event;
+
+	event.stream = cursor->header.stream;
+	event.vpid = cursor->header.vpid;
+	event.vtid = cursor->header.vtid;
+	while (at <= stop) {
+		uint64_t ticks = number_at(at + sizeof(uint16_t), sizeof(uint64_t));
+		uint16_t id;
+
+		if (ticks > latest)
+			break;
+		/* Each event's place depends on the one before, so a cache miss would stall all. */
+		__builtin_prefetch(at + PREFETCH_DISTANCE);
+		memcpy(&id, at, sizeof(id));
+		event.type = types[id];
+		event.order_ticks = event.ticks = ticks;
+		event.payload = at + EVENT_HEADER_SIZE;
+
+		bool in_time =
+			ticks >= cursor->header.first_ticks && ticks <= cursor->header.last_ticks;
+		const char *next = event.type && in_time ? event_decode(&event, end) : NULL;
+
+		if (!next) {
+			cursor->at = at;
+			skip_damage(reader, cursor);
+			return true;
+		}
+		if (!reader->visit(&event, reader->context))
+			return false;
+		at = next;
 	}
-	cursor->at = next ? next : cursor->end;
-	return next;
+	cursor->at = at;
+	for (; at - cursor->released >= RELEASE_STEP; cursor->released += RELEASE_STEP)
+		madvise((void *)cursor->released, RELEASE_STEP, MADV_DONTNEED);
+	return true;
+}
+
+static uint64_t second_earliest(struct cursor **heap, size_t count)
+{
+	uint64_t ticks = count > 1 ? heap[1]->ticks : UINT64_MAX;
+
+	return count > 2 && heap[2]->ticks < ticks ? heap[2]->ticks : ticks;
 }
 
 static void sift_down(struct cursor **heap, size_t count, size_t at)
@@ -190,18 +224,14 @@ void packets_read(struct run *run, const struct schema *schema, event_visitor *v
 				format_text("it has %d of the run's %llu packets", found,
 					    (unsigned long long)run->packets));
 
-	struct reader reader = { run, schema, progress_start((uint64_t)found) };
+	struct reader reader = { run, schema, progress_start((uint64_t)found), visit, context };
 	struct cursor **heap = allocate((size_t)found * sizeof(struct cursor *));
 	size_t count = open_streams(&reader, files, (size_t)found, heap);
-	struct event event;
 
-	while (count) {
-		if (take_event(&reader, heap[0], &event) && !visit(&event, context))
-			break;
+	while (count && visit_until(&reader, heap[0], second_earliest(heap, count))) {
 		if (!find_event(&reader, heap[0]))
 			heap[0] = heap[--count];
-		if (count > 1)
-			sift_down(heap, count, 0);
+		sift_down(heap, count, 0);
 	}
 	progress_finish(&reader.progress);
 	while (count)
