@@ -38,6 +38,8 @@ constants:
   flags_type: cl_bitfield
   aliases:
     - {type: cl_queue_properties, like: cl_command_queue_info}
+  groups:
+    - {type: execution_status, names: [CL_COMPLETE, CL_RUNNING, CL_SUBMITTED, CL_QUEUED]}
   query_name: param_name
   query_result: param_value
   # What a query answers. Any other answer is shown as a number if it has a number's size.
@@ -62,6 +64,7 @@ constants:
     - {is: cl_mem_object_type, names: [CL_MEM_TYPE]}
     - {is: cl_build_status, names: [CL_PROGRAM_BUILD_STATUS]}
     - {is: cl_program_binary_type, names: [CL_PROGRAM_BINARY_TYPE]}
+    - {is: execution_status, names: [CL_EVENT_COMMAND_EXECUTION_STATUS]}
     - {is: cl_command_type, names: [CL_EVENT_COMMAND_TYPE]}
 
 pointers:
@@ -106,6 +109,8 @@ pointers:
   - {is: blob, length: param_value_size, names: [param_value]}
   - {is: blob, length: input_value_size, names: [input_value]}
   - {is: blob, length: arg_size, names: [arg_value]}
+  # A cl_buffer_region, the only kind there is.
+  - {is: blob, length: 16, names: [buffer_create_info]}
   - {is: blob, length: spec_size, names: [spec_value]}
   - {is: blob, length: pattern_size, names: [pattern]}
   - {is: blob, length: descriptor_size, names: [descriptor]}
@@ -116,7 +121,7 @@ pointers:
 
   # The application's data, device memory, and what only another argument's value explains.
   - {is: address, names: [ptr, "*_ptr", svm_pointer, memory, arg_value, user_data, fill_color,
-      buffer_create_info, clIcdSetPlatformDispatchDataKHR.dispatch_data]}
+      clIcdSetPlatformDispatchDataKHR.dispatch_data]}
 
 callbacks:
   - for: [clSetEventCallback.pfn_notify]

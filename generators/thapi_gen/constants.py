@@ -39,6 +39,7 @@ def read_constants(spec: Spec, header: Path, files: list[Path], flags: list[str]
     values, flag_types = evaluate(header, macros, rules.flags_type, flags)
     for alias, original in rules.aliases:
         groups[alias] = groups.get(original, [])
+    groups.update((name, list(members)) for name, members in rules.groups)
     groups["status"] = [name for name in macros if values.get(name, 0) < 0 or name in spec.status.success]
 
     def constant(name: str) -> Constant:

@@ -71,7 +71,8 @@ def _pointed_to(api: Api, function: Function, parameter: Parameter, direction: s
             constants=_constants_of(target, api),
             length=int(pointee.length) if pointee.length and pointee.length.isdecimal() else 1,
             length_word=words.get(pointee.length or ""),
-            filled_word=words.get(pointee.filled or ""),
+            # The wrapper asks for it even if the application does not, and keeps that pointer apart.
+            filled_word=len(words) + 3 if filled else None,
             filled_size=filled.size if filled else 0,
             sizes_word=words.get(pointee.sizes or ""),
         )

@@ -25,6 +25,7 @@ _WRAPPER_VARIABLES = {
     "has_events",
     "entry_end",
     "stop_ticks",
+    "own_filled",
 }
 
 
@@ -95,6 +96,15 @@ class Function:
     @property
     def callbacks(self) -> list[Parameter]:
         return [each for each in self.parameters if each.type.kind is Kind.CALLBACK]
+
+    @property
+    def filling(self) -> tuple[Parameter, Parameter] | None:
+        """An output that may be filled only in part, and the parameter that can tell how far."""
+        by_name = {each.name: each for each in self.parameters}
+        for each in self.parameters:
+            if each.pointee and each.pointee.filled:
+                return each, by_name[each.pointee.filled]
+        return None
 
     @property
     def only_counts(self) -> bool:

@@ -56,6 +56,7 @@ class ConstantRules:
     type_prefix: str
     flags_type: str
     aliases: tuple[tuple[str, str], ...]
+    groups: tuple[tuple[str, tuple[str, ...]], ...]
     query_name: str
     query_result: str
     queries: tuple[tuple[str, tuple[Word, ...]], ...]
@@ -128,13 +129,17 @@ def _status(value: Value) -> Status:
 
 
 def _constant_rules(value: Value) -> ConstantRules:
-    fields = value.fields(["type_prefix", "flags_type", "query_name", "query_result", "queries"], ["aliases"])
+    fields = value.fields(
+        ["type_prefix", "flags_type", "query_name", "query_result", "queries"], ["aliases", "groups"]
+    )
     aliases = [each.fields(["type", "like"], []) for each in fields.each("aliases")]
+    groups = [each.fields(["type", "names"], []) for each in fields.each("groups")]
     queries = [each.fields(["is", "names"], []) for each in fields.each("queries")]
     return ConstantRules(
         type_prefix=fields["type_prefix"].text(),
         flags_type=fields["flags_type"].text(),
         aliases=tuple((each["type"].text(), each["like"].text()) for each in aliases),
+        groups=tuple((each["type"].text(), each.texts("names")) for each in groups),
         query_name=fields["query_name"].text(),
         query_result=fields["query_result"].text(),
         queries=tuple((each["is"].text(), each.words("names")) for each in queries),

@@ -24,6 +24,10 @@ static void queries(const struct opencl *cl)
 	LINE("clGetDeviceInfo_exit: result: CL_SUCCESS, param_value_vals: [CL_DEVICE_TYPE_CPU]");
 	CHECK(clGetDeviceInfo(cl->device, CL_DEVICE_OPENCL_C_VERSION, sizeof(text), text, NULL));
 	LINE("clGetDeviceInfo_exit: result: CL_SUCCESS, param_value_vals: \"%s\"", text);
+	/* Only the answer is shown, also where the program does not ask for its size. */
+	CHECK(clGetEventInfo(make_gate(cl), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(text), text,
+			     NULL));
+	LINE("clGetEventInfo_exit: result: CL_SUCCESS, param_value_vals: CL_SUBMITTED");
 	EXPECT(clGetDeviceInfo(cl->device, CL_DEVICE_NAME, 1, text, NULL), CL_INVALID_VALUE);
 	LINE("clGetDeviceInfo_exit: result: CL_INVALID_VALUE");
 }

@@ -7,7 +7,8 @@
 
 enum field_shape { FIELD_WORD, FIELD_ARRAY, FIELD_PROPERTIES, FIELD_STRING, FIELD_STRINGS };
 
-/* Words are a call's arguments, then its result, its status and whether it failed. */
+/* Words are a call's arguments, then its result, its status, whether it failed, and where it says
+ * how much it filled. */
 struct event_field {
 	uint8_t shape;
 	uint8_t word;

@@ -8,23 +8,23 @@
 
 /* Generated from each schema. */
 #define DECLARE(name, title, level, api) \
-	void lttng_emit_##api(const struct lttng_record *record, unsigned id);
+	bool lttng_emit_##api(const struct lttng_record *record, unsigned id);
 DECLARE(, , , tracer)
 FOR_EACH_BACKEND(DECLARE)
 
 /* The tracer's lock is held from before a fork until after it. */
 static sigset_t signals_before_fork;
 
-static void emit(const struct lttng_record *record)
+static bool emit(const struct lttng_record *record)
 {
 #define EMITTER(name, title, level, api) lttng_emit_##api,
-	static void (*const emitters[])(const struct lttng_record *, unsigned) = {
+	static bool (*const emitters[])(const struct lttng_record *, unsigned) = {
 		lttng_emit_tracer,
 		FOR_EACH_BACKEND(EMITTER)
 	};
 
-	emitters[record->id >> BACKEND_EVENT_SHIFT](record,
-						    record->id & ((1 << BACKEND_EVENT_SHIFT) - 1));
+	return emitters[record->id >> BACKEND_EVENT_SHIFT](
+		record, record->id & ((1 << BACKEND_EVENT_SHIFT) - 1));
 }
 
 static void before_fork(void)

@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define LTTNG_ADD_ON_FILE "libThapiLttng.so"
@@ -17,7 +18,8 @@ struct lttng_record {
 };
 
 struct lttng_add_on {
-	void (*emit)(const struct lttng_record *record);
+	/* False if no session takes the event: the process may not have reached the daemon. */
+	bool (*emit)(const struct lttng_record *record);
 	void (*before_fork)(void);
 	void (*after_fork_in_parent)(void);
 	void (*after_fork_in_child)(void);

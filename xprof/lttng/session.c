@@ -19,7 +19,7 @@ const struct lttng_module iprof_lttng_module = { lttng_start_session, lttng_stop
 static struct {
 	const char *name;
 	bool is_ours;
-	bool started_by_us;
+	bool is_running;
 	struct lttng_handle *handle;
 	const char *channel; /* NULL for the default */
 	const char *filter;
@@ -53,7 +53,7 @@ static int add_channel(struct lttng_domain *domain)
 }
 
 /* The channels' total; a session of the user's may have losses from before. */
-static uint64_t count_discarded(bool *has_our_channel)
+static uint64_t count_discarded(void)
 {
 	struct lttng_channel *channels = NULL;
 	int count = lttng_list_channels(session.handle, &channels);
@@ -64,10 +64,23 @@ static uint64_t count_discarded(bool *has_our_channel)
 
 		lttng_channel_get_discarded_event_count(&channels[i], &discarded);
 		total += discarded;
-		*has_our_channel |= !strcmp(channels[i].name, CHANNEL);
 	}
 	free(channels);
 	return total;
+}
+
+/* Ours, else the first, else NULL for the default. */
+static const char *choose_channel(void)
+{
+	struct lttng_channel *channels = NULL;
+	int count = lttng_list_channels(session.handle, &channels);
+	const char *chosen = NULL;
+
+	for (int i = 0; i < count; i++)
+		if (!chosen || !strcmp(channels[i].name, CHANNEL))
+			chosen = format_text("%s", channels[i].name);
+	free(channels);
+	return chosen;
 }
 
 static int add_rules(const struct schema *schema)
@@ -105,7 +118,6 @@ static int add_rules(const struct schema *schema)
 static int configure(const struct schema *schema)
 {
 	struct lttng_domain domain = { .type = LTTNG_DOMAIN_UST, .buf_type = LTTNG_BUFFER_PER_UID };
-	bool has_our_channel = false;
 
 	session.handle = lttng_create_handle(session.name, &domain);
 	if (!session.handle)
@@ -115,8 +127,8 @@ static int configure(const struct schema *schema)
 
 	if (code < 0 && session.is_ours)
 		return code;
-	session.discarded_before = count_discarded(&has_our_channel);
-	session.channel = has_our_channel ? CHANNEL : NULL;
+	session.discarded_before = count_discarded();
+	session.channel = choose_channel();
 	lttng_add_context(session.handle,
 			  &(struct lttng_event_context){ .ctx = LTTNG_EVENT_CONTEXT_VPID }, NULL,
 			  session.channel);
@@ -149,18 +161,18 @@ const char *lttng_start_session(const struct lttng_request *request, const struc
 	if ((code = configure(schema)) < 0)
 		return explain("configure", code);
 	code = lttng_start_tracing(session.name);
-	session.started_by_us = code >= 0;
+	session.is_running = code >= 0;
 	return code >= 0 || code == -LTTNG_ERR_TRACE_ALREADY_STARTED ? NULL
 								     : explain("start", code);
 }
 
 const char *lttng_stop_session(uint64_t *discarded)
 {
-	int code = session.started_by_us ? lttng_stop_tracing(session.name) : 0;
-	bool unused = false;
+	/* The user's session goes on, since other runs may be using it. */
+	int code = session.is_ours && session.is_running ? lttng_stop_tracing(session.name) : 0;
 
 	if (session.handle) {
-		*discarded = count_discarded(&unused) - session.discarded_before;
+		*discarded = count_discarded() - session.discarded_before;
 		FOR_EACH (rule, session.rules) {
 			if (!session.is_ours)
 				lttng_disable_event_ext(session.handle, *rule, session.channel,
@@ -169,8 +181,10 @@ const char *lttng_stop_session(uint64_t *discarded)
 		}
 		lttng_destroy_handle(session.handle);
 	}
-	if (session.is_ours)
-		lttng_destroy_session(session.name);
+
+	int destroyed = session.is_ours ? lttng_destroy_session(session.name) : 0;
+
+	code = code < 0 ? code : destroyed;
 	daemon_release();
 
 	const char *problem = code < 0 ? explain("stop", code) : NULL;

@@ -261,7 +261,9 @@ void measure_from_events(const struct trace *trace)
 	FOR_EACH (stream, counter.all_streams) {
 		const struct open_calls *open = &(*stream)->open;
 
-		if (open->count)
+		/* After a loss an entry without an exit proves nothing. */
+		if (open->count && !trace->run->lost_records &&
+		    !trace->run->description.discarded_events && !trace->run->damage.count)
 			(*stream)->thread.unfinished_call =
 				open->calls[open->count - 1].type->function;
 		ARRAY_APPEND(trace->run->threads, &(*stream)->thread);

@@ -122,8 +122,11 @@ static void note_losses(struct notes *notes, const struct run *run, const struct
 		incomplete(
 			notes,
 			format_text(
-				"%s lost, because a file of the run could not be made or grow (full disk, ulimit -f)",
-				counted(run->lost_records, "record was", "records were")));
+				"%s lost, because a file of the run could not be made or grow (full disk, ulimit -f, ulimit -n)%s",
+				counted(run->lost_records, "record was", "records were"),
+				run->description.transport == TRANSPORT_LTTNG
+					? ", or a process did not reach lttng-sessiond in time or under its HOME"
+					: ""));
 	if (run->description.discarded_events)
 		incomplete(
 			notes,

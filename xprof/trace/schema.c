@@ -75,6 +75,8 @@ static const struct field *answer_for(group_list groups, const char *yields)
 					      : KIND_UNSIGNED;
 	answer->size = is(yields, "handle") || is(yields, "size") ? sizeof(uint64_t) : 0;
 	answer->constants = find_group(groups, yields);
+	if (answer->constants)
+		answer->kind = KIND_SIGNED;
 	return answer;
 }
 
