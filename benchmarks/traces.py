@@ -13,7 +13,7 @@ from measuring import Command, bursts, verdict
 
 RECORDED_CALLS = 100_000
 ANALYSED_CALLS = 1_000_000
-ANALYSIS_ROUNDS = 3
+ANALYSIS_ROUNDS = 7
 MIB = 1 << 20
 
 

@@ -10,6 +10,7 @@
 
 /* An obstack's sizes are ints. */
 #define LARGEST_OBJECT (1u << 30)
+#define CHUNK_SIZE (256 << 10)
 #define FIRST_CAPACITY 4
 
 static _Noreturn void out_of_memory(void)
@@ -24,7 +25,7 @@ static struct obstack *pool(void)
 
 	if (!stack.chunk) {
 		obstack_alloc_failed_handler = out_of_memory;
-		obstack_init(&stack);
+		obstack_begin(&stack, CHUNK_SIZE);
 	}
 	return &stack;
 }

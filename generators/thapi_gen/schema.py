@@ -39,9 +39,8 @@ def _field(api: Api, event: Event, field: Field) -> Json:
 
 
 def _group(group: ConstantGroup) -> Json:
-    values = [
-        {"name": c.name, "value": c.value} | ({"yields": c.yields} if c.yields else {}) for c in group.values
-    ]
+    # Lists and not objects, since every report on a trace starts by parsing this.
+    values = [[each.name, each.value, *([each.yields] if each.yields else [])] for each in group.values]
     return {"flags": group.flags, "values": values}
 
 
@@ -50,12 +49,13 @@ def describe(api: Api) -> Json:
         {
             "id": event.id,
             "name": f"lttng_ust_{api.spec.api}:{event.function.name}_{event.side}",
-            "backend": api.spec.option,
-            "function": event.function.name,
-            "side": event.side,
-            "submits": event.function.hooks.state is not None,
             "fields": [_field(api, event, each) for each in event.fields],
         }
+        | ({"submits": True} if event.function.hooks.state and event.side == "entry" else {})
         for event in events_of(api)
     ]
-    return {"constants": {name: _group(group) for name, group in api.constants.items()}, "events": events}
+    return {
+        "backend": api.spec.option,
+        "constants": {name: _group(group) for name, group in api.constants.items()},
+        "events": events,
+    }

@@ -54,7 +54,7 @@ static inline const char *event_decode_variable(struct event *event, const char 
 			return NULL;
 		*value = (struct value){ at, count, capture };
 		at += bytes;
-		if (!field->size && !(at = event_skip_texts(at, end, count)))
+		if (__builtin_expect(!field->size, 0) && !(at = event_skip_texts(at, end, count)))
 			return NULL;
 	}
 	return at;

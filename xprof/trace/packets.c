@@ -17,6 +17,10 @@
 #define RELEASE_STEP (256u << 10)
 #define PREFETCH_DISTANCE 1024
 
+#ifndef MADV_POPULATE_READ
+#define MADV_POPULATE_READ 22
+#endif
+
 /* A place in one stream. Only its current packet is mapped. */
 struct cursor {
 	struct dirent **files;
@@ -116,6 +120,16 @@ static void skip_damage(struct reader *reader, struct cursor *cursor)
 	cursor->at = cursor->end;
 }
 
+/* Mapping the next step at once is cheaper than its faults. Older kernels refuse, and fault. */
+static void release_step(const struct cursor *cursor)
+{
+	char *step = (char *)cursor->released;
+
+	madvise(step, RELEASE_STEP, MADV_DONTNEED);
+	if (cursor->end - step >= 3 * (ptrdiff_t)RELEASE_STEP)
+		madvise(step + 2 * (size_t)RELEASE_STEP, RELEASE_STEP, MADV_POPULATE_READ);
+}
+
 /* Visits the packet's events up to a time, or for a step's worth. False if the visitor has had
  * enough. */
 static bool visit_until(struct reader *reader, struct cursor *cursor, uint64_t latest)
@@ -158,7 +172,7 @@ static bool visit_until(struct reader *reader, struct cursor *cursor, uint64_t l
 	}
 	cursor->at = at;
 	for (; at - cursor->released >= RELEASE_STEP; cursor->released += RELEASE_STEP)
-		madvise((void *)cursor->released, RELEASE_STEP, MADV_DONTNEED);
+		release_step(cursor);
 	return true;
 }
 

@@ -40,12 +40,17 @@ const char *schema_install(const char *run_directory)
 		       : strerror(errno);
 }
 
-/* "" if there is none. */
+/* "" if there is none. The JSON tree is never freed, so its texts need no copy. */
+static const char *text_in(const json_t *value)
+{
+	const char *text = json_string_value(value);
+
+	return text ? escape_controls(text, "") : "";
+}
+
 static const char *text_of(const json_t *object, const char *key)
 {
-	const char *text = json_string_value(json_object_get(object, key));
-
-	return text ? escape_controls(copy_text(text, strlen(text)), "") : "";
+	return text_in(json_object_get(object, key));
 }
 
 static json_int_t number_of(const json_t *object, const char *key)
@@ -95,12 +100,13 @@ static group_list read_groups(json_t *constants)
 
 		for (size_t i = 0; i < json_array_size(values); i++) {
 			json_t *value = json_array_get(values, i);
-			const char *yields = text_of(value, "yields");
+			const char *yields = text_in(json_array_get(value, 2));
 
-			ARRAY_APPEND(group->values,
-				     (struct constant){
-					     number_of(value, "value"), text_of(value, "name"),
-					     yields[0] ? answer_for(groups, yields) : NULL });
+			ARRAY_APPEND(
+				group->values,
+				(struct constant){ json_integer_value(json_array_get(value, 1)),
+						   text_in(json_array_get(value, 0)),
+						   yields[0] ? answer_for(groups, yields) : NULL });
 		}
 	}
 	return groups;
@@ -204,12 +210,11 @@ static enum event_role role_of(const struct event_type *type, const char *side)
 	return ROLE_OTHER;
 }
 
-static bool read_event(struct schema *schema, json_t *source, json_int_t first_id,
-		       group_list groups)
+static bool read_event(struct schema *schema, json_t *source, json_t *part, group_list groups)
 {
 	struct event_type *type = allocate(sizeof(*type));
 	json_t *fields = json_object_get(source, "fields");
-	uint64_t id = (uint64_t)first_id + (uint64_t)number_of(source, "id");
+	uint64_t id = (uint64_t)number_of(part, "first_id") + (uint64_t)number_of(source, "id");
 
 	if (id > UINT16_MAX || json_array_size(fields) > MAX_FIELDS)
 		return false;
@@ -217,8 +222,7 @@ static bool read_event(struct schema *schema, json_t *source, json_int_t first_i
 		.id = (unsigned)id,
 		.index = schema->events.count,
 		.name = text_of(source, "name"),
-		.backend = text_of(source, "backend"),
-		.function = text_of(source, "function"),
+		.backend = text_of(json_object_get(part, "schema"), "backend"),
 		.submits = json_is_true(json_object_get(source, "submits")),
 	};
 	for (size_t i = 0; i < json_array_size(fields); i++) {
@@ -233,7 +237,13 @@ static bool read_event(struct schema *schema, json_t *source, json_int_t first_i
 		}
 		ARRAY_APPEND(type->fields, field);
 	}
-	type->role = role_of(type, text_of(source, "side"));
+
+	/* A call's events are named <provider>:<function>_<side>. */
+	const char *colon = strchr(type->name, ':');
+	const char *side = colon ? strrchr(colon, '_') : NULL;
+
+	type->function = side ? copy_text(colon + 1, (size_t)(side - colon - 1)) : "";
+	type->role = role_of(type, side ? side + 1 : "");
 	schema->by_id[id] = type;
 	ARRAY_APPEND(schema->events, type);
 	return true;
@@ -248,8 +258,7 @@ static bool read_parts(struct schema *schema, json_t *parts)
 			read_groups(json_object_get(json_object_get(part, "schema"), "constants"));
 
 		for (size_t j = 0; j < json_array_size(events); j++)
-			if (!read_event(schema, json_array_get(events, j),
-					number_of(part, "first_id"), groups))
+			if (!read_event(schema, json_array_get(events, j), part, groups))
 				return false;
 	}
 	return schema->events.count;
