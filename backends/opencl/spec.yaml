@@ -36,6 +36,8 @@ minimal: [clEnqueue*, clFlush, clFinish, clWaitForEvents]
 constants:
   type_prefix: cl_
   flags_type: cl_bitfield
+  # Comments name these too, but not every number of such a type is one of those constants.
+  plain_types: [cl_uint, cl_int, cl_ulong, cl_long, cl_bitfield]
   aliases:
     - {type: cl_queue_properties, like: cl_command_queue_info}
   groups:

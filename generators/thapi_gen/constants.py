@@ -37,6 +37,8 @@ def read_constants(spec: Spec, header: Path, files: list[Path], flags: list[str]
         return {}
     macros, groups = _macros_by_comment(files, rules.type_prefix)
     values, flag_types = evaluate(header, macros, rules.flags_type, flags)
+    for name in rules.plain_types:
+        groups.pop(name, None)
     for alias, original in rules.aliases:
         groups[alias] = groups.get(original, [])
     groups.update((name, list(members)) for name, members in rules.groups)

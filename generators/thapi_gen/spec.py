@@ -55,6 +55,7 @@ class Status:
 class ConstantRules:
     type_prefix: str
     flags_type: str
+    plain_types: tuple[str, ...]
     aliases: tuple[tuple[str, str], ...]
     groups: tuple[tuple[str, tuple[str, ...]], ...]
     query_name: str
@@ -130,7 +131,8 @@ def _status(value: Value) -> Status:
 
 def _constant_rules(value: Value) -> ConstantRules:
     fields = value.fields(
-        ["type_prefix", "flags_type", "query_name", "query_result", "queries"], ["aliases", "groups"]
+        ["type_prefix", "flags_type", "query_name", "query_result", "queries"],
+        ["plain_types", "aliases", "groups"],
     )
     aliases = [each.fields(["type", "like"], []) for each in fields.each("aliases")]
     groups = [each.fields(["type", "names"], []) for each in fields.each("groups")]
@@ -140,6 +142,7 @@ def _constant_rules(value: Value) -> ConstantRules:
         flags_type=fields["flags_type"].text(),
         aliases=tuple((each["type"].text(), each["like"].text()) for each in aliases),
         groups=tuple((each["type"].text(), each.texts("names")) for each in groups),
+        plain_types=fields.texts("plain_types"),
         query_name=fields["query_name"].text(),
         query_result=fields["query_result"].text(),
         queries=tuple((each["is"].text(), each.words("names")) for each in queries),
