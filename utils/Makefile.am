@@ -13,6 +13,7 @@ libThapiPreload_so_SOURCES = \
 	utils/base/checked_copy.c \
 	utils/base/checked_copy.h \
 	utils/base/compiler.h \
+	utils/base/disk_space.h \
 	utils/base/handle_map.c \
 	utils/base/handle_map.h \
 	utils/base/lock.c \

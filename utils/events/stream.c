@@ -7,10 +7,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "utils/base/disk_space.h"
 #include "utils/base/lock.h"
 #include "utils/events/lttng.h"
 #include "utils/record/session.h"
@@ -57,17 +57,10 @@ void stream_close_packet(struct stream *stream)
 
 static void *map_reserved(int file, size_t size)
 {
-	struct rlimit limit;
-	int error;
-
-	if (!getrlimit(RLIMIT_FSIZE, &limit) && size > limit.rlim_cur)
+	if (size > disk_largest_file() || !disk_reserve(file, 0, size))
 		return NULL;
-	do
-		error = posix_fallocate(file, 0, (off_t)size);
-	while (error == EINTR);
 
-	void *mapping =
-		error ? MAP_FAILED : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+	void *mapping = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
 
 	if (mapping == MAP_FAILED)
 		return NULL;
@@ -116,11 +109,10 @@ static int open_trace_directory(void)
 static size_t next_packet_size(const struct stream *stream, size_t needed)
 {
 	size_t size = stream->packet ? stream->packet_size * 2 : FIRST_PACKET;
-	struct rlimit limit;
 
 	if (size > LARGEST_PACKET)
 		size = LARGEST_PACKET;
-	if (!getrlimit(RLIMIT_FSIZE, &limit) && size > limit.rlim_cur)
+	if (size > disk_largest_file())
 		size = FIRST_PACKET;
 	while (size < sizeof(struct packet_header) + needed)
 		size *= 2;

@@ -7,9 +7,9 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
+#include "utils/base/disk_space.h"
 #include "utils/record/session.h"
 
 #define FIRST_SIZE (16u << 10)
@@ -22,30 +22,21 @@ static bool cannot_grow;
 static bool exiting;
 static char path[PATH_MAX + 160];
 
-/* Blocks are reserved first: a store to a hole on a full disk would be a SIGBUS. */
 static bool reserve(int file, size_t needed)
 {
 	size_t step = file_size < LARGEST_STEP ? file_size : LARGEST_STEP;
 	size_t size = needed + (step ? step : FIRST_SIZE);
-	struct rlimit limit;
+	size_t limit = disk_largest_file();
 
 	size -= size % FIRST_SIZE;
 	if (size > COUNTERS_MAX_SIZE)
 		size = COUNTERS_MAX_SIZE;
-	/* Going past this limit would raise SIGXFSZ. */
-	if (!getrlimit(RLIMIT_FSIZE, &limit) && size > limit.rlim_cur)
-		size = limit.rlim_cur;
-	if (size < needed)
+	if (size > limit)
+		size = limit;
+	if (size < needed || !disk_reserve(file, file_size, size))
 		return false;
-
-	int error;
-
-	do
-		error = posix_fallocate(file, (off_t)file_size, (off_t)(size - file_size));
-	while (error == EINTR);
-	if (!error)
-		file_size = size;
-	return !error;
+	file_size = size;
+	return true;
 }
 
 static bool map_new_file(int file, const struct counters_header *first)
