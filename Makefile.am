@@ -1,4 +1,5 @@
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) $(OPENCL_CPPFLAGS)
+api_flags = $(OPENCL_CPPFLAGS) $(CUDA_CPPFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) $(api_flags)
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wstrict-prototypes
 if STRICT
 AM_CFLAGS += -Werror
@@ -17,9 +18,15 @@ relative_path = realpath --canonicalize-missing --no-symlinks --relative-to
 include generators/Makefile.am
 include utils/Makefile.am
 include backends/opencl/Makefile.am
+include backends/cuda/Makefile.am
+include backends/cudart/Makefile.am
 include xprof/Makefile.am
+include checks/Makefile.am
 include integration_tests/Makefile.am
 include benchmarks/Makefile.am
 
-.PHONY: generated-headers
+# For the linters.
+.PHONY: generated-headers print-api-flags
 generated-headers: config.h $(BUILT_SOURCES)
+print-api-flags:
+	@echo $(api_flags)

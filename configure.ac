@@ -2,6 +2,7 @@ AC_PREREQ([2.69])
 AC_INIT([thapi], [0.1.0])
 AC_CONFIG_SRCDIR([xprof/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
+m4_include([backends/cuda/configure.m4])
 AC_CONFIG_HEADERS([config.h])
 AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
@@ -58,7 +59,10 @@ AS_IF([test "$with_opencl" != no], [
     [[#include "headers/opencl_api.h"]])
   CPPFLAGS=$saved_CPPFLAGS])
 AM_CONDITIONAL([WITH_OPENCL], [test "$have_opencl" = yes])
-AS_IF([test "$have_opencl" != yes], [AC_MSG_ERROR([no backend can be built. OpenCL: $have_opencl])])
+
+THAPI_CHECK_CUDA
+AS_IF([test "$have_opencl" != yes && test "$with_cuda" = no],
+  [AC_MSG_ERROR([no backend can be built. OpenCL: $have_opencl. CUDA: $have_cuda])])
 
 AC_ARG_WITH([lttng], [AS_HELP_STRING([--without-lttng], [leave out the LTTng-UST transport])], [], [with_lttng=check])
 have_lttng="no (turned off)"
@@ -78,5 +82,8 @@ AC_MSG_NOTICE([
   prefix:     $prefix
   generator:  $PYTHON
   OpenCL:     $have_opencl
+  CUDA:       $have_cuda
+  cudart:     $have_cudart
+  CUPTI:      $have_cupti
   LTTng:      $have_lttng
 ])

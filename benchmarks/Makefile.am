@@ -1,10 +1,23 @@
 benchmark_programs = benchmarks/calls benchmarks/calls_paused benchmarks/launches
+if WITH_CUDA
+benchmark_programs += benchmarks/cuda_calls benchmarks/cuda_launches
+test_programs += benchmarks/cuda_launches
+endif
 EXTRA_PROGRAMS += $(benchmark_programs)
 CLEANFILES += $(benchmark_programs)
 EXTRA_DIST += benchmarks/bench.py benchmarks/measuring.py benchmarks/traces.py
 
+calls_sources = benchmarks/calls.c benchmarks/api.h
+launches_sources = benchmarks/launches.c benchmarks/api.h benchmarks/allocations.h
+benchmarks_calls_SOURCES = $(calls_sources) benchmarks/opencl.c
+benchmarks_launches_SOURCES = $(launches_sources) benchmarks/opencl.c
+benchmarks_cuda_calls_SOURCES = $(calls_sources) benchmarks/cuda.c
+benchmarks_cuda_calls_LDADD = $(cuda_driver)
+benchmarks_cuda_launches_SOURCES = $(launches_sources) benchmarks/cuda.c
+benchmarks_cuda_launches_LDADD = $(cuda_driver)
+
 # Loading libThapi.so switches recording off.
-benchmarks_calls_paused_SOURCES = benchmarks/calls.c
+benchmarks_calls_paused_SOURCES = $(benchmarks_calls_SOURCES)
 benchmarks_calls_paused_LDADD = -lOpenCL libThapi.so.0
 benchmarks_calls_paused_LDFLAGS = -Wl,--no-as-needed,-rpath,$(abs_builddir)
 

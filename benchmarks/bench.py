@@ -41,6 +41,43 @@ def ratio(traced: Sample, baseline: Sample) -> float:
     return traced["ns"] / baseline["ns"]
 
 
+def added_ns(traced: Sample, baseline: Sample) -> float:
+    return traced["ns"] - baseline["ns"]
+
+
+def added_allocations(traced: Sample, baseline: Sample) -> float:
+    return traced["allocations"] - baseline["allocations"]
+
+
+def pinned_to_one_core() -> Command:
+    return ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0)))]
+
+
+def test_driver_cases(prefix: Path, programs: Path, api: str, title: str) -> list[Case]:
+    """Such a driver's calls are so cheap that a ratio would say nothing of a real one."""
+    drivers = programs.parent / "integration_tests/drivers" / api
+    on_driver = ["env", f"LD_LIBRARY_PATH={drivers}"]
+
+    def variants(baseline: Command, traced: Command, launcher: Command) -> dict[str, Command]:
+        start = on_driver + launcher
+        return {"baseline": start + baseline, "iprof": [*start, str(prefix / "bin/iprof"), "--", *traced]}
+
+    def launches(batch: int) -> dict[str, Command]:
+        command = [str(programs / f"{api}_launches"), str(LAUNCHES * 4), str(batch)]
+        return variants([*command, "timed"], [*command, "plain"], pinned_to_one_core())
+
+    calls = [str(programs / f"{api}_calls"), str(CALLS), "1"]
+    if not Path(calls[0]).exists():
+        print(f"{title} is not built, and is not measured.")
+        return []
+    return [
+        Case(f"{title}: a call", "floors", 2, variants(calls, calls, []), bursts, added_floors),
+        Case(f"{title}: launch and wait", "ns", 300, launches(1), bursts, added_ns),
+        Case(f"{title}: 100 to a wait", "ns", 300, launches(100), bursts, added_ns),
+        Case(f"{title}: allocations", "", 0, launches(100), bursts, added_allocations),
+    ]
+
+
 def cases(prefix: Path, programs: Path) -> list[Case]:
     tracers = {"iprof": [str(prefix / "bin/iprof"), "--"]}
     if shutil.which("cliloader"):
@@ -55,8 +92,7 @@ def cases(prefix: Path, programs: Path) -> list[Case]:
 
     def launches(title: str, batch: int) -> Case:
         command = [str(programs / "launches"), str(LAUNCHES if batch > 1 else LAUNCHES // 5), str(batch)]
-        pinned = ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0)))]
-        both = variants([*command, "timed"], [*command, "plain"], pinned)
+        both = variants([*command, "timed"], [*command, "plain"], pinned_to_one_core())
         return Case(title, "times", 1.15, both, bursts, ratio)
 
     paused = [str(programs / "calls_paused"), str(CALLS * 5), "1"]
@@ -69,6 +105,7 @@ def cases(prefix: Path, programs: Path) -> list[Case]:
         launches("a launch and its wait", 1),
         launches("a launch, 100 to a wait", 100),
         Case("clinfo -l, whole process", "times", 1.3, variants(clinfo, clinfo, []), whole_processes, ratio),
+        *test_driver_cases(prefix, programs, "cuda", "CUDA"),
     ]
 
 
@@ -102,7 +139,7 @@ def run_case(case: Case, pairs: int) -> bool:
     if "floor_ns" in rounds[0]["baseline"]:
         baseline += "; a floor is " + readable(median(each["baseline"]["floor_ns"] for each in rounds))
     print(
-        f"{case.title:26} {middle:5.2f} {case.unit:6} {low:5.2f} to {high:4.2f} {case.target:7.2f}"
+        f"{case.title:26} {middle:6.2f} {case.unit:6} {low:6.2f} to {high:6.2f} {case.target:7.2f}"
         f"  {verdict(middle <= case.target):6} {peer:>9}  {baseline}",
         flush=True,
     )
@@ -148,7 +185,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["THAPI_HOME"] = scratch
         print(f"Medians of {arguments.pairs} paired ratios. A floor is two cycle-counter reads.\n")
-        print(f"{'added cost':26} {'iprof':12} {'quartiles':>13} {'target':>7} {'cliloader':>17}  baseline")
+        print(f"{'added cost':26} {'iprof':13} {'quartiles':>16} {'target':>7} {'cliloader':>17}  baseline")
         met = [run_case(case, arguments.pairs) for case in chosen]
         if arguments.only in ("", "memory"):
             met.append(run_footprint(arguments.prefix, arguments.programs, Path(scratch)))

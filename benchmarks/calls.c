@@ -1,17 +1,17 @@
 /*
- * calls COUNT THREADS: for each line of input, makes the cheapest OpenCL call COUNT times in each
+ * calls COUNT THREADS: for each line of input, makes an API's cheapest call COUNT times in each
  * thread, and prints JSON: nanoseconds a call, nanoseconds for the floor, and peak memory.
  */
 #include <pthread.h>
 #include <unistd.h>
 
-#include "integration_tests/programs/setup.h"
+#include "benchmarks/api.h"
+#include "integration_tests/programs/check.h"
 #include "utils/format/clock.h"
 
 #define FLOOR_ROUNDS 100000
 #define MAX_THREADS 64
 
-static cl_platform_id platform;
 static long count;
 static pthread_barrier_t together;
 
@@ -30,14 +30,11 @@ static double measure_floor(void)
 
 static void *make_calls(void *ns_per_call)
 {
-	size_t size;
-
 	pthread_barrier_wait(&together);
 
 	uint64_t start = clock_monotonic_ns();
 
-	for (long i = 0; i < count; i++)
-		clGetPlatformInfo(platform, CL_PLATFORM_PROFILE, 0, NULL, &size);
+	api_make_cheapest_calls(count);
 	*(double *)ns_per_call = (double)(clock_monotonic_ns() - start) / (double)count;
 	return NULL;
 }
@@ -82,7 +79,7 @@ int main(int argc, char **argv)
 
 	REQUIRE(thread_count > 0 && thread_count <= MAX_THREADS);
 	count = strtol(argv[1], NULL, 10);
-	platform = first_platform();
+	api_prepare_calls();
 	pthread_barrier_init(&together, NULL, thread_count);
 	while (getchar() == '\n') {
 		double ns = burst(thread_count);

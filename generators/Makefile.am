@@ -14,12 +14,15 @@ generator_sources = \
 	generators/thapi_gen/pointers.py \
 	generators/thapi_gen/problems.py \
 	generators/thapi_gen/providers.py \
+	generators/thapi_gen/revisions.py \
 	generators/thapi_gen/schema.py \
 	generators/thapi_gen/spec.py \
 	generators/thapi_gen/templates/backend_list.c.jinja \
 	generators/thapi_gen/templates/backend_list.h.jinja \
 	generators/thapi_gen/templates/callback.c.jinja \
 	generators/thapi_gen/templates/entries.c.jinja \
+	generators/thapi_gen/templates/exports.c.jinja \
+	generators/thapi_gen/templates/exports.map.jinja \
 	generators/thapi_gen/templates/functions.h.jinja \
 	generators/thapi_gen/templates/layouts.c.jinja \
 	generators/thapi_gen/templates/provider.h.jinja \
@@ -48,3 +51,7 @@ generated/backend_list.h: generated/backend_list.c ;
 
 BUILT_SOURCES += generated/backend_list.h
 CLEANFILES += generated/backend_list.c generated/backend_list.h
+
+# The generated code is megabytes long, and full debug information doubles the time to compile it.
+generated/%_wrappers.o: override CFLAGS += -g1
+generated/%_providers.o: override CFLAGS += -g1

@@ -14,6 +14,7 @@ test_programs = \
 check_PROGRAMS += $(test_programs)
 # For every program that does not name its own libraries.
 LDADD = -lOpenCL
+driver_cflags = $(library_cflags) -Wno-unused-parameter
 
 integration_tests_programs_toggle_LDADD = -lOpenCL libThapi.so.0
 integration_tests_programs_toggle_LDFLAGS = -Wl,-rpath,$(abs_builddir)
@@ -26,9 +27,11 @@ integration_tests_drivers_opencl_so_SOURCES = \
 	integration_tests/drivers/opencl_commands.c \
 	integration_tests/drivers/opencl_extensions.c \
 	integration_tests/drivers/opencl_platforms.c
-integration_tests_drivers_opencl_so_CFLAGS = $(library_cflags) -Wno-unused-parameter
+integration_tests_drivers_opencl_so_CFLAGS = $(driver_cflags)
 integration_tests_drivers_opencl_so_LDFLAGS = $(library_ldflags)
 integration_tests_drivers_opencl_so_LDADD =
+
+include integration_tests/cuda.am
 
 # The tests use an installed tree, and not where it was configured to be.
 .PHONY: test-setup
@@ -37,7 +40,8 @@ test-setup: all
 	rm -rf stage
 	$(MAKE) $(AM_MAKEFLAGS) install DESTDIR='$(abs_builddir)/stage'
 	printf "%s='%s'\n" PREFIX '$(abs_builddir)/stage$(prefix)' LIBDIR '$(abs_builddir)/stage$(libdir)' \
-		PYTHON '$(PYTHON)' CC '$(CC)' API_FLAGS '$(OPENCL_CPPFLAGS) $(parser_flags)' >test-settings
+		PYTHON '$(PYTHON)' CC '$(CC)' API_FLAGS '$(api_flags) $(parser_flags)' \
+		CUDA_DIRECTORY '$(CUDA_DIRECTORY)' >test-settings
 
 check-local: test-setup
 	THAPI_BUILD='$(abs_builddir)' $(srcdir)/integration_tests/run

@@ -55,6 +55,24 @@ strict_error() {
 	toy_compiles
 }
 
+@test "revisions are paired with their typedefs, and a mismatch is a located error" {
+	copy_toy
+	cat >>toy.h <<-'EOF'
+		toy_status toyRun(int steps), toyRun_v2(long steps), toyRun_v2_own(long steps);
+		typedef toy_status (*toyRun_since900)(int), (*toyRun_since1000)(long), (*toyRun_since1100_own)(long);
+	EOF
+	cat >>toy.yaml <<-'EOF'
+		revisions:
+		  functions: '(?P<base>toyRun)(_v(?P<revision>\d))?(?P<variant>_own)?'
+		  typedefs: '(?P<base>toyRun)_since(?P<since>\d+)(?P<variant>_own)?'
+	EOF
+	generate backend --strict toy.yaml
+	[[ $(grep '{ "toyRun' generated/toy_wrappers.c | cut -d, -f3,4 | xargs) == "900, false } 1000, false } 1100, true }" ]]
+	rm -r generated
+	sed -i 's/since900)(int)/since900)(long)/' toy.h
+	strict_error "toy.h:14:12: error: the revisions of toyRun do not match its typedefs"
+}
+
 @test "a function that cannot be wrapped likewise" {
 	copy_toy
 	echo 'void toyLog(const char *format, ...);' >>toy.h

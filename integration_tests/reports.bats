@@ -64,7 +64,7 @@ FROZEN=$TESTS/frozen/format-1
 
 @test "--metadata" {
 	profile --metadata -- true "an argument"
-	check ".metadata | [.command, .hostname, .backends, .exit_status] == [[\"true\", \"an argument\"], \"$(uname -n)\", \"cl\", 0]"
+	check ".metadata | [.command, .hostname, .backends[:2], .exit_status] == [[\"true\", \"an argument\"], \"$(uname -n)\", \"cl\", 0]"
 	run -0 iprof -r --metadata
 	contains "$output" "Command:       true an argument"
 }

@@ -1,4 +1,4 @@
-# Both libraries are linked as programs: libtool would add nothing but .la files.
+# The libraries are linked as programs: libtool would add nothing but .la files.
 library_cflags = $(AM_CFLAGS) -fPIC -fvisibility=hidden
 library_ldflags = -shared -Wl,-z,defs,--as-needed
 
@@ -32,6 +32,8 @@ libThapiPreload_so_SOURCES = \
 	utils/device/pending.h \
 	utils/device/pending_list.c \
 	utils/device/pending_list.h \
+	utils/device/submission.c \
+	utils/device/submission.h \
 	utils/events/call_events.c \
 	utils/events/call_events.h \
 	utils/events/lttng.c \
@@ -60,6 +62,11 @@ libThapiPreload_so_SOURCES = \
 	utils/intercept/objects.h \
 	utils/intercept/runtime.c \
 	utils/intercept/runtime.h \
+	utils/intercept/symbol_versions.c \
+	utils/intercept/symbol_versions.h \
+	utils/intercept/unknown.c \
+	utils/intercept/unknown.h \
+	utils/intercept/unknown_entries.S \
 	utils/lttng/add_on.h \
 	utils/record/command_rows.c \
 	utils/record/command_rows.h \
@@ -78,16 +85,19 @@ libThapiPreload_so_SOURCES = \
 
 dist_schema_DATA = utils/format/tracer_schema.json
 
-nodist_libThapiLttng_so_SOURCES = generated/tracer_providers.c
-libThapiLttng_so_SOURCES = utils/lttng/add_on.c utils/lttng/fields.h
-# The providers' macros expand to megabytes, for which debug information takes long to make.
-libThapiLttng_so_CFLAGS = $(library_cflags) $(LTTNG_UST_CFLAGS) -Wno-shadow -fno-var-tracking
-libThapiLttng_so_LDFLAGS = $(library_ldflags)
-libThapiLttng_so_LDADD = $(LTTNG_UST_LIBS)
+# An add-on for the tracer's own events; each backend adds one for its events.
+add_on_cflags = $(library_cflags) $(LTTNG_UST_CFLAGS) -Wno-shadow
+nodist_libThapiLttng_tracer_so_SOURCES = generated/tracer_providers.c
+libThapiLttng_tracer_so_SOURCES = utils/lttng/add_on.c utils/lttng/fields.h
+libThapiLttng_tracer_so_CFLAGS = $(add_on_cflags)
+libThapiLttng_tracer_so_LDFLAGS = $(library_ldflags)
+libThapiLttng_tracer_so_LDADD = $(LTTNG_UST_LIBS)
 if WITH_LTTNG
-preload_PROGRAMS += libThapiLttng.so
+preload_PROGRAMS += libThapiLttng_tracer.so
 endif
 generated/tracer_providers.c: utils/format/tracer_schema.json $(generator_sources)
+	$(AM_V_GEN)$(generate) lttng $<
+generated/%_providers.c: generated/%_schema.json
 	$(AM_V_GEN)$(generate) lttng $<
 CLEANFILES += generated/*_providers.c generated/lttng_ust_*.h
 

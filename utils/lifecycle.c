@@ -8,6 +8,8 @@
 #include "utils/device/pending.h"
 #include "utils/events/lttng.h"
 #include "utils/intercept/guard.h"
+#include "utils/intercept/symbol_versions.h"
+#include "utils/intercept/unknown.h"
 #include "utils/record/command_rows.h"
 #include "utils/record/counter_file.h"
 #include "utils/record/names.h"
@@ -43,6 +45,7 @@ static void start_afresh_in_child(void)
 	counter_file_leave_to_parent();
 	names_forget_file();
 	threads_forget_file();
+	unknown_functions_forget_file();
 	devices_forget_file();
 	command_rows_forget_file();
 	if (lttng)
@@ -75,5 +78,6 @@ __attribute__((constructor)) static void process_starts(void)
 __attribute__((destructor)) static void process_exits(void)
 {
 	drain_for_the_last_time();
+	symbol_versions_note_foreign();
 	counter_file_note_exit();
 }

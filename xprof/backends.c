@@ -12,15 +12,26 @@
 static const char *const known_names[] = { "cl",  "ze",	 "cuda", "cudart", "nvtx",
 					   "itt", "mpi", "omp",	 "hip",	   "cxi" };
 
-backend_list backends_built(void)
+static backend_list built(bool with_those_on_request)
 {
 	backend_list list = { 0 };
 
-#define ADD(name, title, level, api) \
-	ARRAY_APPEND(list, (struct backend_choice){ name, title, level });
+#define ADD(name, title, level, api, on_request)    \
+	if (with_those_on_request || !(on_request)) \
+		ARRAY_APPEND(list, (struct backend_choice){ name, title, level });
 	FOR_EACH_BACKEND(ADD)
 #undef ADD
 	return list;
+}
+
+backend_list backends_built(void)
+{
+	return built(true);
+}
+
+backend_list backends_default(void)
+{
+	return built(false);
 }
 
 const struct backend_choice *backends_find(backend_list list, const char *name)

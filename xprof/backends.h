@@ -12,6 +12,7 @@ struct backend_choice {
 typedef ARRAY(struct backend_choice) backend_list;
 
 backend_list backends_built(void);
+backend_list backends_default(void);
 /* Parses the value of -b. A bad one ends iprof. */
 backend_list backends_parse(const char *text, backend_list available);
 const struct backend_choice *backends_find(backend_list list, const char *name);

@@ -58,6 +58,7 @@ static json_t *to_json(const struct description *run)
 			  run->device_timing, "counts_cycles", run->counts_cycles);
 
 	json_object_set_new(root, "mode", json_string(mode_names[run->mode]));
+	json_object_set_new(root, "start_paused", json_boolean(run->start_paused));
 	if (run->transport != TRANSPORT_NONE)
 		json_object_set_new(root, "trace", trace_to_json(run));
 	if (run->ended)
@@ -72,17 +73,14 @@ static json_t *to_json(const struct description *run)
 
 const char *description_write(const struct description *description, const char *directory)
 {
-	const char *path = format_text("%s/" RUN_DESCRIPTION_FILE, directory);
-	const char *draft = format_text("%s.new", path);
 	json_t *root = to_json(description);
 	char *dump = json_dumps(root, JSON_INDENT(2));
 	const char *text = format_text("%s\n", dump ? dump : "");
 
 	free(dump);
 	json_decref(root);
-	if (!file_create(draft, text, strlen(text)) || rename(draft, path))
-		return strerror(errno);
-	return NULL;
+	return file_replace(directory, RUN_DESCRIPTION_FILE, text, strlen(text)) ? NULL
+										 : strerror(errno);
 }
 
 static const char *kept(const char *text)
@@ -177,6 +175,7 @@ static const char *from_json(struct description *run, json_t *root)
 	run->started = kept(run->started);
 	run->mode = mode < 0 ? MODE_DEFAULT : (enum tracing_mode)mode;
 	run->device_timing = device_timing;
+	run->start_paused = json_is_true(json_object_get(root, "start_paused"));
 	run->counts_cycles = counts_cycles;
 	return NULL;
 }

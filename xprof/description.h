@@ -17,6 +17,7 @@ struct description {
 	ARRAY(const char *) command;
 	backend_list backends;
 	bool device_timing;
+	bool start_paused;
 	bool counts_cycles;
 	enum tracing_mode mode;
 	enum transport transport;

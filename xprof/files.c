@@ -2,10 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "utils/format/counters.h"
+#include "xprof/memory.h"
 
 #define FIRST_CAPACITY (64u << 10)
 /* No file of a run is larger. */
@@ -76,4 +78,12 @@ bool file_create(const char *path, const void *bytes, size_t size)
 		unlink(path);
 	errno = error;
 	return !error;
+}
+
+bool file_replace(const char *directory, const char *name, const void *bytes, size_t size)
+{
+	const char *draft = format_text("%s/.%s", directory, name);
+
+	return file_create(draft, bytes, size) &&
+	       !rename(draft, format_text("%s/%s", directory, name));
 }

@@ -1,4 +1,4 @@
-/* Whole files. Both functions set errno when they return false. */
+/* Whole files. The functions set errno when they return false. */
 #pragma once
 
 #include <stdbool.h>
@@ -13,3 +13,5 @@ struct file_content {
 bool file_read(const char *path, struct file_content *content);
 /* The file must be new, and is private to the user. Nothing is left of it after a failure. */
 bool file_create(const char *path, const void *bytes, size_t size);
+/* So that a reader sees the old content or the new, and never a part. */
+bool file_replace(const char *directory, const char *name, const void *bytes, size_t size);

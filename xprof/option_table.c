@@ -18,6 +18,10 @@ const struct option_entry option_table[] = {
 	  "with lttng: send the events to a session of yours", NULL },
 	{ OPTION_PROFILE, "profile", NULL, "time device commands (the default)", NULL },
 	{ OPTION_NO_PROFILE, "no-profile", NULL, "leave queues and events alone", NULL },
+	{ OPTION_CUDA_TIMING, "cuda-timing", "SOURCE",
+	  "events (the default), or cupti for exact times and kernels in graphs", NULL },
+	{ OPTION_START_PAUSED, "start-paused", NULL,
+	  "record nothing until thapi_start() or cudaProfilerStart()", NULL },
 	{ OPTION_TRACE_OUTPUT, "trace-output", "DIR",
 	  "keep the run in DIR, which must be new or empty", NULL },
 

@@ -22,6 +22,8 @@ enum option_key {
 	OPTION_TRANSPORT,
 	OPTION_LTTNG_URL,
 	OPTION_LTTNG_SESSION,
+	OPTION_CUDA_TIMING,
+	OPTION_START_PAUSED,
 };
 
 struct option_entry {

@@ -96,6 +96,15 @@ static long parse_name_size(const char *text)
 	return size;
 }
 
+static enum cuda_timing parse_cuda_timing(const char *text)
+{
+	if (!strcasecmp(text, "cupti"))
+		return CUDA_TIMING_CUPTI;
+	if (strcasecmp(text, "events") != 0)
+		fail(EXIT_USAGE, "--cuda-timing must be events or cupti, not '%s'", text);
+	return CUDA_TIMING_EVENTS;
+}
+
 static void set_format(struct options *options, enum report_format format)
 {
 	if (options->format != FORMAT_TEXT && options->format != format)
@@ -200,6 +209,14 @@ static void apply(struct parser *parser, int key)
 		options->device_timing = false;
 		parser->recording_option = entry_for(key)->name;
 		break;
+	case OPTION_CUDA_TIMING:
+		options->cuda_timing = parse_cuda_timing(optarg);
+		parser->recording_option = entry_for(key)->name;
+		break;
+	case OPTION_START_PAUSED:
+		options->start_paused = true;
+		parser->recording_option = entry_for(key)->name;
+		break;
 	case OPTION_TRACE_OUTPUT:
 		options->trace_output = parse_path(key, optarg);
 		parser->recording_option = entry_for(key)->name;
@@ -301,6 +318,8 @@ static void check_combination(const struct options *options)
 		fail(EXIT_USAGE, "--metadata has no place in CSV; use it with text or --json");
 	if (options->listing && options->format != FORMAT_TEXT)
 		fail(EXIT_USAGE, "--trace lists events as text; get the tally afterwards with -r");
+	if (options->cuda_timing == CUDA_TIMING_CUPTI && !options->device_timing)
+		fail(EXIT_USAGE, "--cuda-timing cupti and --no-profile exclude each other");
 	if (options->from_events && !options->replay)
 		fail(EXIT_USAGE, "--from-events needs --replay");
 	if (!options->analysis &&

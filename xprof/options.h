@@ -13,6 +13,8 @@ struct options {
 
 	const char *backends; /* NULL for the default */
 	bool device_timing;
+	enum cuda_timing cuda_timing;
+	bool start_paused;
 	const char *trace_output;
 	enum tracing_mode mode;
 	enum transport transport;

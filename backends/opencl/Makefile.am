@@ -4,7 +4,9 @@ if WITH_OPENCL
 backend_specs += $(srcdir)/backends/opencl/spec.yaml
 BUILT_SOURCES += generated/opencl_functions.h
 nodist_schema_DATA += generated/opencl_schema.json
-nodist_libThapiLttng_so_SOURCES += generated/opencl_providers.c
+if WITH_LTTNG
+preload_PROGRAMS += libThapiLttng_opencl.so
+endif
 nodist_libThapiPreload_so_SOURCES += generated/opencl_wrappers.c
 libThapiPreload_so_SOURCES += \
 	backends/opencl/command_buffers.c \
@@ -26,8 +28,10 @@ generated/opencl_wrappers.c: backends/opencl/spec.yaml headers/opencl_api.h $(ge
 	$(AM_V_GEN)$(generate_backend) $(srcdir)/backends/opencl/spec.yaml $(OPENCL_CPPFLAGS) $(parser_flags)
 $(opencl_generated): generated/opencl_wrappers.c ;
 
-generated/opencl_providers.c: generated/opencl_wrappers.c
-	$(AM_V_GEN)$(generate) lttng generated/opencl_schema.json
+nodist_libThapiLttng_opencl_so_SOURCES = generated/opencl_providers.c
+libThapiLttng_opencl_so_CFLAGS = $(add_on_cflags)
+libThapiLttng_opencl_so_LDFLAGS = $(library_ldflags)
+libThapiLttng_opencl_so_LDADD = $(LTTNG_UST_LIBS)
 
 EXTRA_DIST += backends/opencl/spec.yaml headers/opencl_api.h
 CLEANFILES += generated/opencl_wrappers.c $(opencl_generated)

@@ -66,7 +66,7 @@ void opencl_command_buffer_enqueued(struct opencl_command *command, const void *
 	struct recorded recorded = recorded_in(buffer);
 	struct command transfer = command->command;
 
-	transfer.name = name_intern_api(call_name(command->call));
+	transfer.name = call_interned_name(command->call);
 	for (transfer.direction = 0; transfer.direction < DIRECTION_COUNT; transfer.direction++)
 		if (recorded.bytes[transfer.direction])
 			command_count_traffic(&transfer, recorded.bytes[transfer.direction]);

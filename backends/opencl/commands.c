@@ -62,7 +62,7 @@ static void release_event(struct runtime *runtime, void *event)
 	OPENCL(runtime, clReleaseEvent)(event);
 }
 
-static const struct timer_ops event_timer = { poll_event, release_event };
+static const struct timer_ops event_timer = { .poll = poll_event, .release = release_event };
 
 /* Not so for a driver that was opened directly and exports only its look-up function. */
 static bool can_time(const struct runtime *runtime)
@@ -139,7 +139,7 @@ void opencl_command_end(struct opencl_command *command, cl_command_queue handle,
 	if (call->kept) {
 		command->command.submit_ticks = call->start_ticks;
 		if (!command->command.name)
-			command->command.name = name_intern_api(call_name(call));
+			command->command.name = call_interned_name(call);
 		if (command->moves_data)
 			command_count_traffic(&command->command, command->command.bytes);
 		if (session->device_timing && !(command->wants_timing && event && *event &&

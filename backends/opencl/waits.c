@@ -66,11 +66,11 @@ cl_int opencl_set_event_callback(const struct call *call, cl_event event, cl_int
 {
 	bool early = trigger > CL_COMPLETE;
 
-	pending_count_hazards(early);
+	pending_count_hazards(&opencl_backend, early);
 
 	cl_int status = REAL(call->binding, clSetEventCallback)(event, trigger, callback, data);
 
-	pending_count_hazards(-(early && status != CL_SUCCESS));
+	pending_count_hazards(&opencl_backend, -(early && status != CL_SUCCESS));
 	return status;
 }
 
@@ -84,5 +84,5 @@ void opencl_event_callback_begins(cl_event event, cl_int status)
 
 void opencl_event_callback_ends(cl_int status)
 {
-	pending_count_hazards(-(status > CL_COMPLETE));
+	pending_count_hazards(&opencl_backend, -(status > CL_COMPLETE));
 }

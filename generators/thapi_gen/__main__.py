@@ -8,8 +8,6 @@ from pathlib import Path
 
 from . import emit, providers, spec
 from .build import build_api
-from .constants import read_constants
-from .parse import read_declarations
 from .problems import GeneratorError, Problems
 
 
@@ -40,10 +38,7 @@ def _run(arguments: argparse.Namespace) -> int:
         return 0
     backend = spec.load(arguments.spec)
     problems = Problems(arguments.strict)
-    declarations = read_declarations(arguments.root / backend.header, backend.declared_in, arguments.flags)
-    files = sorted({Path(each.location.file) for each in declarations})
-    constants = read_constants(backend, arguments.root / backend.header, files, arguments.flags)
-    api = build_api(backend, declarations, constants, problems)
+    api = build_api(backend, arguments.root / backend.header, arguments.flags, problems)
     if problems.fatal:
         return 1
     emit.write_backend(api, arguments.output)

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 from . import hooks, pointers
-from .declarations import Declaration, Kind
-from .model import Api, ConstantGroup, Failure, Function, Hooks, Parameter
+from .constants import read_constants, read_symbol_version
+from .declarations import Declaration, Kind, Member
+from .model import Api, Failure, Function, Hooks, Parameter, Revision
+from .parse import read_declarations
 from .patterns import Patterns
 from .problems import Problems
+from .revisions import read_revisions
 from .spec import Spec, Status
 
 
@@ -29,13 +34,21 @@ def _failure(function: Declaration, status: Status, patterns: Patterns) -> Failu
     return Failure.NEVER
 
 
-def _function(declared: Declaration, spec: Spec, patterns: Patterns, problems: Problems) -> Function:
+def _callback_hooks(function: Declaration, parameter: Member, spec: Spec, patterns: Patterns) -> Hooks | None:
+    if parameter.type.kind is not Kind.CALLBACK:
+        return None
+    if patterns.match(spec.unwrapped_callbacks, function.name, parameter.name):
+        return None
+    return hooks.for_callback(function, parameter, spec, patterns)
+
+
+def _function(declared: Declaration, revision: Revision, spec: Spec, patterns: Patterns, problems: Problems) -> Function:
     parameters = tuple(
         Parameter(
             each.name,
             each.type,
             pointers.explain(declared, each, spec.pointers, patterns, problems),
-            hooks.for_callback(declared, each, spec, patterns) if each.type.kind is Kind.CALLBACK else Hooks(),
+            _callback_hooks(declared, each, spec, patterns),
         )
         for each in declared.parameters
     )
@@ -48,10 +61,13 @@ def _function(declared: Declaration, spec: Spec, patterns: Patterns, problems: P
         minimal=patterns.match(spec.minimal, declared.name),
         failure=_failure(declared, spec.status, patterns),
         hooks=hooks.for_function(declared, spec, patterns, problems),
+        revision=revision,
     )
 
 
-def build_api(spec: Spec, declarations: list[Declaration], constants: dict[str, ConstantGroup], problems: Problems) -> Api:
+def build_api(spec: Spec, header: Path, flags: list[str], problems: Problems) -> Api:
+    declarations = read_declarations(header, spec.declared_in, flags)
+    revisions = read_revisions(spec, header, flags, declarations, problems)
     patterns = Patterns()
     functions = []
     for declared in declarations:
@@ -59,6 +75,8 @@ def build_api(spec: Spec, declarations: list[Declaration], constants: dict[str, 
         if reason:
             problems.report(declared.location, f"cannot wrap {declared.name}: {reason}", "it is not traced")
         else:
-            functions.append(_function(declared, spec, patterns, problems))
+            revision = revisions.get(declared.name, Revision())
+            functions.append(_function(declared, revision, spec, patterns, problems))
     patterns.report_unused(spec.optional, problems)
-    return Api(spec, tuple(functions), constants)
+    constants = read_constants(spec, header, declarations, flags)
+    return Api(spec, tuple(functions), constants, read_symbol_version(spec, header, flags))

@@ -1,13 +1,16 @@
-"""Named constants, for headers that group their macros under comments that name the type."""
+"""Named constants: enumerations, and macros that are grouped under comments that name their type."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
+from .declarations import CType, Declaration, Enumeration
 from .model import Constant, ConstantGroup
 from .parse import evaluate
 from .patterns import Patterns
+from .problems import GeneratorError
 from .spec import Spec
 
 _DEFINE = re.compile(r"\s*#\s*define\s+([A-Z]\w+)\s+\S")
@@ -31,7 +34,7 @@ def _macros_by_comment(files: list[Path], type_prefix: str) -> tuple[list[str], 
     return macros, groups
 
 
-def read_constants(spec: Spec, header: Path, files: list[Path], flags: list[str]) -> dict[str, ConstantGroup]:
+def _from_macros(spec: Spec, header: Path, files: list[Path], flags: list[str]) -> dict[str, ConstantGroup]:
     rules = spec.constants
     if not rules:
         return {}
@@ -52,3 +55,32 @@ def read_constants(spec: Spec, header: Path, files: list[Path], flags: list[str]
         name: ConstantGroup(name in flag_types, tuple(constant(each) for each in members if each in values))
         for name, members in sorted(groups.items())
     }
+
+
+def _enumerations_in(type_: CType) -> Iterator[Enumeration]:
+    if type_.enumeration:
+        yield type_.enumeration
+    for inner in (*([type_.target] if type_.target else []), *(each.type for each in type_.members)):
+        yield from _enumerations_in(inner)
+
+
+def read_constants(
+    spec: Spec, header: Path, declarations: list[Declaration], flags: list[str]
+) -> dict[str, ConstantGroup]:
+    types = [type_ for each in declarations for type_ in (each.result, *(p.type for p in each.parameters))]
+    enumerations = {each.name: each for type_ in types for each in _enumerations_in(type_)}
+    files = sorted({Path(each.location.file) for each in declarations})
+    return _from_macros(spec, header, files, flags) | {
+        name: ConstantGroup(False, tuple(Constant(*value, None) for value in each.values))
+        for name, each in sorted(enumerations.items())
+    }
+
+
+def read_symbol_version(spec: Spec, header: Path, flags: list[str]) -> str | None:
+    if not spec.symbol_version:
+        return None
+    macro = spec.symbol_version.number
+    values, _ = evaluate(header, [macro.text], "", flags)
+    if not values:
+        raise GeneratorError(macro.location, f"{spec.header} has no number '{macro.text}'")
+    return f"{spec.symbol_version.prefix}{values[macro.text]}"

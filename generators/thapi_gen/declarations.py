@@ -23,6 +23,12 @@ class Kind(Enum):
 
 
 @dataclass(frozen=True)
+class Enumeration:
+    name: str
+    values: tuple[tuple[str, int], ...]
+
+
+@dataclass(frozen=True)
 class CType:
     kind: Kind
     spelling: str
@@ -32,6 +38,7 @@ class CType:
     target: CType | None = None
     # A structure's fields, or a callback's parameters.
     members: tuple[Member, ...] = ()
+    enumeration: Enumeration | None = None
 
     def declare(self, name: str) -> str:
         if "(" in self.spelling or "[" in self.spelling:

@@ -41,7 +41,17 @@ def write_backend(api: Api, directory: Path) -> None:
         spec=api.spec,
         functions=api.functions,
         events=events_of(api),
+        symbol_version=api.symbol_version,
     )
+    if api.symbol_version:
+        for file in ("exports.c", "exports.map"):
+            _render(
+                f"{file}.jinja",
+                directory / f"{name}_{file}",
+                spec=api.spec,
+                functions=api.functions,
+                symbol_version=api.symbol_version,
+            )
     text = json.dumps(schema.describe(api), separators=(",", ":"))
     (directory / f"{name}_schema.json").write_text(text + "\n", encoding="utf-8")
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .declarations import CType, Kind
 from .model import Api, Failure, Function, Parameter, Pointee
@@ -46,9 +46,14 @@ class Event:
     fields: tuple[Field, ...]
 
 
-def _constants_of(type_: CType, api: Api) -> str | None:
-    name = type_.spelling.removeprefix("const ")
+def constants_of(type_: CType, api: Api) -> str | None:
+    name = type_.enumeration.name if type_.enumeration else type_.spelling.removeprefix("const ")
     return name if name in api.constants else None
+
+
+def _by_value(name: str, type_: CType, word: int, constants: str | None) -> Field:
+    """The word of a structure that does not fit in one is its address."""
+    return Field(name, type_, word, Pointee("value") if type_.size > 8 else None, constants)
 
 
 def _pointed_to(api: Api, function: Function, parameter: Parameter, direction: str) -> list[Field]:
@@ -62,37 +67,41 @@ def _pointed_to(api: Api, function: Function, parameter: Parameter, direction: s
         return []
     words = {each.name: i for i, each in enumerate(function.parameters)}
     filled = function.parameters[words[pointee.filled]].type.target if pointee.filled else None
-    return [
-        Field(
-            name=parameter.name + ("_val" if pointee.shape in ("value", "string") else "_vals"),
-            type=_BYTE if pointee.shape == "blob" else target,
-            word=words[parameter.name],
-            pointee=pointee,
-            constants=_constants_of(target, api),
-            length=int(pointee.length) if pointee.length and pointee.length.isdecimal() else 1,
-            length_word=words.get(pointee.length or ""),
-            # The wrapper asks for it even if the application does not, and keeps that pointer apart.
-            filled_word=len(words) + 3 if filled else None,
-            filled_size=filled.size if filled else 0,
-            sizes_word=words.get(pointee.sizes or ""),
-        )
-    ]
+    length = function.parameters[words[pointee.length]].type if pointee.length in words else None
+    field = Field(
+        name=parameter.name + ("_val" if pointee.shape in ("value", "string") else "_vals"),
+        type=_BYTE if pointee.shape == "blob" else target,
+        word=words[parameter.name],
+        pointee=pointee,
+        constants=constants_of(target, api),
+        length=int(pointee.length) if pointee.length and pointee.length.isdecimal() else 1,
+        length_word=words.get(pointee.length or ""),
+        # The wrapper asks for it even if the application does not, and keeps that pointer apart.
+        filled_word=len(words) + 3 if filled else None,
+        filled_size=filled.size if filled else 0,
+        sizes_word=words.get(pointee.sizes or ""),
+    )
+    if length and length.target:
+        return [
+            replace(
+                field,
+                length=0,
+                length_word=None,
+                filled_word=field.length_word,
+                filled_size=length.target.size,
+            )
+        ]
+    return [field]
 
 
 def _events_of(api: Api, number: int, function: Function) -> list[Event]:
     parameters = function.parameters
     result, status, failed = range(len(parameters), len(parameters) + 3)
-    entry = [Field(p.name, p.type, i, constants=_constants_of(p.type, api)) for i, p in enumerate(parameters)]
+    entry = [_by_value(p.name, p.type, i, constants_of(p.type, api)) for i, p in enumerate(parameters)]
     exit_ = [Field("failed", _BYTE, failed)]
     if function.returns:
-        exit_.append(
-            Field(
-                "result",
-                function.result,
-                result,
-                constants=STATUS if function.failure is Failure.RESULT else None,
-            )
-        )
+        names = constants_of(function.result, api) or (STATUS if function.failure is Failure.RESULT else None)
+        exit_.append(_by_value("result", function.result, result, names))
     for parameter in parameters:
         entry += _pointed_to(api, function, parameter, "in")
         target = parameter.type.target

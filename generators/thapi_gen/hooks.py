@@ -35,7 +35,9 @@ def for_function(function: Declaration, spec: Spec, patterns: Patterns, problems
     rules = [
         rule
         for rule in spec.hooks
-        if patterns.match(rule.patterns, function.name) and all(function.parameter(n) for n in rule.having)
+        if patterns.match(rule.patterns, function.name)
+        and not patterns.match(rule.exceptions, function.name)
+        and all(function.parameter(n) for n in rule.having)
     ]
     state = next((rule.state for rule in rules if rule.state), None)
     replacements = [rule.instead for rule in rules if rule.instead]
@@ -53,6 +55,7 @@ def for_function(function: Declaration, spec: Spec, patterns: Patterns, problems
             before=tuple(_resolve(rule.before, before) for rule in rules if rule.before),
             instead=replacements[0].text if replacements else None,
             after=tuple(_resolve(rule.after, after) for rule in rules if rule.after),
+            failed=tuple(_resolve(rule.failed, after) for rule in rules if rule.failed),
         )
     except _UnknownArgumentError as error:
         # A function's hooks depend on each other, so it gets all or none.

@@ -56,6 +56,7 @@ class Hooks:
     before: tuple[Hook, ...] = ()
     instead: str | None = None
     after: tuple[Hook, ...] = ()
+    failed: tuple[Hook, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class Parameter:
     name: str
     type: CType
     pointee: Pointee | None
-    callback_hooks: Hooks
+    callback_hooks: Hooks | None  # for a callback that is wrapped
 
     @property
     def variable(self) -> str:
@@ -80,6 +81,12 @@ class Failure(Enum):
 
 
 @dataclass(frozen=True)
+class Revision:
+    since: int = 0  # the version of the API that brought it
+    is_variant: bool = False
+
+
+@dataclass(frozen=True)
 class Function:
     name: str
     result: CType
@@ -88,6 +95,7 @@ class Function:
     minimal: bool
     failure: Failure
     hooks: Hooks
+    revision: Revision
 
     @property
     def returns(self) -> bool:
@@ -95,7 +103,7 @@ class Function:
 
     @property
     def callbacks(self) -> list[Parameter]:
-        return [each for each in self.parameters if each.type.kind is Kind.CALLBACK]
+        return [each for each in self.parameters if each.callback_hooks]
 
     @property
     def filling(self) -> tuple[Parameter, Parameter] | None:
@@ -129,3 +137,4 @@ class Api:
     spec: Spec
     functions: tuple[Function, ...]
     constants: dict[str, ConstantGroup]
+    symbol_version: str | None

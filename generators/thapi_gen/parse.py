@@ -17,7 +17,7 @@ from clang.cindex import (
     TypeKind,
 )
 
-from .declarations import CType, Declaration, Kind, Member
+from .declarations import CType, Declaration, Enumeration, Kind, Member
 from .problems import GeneratorError, Location
 
 _KINDS = {
@@ -56,6 +56,18 @@ def _pointer(plain: CType, target: Type, where: Location, deep: bool) -> CType:
     return replace(plain, kind=Kind.POINTER, target=_type(target, where, deep))
 
 
+_enumerations: dict[str, Enumeration] = {}
+
+
+def _enumeration(type_: Type) -> Enumeration:
+    name = type_.get_canonical().spelling.removeprefix("const ").removeprefix("enum ")
+    if name not in _enumerations:
+        constants = type_.get_declaration().get_children()
+        values = [(c.spelling, c.enum_value) for c in constants if c.kind == CursorKind.ENUM_CONSTANT_DECL]
+        _enumerations[name] = Enumeration(name, tuple(values))
+    return _enumerations[name]
+
+
 def _type(type_: Type, where: Location, deep: bool = True) -> CType:
     """Only `deep` types list a structure's fields, which ends the walk of a linked list."""
     bare = _without_typedefs(type_)
@@ -67,9 +79,9 @@ def _type(type_: Type, where: Location, deep: bool = True) -> CType:
     if bare.kind in _ARRAYS:
         return replace(plain, kind=Kind.ARRAY, target=_type(bare.element_type, where, deep))
     if bare.kind == TypeKind.RECORD:
-        fields = tuple(_field(each) for each in bare.get_fields()) if deep else ()
-        return replace(plain, kind=Kind.STRUCTURE, members=fields)
-    return plain
+        fields = [each for each in bare.get_fields() if not each.is_bitfield()] if deep else []
+        return replace(plain, kind=Kind.STRUCTURE, members=tuple(_field(each) for each in fields))
+    return replace(plain, enumeration=_enumeration(bare)) if bare.kind == TypeKind.ENUM else plain
 
 
 def _field(field: Cursor) -> Member:
@@ -100,14 +112,26 @@ def _declaration(function: Cursor) -> Declaration:
     return Declaration(function.spelling, _type(function.result_type, where), parameters, where, variadic)
 
 
-def read_declarations(header: Path, declared_in: tuple[str, ...], flags: list[str]) -> list[Declaration]:
-    """The functions that `header` brings in from the files `declared_in`, sorted by name."""
+def _parse(header: Path, flags: list[str]) -> TranslationUnit:
     try:
-        unit = Index.create().parse(
+        return Index.create().parse(
             str(header), ["-x", "c", *flags], options=TranslationUnit.PARSE_SKIP_FUNCTION_BODIES
         )
     except TranslationUnitLoadError as error:
         raise GeneratorError(str(header), "libclang cannot read this file") from error
+
+
+def read_function_types(header: Path, flags: list[str]) -> dict[str, CType]:
+    """The typedefs of pointers to functions."""
+    cursors = _parse(header, flags).cursor.get_children()
+    typedefs = [each for each in cursors if each.kind == CursorKind.TYPEDEF_DECL]
+    types = {each.spelling: _type(each.type, _location(each.location), deep=False) for each in typedefs}
+    return {name: type_ for name, type_ in types.items() if type_.kind is Kind.CALLBACK}
+
+
+def read_declarations(header: Path, declared_in: tuple[str, ...], flags: list[str]) -> list[Declaration]:
+    """The functions that `header` brings in from the files `declared_in`, sorted by name."""
+    unit = _parse(header, flags)
 
     # Other errors are in system headers, which may be written for another compiler.
     for diagnostic in unit.diagnostics:

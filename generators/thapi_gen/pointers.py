@@ -39,11 +39,12 @@ def explain(
         if patterns.match(rule.names, function.name, parameter.name)
         and not patterns.match(rule.exceptions, function.name, parameter.name)
     ]
+    is_text = target.kind is Kind.CHARACTER and target.const
     for rule in named:
-        if _fits(rule, function, target):
+        if not (is_text and rule.shape == "value") and _fits(rule, function, target):
             direction = rule.direction or ("in" if _is_input(target) or rule.shape == "address" else "out")
             return Pointee(rule.shape, direction, rule.length, rule.filled, rule.sizes)
-    if target.kind is Kind.CHARACTER and target.const:
+    if is_text:
         return Pointee("string")
     problems.report(
         parameter.location,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .declarations import CType, Kind
-from .events import Event, Field, events_of
+from .events import Event, Field, constants_of, events_of
 from .model import Api, ConstantGroup
 
 Json = dict[str, object]
@@ -14,7 +14,7 @@ def _type(api: Api, type_: CType, size: int) -> Json:
     if type_.kind is Kind.STRUCTURE and size == type_.size:
         described["fields"] = [
             {"name": each.name, "offset": each.offset, "type": _type(api, each.type, each.type.size)}
-            | ({"constants": each.type.spelling} if each.type.spelling in api.constants else {})
+            | ({"constants": names} if (names := constants_of(each.type, api)) else {})
             for each in type_.members
             if each.name.isidentifier()
         ]

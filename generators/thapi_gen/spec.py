@@ -11,7 +11,7 @@ from .located_yaml import Value, Word
 from .problems import GeneratorError, Location
 
 _SHAPES_WITH_LENGTH = ["array", "blob", "strings", "blobs"]
-_SHAPES = ["value", "properties", "address", *_SHAPES_WITH_LENGTH]
+_SHAPES = ["value", "string", "properties", "address", *_SHAPES_WITH_LENGTH]
 
 
 @dataclass(frozen=True)
@@ -35,11 +35,13 @@ class HookCall:
 @dataclass(frozen=True)
 class HookRule:
     patterns: tuple[Word, ...]
+    exceptions: tuple[Word, ...]
     having: tuple[str, ...]
     state: str | None
     before: HookCall | None
     instead: Word | None
     after: HookCall | None
+    failed: HookCall | None
 
 
 @dataclass(frozen=True)
@@ -64,20 +66,36 @@ class ConstantRules:
 
 
 @dataclass(frozen=True)
+class RevisionRules:
+    functions: re.Pattern[str]
+    typedefs: re.Pattern[str]
+
+
+@dataclass(frozen=True)
+class SymbolVersion:
+    prefix: str
+    number: Word
+
+
+@dataclass(frozen=True)
 class Spec:
     api: str
     option: str
     level: int
+    on_request: bool
     header: str
     hooks_header: str | None
     declared_in: tuple[str, ...]
     exported_headers: tuple[str, ...]
     exported_functions: tuple[Word, ...]
+    symbol_version: SymbolVersion | None
+    revisions: RevisionRules | None
     status: Status
     optional: tuple[str, ...]
     minimal: tuple[Word, ...]
     constants: ConstantRules | None
     pointers: tuple[PointerRule, ...]
+    unwrapped_callbacks: tuple[Word, ...]
     callbacks: tuple[HookRule, ...]
     hooks: tuple[HookRule, ...]
 
@@ -110,11 +128,13 @@ def _hook_rule(value: Value, other_keys: list[str]) -> HookRule:
     fields = value.fields(["for"], ["before", "after", *other_keys])
     return HookRule(
         patterns=fields.words("for"),
+        exceptions=fields.words("except"),
         having=fields.texts("having"),
         state=fields.text("state"),
         before=_hook_call(fields["before"]) if "before" in fields else None,
         instead=fields["instead"].word() if "instead" in fields else None,
         after=_hook_call(fields["after"]) if "after" in fields else None,
+        failed=_hook_call(fields["failed"]) if "failed" in fields else None,
     )
 
 
@@ -149,26 +169,58 @@ def _constant_rules(value: Value) -> ConstantRules:
     )
 
 
+def _name_pattern(value: Value, groups: set[str]) -> re.Pattern[str]:
+    try:
+        pattern = re.compile(value.text())
+    except re.error as error:
+        raise GeneratorError(value.location, f"not a regular expression: {error}") from error
+    if set(pattern.groupindex) != groups:
+        raise GeneratorError(value.location, f"expected the groups {', '.join(sorted(groups))}")
+    return pattern
+
+
+def _revision_rules(value: Value) -> RevisionRules:
+    fields = value.fields(["functions", "typedefs"], [])
+    return RevisionRules(
+        _name_pattern(fields["functions"], {"base", "revision", "variant"}),
+        _name_pattern(fields["typedefs"], {"base", "since", "variant"}),
+    )
+
+
+def _symbol_version(value: Value) -> SymbolVersion:
+    fields = value.fields(["prefix", "number"], [])
+    return SymbolVersion(fields["prefix"].text(), fields["number"].word())
+
+
 def load(path: Path) -> Spec:
     fields = located_yaml.load(path).fields(
         ["api", "option", "level", "header", "declared_in", "exported", "status"],
-        ["hooks_header", "optional", "minimal", "constants", "pointers", "callbacks", "hooks"],
+        [
+            *("on_request", "hooks_header", "revisions", "optional", "minimal", "constants"),
+            *("pointers", "unwrapped_callbacks", "callbacks", "hooks"),
+        ],
     )
-    exported = fields["exported"].fields([], ["declared_in", "functions"])
+    exported = fields["exported"].fields([], ["declared_in", "functions", "symbol_version"])
+    version = exported.get("symbol_version")
+    hook_keys = ["except", "having", "state", "instead", "failed"]
     return Spec(
         api=fields["api"].text(),
         option=fields["option"].text(),
         level=fields["level"].number(),
+        on_request="on_request" in fields and fields["on_request"].one_of(["true", "false"]) == "true",
         header=fields["header"].text(),
         hooks_header=fields.text("hooks_header"),
         declared_in=fields.texts("declared_in"),
         exported_headers=exported.texts("declared_in"),
         exported_functions=exported.words("functions"),
+        symbol_version=_symbol_version(version) if version else None,
+        revisions=_revision_rules(fields["revisions"]) if "revisions" in fields else None,
         status=_status(fields["status"]),
         optional=fields.texts("optional"),
         minimal=fields.words("minimal"),
         constants=_constant_rules(fields["constants"]) if "constants" in fields else None,
         pointers=tuple(_pointer_rule(each) for each in fields.each("pointers")),
+        unwrapped_callbacks=fields.words("unwrapped_callbacks"),
         callbacks=tuple(_hook_rule(each, []) for each in fields.each("callbacks")),
-        hooks=tuple(_hook_rule(each, ["having", "state", "instead"]) for each in fields.each("hooks")),
+        hooks=tuple(_hook_rule(each, hook_keys) for each in fields.each("hooks")),
     )

@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "headers/opencl_api.h"
 #include "integration_tests/programs/check.h"
 
 /* After the above, which sets the version. */

@@ -10,6 +10,7 @@
 #include <dlfcn.h>
 #include <sys/mman.h>
 
+#include "headers/opencl_api.h"
 #include "integration_tests/programs/check.h"
 
 #pragma weak clGetPlatformIDs

@@ -1,6 +1,7 @@
 /* The application's own preloaded library, which finds the next definitions with RTLD_NEXT. */
 #include <dlfcn.h>
 
+#include "headers/opencl_api.h"
 #include "integration_tests/programs/check.h"
 
 #define NEXT(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))

@@ -1,5 +1,6 @@
 #include <dlfcn.h>
 
+#include "headers/opencl_api.h"
 #include "integration_tests/programs/check.h"
 
 int run(void);

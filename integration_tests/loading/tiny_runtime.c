@@ -1,6 +1,7 @@
 /* A runtime that only says which file it is, and counts its calls since it was loaded. */
 #include <dlfcn.h>
 
+#include "headers/opencl_api.h"
 #include "integration_tests/programs/check.h"
 
 static int calls;

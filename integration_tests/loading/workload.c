@@ -4,6 +4,7 @@
  */
 #include <dlfcn.h>
 
+#include "headers/opencl_api.h"
 #include "integration_tests/programs/check.h"
 
 #ifdef OPENED

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "integration_tests/programs/scenario.h"
+#include "integration_tests/programs/setup.h"
 
 #define SHOW(call) printf("%s: %lld\n", #call, (long long)(call))
 

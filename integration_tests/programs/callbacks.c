@@ -3,6 +3,7 @@
 #include <semaphore.h>
 
 #include "integration_tests/programs/scenario.h"
+#include "integration_tests/programs/setup.h"
 
 #define CHAIN 200
 

@@ -7,11 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "headers/opencl_api.h"
-
 #define EXPECT(actual, expected) \
 	expect_equal((long long)(actual), (long long)(expected), #actual, __FILE__, __LINE__)
-#define CHECK(status) EXPECT(status, CL_SUCCESS)
+#define CHECK(status) EXPECT(status, 0)
 #define REQUIRE(condition) EXPECT(!!(condition), true)
 
 static inline void expect_equal(long long actual, long long expected, const char *text,

@@ -2,6 +2,7 @@
 #include <pthread.h>
 
 #include "integration_tests/programs/scenario.h"
+#include "integration_tests/programs/setup.h"
 #include "utils/format/clock.h"
 
 #define THREADS 4

@@ -3,6 +3,7 @@
 #include <signal.h>
 
 #include "integration_tests/programs/scenario.h"
+#include "integration_tests/programs/setup.h"
 
 #define LAUNCHES 10
 

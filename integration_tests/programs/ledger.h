@@ -2,6 +2,7 @@
 #pragma once
 
 #include "integration_tests/programs/scenario.h"
+#include "integration_tests/programs/setup.h"
 
 #define LEDGER_SIZE 64
 

@@ -2,6 +2,7 @@
 #include <sys/mman.h>
 
 #include "integration_tests/programs/scenario.h"
+#include "integration_tests/programs/setup.h"
 
 #define LINE(format, ...) printf("line lttng_ust_opencl:" format "\n", ##__VA_ARGS__)
 #define P(pointer) ((size_t)(pointer))

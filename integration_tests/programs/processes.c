@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 
 #include "integration_tests/programs/scenario.h"
+#include "integration_tests/programs/setup.h"
 
 static char *program;
 static cl_platform_id platform;

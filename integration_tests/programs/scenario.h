@@ -3,7 +3,7 @@
 
 #include <stdarg.h>
 
-#include "integration_tests/programs/setup.h"
+#include "integration_tests/programs/check.h"
 
 struct scenario {
 	const char *name;
@@ -53,15 +53,3 @@ static inline void expect_commands(const char *name, long timed, long untimed)
 {
 	expect("commands(\"%s\") == %ld and .run.untimed_commands == %ld", name, timed, untimed);
 }
-
-static inline cl_event make_gate(const struct opencl *cl)
-{
-	cl_int status;
-	cl_event gate = clCreateUserEvent(cl->context, &status);
-
-	CHECK(status);
-	return gate;
-}
-
-#define EXTENSION(platform, function) \
-	((__typeof__(&(function)))clGetExtensionFunctionAddressForPlatform(platform, #function))

@@ -1,6 +1,7 @@
 /* The set-up that most test programs share. */
 #pragma once
 
+#include "headers/opencl_api.h"
 #include "integration_tests/programs/check.h"
 
 struct opencl {
@@ -107,3 +108,15 @@ static inline void query(cl_platform_id platform, long times)
 	for (long i = 0; i < times; i++)
 		CHECK(clGetPlatformInfo(platform, CL_PLATFORM_NAME, 0, NULL, &size));
 }
+
+static inline cl_event make_gate(const struct opencl *cl)
+{
+	cl_int status;
+	cl_event gate = clCreateUserEvent(cl->context, &status);
+
+	CHECK(status);
+	return gate;
+}
+
+#define EXTENSION(platform, function) \
+	((__typeof__(&(function)))clGetExtensionFunctionAddressForPlatform(platform, #function))

@@ -1,5 +1,6 @@
 /* The tracer's data structures against plain arrays, on random operations. */
 #include "integration_tests/programs/scenario.h"
+#include "integration_tests/programs/setup.h"
 #include "utils/base/handle_map.h"
 #include "utils/device/busy.h"
 

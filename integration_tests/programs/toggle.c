@@ -4,6 +4,7 @@
 
 #include "headers/thapi.h"
 #include "integration_tests/programs/scenario.h"
+#include "integration_tests/programs/setup.h"
 
 static char *program;
 

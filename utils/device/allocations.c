@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "utils/base/lock.h"
+#include "utils/device/command.h"
 
 struct range {
 	uintptr_t start;
@@ -70,7 +71,6 @@ size_t allocations_size_around(const void *address)
 
 enum direction allocations_direction(const void *source, const void *destination)
 {
-	if (allocations_size_around(source))
-		return allocations_size_around(destination) ? DIRECTION_D2D : DIRECTION_D2H;
-	return allocations_size_around(destination) ? DIRECTION_H2D : DIRECTION_OTHER;
+	return direction_between(allocations_size_around(source),
+				 allocations_size_around(destination));
 }

@@ -1,7 +1,7 @@
 #include "utils/device/command.h"
 
 #include "utils/base/lock.h"
-#include "utils/events/tracer_events.h"
+#include "utils/device/submission.h"
 #include "utils/record/command_rows.h"
 #include "utils/record/row.h"
 #include "utils/record/session.h"
@@ -23,11 +23,6 @@ void command_count_untimed(const struct command *command)
 {
 	tracer_lock();
 
-	struct counter_row *row = command_row(RECORD_COMMANDS, command);
-
-	if (row)
-		row->submitted++;
-	if (row && session_keeps_events)
-		event_submit(row, &(struct command_origin){ 0 });
+	submission_open(&(struct submission){ 0 }, command);
 	tracer_unlock();
 }

@@ -24,9 +24,17 @@ static inline void command_init(struct command *command, const struct backend *b
 	command->backend = backend;
 	command->name = NULL;
 	command->device = NULL;
+	command->queue = NULL;
 	command->bytes = 0;
 	command->direction = DIRECTION_OTHER;
 	command->has_shape = false;
+}
+
+static inline enum direction direction_between(bool from_device, bool to_device)
+{
+	if (from_device)
+		return to_device ? DIRECTION_D2D : DIRECTION_D2H;
+	return to_device ? DIRECTION_H2D : DIRECTION_OTHER;
 }
 
 /* Counts bytes that the runtime has agreed to move. */

@@ -86,6 +86,12 @@ uint64_t device_add_work(struct device *device, struct interval work, uint64_t s
 	return added;
 }
 
+uint64_t device_add_lone_work(struct device *device, uint64_t duration)
+{
+	device->record->busy_ns += duration;
+	return duration;
+}
+
 /*
  * A command is queued after its call began, so each gives a lower bound on how the clocks relate.
  * The best bound so far is the anchor; it weakens with distance, since the clocks drift. One anchor

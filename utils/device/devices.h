@@ -10,8 +10,9 @@ struct device *device_of(const void *handle, const void *subdevice, const char *
 
 /* These need the tracer's lock. The offset in the counter file is 0 if there is no room. */
 uint32_t device_offset(struct device *device);
-/* Returns what the work adds to the busy time. */
+/* Both return what the work adds to the busy time. */
 uint64_t device_add_work(struct device *device, struct interval work, uint64_t submit_ticks);
+uint64_t device_add_lone_work(struct device *device, uint64_t duration);
 
 /* When a command started, in the host's ticks. Never before its submission. */
 uint64_t device_start_on_host(struct device *device, uint64_t submit_ticks, uint64_t queued_ns,

@@ -14,6 +14,7 @@ static bool exit_handler_is_set;
 /* So that a command that can never start delays the exit once, not at each drain. */
 static bool submitted_since_drain;
 static bool runtimes_may_be_gone;
+static const struct drain_source *other_source;
 
 static void drain_from_exit_handler(void)
 {
@@ -34,18 +35,41 @@ void drain_expect_work(void)
 		atexit(drain_from_exit_handler);
 }
 
+void drain_set_source(const struct drain_source *source)
+{
+	__atomic_store_n(&other_source, source, __ATOMIC_RELEASE);
+}
+
+void drain_until(bool (*is_done)(void *data), void *data)
+{
+	uint64_t deadline = clock_monotonic_ns() + DRAIN_NS;
+
+	while (!is_done(data) && clock_monotonic_ns() < deadline)
+		nanosleep(&(struct timespec){ 0, POLL_PAUSE_NS }, NULL);
+}
+
+static bool harvest_all(void *data)
+{
+	const struct drain_source *source = data;
+
+	pending_harvest_thoroughly(NULL);
+	return (!source || source->harvest()) && !pending_any();
+}
+
 void drain(void)
 {
-	if (!pending_any() || runtimes_may_be_gone || guard_call_was_interrupted())
+	const struct drain_source *source = __atomic_load_n(&other_source, __ATOMIC_ACQUIRE);
+
+	if ((!pending_any() && !source) || runtimes_may_be_gone || guard_call_was_interrupted())
 		return;
 
 	int saved_errno = errno;
-	bool wait = __atomic_exchange_n(&submitted_since_drain, false, __ATOMIC_RELAXED);
-	uint64_t deadline = clock_monotonic_ns() + (wait ? DRAIN_NS : 0);
 
-	pending_harvest_thoroughly(NULL);
-	while (pending_any() && clock_monotonic_ns() < deadline) {
-		nanosleep(&(struct timespec){ 0, POLL_PAUSE_NS }, NULL);
+	if (__atomic_exchange_n(&submitted_since_drain, false, __ATOMIC_RELAXED)) {
+		drain_until(harvest_all, (void *)source);
+		if (source)
+			source->give_up();
+	} else {
 		pending_harvest_thoroughly(NULL);
 	}
 	errno = saved_errno;

@@ -6,14 +6,10 @@
 #include "utils/device/pending.h"
 
 #include "utils/base/lock.h"
-#include "utils/device/devices.h"
 #include "utils/device/drain.h"
 #include "utils/device/pending_list.h"
 #include "utils/intercept/guard.h"
 #include "utils/intercept/runtime.h"
-#include "utils/record/command_rows.h"
-#include "utils/record/row.h"
-#include "utils/record/session.h"
 
 /* A program that never waits is harvested at every so many submissions. */
 #define HARVEST_PERIOD 256
@@ -29,7 +25,7 @@
 enum patience { PATIENCE_USUAL, PATIENCE_ON_CREDIT, PATIENCE_ENDLESS };
 
 static unsigned credit;
-static int hazards;
+static int hazards[BACKEND_COUNT];
 
 struct poll {
 	struct pending *pending;
@@ -41,16 +37,23 @@ static bool ask(struct poll *poll, bool likely_finished)
 {
 	const struct timer *timer = &poll->pending->timer;
 
-	poll->result = timer->ops->poll(timer->runtime, timer->event, poll->pending->submit_ticks,
-					likely_finished, &poll->times);
+	poll->times.ran_alone = false;
+	poll->result =
+		timer->ops->poll(timer->runtime, timer->event, poll->pending->submission.ticks,
+				 likely_finished, &poll->times);
 	return poll->result != POLL_RUNNING;
 }
 
 /* Returns how many are unfinished. On an in-order queue the last one tells much about the rest. */
 static unsigned ask_all(struct poll *polls, unsigned count, bool out_of_order)
 {
-	const struct backend *backend = polls[0].pending->timer.runtime->backend;
+	const struct timer *timer = &polls[0].pending->timer;
+	const struct backend *backend = timer->runtime->backend;
 	const struct binding *guard = guard_raise(backend);
+
+	if (timer->ops->begin_polls)
+		timer->ops->begin_polls(timer->event);
+
 	bool last_finished = ask(&polls[count - 1], false);
 	unsigned unfinished = !last_finished;
 
@@ -61,21 +64,10 @@ static unsigned ask_all(struct poll *polls, unsigned count, bool out_of_order)
 		if (!out_of_order && !last_finished)
 			break;
 	}
+	if (timer->ops->end_polls)
+		timer->ops->end_polls(timer->event);
 	guard_restore(backend, guard);
 	return unfinished;
-}
-
-static void record(const struct pending *pending, const struct device_times *times)
-{
-	uint64_t duration = times->work.end - times->work.start;
-	uint64_t busy = device_add_work(pending->device, times->work, pending->submit_ticks);
-
-	row_add(pending->row, duration);
-	if (session_keeps_events)
-		event_command(pending->row, &pending->origin, pending->submit_ticks,
-			      device_start_on_host(pending->device, pending->submit_ticks,
-						   times->queued, times->work.start),
-			      duration, busy);
 }
 
 /* A command that is done with goes onto `finished`. */
@@ -84,7 +76,7 @@ static void settle(const struct poll *poll, struct pending **finished)
 	struct pending *pending = poll->pending;
 
 	if (poll->result == POLL_TIMED && !pending->recorded)
-		record(pending, &poll->times);
+		submission_settle(&pending->submission, &poll->times);
 	pending->recorded |= poll->result != POLL_RUNNING;
 	if (--pending->pollers == 0 && pending->recorded) {
 		pending_list_remove(pending);
@@ -148,9 +140,9 @@ static bool may_poll(void)
 	return !guard_runtime_locks;
 }
 
-static bool has_hazards(void)
+static bool has_hazards(const struct backend *backend)
 {
-	return __atomic_load_n(&hazards, __ATOMIC_SEQ_CST) > 0;
+	return __atomic_load_n(&hazards[backend->index], __ATOMIC_SEQ_CST) > 0;
 }
 
 static bool goes_on(const struct pending_queue *queue, enum patience patience, unsigned unfinished)
@@ -198,31 +190,23 @@ void pending_submit(struct pending_queue *queue, const struct command *command,
 	drain_expect_work();
 	tracer_lock();
 
-	struct counter_row *row = command_row(RECORD_COMMANDS, command);
-	struct pending *pending = row ? pending_list_append(queue, timer) : NULL;
+	struct submission submission;
+	struct pending *pending =
+		submission_open(&submission, command) ? pending_list_append(queue, timer) : NULL;
 
-	struct command_origin origin = { command->queue, command->bytes, 0, 0 };
-
-	if (row)
-		row->submitted++;
-	if (row && session_keeps_events)
-		event_submit(row, &origin);
 	if (!pending) {
 		tracer_unlock();
 		release_event(timer);
 		return;
 	}
-	pending->row = row;
-	pending->origin = origin;
-	pending->device = command->device;
-	pending->submit_ticks = command->submit_ticks;
+	pending->submission = submission;
 	/* It may be behind more unfinished work than the harvest after the wait passes. */
 	if (timer->already_waited && queue->out_of_order)
 		poll_batch(&pending, 1, &finished);
 	credit += credit < MAX_CREDIT ? CREDIT_PER_SUBMISSION : 0;
 	if (++submissions % THOROUGH_PERIOD == 0)
 		poll_backend(command->backend, PATIENCE_ENDLESS, &finished);
-	else if (submissions % HARVEST_PERIOD == 0 && !has_hazards())
+	else if (submissions % HARVEST_PERIOD == 0 && !has_hazards(command->backend))
 		poll_backend(command->backend, PATIENCE_USUAL, &finished);
 	unlock_and_release(finished);
 }
@@ -258,7 +242,7 @@ static void harvest(const struct backend *backend, enum patience patience)
 {
 	struct pending *finished = NULL;
 
-	if (!pending_any() || (backend && has_hazards()))
+	if (!pending_any() || (backend && has_hazards(backend)))
 		return;
 	tracer_lock();
 	poll_backend(backend, patience, &finished);
@@ -275,10 +259,10 @@ void pending_harvest_thoroughly(const struct backend *backend)
 	harvest(backend, PATIENCE_ENDLESS);
 }
 
-void pending_count_hazards(int change)
+void pending_count_hazards(const struct backend *backend, int change)
 {
 	if (change)
-		__atomic_fetch_add(&hazards, change, __ATOMIC_SEQ_CST);
+		__atomic_fetch_add(&hazards[backend->index], change, __ATOMIC_SEQ_CST);
 }
 
 bool pending_any(void)

@@ -6,19 +6,11 @@
 
 #include <stddef.h>
 
-#include "utils/device/busy.h"
-#include "utils/device/command.h"
+#include "utils/device/submission.h"
 
 struct runtime;
 
 enum poll_result { POLL_RUNNING, POLL_TIMED, POLL_UNTIMED };
-
-/* Nanoseconds on the device's clock. */
-struct device_times {
-	struct interval work;
-	uint64_t queued; /* a moment within the submitting call; needed only if the run keeps events
-			  */
-};
 
 /*
  * How a backend reads and frees the event that it attached to a command. `likely_finished` says
@@ -28,6 +20,9 @@ struct timer_ops {
 	enum poll_result (*poll)(struct runtime *runtime, void *event, uint64_t submit_ticks,
 				 bool likely_finished, struct device_times *times);
 	void (*release)(struct runtime *runtime, void *event);
+	/* Optional: around some polls of one queue, with one of their events. */
+	void (*begin_polls)(void *event);
+	void (*end_polls)(void *event);
 };
 
 /* A backend's queue. It starts as zeros, and must never be freed or moved. */
@@ -61,10 +56,10 @@ void pending_harvest_backend(const struct backend *backend);
 void pending_harvest_thoroughly(const struct backend *backend);
 
 /*
- * A hazard is something that may block with some event locked. While there are any, a backend's
+ * A hazard is something that may block with some event locked. While it has any, a backend's
  * queues are polled only when they are named, and at long intervals so that memory stays bounded.
  */
-void pending_count_hazards(int change);
+void pending_count_hazards(const struct backend *backend, int change);
 
 bool pending_any(void);
 bool pending_holds_event(const void *shared_event);

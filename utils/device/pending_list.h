@@ -2,19 +2,15 @@
 #pragma once
 
 #include "utils/device/pending.h"
-#include "utils/events/tracer_events.h"
 
 struct pending {
 	struct pending *previous;
 	struct pending *next;
 	struct pending_queue *queue;
 	struct timer timer;
-	struct counter_row *row;
-	struct device *device;
-	uint64_t submit_ticks;
+	struct submission submission;
 	unsigned pollers;
 	bool recorded;
-	struct command_origin origin; /* only if the run keeps events */
 };
 
 /* Fills in the links and the timer. NULL when out of memory. */

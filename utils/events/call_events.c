@@ -103,7 +103,8 @@ static uint64_t element_count(const struct event_field *field, const uint64_t *w
 		field->filled_word == NO_WORD ? NULL : (const void *)words[field->filled_word];
 	uint64_t filled = 0;
 
-	if (filled_at && checked_copy(&filled, filled_at, field->filled_size) && filled < count)
+	if (filled_at && checked_copy(&filled, filled_at, field->filled_size) &&
+	    (filled < count || !field->length))
 		return filled;
 	return count;
 }

@@ -13,7 +13,7 @@ struct event_field {
 	uint8_t shape;
 	uint8_t word;
 	uint8_t length_word; /* NO_WORD for a fixed length */
-	uint8_t length;
+	uint8_t length;	     /* 0 if only the filled word tells */
 	uint8_t filled_word;
 	uint8_t filled_size;
 	uint8_t sizes_word;

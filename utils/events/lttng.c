@@ -8,48 +8,67 @@
 #include <unistd.h>
 
 #include "utils/base/lock.h"
+#include "utils/format/packets.h"
 #include "utils/intercept/objects.h"
 #include "utils/record/session.h"
 
 const struct lttng_add_on *lttng;
+/* By the high bits of an event's id. */
+static lttng_emitter *emitters[1 + BACKEND_COUNT];
+static bool tried[1 + BACKEND_COUNT];
 
-static void *open_beside_tracer(void)
+/* Threads that come here together each open it, which the dynamic linker makes safe. */
+static void *load(const char *api, const char *symbol)
 {
 	struct object tracer;
 	char *path;
 
 	if (!object_at(lttng_open_if_wanted, &tracer) ||
 	    asprintf(&path, "%.*s" LTTNG_ADD_ON_FILE, (int)(basename(tracer.path) - tracer.path),
-		     tracer.path) < 0)
+		     tracer.path, api) < 0)
 		return NULL;
 
 	void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+	void *found = library ? libc_dlsym(library, symbol) : NULL;
 
 	free(path);
-	return library;
+	if (!found)
+		dprintf(STDERR_FILENO, "THAPI: events of process %d are lost: %s\n", getpid(),
+			dlerror());
+	return found;
 }
 
-/* Threads that come here together each open it, which the dynamic linker makes safe. */
-void lttng_open_if_wanted(void)
+static void open_once(unsigned index, const char *api)
 {
-	static bool tried;
-
-	if (!session || session->transport != TRANSPORT_LTTNG ||
-	    __atomic_load_n(&tried, __ATOMIC_ACQUIRE))
+	if (__atomic_load_n(&tried[index], __ATOMIC_ACQUIRE))
 		return;
+	emitters[index] = (lttng_emitter *)load(api, "thapi_lttng_emit");
+	if (!index && emitters[0]) {
+		const struct lttng_add_on *found = load(api, "thapi_lttng_add_on");
 
+		/* Under the lock, so that both halves of a fork see the same. */
+		tracer_lock();
+		lttng = found;
+		tracer_unlock();
+	}
+	__atomic_store_n(&tried[index], true, __ATOMIC_RELEASE);
+}
+
+void lttng_open_if_wanted(const struct backend *backend)
+{
 	int saved_errno = errno;
-	void *library = open_beside_tracer();
-	const struct lttng_add_on *found =
-		library ? libc_dlsym(library, LTTNG_ADD_ON_SYMBOL) : NULL;
 
-	if (!found)
-		dprintf(STDERR_FILENO, "THAPI: the events of process %d are lost: %s\n", getpid(),
-			dlerror());
-	/* Under the lock, so that both halves of a fork see the same. */
-	tracer_lock();
-	lttng = found;
-	tracer_unlock();
-	__atomic_store_n(&tried, true, __ATOMIC_RELEASE);
+	if (session->transport != TRANSPORT_LTTNG)
+		return;
+	open_once(0, "tracer");
+	if (backend && lttng)
+		open_once(1 + backend->index, backend->api);
 	errno = saved_errno;
+}
+
+bool lttng_emit(const struct lttng_record *record)
+{
+	lttng_emitter *emit = emitters[record->id >> BACKEND_EVENT_SHIFT];
+
+	return emit && emit(record, record->id & ((1 << BACKEND_EVENT_SHIFT) - 1));
 }

@@ -1,11 +1,12 @@
-/* The LTTng-UST transport, whose library is opened only on request. */
+/* The LTTng-UST transport, whose libraries are opened only on request. */
 #pragma once
 
-#include "utils/base/compiler.h"
+#include "utils/intercept/backend.h"
 #include "utils/lttng/add_on.h"
 
 /* NULL unless it is in use. */
 extern HIDDEN const struct lttng_add_on *lttng;
 
-/* Call before the first event, without the tracer's lock. */
-void lttng_open_if_wanted(void);
+/* Call before a backend's first event, or with NULL the tracer's own, without the tracer's lock. */
+void lttng_open_if_wanted(const struct backend *backend);
+bool lttng_emit(const struct lttng_record *record);

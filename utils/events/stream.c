@@ -184,8 +184,8 @@ static NOT_INLINE void hand_to_lttng(struct stream *stream, uint64_t ticks)
 	uint16_t id;
 
 	memcpy(&id, stream->next, sizeof(id));
-	if (!lttng->emit(&(struct lttng_record){ session->start.ns, stream->id, ticks, id,
-						 stream->next + EVENT_HEADER_SIZE }))
+	if (!lttng_emit(&(struct lttng_record){ session->start.ns, stream->id, ticks, id,
+						stream->next + EVENT_HEADER_SIZE }))
 		session_count_lost_record();
 	__atomic_store_n(&stream->writing, false, __ATOMIC_RELEASE);
 	errno = saved_errno;

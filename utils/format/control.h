@@ -17,6 +17,8 @@
 enum transport { TRANSPORT_NONE, TRANSPORT_CTF, TRANSPORT_LTTNG };
 enum tracing_mode { MODE_DEFAULT, MODE_MINIMAL, MODE_FULL };
 
+enum cuda_timing { CUDA_TIMING_EVENTS, CUDA_TIMING_CUPTI };
+
 struct control {
 	/* Written by iprof before the application starts. */
 	char magic[8];
@@ -24,7 +26,11 @@ struct control {
 	uint16_t clock_kind;
 	uint16_t device_timing;
 	struct clock_pair start;
-	char backends[160]; /* ",cl,ze," */
+	char backends[128]; /* ",cl,ze," */
+	uint32_t start_paused;
+	uint32_t cuda_timing;
+	uint64_t unused[2];
+	uint64_t started_backends; /* a bit for each, set by the processes */
 	uint32_t transport;
 	uint32_t mode;
 	uint64_t ticks_per_second; /* a first estimate, if it keeps events */

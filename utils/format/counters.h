@@ -94,12 +94,17 @@ enum gap_kind {
 	GAP_TOO_MANY_CALLBACKS, /* likewise for a callback that was passed to the function */
 	GAP_OTHER_NAMESPACE,	/* the function is in a library opened by dlmopen */
 	GAP_UNKNOWN_FUNCTION,	/* it was looked up, and is not in the headers */
+	GAP_UNKNOWN_CALLS,	/* likewise, but it matters only if `calls` is not zero */
+	GAP_REMARK,		/* the name is a whole sentence */
+	GAP_KIND_END
 };
 
 struct gap_record {
 	struct record_head head;
 	uint32_t kind;
 	uint32_t name;
+	uint32_t unused;
+	uint64_t calls;
 };
 
 _Static_assert(sizeof(struct counters_header) == 128, "stored layout");
@@ -108,4 +113,4 @@ _Static_assert(sizeof(struct thread_record) == 16, "stored layout");
 _Static_assert(sizeof(struct device_record) == 40, "stored layout");
 _Static_assert(sizeof(struct counter_row) == RECORD_UNIT, "stored layout");
 _Static_assert(sizeof(struct launch_shape) == 48, "stored layout");
-_Static_assert(sizeof(struct gap_record) == 12, "stored layout");
+_Static_assert(sizeof(struct gap_record) == 24, "stored layout");

@@ -1,6 +1,7 @@
 #include "utils/intercept/backend.h"
 
 #include "utils/events/lttng.h"
+#include "utils/intercept/symbol_versions.h"
 #include "utils/record/session.h"
 #include "utils/toggle/toggle.h"
 
@@ -8,10 +9,13 @@ void backend_start(struct backend *backend)
 {
 	if (backend->enabled)
 		return;
-	session_join();
-	lttng_open_if_wanted();
-	toggle_notice_library();
-	backend->enabled = session_wants_backend(backend->name);
+	if (!session_wants_backend(backend->name))
+		return;
+	toggle_prepare();
+	lttng_open_if_wanted(backend);
+	symbol_versions_note_foreign();
+	__atomic_fetch_or(&session->started_backends, 1ull << backend->index, __ATOMIC_RELAXED);
+	backend->enabled = true;
 }
 
 /* Not strcmp: sanitizers replace that, and call dlsym before their replacement is ready. */
@@ -24,21 +28,27 @@ static int compare(const char *left, const char *right)
 	return (unsigned char)*left - (unsigned char)*right;
 }
 
-int backend_find_function(const struct backend *backend, const char *name)
+unsigned backend_seek_function(const struct backend *backend, const char *name)
 {
 	unsigned low = 0;
 	unsigned high = backend->function_count;
 
 	while (low < high) {
 		unsigned middle = (low + high) / 2;
-		int order = compare(name, backend->functions[middle].name);
 
-		if (order == 0)
-			return (int)middle;
-		if (order < 0)
+		if (compare(name, backend->functions[middle].name) <= 0)
 			high = middle;
 		else
 			low = middle + 1;
 	}
-	return -1;
+	return low;
+}
+
+int backend_find_function(const struct backend *backend, const char *name)
+{
+	unsigned found = backend_seek_function(backend, name);
+
+	if (found == backend->function_count || compare(name, backend->functions[found].name))
+		return -1;
+	return (int)found;
 }

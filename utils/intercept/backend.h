@@ -18,19 +18,28 @@ struct api_function {
 	/* The wrapper that linked calls reach, or NULL for an extension that loaders don't export.
 	 */
 	void *exported;
+	/* For APIs that look functions up by version; see `revisions` in docs/generator.md. */
+	unsigned since;
+	bool is_variant;
 };
 
 struct backend {
 	const char *name;
+	const char *api;
 	unsigned index;
 	unsigned function_count;
 	const struct api_function *functions; /* sorted by name */
+	/* NULL, or the symbol version of the runtimes that the headers fit, and how the others'
+	 * start. */
+	const char *symbol_version;
+	const char *symbol_version_prefix;
 
 	/* Look-ups hand out a wrapper from `bound_wrappers`, which calls the matching binding. */
 	struct binding (*bound)[BOUND_WRAPPERS];
 	void *(*bound_wrapper)(unsigned function, unsigned slot);
 	/* The bindings of the exported wrappers, when the runtime is in the global scope. */
 	struct binding *linked;
+	struct name **interned_names;
 
 	bool enabled; /* valid after backend_start() */
 };
@@ -39,5 +48,7 @@ extern HIDDEN struct backend *const backends[BACKEND_COUNT];
 
 /* Every binding is made after this, so wrappers need no check that the tracer has started. */
 void backend_start(struct backend *backend);
+/* The number of the first function whose name is not before this one. */
+unsigned backend_seek_function(const struct backend *backend, const char *name);
 /* The function's number, or -1. */
 int backend_find_function(const struct backend *backend, const char *name);

@@ -3,6 +3,7 @@
 
 #include "utils/intercept/guard.h"
 #include "utils/intercept/runtime.h"
+#include "utils/record/names.h"
 #include "utils/record/row.h"
 #include "utils/record/session.h"
 #include "utils/record/thread.h"
@@ -15,6 +16,9 @@ struct call {
 	const struct binding *binding;
 	bool kept; /* recording was on at entry */
 	uint64_t start_ticks;
+	/* What a hook has spent on work that the real call would have done, and that counts as its.
+	 */
+	uint64_t advanced_ticks;
 };
 
 /* Apart from `struct call`, whose address hooks take, so that it can stay in registers. */
@@ -24,9 +28,18 @@ struct stopwatch {
 	uint32_t outer_call;
 };
 
-static inline const char *call_name(const struct call *call)
+/* For a command that is named after its call. */
+static inline struct name *call_interned_name(const struct call *call)
 {
-	return call->binding->runtime->backend->functions[call->binding->function].name;
+	const struct backend *backend = call->binding->runtime->backend;
+	struct name **cached = &backend->interned_names[call->binding->function];
+	struct name *name = __atomic_load_n(cached, __ATOMIC_ACQUIRE);
+
+	if (unlikely(!name)) {
+		name = name_intern_api(backend->functions[call->binding->function].name);
+		__atomic_store_n(cached, name, __ATOMIC_RELEASE);
+	}
+	return name;
 }
 
 /* False if the call must simply be passed on. Otherwise end with call_leave(). */
@@ -38,7 +51,7 @@ static ALWAYS_INLINE bool call_enter(struct call *call, const struct backend *ba
 	guards[index] = binding;
 	call->binding = binding;
 	call->kept = toggle_is_on();
-	call->start_ticks = 0;
+	call->start_ticks = call->advanced_ticks = 0;
 	return true;
 }
 
@@ -75,7 +88,7 @@ static ALWAYS_INLINE struct stopwatch call_start(struct call *call, const struct
 		watch.outer_call = watch.thread->current_call;
 		watch.thread->current_call = watch.row->name;
 	}
-	call->start_ticks = session_ticks();
+	call->start_ticks = session_ticks() - call->advanced_ticks;
 	return watch;
 }
 

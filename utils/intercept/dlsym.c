@@ -6,6 +6,7 @@
 #include "utils/intercept/guard.h"
 #include "utils/intercept/linked.h"
 #include "utils/intercept/runtime.h"
+#include "utils/intercept/symbol_versions.h"
 #include "utils/record/names.h"
 
 typedef void *dlsym_function(void *handle, const char *name);
@@ -60,7 +61,7 @@ static void *traced_answer(struct backend *backend, unsigned function, void *rea
 	struct object object;
 
 	backend_start(backend);
-	if (!backend->enabled)
+	if (!backend->enabled || symbol_version_is_foreign(backend, real))
 		return real;
 	/* A loader that looks into its drivers. */
 	if (guards[backend->index]) {

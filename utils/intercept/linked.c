@@ -7,6 +7,7 @@
 #include "utils/base/lock.h"
 #include "utils/intercept/guard.h"
 #include "utils/intercept/runtime.h"
+#include "utils/intercept/symbol_versions.h"
 
 #define MAX_DRIVERS 32
 
@@ -104,13 +105,16 @@ void *linked_definition(const char *name, const void *caller)
 	return found;
 }
 
-static void *any_definition(const char *name)
+static void *any_definition(const struct backend *backend, const char *name)
 {
 	struct object object;
 	void *found = NULL;
 
-	for (unsigned number = 1; !found && object_number(number, &object); number++)
+	for (unsigned number = 1; !found && object_number(number, &object); number++) {
 		found = object_find(&object, name);
+		if (symbol_version_is_foreign(backend, found))
+			found = NULL;
+	}
 	return found;
 }
 
@@ -146,7 +150,7 @@ static const struct binding *search(struct backend *backend, unsigned function, 
 	if (!binding)
 		binding = binding_in(likeliest_runtime(backend), function);
 	if (!binding)
-		binding = binding_in(runtime_at(backend, any_definition(name)), function);
+		binding = binding_in(runtime_at(backend, any_definition(backend, name)), function);
 	if (binding)
 		remember_caller(backend, caller, runtime);
 	return binding;

@@ -26,7 +26,7 @@ struct search {
 static int examine(struct dl_phdr_info *info, size_t size, void *data)
 {
 	struct search *search = data;
-	struct object object = { info->dlpi_name, UINTPTR_MAX, 0, false };
+	struct object object = { info->dlpi_name, UINTPTR_MAX, 0, false, info->dlpi_addr, NULL };
 
 	(void)size;
 	for (unsigned i = 0; i < info->dlpi_phnum; i++) {
@@ -34,6 +34,8 @@ static int examine(struct dl_phdr_info *info, size_t size, void *data)
 		uintptr_t start = info->dlpi_addr + segment->p_vaddr;
 		uintptr_t end = start + segment->p_memsz;
 
+		if (segment->p_type == PT_DYNAMIC)
+			object.dynamic = (const void *)start;
 		if (segment->p_type != PT_LOAD)
 			continue;
 		object.start = start < object.start ? start : object.start;

@@ -9,6 +9,8 @@ struct object {
 	uintptr_t start;
 	uintptr_t end;
 	bool address_is_code; /* set by object_at() */
+	uintptr_t base;
+	const void *dynamic; /* its dynamic section */
 };
 
 static inline bool object_contains(const struct object *object, const void *address)

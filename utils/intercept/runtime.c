@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "utils/base/lock.h"
+#include "utils/intercept/symbol_versions.h"
 
 static struct runtime *runtimes;
 static struct runtime global_runtimes[BACKEND_COUNT];
@@ -21,6 +22,17 @@ static void enlist(struct runtime *runtime, struct backend *backend, struct bind
 	__atomic_store_n(&runtimes, runtime, __ATOMIC_RELEASE);
 }
 
+static void *look_up(const struct backend *backend, void *handle, const char *name)
+{
+	void *found = libc_dlsym(handle, name);
+	/* Volatile prevents a tail call: RTLD_NEXT must see a caller in this library. */
+	void *volatile fitting = symbol_version_is_foreign(backend, found)
+					 ? dlvsym(handle, name, backend->symbol_version)
+					 : found;
+
+	return fitting;
+}
+
 /*
  * All functions are looked up at once. One by one, a callback thread's first call would need the
  * dynamic linker's lock, which a constructor that waits for that callback holds.
@@ -31,7 +43,7 @@ static void **look_up_all(const struct backend *backend, void *handle)
 
 	for (unsigned i = 0; found && i < backend->function_count; i++)
 		if (backend->functions[i].exported)
-			found[i] = libc_dlsym(handle, backend->functions[i].name);
+			found[i] = look_up(backend, handle, backend->functions[i].name);
 	return found;
 }
 

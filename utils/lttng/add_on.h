@@ -1,12 +1,15 @@
-/* What the preloaded library asks of libThapiLttng.so, which it opens only for --transport lttng.
+/*
+ * What the preloaded library asks of the add-ons that it opens for --transport lttng. There is one
+ * for each backend, since a process takes time to register every event that it loads.
  */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-#define LTTNG_ADD_ON_FILE "libThapiLttng.so"
-#define LTTNG_ADD_ON_SYMBOL "thapi_lttng_add_on"
+#include "utils/base/compiler.h"
+
+#define LTTNG_ADD_ON_FILE "libThapiLttng_%s.so"
 
 /* An event as our own recorder would store it. */
 struct lttng_record {
@@ -17,9 +20,12 @@ struct lttng_record {
 	const char *payload;
 };
 
+/* False if no session takes the event: the process may not have reached the daemon. */
+typedef bool lttng_emitter(const struct lttng_record *record, unsigned id_in_schema);
+EXPORTED lttng_emitter thapi_lttng_emit;
+
+/* Only in the add-on that has the tracer's own events. */
 struct lttng_add_on {
-	/* False if no session takes the event: the process may not have reached the daemon. */
-	bool (*emit)(const struct lttng_record *record);
 	void (*before_fork)(void);
 	void (*after_fork_in_parent)(void);
 	void (*after_fork_in_child)(void);

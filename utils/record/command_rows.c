@@ -17,7 +17,7 @@
 struct known_row {
 	struct known_row *same_hash;
 	enum record_kind kind;
-	struct thread_record *thread;
+	const struct thread_record *thread;
 	struct command command;
 	struct counter_row *row;
 };
@@ -76,7 +76,7 @@ static struct counter_row *append(enum record_kind kind, const struct thread_rec
 				   sizeof(command->shape));
 }
 
-static struct counter_row *find_or_add(enum record_kind kind, struct thread_record *thread,
+static struct counter_row *find_or_add(enum record_kind kind, const struct thread_record *thread,
 				       const struct command *command)
 {
 	uintptr_t hash = hash_of(thread, command);
@@ -99,9 +99,9 @@ static struct counter_row *find_or_add(enum record_kind kind, struct thread_reco
 	return row;
 }
 
-static NOT_INLINE struct counter_row *search(enum record_kind kind, const struct command *command)
+static NOT_INLINE struct counter_row *
+search(enum record_kind kind, const struct thread_record *thread, const struct command *command)
 {
-	struct thread_record *thread = thread_record();
 	struct counter_row *row = thread ? find_or_add(kind, thread, command) : NULL;
 
 	if (!row && thread && command->has_shape) {
@@ -119,7 +119,13 @@ struct counter_row *command_row(enum record_kind kind, const struct command *com
 {
 	if (latest && is_row_of(latest, kind, thread_counters.record, command))
 		return latest->row;
-	return search(kind, command);
+	return search(kind, thread_record(), command);
+}
+
+struct counter_row *command_row_beside(const struct counter_row *other,
+				       const struct command *command)
+{
+	return search(RECORD_COMMANDS, counter_file_at(other->thread), command);
 }
 
 static void free_chain(void *first)

@@ -8,5 +8,8 @@
  * file has no room. The rows are shared, so finding and updating one need the tracer's lock.
  */
 struct counter_row *command_row(enum record_kind kind, const struct command *command);
+/* A row of commands for the thread that `other` belongs to. */
+struct counter_row *command_row_beside(const struct counter_row *other,
+				       const struct command *command);
 
 void command_rows_forget_file(void);

@@ -1,5 +1,7 @@
 #include "utils/record/names.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -79,19 +81,39 @@ uint32_t name_offset(struct name *name)
 	return name->offset;
 }
 
+struct gap_record *name_add_gap(struct name *name, enum gap_kind kind)
+{
+	struct gap_record gap = { .kind = kind, .name = name_offset(name) };
+	struct gap_record *stored =
+		gap.name ? counter_file_append(RECORD_GAP, &gap, sizeof(gap), NULL, 0) : NULL;
+
+	name->noted_gaps |= 1u << kind;
+	if (!stored)
+		session_count_lost_record();
+	return stored;
+}
+
 void name_note_gap(const char *function, enum gap_kind kind)
 {
 	struct name *name = name_intern_api(function);
 
 	tracer_lock();
-	if (!(name->noted_gaps & 1u << kind)) {
-		struct gap_record gap = { .kind = kind, .name = name_offset(name) };
-
-		name->noted_gaps |= 1u << kind;
-		if (!gap.name || !counter_file_append(RECORD_GAP, &gap, sizeof(gap), NULL, 0))
-			session_count_lost_record();
-	}
+	if (!(name->noted_gaps & 1u << kind))
+		name_add_gap(name, kind);
 	tracer_unlock();
+}
+
+void name_remark(const char *format, ...)
+{
+	va_list arguments;
+	char *text;
+
+	va_start(arguments, format);
+	if (vasprintf(&text, format, arguments) >= 0) {
+		name_note_gap(text, GAP_REMARK);
+		free(text);
+	}
+	va_end(arguments);
 }
 
 static void forget_chain(void *first)

@@ -14,5 +14,9 @@ uint32_t name_offset(struct name *name);
 
 /* Stores, once, that the tracer cannot see something to do with this function. */
 void name_note_gap(const char *function, enum gap_kind kind);
+/* Stores it even if it is known. NULL if there is no room. Needs the tracer's lock. */
+struct gap_record *name_add_gap(struct name *name, enum gap_kind kind);
+/* Stores, once, a sentence for the report's notes. */
+__attribute__((format(printf, 1, 2))) void name_remark(const char *format, ...);
 
 void names_forget_file(void);

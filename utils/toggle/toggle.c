@@ -9,7 +9,7 @@
 
 bool toggle_state = true;
 /* Kept here, since libThapi.so's own data starts afresh each time it is opened. */
-static bool library_was_loaded;
+static bool has_paused;
 
 static void set(bool on)
 {
@@ -19,20 +19,31 @@ static void set(bool on)
 			   __ATOMIC_RELAXED);
 }
 
+static void pause_once(void)
+{
+	lttng_open_if_wanted(NULL);
+	if (!__atomic_exchange_n(&has_paused, true, __ATOMIC_SEQ_CST))
+		set(false);
+}
+
 /* Once the library is loaded this takes no lock in a tally run, so a signal handler may switch. */
 void thapi_tracer_toggle(enum toggle_request request)
 {
 	if (!session_join())
 		return;
-	lttng_open_if_wanted();
-	if (!__atomic_exchange_n(&library_was_loaded, true, __ATOMIC_SEQ_CST))
-		set(false);
+	pause_once();
 	if (request != TOGGLE_LIBRARY_LOADED)
 		set(request == TOGGLE_START);
 }
 
-void toggle_notice_library(void)
+void toggle_prepare(void)
 {
-	if (&thapi_toggle_library)
-		thapi_tracer_toggle(TOGGLE_LIBRARY_LOADED);
+	if (&thapi_toggle_library || session->start_paused)
+		pause_once();
+}
+
+void toggle_from_profiler_api(bool on)
+{
+	if (session->start_paused && toggle_is_on() != on)
+		set(on);
 }

@@ -13,4 +13,6 @@ static ALWAYS_INLINE bool toggle_is_on(void)
 }
 
 /* Call before the first wrapper runs, which may be before libThapi's constructor does. */
-void toggle_notice_library(void);
+void toggle_prepare(void);
+/* For an API's own profiler switch, which counts only in a run that starts paused. */
+void toggle_from_profiler_api(bool on);

@@ -21,9 +21,8 @@ const char *environment_installed(const char *from_bindir)
 	return format_text("%s/%s", path, from_bindir);
 }
 
-const char *environment_find_library(void)
+static const char *preloadable(const char *library)
 {
-	const char *library = environment_installed(LIBRARIES_FROM_BINDIR "/libThapiPreload.so");
 	char path[PATH_MAX];
 
 	if (!realpath(library, path) || access(path, R_OK))
@@ -35,6 +34,22 @@ const char *environment_find_library(void)
 	return copy_text(path, strlen(path));
 }
 
+library_list environment_find_libraries(backend_list backends)
+{
+	library_list libraries = { 0 };
+
+	ARRAY_APPEND(libraries, preloadable(environment_installed(LIBRARIES_FROM_BINDIR
+								  "/libThapiPreload.so")));
+	FOR_EACH (backend, backends) {
+		const char *exports = environment_installed(
+			format_text(LIBRARIES_FROM_BINDIR "/libThapiExports_%s.so", backend->name));
+
+		if (!access(exports, F_OK))
+			ARRAY_APPEND(libraries, preloadable(exports));
+	}
+	return libraries;
+}
+
 static void prepend(const char *variable, const char *item)
 {
 	const char *old = getenv(variable);
@@ -43,7 +58,7 @@ static void prepend(const char *variable, const char *item)
 	debug("%s=%s", variable, getenv(variable));
 }
 
-void environment_apply(const char *library, const char *run_directory)
+static void preload(const char *library)
 {
 	const char *file_name = strrchr(library, '/') + 1;
 
@@ -53,6 +68,12 @@ void environment_apply(const char *library, const char *run_directory)
 		library = file_name;
 	}
 	prepend("LD_PRELOAD", library);
+}
+
+void environment_apply(library_list libraries, const char *run_directory)
+{
+	FOR_EACH (library, libraries)
+		preload(*library);
 	/* AddressSanitizer refuses to start unless it is the first library. */
 	prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
 	setenv(RUN_DIRECTORY_VARIABLE, run_directory, 1);

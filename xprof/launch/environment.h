@@ -1,9 +1,13 @@
-/* The variables that load the tracer into the application. */
+/* Where iprof is installed, and the environment that it gives the application. */
 #pragma once
+
+#include "xprof/backends.h"
+
+typedef ARRAY(const char *) library_list;
 
 /* Relative to iprof's own file, so that an installed tree can be moved. */
 const char *environment_installed(const char *from_bindir);
-/* Ends iprof if it is unusable. */
-const char *environment_find_library(void);
+/* The tracer, and then what must come before it in LD_PRELOAD. Ends iprof if one is unusable. */
+library_list environment_find_libraries(backend_list backends);
 /* Changes this process's environment; call it in the child. */
-void environment_apply(const char *library, const char *run_directory);
+void environment_apply(library_list libraries, const char *run_directory);

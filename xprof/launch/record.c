@@ -40,8 +40,9 @@ static struct description describe(const struct options *options)
 		.hostname = hostname,
 		.started = run_timestamp(),
 		.backends = options->backends ? backends_parse(options->backends, backends_built())
-					      : backends_built(),
+					      : backends_default(),
 		.device_timing = options->device_timing,
+		.start_paused = options->start_paused,
 		.counts_cycles = kernel_counts_cycles(),
 		.mode = options->mode,
 		.transport = options->transport,
@@ -53,7 +54,8 @@ static struct description describe(const struct options *options)
 	return description;
 }
 
-static struct control control_for(const struct description *description)
+static struct control control_for(const struct description *description,
+				  const struct options *options)
 {
 	struct control control = {
 		.magic = CONTROL_MAGIC,
@@ -61,6 +63,8 @@ static struct control control_for(const struct description *description)
 		.clock_kind = description->counts_cycles ? CLOCK_KIND_CYCLES : CLOCK_KIND_MONOTONIC,
 		.device_timing = description->device_timing,
 		.mode = description->mode,
+		.start_paused = description->start_paused,
+		.cuda_timing = options->cuda_timing,
 	};
 
 	snprintf(control.backends, sizeof(control.backends), ",%s,",
@@ -131,14 +135,14 @@ struct recording record(const struct options *options, struct outputs *outputs)
 	struct launch launch = { .path = command_find(options->command[0]),
 				 .arguments = options->command };
 
-	launch.library = environment_find_library();
+	launch.libraries = environment_find_libraries(run.description.backends);
 	launch.uses_lttng = options->transport == TRANSPORT_LTTNG;
 	supervise_prepare_signals();
 	launch.run_directory = unstarted_run = run.directory =
 		run_directory_create(options->trace_output);
 	atexit(remove_unstarted_run);
 
-	struct control control = control_for(&run.description);
+	struct control control = control_for(&run.description, options);
 
 	save_start(&run, &control, options);
 	*outputs = outputs_open(options);

@@ -26,7 +26,7 @@ void supervise_prepare_signals(void)
 static _Noreturn void become_application(const struct launch *launch, const sigset_t *given_mask,
 					 int error_pipe)
 {
-	environment_apply(launch->library, launch->run_directory);
+	environment_apply(launch->libraries, launch->run_directory);
 	if (launch->uses_lttng)
 		setenv("LTTNG_UST_ALLOW_BLOCKING", "1", 1);
 	signal(SIGCHLD, given_child_action);

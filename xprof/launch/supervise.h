@@ -4,10 +4,12 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+#include "xprof/launch/environment.h"
+
 struct launch {
 	const char *path;
 	char **arguments;
-	const char *library;
+	library_list libraries;
 	const char *run_directory;
 	bool uses_lttng;
 };

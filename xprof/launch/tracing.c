@@ -6,6 +6,7 @@
 
 #include "utils/format/packets.h"
 #include "xprof/lttng/module.h"
+#include "xprof/read/run.h"
 #include "xprof/trace/metadata.h"
 
 static struct schema schema;
@@ -16,10 +17,33 @@ static uint64_t ticks_per_second(struct clock_pair first, struct clock_pair last
 	return (uint64_t)(1e9 / clock_ns_per_tick(first, last) + 0.5);
 }
 
+static uint64_t bits_of(backend_list chosen)
+{
+	backend_list built = backends_built();
+	uint64_t bits = 0;
+
+	FOR_EACH (backend, chosen)
+		bits |= 1ull << (backends_find(built, backend->name) - built.items);
+	return bits;
+}
+
+/* Every report on a trace reads its whole schema, and most programs use one API. */
+static void drop_unused_backends(const struct description *description, const char *directory)
+{
+	struct run run = { .directory = directory };
+	struct schema used;
+
+	run_read_control(&run);
+	if (!description->left_running && !run.damage.count &&
+	    run.started_backends != bits_of(description->backends) &&
+	    !schema_install(directory, run.started_backends) && !schema_read(&used, directory))
+		schema = used;
+}
+
 const char *tracing_prepare(struct description *description, struct control *control,
 			    const struct options *options, const char *directory)
 {
-	const char *problem = schema_install(directory);
+	const char *problem = schema_install(directory, bits_of(description->backends));
 	struct timespec wall;
 
 	if (problem || (problem = schema_read(&schema, directory)))
@@ -55,6 +79,7 @@ const char *tracing_finish(struct description *description, const char *director
 {
 	description->clock.ticks_per_second =
 		ticks_per_second(description->clock.start, description->end);
+	drop_unused_backends(description, directory);
 	return lttng ? lttng->stop(&description->discarded_events)
 		     : metadata_write(&schema, description, directory);
 }

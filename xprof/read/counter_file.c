@@ -116,9 +116,10 @@ static const void *read_row(struct reader *reader, const struct counter_row *row
 
 static const void *read_gap(struct reader *reader, const struct gap_record *record)
 {
-	struct gap gap = { record->kind, referred_to(reader, record->name, RECORD_NAME) };
+	struct gap gap = { record->kind, referred_to(reader, record->name, RECORD_NAME),
+			   record->calls };
 
-	if (!gap.function || gap.kind < GAP_OTHER_REVISION || gap.kind > GAP_UNKNOWN_FUNCTION)
+	if (!gap.function || gap.kind < GAP_OTHER_REVISION || gap.kind >= GAP_KIND_END)
 		return NULL;
 	ARRAY_APPEND(reader->run->gaps, gap);
 	return record;

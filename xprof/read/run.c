@@ -91,6 +91,7 @@ void run_read_control(struct run *run)
 	run->toggle_stops = control.toggle_stops;
 	run->counter_files = control.counter_files;
 	run->packets = control.packets;
+	run->started_backends = control.started_backends;
 }
 
 static int is_visible(const struct dirent *entry)

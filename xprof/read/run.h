@@ -54,6 +54,7 @@ struct measure {
 struct gap {
 	enum gap_kind kind;
 	const char *function;
+	uint64_t calls;
 };
 
 struct run {
@@ -68,6 +69,7 @@ struct run {
 	ARRAY(struct gap) gaps;
 	uint64_t counter_files; /* how many the processes made */
 	uint64_t packets;
+	uint64_t started_backends; /* in the numbering of the build that recorded */
 	uint64_t lost_records;
 	uint64_t toggle_starts;
 	uint64_t toggle_stops;

@@ -16,7 +16,7 @@ struct stream {
 
 struct counter {
 	const struct trace *trace;
-	struct index streams, processes, devices, rows;
+	struct index streams, processes, devices, rows, untimed;
 	struct stream *latest;
 	uint64_t latest_id;
 	ARRAY(struct stream *) all_streams;
@@ -116,14 +116,22 @@ static struct measure *row_like(struct counter *counter, const struct event *eve
 	return measure;
 }
 
-/* Submissions that no command has answered. */
+/* Submissions that no command has answered. A graph's commands have other names than its own. */
 static uint64_t *untimed_of(struct counter *counter, const struct event *event,
 			    const struct stream *stream)
 {
-	return &row_like(counter, event,
-			 (struct measure){ .section = SECTION_DEVICE, .thread = &stream->thread },
-			 NULL)
-			->untimed;
+	const char *backend = event_text(event, FIELD_BACKEND);
+	struct measure *measure =
+		index_get(&counter->untimed, &(struct index_key){ { event->vpid }, backend });
+
+	if (!measure->name) {
+		*measure = (struct measure){ .section = SECTION_DEVICE,
+					     .backend = copy_text(backend, strlen(backend)),
+					     .name = "",
+					     .thread = &stream->thread };
+		ARRAY_APPEND(counter->measures, measure);
+	}
+	return &measure->untimed;
 }
 
 static struct device *device_of(struct counter *counter, const struct event *command,
@@ -249,6 +257,7 @@ void measure_from_events(const struct trace *trace)
 		.processes = { .value_size = sizeof(struct process) },
 		.devices = { .value_size = sizeof(struct device) },
 		.rows = { .value_size = sizeof(struct measure) },
+		.untimed = { .value_size = sizeof(struct measure) },
 	};
 
 	counter.trace = trace;

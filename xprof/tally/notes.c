@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "xprof/trace/index.h"
+
 /* Of one kind, such as one for each thread or file. */
 #define MAX_ALIKE 10
 
@@ -165,6 +167,45 @@ static void note_gaps(struct notes *notes, const struct run *run)
 	}
 }
 
+static bool is_first_of_its_name(const struct run *run, const struct gap *gap)
+{
+	const struct gap *first = run->gaps.items;
+
+	while (first->kind != gap->kind || strcmp(first->function, gap->function) != 0)
+		first++;
+	return first == gap;
+}
+
+static void note_unknown_calls(struct notes *notes, const struct run *run)
+{
+	struct index totals = { .value_size = sizeof(uint64_t) };
+	const char *names = "";
+
+	FOR_EACH (gap, run->gaps)
+		*(uint64_t *)index_get(&totals, &(struct index_key){ .text = gap->function }) +=
+			gap->calls;
+	FOR_EACH (gap, run->gaps) {
+		uint64_t *calls = index_get(&totals, &(struct index_key){ .text = gap->function });
+
+		if (*calls)
+			names = format_text("%s%s %s (%s)", names, names[0] ? "," : "",
+					    gap->function, counted(*calls, "call", "calls"));
+		*calls = 0;
+	}
+	if (names[0])
+		note(notes,
+		     format_text(
+			     "these functions are newer than iprof's headers or not in them, so their calls were only counted:%s",
+			     names));
+}
+
+static void note_remarks(struct notes *notes, const struct run *run)
+{
+	FOR_EACH (gap, run->gaps)
+		if (gap->kind == GAP_REMARK && is_first_of_its_name(run, gap))
+			note(notes, gap->function);
+}
+
 struct notes notes_gather(const struct run *run, const struct tally *tally)
 {
 	struct notes notes = { .complete = true };
@@ -174,7 +215,12 @@ struct notes notes_gather(const struct run *run, const struct tally *tally)
 	note_abandoned_commands(&notes, run);
 	note_losses(&notes, run, tally);
 	note_gaps(&notes, run);
-	if (run->toggle_stops && !run->toggle_starts)
+	note_unknown_calls(&notes, run);
+	note_remarks(&notes, run);
+	if (run->description.start_paused && !run->toggle_starts)
+		note(&notes,
+		     "recording was never switched on: the run started paused, and the program called neither thapi_start() nor its API's profiler start");
+	else if (run->toggle_stops && !run->toggle_starts)
 		note(&notes,
 		     "recording was never switched on: the program loaded libThapi.so and did not call thapi_start()");
 	else if (!tally->tables.count && !run->damage.count && !run->lost_records)

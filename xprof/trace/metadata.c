@@ -111,7 +111,6 @@ static void print_event(FILE *stream, const struct event_type *type)
 const char *metadata_write(const struct schema *schema, const struct description *description,
 			   const char *run_directory)
 {
-	const char *draft = format_text("%s/" RUN_TRACE_DIRECTORY "/.metadata", run_directory);
 	char *text = NULL;
 	size_t size = 0;
 	FILE *stream = open_memstream(&text, &size);
@@ -122,9 +121,9 @@ const char *metadata_write(const struct schema *schema, const struct description
 	FOR_EACH (type, schema->events)
 		print_event(stream, *type);
 
-	bool written =
-		!fclose(stream) && file_create(draft, text, size) &&
-		!rename(draft, format_text("%s/" RUN_TRACE_DIRECTORY "/metadata", run_directory));
+	bool written = !fclose(stream) &&
+		       file_replace(format_text("%s/" RUN_TRACE_DIRECTORY, run_directory),
+				    "metadata", text, size);
 	const char *problem = written ? NULL : strerror(errno);
 
 	free(text);

@@ -16,9 +16,9 @@
 
 typedef ARRAY(struct constant_group) group_list;
 
-const char *schema_install(const char *run_directory)
+const char *schema_install(const char *run_directory, uint64_t backends)
 {
-#define API_NAME(name, title, level, api) #api,
+#define API_NAME(name, title, level, api, on_request) #api,
 	static const char *const sources[] = { "tracer", FOR_EACH_BACKEND(API_NAME) };
 #undef API_NAME
 	const char *text = "";
@@ -28,6 +28,8 @@ const char *schema_install(const char *run_directory)
 			format_text(SCHEMAS_FROM_BINDIR "/%s_schema.json", sources[i]));
 		struct file_content file;
 
+		if (i && !(backends >> (i - 1) & 1))
+			continue;
 		if (!file_read(path, &file))
 			return format_text("%s: %s", path, strerror(errno));
 		text = format_text("%s%c{\"first_id\": %zu, \"schema\": %.*s}", text, i ? ',' : '[',
@@ -35,9 +37,8 @@ const char *schema_install(const char *run_directory)
 		free(file.bytes);
 	}
 	text = format_text("%s]\n", text);
-	return file_create(format_text("%s/" RUN_SCHEMA_FILE, run_directory), text, strlen(text))
-		       ? NULL
-		       : strerror(errno);
+	return file_replace(run_directory, RUN_SCHEMA_FILE, text, strlen(text)) ? NULL
+										: strerror(errno);
 }
 
 /* "" if there is none. The JSON tree is never freed, so its texts need no copy. */

@@ -94,6 +94,7 @@ struct schema {
 	const struct event_type **by_id;
 };
 
-/* Joins the installed schemas into the run's. Both return NULL, or what went wrong. */
-const char *schema_install(const char *run_directory);
+/* Both return NULL, or what went wrong. `backends` has a bit for each of this build's to include.
+ */
+const char *schema_install(const char *run_directory, uint64_t backends);
 const char *schema_read(struct schema *schema, const char *run_directory);

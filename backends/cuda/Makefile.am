@@ -1,0 +1,39 @@
+cuda_generated = generated/cuda_functions.h generated/cuda_schema.json
+
+if WITH_CUDA
+backend_specs += $(srcdir)/backends/cuda/spec.yaml
+BUILT_SOURCES += generated/cuda_functions.h
+nodist_schema_DATA += generated/cuda_schema.json
+if WITH_LTTNG
+preload_PROGRAMS += libThapiLttng_cuda.so
+endif
+nodist_libThapiPreload_so_SOURCES += generated/cuda_wrappers.c
+libThapiPreload_so_SOURCES += \
+	backends/cuda/closing.c \
+	backends/cuda/commands.c \
+	backends/cuda/contexts.c \
+	backends/cuda/contexts.h \
+	backends/cuda/cupti.c \
+	backends/cuda/cupti.h \
+	backends/cuda/cupti_library.c \
+	backends/cuda/cupti_library.h \
+	backends/cuda/hooks.h \
+	backends/cuda/kernels.c \
+	backends/cuda/launches.c \
+	backends/cuda/look_ups.c \
+	backends/cuda/timers.c \
+	backends/cuda/timers.h \
+	backends/cuda/transfers.c
+endif
+
+generated/cuda_wrappers.c: backends/cuda/spec.yaml headers/cuda_api.h $(generator_sources) Makefile
+	$(AM_V_GEN)$(generate_backend) $(srcdir)/backends/cuda/spec.yaml $(CUDA_CPPFLAGS) $(parser_flags)
+$(cuda_generated): generated/cuda_wrappers.c ;
+
+nodist_libThapiLttng_cuda_so_SOURCES = generated/cuda_providers.c
+libThapiLttng_cuda_so_CFLAGS = $(add_on_cflags)
+libThapiLttng_cuda_so_LDFLAGS = $(library_ldflags)
+libThapiLttng_cuda_so_LDADD = $(LTTNG_UST_LIBS)
+
+EXTRA_DIST += backends/cuda/spec.yaml headers/cuda_api.h
+CLEANFILES += generated/cuda_wrappers.c $(cuda_generated)

@@ -1,0 +1,150 @@
+/* The steps that every command goes through. */
+#include "backends/cuda/cupti.h"
+#include "backends/cuda/timers.h"
+#include "utils/record/names.h"
+
+/* Not so for a library that only passes some functions on to the driver. */
+static bool can_time(const struct runtime *runtime)
+{
+	static const unsigned needed[] = {
+		ID_cuStreamIsCapturing,
+		ID_cuStreamGetCtx,
+		ID_cuCtxGetCurrent,
+		ID_cuCtxPushCurrent_v2,
+		ID_cuCtxPopCurrent_v2,
+		ID_cuCtxGetDevice,
+		ID_cuDeviceGetName,
+		ID_cuEventCreate,
+		ID_cuEventRecord,
+		ID_cuEventElapsedTime,
+		ID_cuThreadExchangeStreamCaptureMode,
+	};
+	static THREAD_LOCAL const void *checked;
+	const void *sample = CUDA(runtime, cuStreamIsCapturing);
+
+	if (likely(sample && sample == checked))
+		return true;
+	for (unsigned i = 0; i < COUNT_OF(needed); i++)
+		if (!runtime->functions[needed[i]].real)
+			return false;
+	checked = sample;
+	return true;
+}
+
+void cuda_initialised(const struct call *call)
+{
+	if (session->cuda_timing == CUDA_TIMING_CUPTI && can_time(call->binding->runtime))
+		cupti_start(call->binding->runtime);
+}
+
+/* Returns the handle that the stream has for the tracer's own calls. */
+static CUstream find_stream(const struct call *call, struct cuda_command *command, CUstream handle,
+			    bool moves_data)
+{
+	const struct binding *binding = call->binding;
+	CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
+
+	command->call = call;
+	command->counts = call->kept && (session->device_timing || moves_data);
+	command->stream = NULL;
+	if (!command->counts)
+		return NULL;
+	command_init(&command->command, &cuda_backend);
+	if (!handle)
+		handle = cuda_backend.functions[binding->function].is_variant ? CU_STREAM_PER_THREAD
+									      : CU_STREAM_LEGACY;
+	/* The driver is asked each time, since a function that we do not wrap may begin a capture.
+	 */
+	if (!can_time(binding->runtime) ||
+	    CUDA(binding->runtime, cuStreamIsCapturing)(handle, &capture))
+		return NULL;
+	command->counts = capture == CU_STREAM_CAPTURE_STATUS_NONE;
+	if (command->counts && session->device_timing)
+		command->stream = cuda_stream(binding->runtime, handle);
+	return handle;
+}
+
+static void start_timing(struct cuda_command *command, CUstream handle, bool uses_cupti)
+{
+	command->uses_cupti = uses_cupti;
+	command->cupti_call = NULL;
+	command->timer = command->stream && !uses_cupti
+				 ? cuda_timer_start(command->stream->context, handle)
+				 : NULL;
+	if (uses_cupti)
+		cupti_expect_call(command);
+}
+
+void cuda_launch_begins(struct call *call, struct cuda_command *command, CUstream handle,
+			CUfunction function)
+{
+	bool uses_cupti = cupti_is_running();
+
+	handle = find_stream(call, command, handle, false);
+	if (function && command->stream && !uses_cupti)
+		call->advanced_ticks += cuda_kernel_load(call->binding->runtime, function,
+							 command->stream->context->handle);
+	start_timing(command, handle, uses_cupti);
+}
+
+void cuda_transfer_begins(const struct call *call, struct cuda_command *command, CUstream handle)
+{
+	start_timing(command, find_stream(call, command, handle, true), cupti_is_running());
+}
+
+void cuda_prefetch_begins(const struct call *call, struct cuda_command *command, CUstream handle)
+{
+	start_timing(command, find_stream(call, command, handle, true), false);
+}
+
+/* Before the command is described: any delay of the second event may count as the command's time.
+ */
+void cuda_command_accepted(struct cuda_command *command)
+{
+	if (command->uses_cupti)
+		cupti_expect_call(NULL);
+	if (command->timer && !cuda_timer_stop(command->timer))
+		command->timer = NULL;
+}
+
+void cuda_command_ends(struct cuda_command *command)
+{
+	struct command *described = &command->command;
+	struct cuda_stream *stream = command->stream;
+
+	if (command->counts && session->device_timing) {
+		described->submit_ticks = command->call->start_ticks;
+		if (!described->name)
+			described->name = call_interned_name(command->call);
+		if (stream) {
+			described->device = stream->context->device->device;
+			described->queue = stream->identity;
+		}
+		if (command->timer)
+			cuda_timer_submit(command->timer, stream, described);
+		else if (!stream || !command->cupti_call)
+			command_count_untimed(described);
+	}
+	if (command->cupti_call)
+		cupti_command_ends(command);
+}
+
+void cuda_command_failed(struct cuda_command *command)
+{
+	if (command->timer)
+		cuda_timer_discard(command->timer);
+	if (command->uses_cupti)
+		cupti_expect_call(NULL);
+	command->stream = NULL;
+	if (command->cupti_call)
+		cupti_command_ends(command);
+}
+
+/* Whatever the call waited for may in turn have waited for any other stream. */
+void cuda_waited(CUresult result)
+{
+	if (result != CUDA_SUCCESS)
+		return;
+	pending_harvest_backend(&cuda_backend);
+	cupti_harvest();
+}

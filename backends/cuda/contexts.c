@@ -1,0 +1,162 @@
+#include "backends/cuda/contexts.h"
+
+#include <stdlib.h>
+
+#include "utils/base/lock.h"
+#include "utils/device/devices.h"
+
+static struct handle_map devices;
+static struct handle_map contexts;
+static struct cuda_context *all_contexts;
+
+struct cuda_context *cuda_contexts_first(void)
+{
+	return __atomic_load_n(&all_contexts, __ATOMIC_ACQUIRE);
+}
+
+struct cuda_visit cuda_visit_begin(struct runtime *runtime, CUcontext context)
+{
+	struct cuda_visit visit = { runtime, CU_STREAM_CAPTURE_MODE_RELAXED, false, false };
+	CUcontext current = NULL;
+
+	visit.is_relaxed = !CUDA(runtime, cuThreadExchangeStreamCaptureMode)(&visit.capture_mode);
+	if (context && !CUDA(runtime, cuCtxGetCurrent)(&current) && current != context)
+		visit.has_pushed = !CUDA(runtime, cuCtxPushCurrent_v2)(context);
+	return visit;
+}
+
+void cuda_visit_end(struct cuda_visit visit)
+{
+	CUcontext popped;
+
+	if (visit.has_pushed)
+		CUDA(visit.runtime, cuCtxPopCurrent_v2)(&popped);
+	if (visit.is_relaxed)
+		CUDA(visit.runtime, cuThreadExchangeStreamCaptureMode)(&visit.capture_mode);
+}
+
+struct cuda_device *cuda_device(CUdevice ordinal)
+{
+	tracer_lock();
+
+	struct cuda_device *device =
+		handle_map_get_or_make(&devices, (uintptr_t)(unsigned)ordinal + 1, sizeof(*device));
+
+	tracer_unlock();
+	return device;
+}
+
+struct device *cuda_named_device(struct runtime *runtime, CUdevice ordinal)
+{
+	struct cuda_device *device = cuda_device(ordinal);
+	struct device *named = device ? __atomic_load_n(&device->device, __ATOMIC_ACQUIRE) : NULL;
+
+	if (device && !named) {
+		const void *handle = (const void *)(uintptr_t)ordinal;
+		char name[256] = "";
+		bool has_name = !CUDA(runtime, cuDeviceGetName)(name, sizeof(name) - 1, ordinal);
+
+		named = device_of(handle, handle, has_name ? name : "unnamed device");
+		__atomic_store_n(&device->device, named, __ATOMIC_RELEASE);
+	}
+	return named;
+}
+
+/* The contexts stay reachable, or a leak checker in the child would blame the application. */
+static void leave_to_parent(void)
+{
+	static struct cuda_context *volatile inherited __attribute__((unused));
+
+	if (all_contexts)
+		inherited = all_contexts;
+	all_contexts = NULL;
+	handle_map_clear(&contexts);
+}
+
+/* Needs the tracer's lock. */
+static struct cuda_context *context_with(CUcontext handle)
+{
+	struct cuda_context *context =
+		handle_map_get_or_make(&contexts, (uintptr_t)handle, sizeof(*context));
+
+	if (context && !context->handle) {
+		context->handle = handle;
+		context->next = all_contexts;
+		pthread_mutex_init(&context->polling, NULL);
+		__atomic_store_n(&all_contexts, context, __ATOMIC_RELEASE);
+	}
+	return context;
+}
+
+static NOT_INLINE struct cuda_context *adopt(struct runtime *runtime, CUcontext handle)
+{
+	static bool watches_forks;
+	struct cuda_visit visit = cuda_visit_begin(runtime, handle);
+	CUdevice ordinal;
+	bool has_device =
+		!CUDA(runtime, cuCtxGetDevice)(&ordinal) && cuda_named_device(runtime, ordinal);
+
+	cuda_visit_end(visit);
+	if (!has_device)
+		return NULL;
+	if (!__atomic_exchange_n(&watches_forks, true, __ATOMIC_RELAXED))
+		pthread_atfork(NULL, NULL, leave_to_parent);
+	tracer_lock();
+
+	struct cuda_context *context = context_with(handle);
+
+	if (context && !context->runtime) {
+		context->runtime = runtime;
+		context->ordinal = ordinal;
+		context->device = cuda_device(ordinal);
+		/* Its pooled events must not outlive the library. */
+		runtime->users++;
+	}
+	tracer_unlock();
+	return context;
+}
+
+/* Needs the tracer's lock. */
+static struct cuda_stream *stream_in(struct cuda_context *context, CUstream handle)
+{
+	/* The C library gives an ended thread's storage to a new one, so these are few. */
+	static THREAD_LOCAL char own_stream;
+	const void *identity = handle == CU_STREAM_PER_THREAD ? (void *)&own_stream
+			       : handle == CU_STREAM_LEGACY   ? (void *)context->handle
+							      : handle;
+	struct cuda_stream *stream =
+		handle_map_get_or_make(&context->streams, (uintptr_t)identity, sizeof(*stream));
+	struct cuda_device *device = context->device;
+
+	if (!stream)
+		return NULL;
+	stream->context = context;
+	stream->identity = identity;
+	if (!device->first_stream)
+		device->first_stream = stream;
+	else if (device->first_stream != stream)
+		__atomic_store_n(&device->has_several_streams, true, __ATOMIC_RELAXED);
+	return stream;
+}
+
+struct cuda_stream *cuda_stream(struct runtime *runtime, CUstream handle)
+{
+	CUcontext owner = NULL;
+
+	if (CUDA(runtime, cuStreamGetCtx)(handle, &owner) || !owner)
+		return NULL;
+	tracer_lock();
+
+	struct cuda_context *context = handle_map_get(&contexts, (uintptr_t)owner);
+
+	if (unlikely(!context || !context->runtime)) {
+		tracer_unlock();
+		context = adopt(runtime, owner);
+		tracer_lock();
+	}
+
+	struct cuda_stream *stream = context ? stream_in(context, handle) : NULL;
+
+	tracer_unlock();
+	return stream;
+}

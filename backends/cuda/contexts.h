@@ -1,0 +1,64 @@
+/* The devices, contexts and streams that commands went to. None is ever freed. */
+#pragma once
+
+#include <pthread.h>
+
+#include "backends/cuda/hooks.h"
+#include "utils/base/handle_map.h"
+#include "utils/device/pending.h"
+
+struct cuda_device {
+	struct device *device;
+	int primary_references; /* those that were seen */
+	const struct cuda_stream *first_stream;
+	bool has_several_streams;
+};
+
+/* What a thread must get back after the tracer has used a context's events. */
+struct cuda_visit {
+	struct runtime *runtime;
+	CUstreamCaptureMode capture_mode;
+	bool is_relaxed;
+	bool has_pushed;
+};
+
+/* Serves each context that has had this handle in turn. */
+struct cuda_context {
+	struct cuda_context *next;
+	CUcontext handle;
+
+	/* Under the tracer's lock. */
+	struct runtime *runtime; /* NULL once the context has gone */
+	CUdevice ordinal;
+	struct cuda_device *device;
+	struct handle_map streams;
+	struct cuda_timer *idle_timers;
+	size_t busy_timers;
+	size_t cupti_calls; /* those that await their first record */
+
+	/* Held while events are read, and taken before the tracer's lock. */
+	pthread_mutex_t polling;
+	unsigned generation; /* changed under both locks */
+	struct cuda_visit visit;
+	CUevent anchor; /* a past event, against which the others are placed */
+	uint64_t anchor_ns;
+};
+
+struct cuda_stream {
+	struct pending_queue pending;
+	struct cuda_context *context;
+	const void *identity; /* for the timeline */
+};
+
+/* These return NULL when out of memory, or if the driver refuses. */
+struct cuda_device *cuda_device(CUdevice ordinal);
+struct device *cuda_named_device(struct runtime *runtime, CUdevice ordinal);
+/* `handle` is not 0, but may be one of the special streams. */
+struct cuda_stream *cuda_stream(struct runtime *runtime, CUstream handle);
+
+/* Append-only, so it can be walked without a lock. */
+struct cuda_context *cuda_contexts_first(void);
+
+/* Makes the context current, if there is one, and lets the thread query events beside a capture. */
+struct cuda_visit cuda_visit_begin(struct runtime *runtime, CUcontext context);
+void cuda_visit_end(struct cuda_visit visit);

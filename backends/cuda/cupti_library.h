@@ -1,0 +1,30 @@
+/* Loads CUPTI, and turns its records into spans, for cupti.c. */
+#pragma once
+
+#include "backends/cuda/hooks.h"
+#include "utils/device/busy.h"
+
+enum span_kind { SPAN_KERNEL, SPAN_COPY, SPAN_FILL };
+
+/* One piece of work on a device. */
+struct cupti_span {
+	enum span_kind kind;
+	uint32_t call_number;
+	uint32_t ordinal;
+	uint32_t stream_number;
+	bool is_in_graph;
+	struct interval work;	/* on the monotonic clock; zeros if it had not finished */
+	struct command command; /* a kernel's name and shape, or a transfer's bytes and direction */
+};
+
+struct cupti_listener {
+	/* On the thread that enters a function of the driver. */
+	void (*call_begins)(uint32_t call_number);
+	/* On any thread, CUPTI's own among them. */
+	void (*span_arrived)(const struct cupti_span *span);
+};
+
+/* Returns NULL, or why CUPTI cannot be used. */
+const char *cupti_library_open(const struct cupti_listener *listener);
+/* Has the finished records handed over, or all of them. */
+void cupti_library_flush(bool unfinished_too);

@@ -1,0 +1,117 @@
+/* The hooks that spec.yaml names. */
+#pragma once
+
+#include "generated/cuda_functions.h"
+#include "utils/device/command.h"
+#include "utils/intercept/call.h"
+
+/* The driver's own function, for the tracer's calls. NULL if the driver lacks it. */
+#define CUDA(runtime, function) REAL(&(runtime)->functions[ID_##function], function)
+
+/* look_ups.c */
+
+void cuda_wrap_answer(const struct call *call, const char *name, int version, cuuint64_t flags,
+		      void **function);
+
+/* closing.c */
+
+void cuda_context_ends(CUcontext handle);
+#if CUDA_VERSION >= 12040
+void cuda_green_context_ends(const struct call *call, CUgreenCtx green);
+#endif
+void cuda_primary_call_begins(void);
+void cuda_primary_ends(CUdevice ordinal);
+void cuda_primary_may_end(CUdevice ordinal);
+void cuda_primary_changed(const struct call *call, CUdevice ordinal, int references);
+void cuda_primary_call_ends(void);
+
+enum { ONE_LESS = -1 };
+
+/* commands.c */
+
+/* What a wrapper learns about its command, between a _begins() and cuda_command_ends(). */
+struct cuda_command {
+	const struct call *call;
+	bool counts; /* recording is on, and it goes to the device and not into a graph */
+	struct cuda_stream *stream;
+	struct cuda_timer *timer;
+	bool uses_cupti;
+	struct cupti_call *cupti_call;
+	struct command command;
+};
+
+void cuda_initialised(const struct call *call);
+/* `function` is NULL for a graph. */
+void cuda_launch_begins(struct call *call, struct cuda_command *command, CUstream handle,
+			CUfunction function);
+void cuda_transfer_begins(const struct call *call, struct cuda_command *command, CUstream handle);
+/* For a transfer of which CUPTI gives no record under the call's own number. */
+void cuda_prefetch_begins(const struct call *call, struct cuda_command *command, CUstream handle);
+void cuda_command_accepted(struct cuda_command *command);
+void cuda_command_ends(struct cuda_command *command);
+void cuda_command_failed(struct cuda_command *command);
+void cuda_waited(CUresult result);
+
+/* launches.c */
+
+struct cuda_launches {
+	struct cuda_command *commands;
+	unsigned count;
+};
+
+void cuda_launch(struct cuda_command *command, CUfunction function, unsigned grid_x,
+		 unsigned grid_y, unsigned grid_z, unsigned block_x, unsigned block_y,
+		 unsigned block_z);
+void cuda_configured_launch_begins(struct call *call, struct cuda_command *command,
+				   CUfunction function, const CUlaunchConfig *config);
+void cuda_configured_launch(struct cuda_command *command, CUfunction function,
+			    const CUlaunchConfig *config);
+void cuda_launches_begin(struct call *call, struct cuda_launches *launches,
+			 const CUDA_LAUNCH_PARAMS *list, unsigned count);
+void cuda_launches_end(struct cuda_launches *launches, const CUDA_LAUNCH_PARAMS *list);
+void cuda_launches_failed(struct cuda_launches *launches);
+
+/* kernels.c */
+
+void cuda_function_found(const struct call *call, const CUfunction *function, const char *name);
+void cuda_kernel_found(const struct call *call, const CUkernel *kernel, const char *name);
+void cuda_function_derived(const CUfunction *function, CUkernel kernel);
+void cuda_forget_names(void);
+/* Returns the ticks that it took. */
+uint64_t cuda_kernel_load(struct runtime *runtime, void *handle, CUcontext context);
+/* `handle` is a CUfunction or a CUkernel. NULL if the name cannot be had. */
+struct name *cuda_kernel_name(struct runtime *runtime, void *handle);
+
+/* transfers.c */
+
+struct cuda_place {
+	CUmemorytype type;
+	CUdeviceptr address; /* for CU_MEMORYTYPE_UNIFIED */
+};
+
+/* Macros, because every revision of the descriptions has a type of its own. */
+#define CUDA_COPY_LAYERS(command, copy, depth)                                             \
+	cuda_copy_between(command,                                                         \
+			  (struct cuda_place){ (copy)->srcMemoryType, (copy)->srcDevice }, \
+			  (struct cuda_place){ (copy)->dstMemoryType, (copy)->dstDevice }, \
+			  (uint64_t)(copy)->WidthInBytes *(copy)->Height *(depth))
+#define CUDA_COPY_2D(command, copy) CUDA_COPY_LAYERS(command, copy, 1)
+#define CUDA_COPY_3D(command, copy) CUDA_COPY_LAYERS(command, copy, (copy)->Depth)
+
+void cuda_transfer(struct cuda_command *command, enum direction direction, uint64_t bytes);
+void cuda_copy_between(struct cuda_command *command, struct cuda_place source,
+		       struct cuda_place destination, uint64_t bytes);
+void cuda_copy(struct cuda_command *command, CUdeviceptr source, CUdeviceptr destination,
+	       size_t bytes);
+void cuda_copy_batch(struct cuda_command *command, const CUdeviceptr *sources,
+		     const CUdeviceptr *destinations, const size_t *sizes, size_t count);
+#if CUDA_VERSION >= 12080
+void cuda_copy_3d_batch(struct cuda_command *command, const CUDA_MEMCPY3D_BATCH_OP *copies,
+			size_t count);
+#endif
+void cuda_fill(struct cuda_command *command, unsigned element_size, size_t width, size_t height);
+void cuda_prefetch(struct cuda_command *command, CUdevice destination, size_t bytes);
+void cuda_prefetch_to(struct cuda_command *command, CUmemLocation destination, size_t bytes);
+void cuda_prefetch_batch(struct cuda_command *command, const size_t *sizes, size_t count,
+			 const CUmemLocation *destinations, const size_t *first_ranges,
+			 size_t destination_count);

@@ -1,0 +1,216 @@
+#include "backends/cuda/timers.h"
+
+#include <stdlib.h>
+
+#include "utils/base/lock.h"
+
+/* Elapsed times are floats of milliseconds, so the further the anchor, the coarser they are. */
+#define ANCHOR_LIFE_MS 1000
+
+struct cuda_timer {
+	struct cuda_timer *next;
+	struct cuda_context *context;
+	struct runtime *runtime;
+	unsigned generation;
+	CUstream stream;
+	CUevent start;
+	CUevent end;
+	/* Kept for a second thread that polls it, since `start` may have become the anchor. */
+	enum poll_result result;
+	struct device_times times;
+};
+
+/* The pool has no limit of its own: the driver limits the commands that are under way. */
+void cuda_timer_discard(struct cuda_timer *timer)
+{
+	struct cuda_context *context = timer->context;
+
+	tracer_lock();
+	if (timer->generation == context->generation) {
+		timer->next = context->idle_timers;
+		context->idle_timers = timer;
+		context->busy_timers--;
+	} else {
+		free(timer);
+	}
+	tracer_unlock();
+}
+
+void cuda_timers_give_up(struct cuda_context *context, bool is_alive)
+{
+	tracer_lock();
+
+	struct runtime *runtime = context->runtime;
+	struct cuda_timer *idle = context->idle_timers;
+
+	context->runtime = NULL;
+	context->idle_timers = NULL;
+	context->busy_timers = 0;
+	context->generation++;
+	tracer_unlock();
+
+	/* The context may live on, if the call fails or is not the last release. */
+	__typeof__(&cuEventDestroy_v2) destroy = is_alive ? CUDA(runtime, cuEventDestroy_v2) : NULL;
+	struct cuda_visit visit = cuda_visit_begin(runtime, is_alive ? context->handle : NULL);
+
+	for (struct cuda_timer *timer; (timer = idle); free(timer)) {
+		idle = timer->next;
+		if (destroy && timer->start)
+			destroy(timer->start);
+		if (destroy && timer->end)
+			destroy(timer->end);
+	}
+	if (destroy && context->anchor)
+		destroy(context->anchor);
+	context->anchor = NULL;
+	cuda_visit_end(visit);
+	tracer_lock();
+	runtime->users--;
+	tracer_unlock();
+}
+
+static struct cuda_timer *take(struct cuda_context *context)
+{
+	tracer_lock();
+
+	struct cuda_timer *timer = context->idle_timers;
+
+	if (likely(timer)) {
+		context->idle_timers = timer->next;
+	} else if (context->runtime && (timer = calloc(1, sizeof(*timer)))) {
+		timer->context = context;
+		timer->runtime = context->runtime;
+		timer->generation = context->generation;
+	}
+	context->busy_timers += timer != NULL;
+	tracer_unlock();
+	return timer;
+}
+
+static NOT_INLINE bool create_events(struct cuda_timer *timer)
+{
+	struct cuda_visit visit = cuda_visit_begin(timer->runtime, timer->context->handle);
+	CUevent *events[] = { &timer->start, &timer->end };
+
+	for (unsigned i = 0; i < COUNT_OF(events); i++)
+		if (!*events[i] && CUDA(timer->runtime, cuEventCreate)(events[i], CU_EVENT_DEFAULT))
+			*events[i] = NULL;
+	cuda_visit_end(visit);
+	return timer->start && timer->end;
+}
+
+struct cuda_timer *cuda_timer_start(struct cuda_context *context, CUstream stream)
+{
+	struct cuda_timer *timer = take(context);
+
+	if (!timer)
+		return NULL;
+	timer->stream = stream;
+	timer->result = POLL_RUNNING;
+	if ((likely(timer->start && timer->end) || create_events(timer)) &&
+	    !CUDA(timer->runtime, cuEventRecord)(timer->start, stream))
+		return timer;
+	cuda_timer_discard(timer);
+	return NULL;
+}
+
+bool cuda_timer_stop(struct cuda_timer *timer)
+{
+	if (!CUDA(timer->runtime, cuEventRecord)(timer->end, timer->stream))
+		return true;
+	cuda_timer_discard(timer);
+	return false;
+}
+
+static int64_t nanoseconds(float milliseconds)
+{
+	return (int64_t)(milliseconds * 1e6 + (milliseconds < 0 ? -0.5 : 0.5));
+}
+
+/* A context's clock starts at the host's time of its first command, so that contexts nearly agree.
+ */
+static uint64_t place_start(struct cuda_timer *timer, uint64_t submit_ticks)
+{
+	struct cuda_context *context = timer->context;
+	CUevent anchor = context->anchor;
+	float since_anchor = 0;
+	bool is_placed = anchor && !CUDA(timer->runtime, cuEventElapsedTime)(&since_anchor, anchor,
+									     timer->start);
+	uint64_t start = is_placed ? context->anchor_ns + (uint64_t)nanoseconds(since_anchor)
+				   : clock_monotonic_ns() - session_ns_since(submit_ticks);
+
+	if (!is_placed || since_anchor > ANCHOR_LIFE_MS) {
+		context->anchor = timer->start;
+		context->anchor_ns = start;
+		timer->start = anchor;
+	}
+	return start;
+}
+
+static enum poll_result read_events(struct cuda_timer *timer, uint64_t submit_ticks)
+{
+	struct device_times *times = &timer->times;
+	float elapsed;
+	CUresult status =
+		CUDA(timer->runtime, cuEventElapsedTime)(&elapsed, timer->start, timer->end);
+
+	if (status == CUDA_ERROR_NOT_READY)
+		return POLL_RUNNING;
+	if (status || elapsed < 0)
+		return POLL_UNTIMED;
+	/* Placing costs a second call, and a tally needs it only to count overlapping work once. */
+	times->ran_alone =
+		!session_keeps_events &&
+		!__atomic_load_n(&timer->context->device->has_several_streams, __ATOMIC_RELAXED);
+	times->queued = times->work.start = times->ran_alone ? 0 : place_start(timer, submit_ticks);
+	times->work.end = times->work.start + (uint64_t)nanoseconds(elapsed);
+	return POLL_TIMED;
+}
+
+static enum poll_result poll_timer(struct runtime *runtime, void *event, uint64_t submit_ticks,
+				   bool likely_finished, struct device_times *times)
+{
+	struct cuda_timer *timer = event;
+	struct cuda_context *context = timer->context;
+
+	(void)runtime;
+	(void)likely_finished;
+	if (timer->result == POLL_RUNNING && timer->generation != context->generation)
+		timer->result = POLL_UNTIMED;
+	if (timer->result == POLL_RUNNING) {
+		if (!context->visit.runtime)
+			context->visit = cuda_visit_begin(timer->runtime, context->handle);
+		timer->result = read_events(timer, submit_ticks);
+	}
+	*times = timer->times;
+	return timer->result;
+}
+
+static void begin_polls(void *event)
+{
+	pthread_mutex_lock(&((struct cuda_timer *)event)->context->polling);
+}
+
+static void end_polls(void *event)
+{
+	struct cuda_context *context = ((struct cuda_timer *)event)->context;
+
+	cuda_visit_end(context->visit);
+	context->visit = (struct cuda_visit){ 0 };
+	pthread_mutex_unlock(&context->polling);
+}
+
+static void release_timer(struct runtime *runtime, void *event)
+{
+	(void)runtime;
+	cuda_timer_discard(event);
+}
+
+void cuda_timer_submit(struct cuda_timer *timer, struct cuda_stream *stream,
+		       const struct command *command)
+{
+	static const struct timer_ops ops = { poll_timer, release_timer, begin_polls, end_polls };
+
+	pending_submit(&stream->pending, command,
+		       &(struct timer){ .ops = &ops, .runtime = timer->runtime, .event = timer });
+}

@@ -1,0 +1,15 @@
+/* Times a command by a pair of events around it, from its context's pool. */
+#pragma once
+
+#include "backends/cuda/contexts.h"
+
+/* Records the first event. NULL if that cannot be done. */
+struct cuda_timer *cuda_timer_start(struct cuda_context *context, CUstream stream);
+/* Records the second. After a failure the timer has gone back to the pool. */
+bool cuda_timer_stop(struct cuda_timer *timer);
+void cuda_timer_submit(struct cuda_timer *timer, struct cuda_stream *stream,
+		       const struct command *command);
+void cuda_timer_discard(struct cuda_timer *timer);
+
+/* Its commands that are still pending stay untimed. Needs the context's `polling`. */
+void cuda_timers_give_up(struct cuda_context *context, bool is_alive);

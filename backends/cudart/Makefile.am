@@ -1,0 +1,31 @@
+cudart_generated = generated/cudart_functions.h generated/cudart_schema.json \
+	generated/cudart_exports.c generated/cudart_exports.map
+
+if WITH_CUDART
+backend_specs += $(srcdir)/backends/cudart/spec.yaml
+BUILT_SOURCES += generated/cudart_functions.h
+nodist_schema_DATA += generated/cudart_schema.json
+if WITH_LTTNG
+preload_PROGRAMS += libThapiLttng_cudart.so
+endif
+nodist_libThapiPreload_so_SOURCES += generated/cudart_wrappers.c
+preload_PROGRAMS += libThapiExports_cudart.so
+endif
+
+# Preloaded only for -b cudart. It refers to the tracer, and is not linked with it.
+nodist_libThapiExports_cudart_so_SOURCES = generated/cudart_exports.c
+libThapiExports_cudart_so_CFLAGS = $(library_cflags)
+libThapiExports_cudart_so_LDFLAGS = -shared -Wl,--version-script=generated/cudart_exports.map
+libThapiExports_cudart_so_LDADD =
+
+generated/cudart_wrappers.c: backends/cudart/spec.yaml headers/cudart_api.h $(generator_sources) Makefile
+	$(AM_V_GEN)$(generate_backend) $(srcdir)/backends/cudart/spec.yaml $(CUDA_CPPFLAGS) $(parser_flags)
+$(cudart_generated): generated/cudart_wrappers.c ;
+
+nodist_libThapiLttng_cudart_so_SOURCES = generated/cudart_providers.c
+libThapiLttng_cudart_so_CFLAGS = $(add_on_cflags)
+libThapiLttng_cudart_so_LDFLAGS = $(library_ldflags)
+libThapiLttng_cudart_so_LDADD = $(LTTNG_UST_LIBS)
+
+EXTRA_DIST += backends/cudart/spec.yaml headers/cudart_api.h
+CLEANFILES += generated/cudart_wrappers.c $(cudart_generated)

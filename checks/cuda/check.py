@@ -1,0 +1,172 @@
+#!/usr/bin/env python3
+"""Checks iprof's CUDA backend on this machine's GPU, against untraced runs and against CUPTI.
+
+Exits with 0 if every check is met, 1 if one is not, and 77 if there is no GPU or no nvcc.
+"""
+
+from __future__ import annotations
+
+import argparse
+import importlib.util
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+sys.dont_write_bytecode = True
+
+from comparing import Finding, compare, reference_kernels  # noqa: E402
+
+HERE = Path(__file__).resolve().parent
+SKIPPED = 77
+LAUNCH_COST_TARGET = 1.1
+HAS_GPU = """import ctypes
+cuda, count = ctypes.CDLL("libcuda.so.1"), ctypes.c_int()
+assert not cuda.cuInit(0) and not cuda.cuDeviceGetCount(ctypes.byref(count)) and count.value"""
+
+Command = list[str]
+
+
+class StepError(Exception):
+    pass
+
+
+def output_of(command: Command) -> str:
+    try:
+        done = subprocess.run(
+            command, capture_output=True, text=True, errors="replace", timeout=600, check=False
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise StepError(str(error)) from error
+    if done.returncode:
+        raise StepError(f"status {done.returncode} from {shlex.join(command)}\n{done.stderr[-2000:]}".strip())
+    return done.stdout
+
+
+class Checks:
+    def __init__(self, iprof: str, nvcc: str, scratch: Path) -> None:
+        self.iprof = iprof
+        self.nvcc = nvcc
+        self.scratch = scratch
+        toolkit = Path(nvcc).resolve().parent.parent
+        self.flags = ["-O2", "-std=c++17", f"-I{toolkit}/extras/CUPTI/include"]
+        for directory in ("extras/CUPTI/lib64", "lib64", "lib"):
+            self.flags += [f"-L{toolkit}/{directory}", f"-Xlinker=-rpath={toolkit}/{directory}"]
+        os.environ.setdefault("CUDA_HOME", str(toolkit))
+        os.environ["THAPI_HOME"] = str(scratch)
+
+    def built(self, name: str, *flags: str) -> str:
+        program = self.scratch / name
+        if not program.exists():
+            output_of([self.nvcc, *self.flags, *flags, str(HERE / f"{name}.cu"), "-o", str(program)])
+        return str(program)
+
+    def under_cupti(self, command: Command) -> Command:
+        library = self.built("reference", "-shared", "-Xcompiler=-fPIC", "-cudart=none", "-x=c++", "-lcupti")
+        (self.scratch / "kernels").write_text("")
+        return [
+            "env",
+            f"CUDA_INJECTION64_PATH={library}",
+            f"KERNEL_REFERENCE_FILE={self.scratch}/kernels",
+            *command,
+        ]
+
+    def under_iprof(self, command: Command, *options: str) -> Command:
+        return [self.iprof, *options, "--analysis-output", f"{self.scratch}/report", "--", *command]
+
+    def workload(self, command: Command) -> Iterator[Finding]:
+        untraced = output_of(command)
+        output_of(self.under_cupti(command))
+        reference = (self.scratch / "kernels").read_text(errors="replace")
+        yield Finding(bool(reference), "CUPTI saw kernels")
+        for timing in ("events", "cupti"):
+            traced = output_of(self.under_iprof(command, "--json", "--cuda-timing", timing))
+            tally = json.loads((self.scratch / "report").read_text())
+            theirs = reference_kernels(reference, with_graphs=timing == "cupti")
+            findings = [Finding(traced == untraced, "the output is as untraced"), *compare(tally, theirs)]
+            yield from (Finding(met, f"{timing}: {text}") for met, text in findings)
+        timeline = self.scratch / "out.pftrace"
+        traced = output_of(self.under_iprof(command, "-b", "cuda,cudart", f"--timeline={timeline}"))
+        yield Finding(traced == untraced and timeline.stat().st_size > 0, "a timeline, and the same output")
+
+    def launch_cost(self) -> Iterator[Finding]:
+        plain = [self.built("launch_cost", "-arch=native"), "plain"]
+        variants = {
+            "untraced": plain,
+            "own events": [plain[0], "timed"],
+            "iprof": self.under_iprof(plain),
+            "iprof with CUPTI": self.under_iprof(plain, "--cuda-timing", "cupti"),
+            "CUPTI alone": self.under_cupti(plain),
+        }
+        rounds = [{name: float(output_of(command)) for name, command in variants.items()} for _ in range(5)]
+        added = {
+            name: median(each[name] - each["untraced"] for each in rounds) for name in list(variants)[1:]
+        }
+        ratio = median(each["iprof"] / each["own events"] for each in rounds)
+        print(f"  a launch takes {median(each['untraced'] for each in rounds):.0f} ns; added to it:")
+        print("  " + ", ".join(f"{name} {ns:.0f} ns" for name, ns in added.items()))
+        yield Finding(
+            ratio <= LAUNCH_COST_TARGET,
+            f"iprof takes {ratio:.2f} times own events; target {LAUNCH_COST_TARGET}",
+        )
+
+    def named(self, name: str) -> Iterator[Finding]:
+        if name == "cost":
+            yield from self.launch_cost()
+        elif name == "cublas":
+            yield from self.workload([self.built("blas", "-lcublas")])
+        elif name != "pytorch":
+            yield from self.workload([self.built("workloads", "-arch=native"), name])
+        elif importlib.util.find_spec("torch"):
+            yield from self.workload([sys.executable, str(HERE / "training.py")])
+        else:
+            print("  SKIPPED: this Python has no PyTorch")
+
+
+def report(title: str, findings: Iterator[Finding]) -> list[bool]:
+    results = []
+    print(title, flush=True)
+    try:
+        for met, text in findings:
+            results.append(met)
+            print(f"  {'met   ' if met else 'MISSED'} {text}", flush=True)
+    except StepError as error:
+        results.append(False)
+        print(f"  FAILED {error}", flush=True)
+    return results
+
+
+def main() -> int:
+    names = ["kernels", "streams", "graph", "reset", "cublas", "pytorch", "cost"]
+    beside = next((str(each) for up in HERE.parents if (each := up / "bin/iprof").exists()), "iprof")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--iprof", default=beside, help="by default the one that was installed with this")
+    parser.add_argument("--only", choices=names, action="append", help="run this check; may be repeated")
+    parser.add_argument("command", nargs="*", help="after --: check this program of yours instead")
+    arguments = parser.parse_args()
+    nvcc = shutil.which("nvcc")
+    if subprocess.run([sys.executable, "-c", HAS_GPU], capture_output=True, check=False).returncode:
+        print("SKIPPED: there is no NVIDIA GPU here, so nothing was checked")
+        return SKIPPED
+    if not nvcc:
+        print("SKIPPED: nvcc is not on PATH, so nothing was checked")
+        return SKIPPED
+
+    with tempfile.TemporaryDirectory() as scratch:
+        checks = Checks(arguments.iprof, nvcc, Path(scratch))
+        if arguments.command:
+            results = report(shlex.join(arguments.command), checks.workload(arguments.command))
+        else:
+            results = [met for name in arguments.only or names for met in report(name, checks.named(name))]
+    print(f"{sum(results)} met, {results.count(False)} not")
+    return SKIPPED if not results else 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,49 @@
+/* What the CUDA test driver offers beyond CUDA: to test programs, and to the test CUPTI. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The scripted durations. */
+#define KERNEL_NS(grid_x) (1000ull * (grid_x))
+#define TRANSFER_NS(bytes) (500ull + (bytes))
+#define LOADING_NS 5000000ull
+#define FUTURE_VERSION 99000
+
+struct test_counts {
+	long waits; /* calls that block until the device has finished */
+	long events_created;
+	long events_recorded;
+	long elapsed_queries;
+};
+
+struct test_counts test_counts(void);
+/* The devices stay idle for so long. */
+void test_skip_time(uint64_t ns);
+/* Work finishes so much real time after its stream's last submission, unless it is waited for. */
+void test_set_latency(uint64_t ns);
+/* Every later call fails, as after a kernel's illegal access. */
+void test_fault(void);
+/* A launch that no public function has made. */
+void test_launch_privately(const char *kernel);
+
+struct test_work {
+	const char *kernel; /* NULL for a transfer */
+	unsigned grid[3], block[3];
+	size_t bytes;
+	bool is_fill, from_device, to_device, is_in_graph;
+	/* Set when it is submitted. */
+	uint64_t start, end;
+	int device;
+	struct CUstream_st *stream;
+	uint64_t sequence;
+};
+
+struct test_observer {
+	void (*call_begins)(void);
+	void (*work_submitted)(const struct test_work *work);
+};
+
+void test_observe(const struct test_observer *observer);
+bool test_is_finished(const struct test_work *work);

@@ -1,0 +1,55 @@
+#include "utils/device/submission.h"
+
+#include "utils/device/devices.h"
+#include "utils/record/command_rows.h"
+#include "utils/record/row.h"
+#include "utils/record/session.h"
+
+bool submission_open(struct submission *submission, const struct command *command)
+{
+	struct counter_row *row = command_row(RECORD_COMMANDS, command);
+
+	if (!row)
+		return false;
+	row->submitted++;
+	*submission = (struct submission){ row,
+					   command->device,
+					   command->submit_ticks,
+					   { command->queue, command->bytes, 0, 0 } };
+	if (session_keeps_events)
+		event_submit(row, &submission->origin);
+	return true;
+}
+
+bool submission_open_part(struct submission *part, const struct command *command,
+			  const struct submission *whole, bool is_first)
+{
+	struct counter_row *row = command_row_beside(whole->row, command);
+
+	if (!row)
+		return false;
+	row->submitted++;
+	whole->row->submitted -= is_first;
+	*part = *whole;
+	part->row = row;
+	part->device = command->device;
+	part->origin.bytes = command->bytes;
+	if (session_keeps_events && !is_first)
+		event_submit(row, &(struct command_origin){ 0 });
+	return true;
+}
+
+void submission_settle(const struct submission *submission, const struct device_times *times)
+{
+	struct device *device = submission->device;
+	uint64_t duration = times->work.end - times->work.start;
+	uint64_t busy = times->ran_alone ? device_add_lone_work(device, duration)
+					 : device_add_work(device, times->work, submission->ticks);
+
+	row_add(submission->row, duration);
+	if (session_keeps_events)
+		event_command(submission->row, &submission->origin, submission->ticks,
+			      device_start_on_host(device, submission->ticks, times->queued,
+						   times->work.start),
+			      duration, busy);
+}

@@ -1,0 +1,29 @@
+/* A command's account: opened when it is submitted, and settled when its times are known. */
+#pragma once
+
+#include "utils/device/busy.h"
+#include "utils/device/command.h"
+#include "utils/events/tracer_events.h"
+
+/* Nanoseconds on the device's clock. */
+struct device_times {
+	struct interval work;
+	/* A moment as soon as known after the submitting call began; only for a run with events. */
+	uint64_t queued;
+	/* Nothing overlapped it, so only its length is given. Never in a run with events. */
+	bool ran_alone;
+};
+
+struct submission {
+	struct counter_row *row;
+	struct device *device;
+	uint64_t ticks;
+	struct command_origin origin; /* only if the run keeps events */
+};
+
+/* All need the tracer's lock. A false one has counted the loss, and has nothing to settle. */
+bool submission_open(struct submission *submission, const struct command *command);
+/* For one of the commands that a submission turned out to be. The first takes the whole's place. */
+bool submission_open_part(struct submission *part, const struct command *command,
+			  const struct submission *whole, bool is_first);
+void submission_settle(const struct submission *submission, const struct device_times *times);

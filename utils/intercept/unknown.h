@@ -1,0 +1,12 @@
+/* Counts the calls of functions that the headers lack, without knowing their parameters. */
+#pragma once
+
+#define UNKNOWN_ENTRIES 512
+#define UNKNOWN_ENTRY_SIZE 32
+#define UNKNOWN_SLOT_SIZE 32
+
+#ifndef __ASSEMBLER__
+/* What a look-up must return in place of `real`. */
+void *unknown_function(const char *name, void *real);
+void unknown_functions_forget_file(void);
+#endif
