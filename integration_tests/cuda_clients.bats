@@ -1,16 +1,16 @@
 # The ways to the CUDA driver, and real clients of it, on the test driver.
-# shellcheck disable=SC2154 # bats' run sets stderr
+# shellcheck disable=SC2016,SC2154 # awk's variables; bats' run sets stderr
 load common
 load cuda
 
-SOURCES=$TESTS/programs/cuda
+CLIENTS=$TESTS/programs/cuda
 
 # link_runtime static|shared OUTPUT [FLAGS]
 link_runtime() {
 	local library
 	library=$(toolkit_library "$([[ $1 == static ]] && echo libcudart_static.a || echo 'libcudart.so.1?')")
 	[[ -n $library ]] || skip "the toolkit has no $1 runtime"
-	compile "$SOURCES/runtime.c" -o "${@:2}" "$library" -Wl,-rpath,"${library%/*}" -ldl -lrt -pthread
+	compile "$CLIENTS/runtime.c" -o "${@:2}" "$library" -Wl,-rpath,"${library%/*}" -ldl -lrt -pthread
 }
 
 need_cudart() {
@@ -137,11 +137,11 @@ wrappers_for() {
 @test "the layer steps aside for a runtime of another major version, and says so" {
 	need_cudart
 	echo 'libcudart.so.11.0 { global: cuda*; };' >versions
-	compile -DLIBRARY -shared -fPIC "$SOURCES/other_runtime.c" -o lib/libcudart.so.11.0 -Wl,--version-script=versions
-	compile "$SOURCES/other_runtime.c" -o versioned -Llib -l:libcudart.so.11.0 -ldl
+	compile -DLIBRARY -shared -fPIC "$CLIENTS/other_runtime.c" -o lib/libcudart.so.11.0 -Wl,--version-script=versions
+	compile "$CLIENTS/other_runtime.c" -o versioned -Llib -l:libcudart.so.11.0 -ldl
 	# Linked against a library without versions, as some wheels are.
-	compile -DLIBRARY -shared -fPIC "$SOURCES/other_runtime.c" -o libcudart.so.11.0
-	compile "$SOURCES/other_runtime.c" -o unversioned -L. -l:libcudart.so.11.0 -ldl
+	compile -DLIBRARY -shared -fPIC "$CLIENTS/other_runtime.c" -o libcudart.so.11.0
+	compile "$CLIENTS/other_runtime.c" -o unversioned -L. -l:libcudart.so.11.0 -ldl
 	for program in ./versioned ./unversioned; do
 		profile -b cuda,cudart "$program"
 		diff <("$program") <(echo "$output")
@@ -155,7 +155,7 @@ wrappers_for() {
 	[[ -e /usr/lib/llvm-14/lib/libomptarget.rtl.cuda.so ]] && command -v clang-14 >/dev/null ||
 		skip "clang-14 and libomp-14-dev are not installed"
 	clang-14 -O1 -fopenmp -fopenmp-targets=nvptx64 -Xopenmp-target -march=sm_80 --cuda-path="$CUDA_DIRECTORY" \
-		-Wno-unknown-cuda-version "$SOURCES/offload.c" -o offload -Wl,-rpath,/usr/lib/llvm-14/lib
+		-Wno-unknown-cuda-version "$CLIENTS/offload.c" -o offload -Wl,-rpath,/usr/lib/llvm-14/lib
 	OMP_TARGET_OFFLOAD=mandatory LD_LIBRARY_PATH+=:/usr/lib/llvm-14/lib same_as_untraced ./offload
 	check '[.device.data | to_entries[] | select(.key | test("^__omp_offloading_.*_main_l")).value | [.call, .time]] == [[3, 3000]]'
 	check 'traffic("Total")[2] == {other: 0, h2d: 12000, d2h: 12000, d2d: 0} and .run.untimed_commands == 0'
