@@ -33,7 +33,7 @@ def read_revisions(
         if name := spec.revisions.typedefs.fullmatch(spelling):
             typedefs[name["base"], bool(name["variant"])][int(name["since"])] = type_
 
-    revisions = {}
+    revisions: dict[str, Revision] = {}
     for family, members in functions.items():
         ordered = [members[number] for number in sorted(members)]
         versions = sorted(typedefs[family])

@@ -98,12 +98,15 @@ CUresult cuCtxGetDevice(CUdevice *device)
 CUresult cuCtxSynchronize(void)
 {
 	ENTER();
-	if (!current_context())
+
+	CUcontext context = current_context();
+
+	if (!context)
 		return CUDA_ERROR_INVALID_CONTEXT;
 	TRY(capture_allows_unsafe_call());
 	counts.waits++;
 	for (CUstream stream = streams_first(); stream; stream = stream->next)
-		if (stream->context == current_context() && stream->life == stream->context->life) {
+		if (stream->context == context && stream->life == context->life) {
 			stream_wait(stream, stream->submitted);
 			stream->is_idle = true;
 		}

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 /* The scripted durations. */
-#define KERNEL_NS(grid_x) (1000ull * (grid_x))
+#define KERNEL_NS(grid_x) (1000ull * (unsigned)(grid_x))
 #define TRANSFER_NS(bytes) (500ull + (bytes))
 #define LOADING_NS 5000000ull
 #define FUTURE_VERSION 99000
