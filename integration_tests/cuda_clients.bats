@@ -72,7 +72,8 @@ wrappers_for() {
 	sort -u look-ups >asked
 	wrappers_for asked >answers
 	(($(grep -vc ' -$' answers) > 350))
-	run -1 grep -vE 'GL|Egl|VDPAU' <(grep ' -$' answers)
+	# The others are not in the headers at all.
+	run -1 grep -wFf <(sed -n 's/ .* -$//p' answers) <(compile -E "$SOURCE/headers/cuda_api.h")
 	# The compiler confirms that each wrapper has the type that NVIDIA gives to that name and version.
 	awk 'BEGIN { print "#include \"generated/cuda_functions.h\"" }
 		$4 != "-" { variant = match($4, /_pt(sz|ds)$/) ? substr($4, RSTART) : ""
@@ -90,9 +91,10 @@ wrappers_for() {
 		{ echo '#include <cuda.h>' && cat names; } |
 			compile -E -P "-$([[ $flags == 2 ]] && echo D || echo U)CUDA_API_PER_THREAD_DEFAULT_STREAM" - |
 			tail -"$(wc -l <names)" | paste -d' ' - answers names >pairs
-		# Left out: names that stand for another function, and those with revisions that must be named.
-		run -0 awk '$1 != $2 && $1 ~ "^" $3 "_v" && $3 != "cuGetProcAddress"' pairs
+		# It may be a later revision, which programs get only by its own name.
+		run -0 awk '$1 ~ "^" $3 "_v" && $2 < $1 && $3 != "cuGetProcAddress"' pairs
 		[[ -z $output ]]
+		(($(awk '$1 ~ "^" $3 "_v" && $2 != $1' pairs | wc -l) <= 4))
 		(($(awk '$1 == $2 && $1 != $3' pairs | wc -l) > 60))
 	done
 }

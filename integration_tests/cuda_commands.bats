@@ -39,6 +39,20 @@ load cuda
 	with_both_timings cuda/streams per-thread
 }
 
+@test "four threads on one stream" {
+	with_both_timings cuda/streams shared-stream
+}
+
+@test "a blocking copy is not charged with another thread's work, and does not break its capture" {
+	for other in apart launch capture; do
+		with_both_timings cuda/streams beside-blocking-copy "$other"
+	done
+}
+
+@test "waits poll only the thread's own contexts, and repeated queries poll once" {
+	scenario cuda/streams polls
+}
+
 @test "a stream of another context and device" {
 	with_both_timings cuda/streams other-context
 }
@@ -85,6 +99,7 @@ load cuda
 @test "contexts end by reset, last release and destruction, with work under way" {
 	with_both_timings cuda/endings contexts-end
 	scenario cuda/endings reset-with-stuck-work
+	scenario cuda/endings probe-beside-own-context
 	with_both_timings cuda/endings contexts-end-among-threads
 	scenario cuda/endings primary-ends-among-threads
 }

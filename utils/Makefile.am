@@ -18,6 +18,7 @@ libThapiPreload_so_SOURCES = \
 	utils/base/handle_map.h \
 	utils/base/lock.c \
 	utils/base/lock.h \
+	utils/base/pool.h \
 	utils/device/allocations.c \
 	utils/device/allocations.h \
 	utils/device/busy.c \
@@ -28,6 +29,8 @@ libThapiPreload_so_SOURCES = \
 	utils/device/devices.h \
 	utils/device/drain.c \
 	utils/device/drain.h \
+	utils/device/kernel_names.c \
+	utils/device/kernel_names.h \
 	utils/device/pending.c \
 	utils/device/pending.h \
 	utils/device/pending_list.c \

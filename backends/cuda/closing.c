@@ -7,8 +7,7 @@
 #include "utils/base/lock.h"
 #include "utils/device/drain.h"
 
-/* One context, or with a NULL handle all of a device's: green contexts end with their primary one.
- */
+/* One context, or with a NULL handle a primary one and the green contexts that end with it. */
 struct scope {
 	CUcontext handle;
 	CUdevice ordinal;
@@ -18,23 +17,40 @@ static bool is_in(const struct scope *scope, const struct cuda_context *context)
 {
 	tracer_lock();
 
-	bool is = context->runtime && (scope->handle ? context->handle == scope->handle
-						     : context->ordinal == scope->ordinal);
+	bool is = context->runtime &&
+		  (scope->handle ? context->handle == scope->handle
+				 : context->ordinal == scope->ordinal && !context->is_independent);
 
 	tracer_unlock();
 	return is;
+}
+
+/* Returns whether nothing is left. */
+static bool harvest(struct cuda_context *context)
+{
+	tracer_lock();
+
+	struct cuda_stream *first = context->all_streams;
+
+	tracer_unlock();
+	for (struct cuda_stream *stream = first; stream; stream = stream->next)
+		pending_harvest_queue(&stream->pending);
+	cupti_harvest();
+	tracer_lock();
+
+	bool is_done = !context->busy_timers && !context->cupti_calls;
+
+	tracer_unlock();
+	return is_done;
 }
 
 static bool is_drained(void *scope)
 {
 	bool drained = true;
 
-	cuda_waited(CUDA_SUCCESS);
-	tracer_lock();
 	for (struct cuda_context *context = cuda_contexts_first(); context; context = context->next)
 		if (is_in(scope, context))
-			drained &= !context->busy_timers && !context->cupti_calls;
-	tracer_unlock();
+			drained &= harvest(context);
 	return drained;
 }
 
@@ -44,19 +60,27 @@ static void give_up(struct scope scope, bool is_alive)
 		drain_until(is_drained, &scope);
 	for (struct cuda_context *context = cuda_contexts_first(); context;
 	     context = context->next) {
+		if (!is_in(&scope, context))
+			continue;
 		pthread_mutex_lock(&context->polling);
 		if (is_in(&scope, context))
 			cuda_timers_give_up(context, is_alive);
 		pthread_mutex_unlock(&context->polling);
+		cupti_stop_awaiting(context);
+		harvest(context);
 	}
-	cuda_forget_names();
-	pending_harvest_backend(&cuda_backend);
+	cuda_forget_kernels();
 }
 
 void cuda_context_ends(CUcontext handle)
 {
-	if (handle)
-		give_up((struct scope){ handle, 0 }, true);
+	if (!handle)
+		return;
+	give_up((struct scope){ handle, 0 }, true);
+	tracer_lock();
+	for (struct cuda_context *context = cuda_contexts_first(); context; context = context->next)
+		context->is_independent &= context->handle != handle;
+	tracer_unlock();
 }
 
 #if CUDA_VERSION >= 12040
@@ -71,23 +95,29 @@ void cuda_green_context_ends(const struct call *call, CUgreenCtx green)
 #endif
 
 /*
- * Held across each retain, release and reset, which the driver too runs one at a time. Otherwise no
- * count could tell beforehand which release is the last.
+ * By device, held across each retain, release and reset. Otherwise no count could tell beforehand
+ * which release is the last.
  */
-static pthread_mutex_t primaries = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static pthread_mutex_t primaries[64];
 
-static void unlock_in_child(void)
+static void make_locks(void)
 {
-	primaries = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+	for (unsigned i = 0; i < COUNT_OF(primaries); i++)
+		primaries[i] = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 }
 
-void cuda_primary_call_begins(void)
+static void prepare_locks(void)
 {
-	static bool watches_forks;
+	make_locks();
+	pthread_atfork(NULL, NULL, make_locks);
+}
 
-	if (!__atomic_exchange_n(&watches_forks, true, __ATOMIC_RELAXED))
-		pthread_atfork(NULL, NULL, unlock_in_child);
-	pthread_mutex_lock(&primaries);
+void cuda_primary_call_begins(CUdevice ordinal)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	pthread_once(&once, prepare_locks);
+	pthread_mutex_lock(&primaries[(unsigned)ordinal % COUNT_OF(primaries)]);
 }
 
 void cuda_primary_ends(CUdevice ordinal)
@@ -124,7 +154,7 @@ void cuda_primary_changed(const struct call *call, CUdevice ordinal, int referen
 		give_up((struct scope){ NULL, ordinal }, false);
 }
 
-void cuda_primary_call_ends(void)
+void cuda_primary_call_ends(CUdevice ordinal)
 {
-	pthread_mutex_unlock(&primaries);
+	pthread_mutex_unlock(&primaries[(unsigned)ordinal % COUNT_OF(primaries)]);
 }

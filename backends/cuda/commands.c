@@ -3,6 +3,8 @@
 #include "backends/cuda/timers.h"
 #include "utils/record/names.h"
 
+static uint64_t recordings; /* of the application's events */
+
 /* Not so for a library that only passes some functions on to the driver. */
 static bool can_time(const struct runtime *runtime)
 {
@@ -64,12 +66,13 @@ static CUstream find_stream(const struct call *call, struct cuda_command *comman
 	return handle;
 }
 
-static void start_timing(struct cuda_command *command, CUstream handle, bool uses_cupti)
+static void start_timing(struct cuda_command *command, CUstream handle, bool is_transfer,
+			 bool uses_cupti)
 {
 	command->uses_cupti = uses_cupti;
 	command->cupti_call = NULL;
 	command->timer = command->stream && !uses_cupti
-				 ? cuda_timer_start(command->stream->context, handle)
+				 ? cuda_timer_start(command->stream, handle, is_transfer)
 				 : NULL;
 	if (uses_cupti)
 		cupti_expect_call(command);
@@ -84,17 +87,17 @@ void cuda_launch_begins(struct call *call, struct cuda_command *command, CUstrea
 	if (function && command->stream && !uses_cupti)
 		call->advanced_ticks += cuda_kernel_load(call->binding->runtime, function,
 							 command->stream->context->handle);
-	start_timing(command, handle, uses_cupti);
+	start_timing(command, handle, false, uses_cupti);
 }
 
 void cuda_transfer_begins(const struct call *call, struct cuda_command *command, CUstream handle)
 {
-	start_timing(command, find_stream(call, command, handle, true), cupti_is_running());
+	start_timing(command, find_stream(call, command, handle, true), true, cupti_is_running());
 }
 
 void cuda_prefetch_begins(const struct call *call, struct cuda_command *command, CUstream handle)
 {
-	start_timing(command, find_stream(call, command, handle, true), false);
+	start_timing(command, find_stream(call, command, handle, true), true, false);
 }
 
 /* Before the command is described: any delay of the second event may count as the command's time.
@@ -121,7 +124,7 @@ void cuda_command_ends(struct cuda_command *command)
 			described->queue = stream->identity;
 		}
 		if (command->timer)
-			cuda_timer_submit(command->timer, stream, described);
+			cuda_timer_submit(command->timer, described);
 		else if (!stream || !command->cupti_call)
 			command_count_untimed(described);
 	}
@@ -132,7 +135,7 @@ void cuda_command_ends(struct cuda_command *command)
 void cuda_command_failed(struct cuda_command *command)
 {
 	if (command->timer)
-		cuda_timer_discard(command->timer);
+		cuda_timer_cancel(command->timer);
 	if (command->uses_cupti)
 		cupti_expect_call(NULL);
 	command->stream = NULL;
@@ -140,11 +143,33 @@ void cuda_command_failed(struct cuda_command *command)
 		cupti_command_ends(command);
 }
 
-/* Whatever the call waited for may in turn have waited for any other stream. */
-void cuda_waited(CUresult result)
+/* Whatever the call waited for may in turn have waited for another stream. */
+void cuda_waited(const struct call *call, CUresult result)
 {
 	if (result != CUDA_SUCCESS)
 		return;
-	pending_harvest_backend(&cuda_backend);
+	if (pending_any()) {
+		cuda_note_current_context(call->binding->runtime);
+		pending_harvest_backend(&cuda_backend);
+	}
 	cupti_harvest();
+}
+
+void cuda_event_recorded(void)
+{
+	__atomic_fetch_add(&recordings, 1, __ATOMIC_RELAXED);
+}
+
+/* Programs ask about a finished event again and again, and only the first answer is news. */
+void cuda_event_queried(const struct call *call, CUevent event, CUresult result)
+{
+	static THREAD_LOCAL CUevent last;
+	static THREAD_LOCAL uint64_t recordings_then;
+	uint64_t now = __atomic_load_n(&recordings, __ATOMIC_RELAXED);
+
+	if (result != CUDA_SUCCESS || (event == last && now == recordings_then))
+		return;
+	last = event;
+	recordings_then = now;
+	cuda_waited(call, result);
 }

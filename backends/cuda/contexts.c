@@ -8,6 +8,11 @@
 static struct handle_map devices;
 static struct handle_map contexts;
 static struct cuda_context *all_contexts;
+/* Changes whenever a handle may have come to mean another stream. */
+static uint64_t stream_epoch = 1;
+/* Only its address matters. The C library gives an ended thread's storage to a new one. */
+static THREAD_LOCAL char this_thread;
+static THREAD_LOCAL CUcontext current_at_last_wait;
 
 struct cuda_context *cuda_contexts_first(void)
 {
@@ -116,12 +121,46 @@ static NOT_INLINE struct cuda_context *adopt(struct runtime *runtime, CUcontext 
 	return context;
 }
 
+void cuda_context_created(const CUcontext *handle)
+{
+	tracer_lock();
+
+	struct cuda_context *context = context_with(*handle);
+
+	if (context)
+		context->is_independent = true;
+	tracer_unlock();
+}
+
+void cuda_stream_destroyed(void)
+{
+	__atomic_fetch_add(&stream_epoch, 1, __ATOMIC_RELAXED);
+}
+
+void cuda_note_current_context(struct runtime *runtime)
+{
+	const struct cuda_context *first = cuda_contexts_first();
+
+	if (first &&
+	    (first->next ||
+	     __atomic_load_n(&first->last_thread, __ATOMIC_RELAXED) != &this_thread) &&
+	    CUDA(runtime, cuCtxGetCurrent))
+		CUDA(runtime, cuCtxGetCurrent)(&current_at_last_wait);
+}
+
+/*
+ * A call into a context can block while another thread is in cuMemFree there. If that waits for
+ * work which this thread has yet to launch on its own device, as with NCCL, neither would go on.
+ */
+bool cuda_context_is_at_hand(const struct cuda_context *context)
+{
+	return context->last_thread == &this_thread || context->handle == current_at_last_wait;
+}
+
 /* Needs the tracer's lock. */
 static struct cuda_stream *stream_in(struct cuda_context *context, CUstream handle)
 {
-	/* The C library gives an ended thread's storage to a new one, so these are few. */
-	static THREAD_LOCAL char own_stream;
-	const void *identity = handle == CU_STREAM_PER_THREAD ? (void *)&own_stream
+	const void *identity = handle == CU_STREAM_PER_THREAD ? (void *)&this_thread
 			       : handle == CU_STREAM_LEGACY   ? (void *)context->handle
 							      : handle;
 	struct cuda_stream *stream =
@@ -130,13 +169,31 @@ static struct cuda_stream *stream_in(struct cuda_context *context, CUstream hand
 
 	if (!stream)
 		return NULL;
-	stream->context = context;
-	stream->identity = identity;
+	if (unlikely(!stream->context)) {
+		stream->context = context;
+		stream->identity = identity;
+		stream->next = context->all_streams;
+		context->all_streams = stream;
+		pthread_mutex_init(&stream->launching, NULL);
+	}
+	__atomic_store_n(&context->last_thread, &this_thread, __ATOMIC_RELAXED);
 	if (!device->first_stream)
 		device->first_stream = stream;
 	else if (device->first_stream != stream)
 		__atomic_store_n(&device->has_several_streams, true, __ATOMIC_RELAXED);
 	return stream;
+}
+
+static NOT_INLINE void ask_for_flags(struct runtime *runtime, struct cuda_stream *stream,
+				     CUstream handle)
+{
+	unsigned flags = 0;
+
+	__atomic_store_n(&stream->asked_in_epoch, __atomic_load_n(&stream_epoch, __ATOMIC_RELAXED),
+			 __ATOMIC_RELAXED);
+	if (CUDA(runtime, cuStreamGetFlags))
+		CUDA(runtime, cuStreamGetFlags)(handle, &flags);
+	__atomic_store_n(&stream->is_blocking, !(flags & CU_STREAM_NON_BLOCKING), __ATOMIC_RELAXED);
 }
 
 struct cuda_stream *cuda_stream(struct runtime *runtime, CUstream handle)
@@ -158,5 +215,8 @@ struct cuda_stream *cuda_stream(struct runtime *runtime, CUstream handle)
 	struct cuda_stream *stream = context ? stream_in(context, handle) : NULL;
 
 	tracer_unlock();
+	if (stream && unlikely(__atomic_load_n(&stream->asked_in_epoch, __ATOMIC_RELAXED) !=
+			       __atomic_load_n(&stream_epoch, __ATOMIC_RELAXED)))
+		ask_for_flags(runtime, stream, handle);
 	return stream;
 }

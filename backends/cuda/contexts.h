@@ -5,6 +5,7 @@
 
 #include "backends/cuda/hooks.h"
 #include "utils/base/handle_map.h"
+#include "utils/base/pool.h"
 #include "utils/device/pending.h"
 
 struct cuda_device {
@@ -32,7 +33,11 @@ struct cuda_context {
 	CUdevice ordinal;
 	struct cuda_device *device;
 	struct handle_map streams;
-	struct cuda_timer *idle_timers;
+	struct cuda_stream *all_streams;
+	bool is_independent;	    /* of the device's primary context */
+	const void *last_thread;    /* that submitted a command */
+	unsigned blocking_commands; /* begun in streams that the legacy one waits for */
+	struct pool idle_timers;
 	size_t busy_timers;
 	size_t cupti_calls; /* those that await their first record */
 
@@ -47,7 +52,13 @@ struct cuda_context {
 struct cuda_stream {
 	struct pending_queue pending;
 	struct cuda_context *context;
+	struct cuda_stream *next;
 	const void *identity; /* for the timeline */
+	bool is_blocking;
+	uint64_t asked_in_epoch;
+	/* Held from a launch's first event to its second. */
+	pthread_mutex_t launching;
+	unsigned commands; /* that have begun */
 };
 
 /* These return NULL when out of memory, or if the driver refuses. */
@@ -55,6 +66,8 @@ struct cuda_device *cuda_device(CUdevice ordinal);
 struct device *cuda_named_device(struct runtime *runtime, CUdevice ordinal);
 /* `handle` is not 0, but may be one of the special streams. */
 struct cuda_stream *cuda_stream(struct runtime *runtime, CUstream handle);
+
+bool cuda_context_is_at_hand(const struct cuda_context *context);
 
 /* Append-only, so it can be walked without a lock. */
 struct cuda_context *cuda_contexts_first(void);

@@ -21,7 +21,7 @@ enum call_state { CALL_UNUSED, CALL_UNDER_WAY, CALL_IGNORED, CALL_AWAITED, CALL_
 struct cupti_call {
 	uint32_t number;
 	enum call_state state;
-	struct cuda_context *context;
+	struct cuda_context *awaited_by; /* NULL once no drain need wait for it */
 	struct name *name;
 	uint64_t submit_ns;
 	struct submission submission;
@@ -47,15 +47,28 @@ static uintptr_t key_of(uint32_t call_number)
 	return (uintptr_t)call_number + 1;
 }
 
+static void stop_awaiting(struct cupti_call *call)
+{
+	if (call->awaited_by) {
+		awaited_calls--;
+		call->awaited_by->cupti_calls--;
+	}
+	call->awaited_by = NULL;
+}
+
 static void set_state(struct cupti_call *call, enum call_state state)
 {
-	int change = (state == CALL_AWAITED) - (call->state == CALL_AWAITED);
-
-	if (change) {
-		awaited_calls += change;
-		call->context->cupti_calls += change;
-	}
+	stop_awaiting(call);
 	call->state = state;
+}
+
+void cupti_stop_awaiting(const struct cuda_context *context)
+{
+	tracer_lock();
+	for (unsigned i = 0; i < REMEMBERED_CALLS && context->cupti_calls; i++)
+		if (calls[i].awaited_by == context)
+			stop_awaiting(&calls[i]);
+	tracer_unlock();
 }
 
 static void call_begins(uint32_t number)
@@ -224,8 +237,13 @@ bool cupti_harvest(void)
 
 static void give_up(void)
 {
-	if (cupti_is_running())
-		flush(true);
+	if (!cupti_is_running())
+		return;
+	flush(true);
+	if (__atomic_load_n(&awaited_calls, __ATOMIC_RELAXED) && cupti_library_keeps_buffers())
+		name_remark(
+			"%s",
+			"CUPTI kept some of iprof's records; the program may have taken it over");
 }
 
 void cupti_expect_call(struct cuda_command *command)
@@ -240,9 +258,11 @@ void cupti_command_ends(struct cuda_command *command)
 	drain_expect_work();
 	tracer_lock();
 	if (command->stream && submission_open(&call->submission, &command->command)) {
-		call->context = command->stream->context;
-		call->name = command->command.name;
 		set_state(call, CALL_AWAITED);
+		call->name = command->command.name;
+		call->awaited_by = command->stream->context;
+		call->awaited_by->cupti_calls++;
+		awaited_calls++;
 	} else {
 		set_state(call, CALL_IGNORED);
 	}

@@ -1,7 +1,7 @@
 /* Device times from CUPTI's activity records, for --cuda-timing cupti. */
 #pragma once
 
-#include "backends/cuda/hooks.h"
+#include "backends/cuda/contexts.h"
 
 /* If CUPTI cannot be had, the run says why, and events are used. */
 void cupti_start(struct runtime *runtime);
@@ -22,3 +22,5 @@ void cupti_expect_call(struct cuda_command *command);
 void cupti_command_ends(struct cuda_command *command);
 /* Counts the commands whose records CUPTI will hand over. Returns whether none is awaited. */
 bool cupti_harvest(void);
+/* Some commands never get a record, and later drains must not wait for them again. */
+void cupti_stop_awaiting(const struct cuda_context *context);

@@ -13,12 +13,20 @@ void cupti_library_flush(bool unfinished_too)
 {
 	(void)unfinished_too;
 }
+
+bool cupti_library_keeps_buffers(void)
+{
+	return false;
+}
 #else
 #include <cupti_activity.h>
 #include <cupti_callbacks.h>
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#include "utils/base/handle_map.h"
+#include "utils/base/lock.h"
 
 /* A buffer is handed over only when all of its commands have finished, so it is kept small. */
 #define BUFFER_SIZE 65536
@@ -44,6 +52,7 @@ static struct {
 } cupti;
 
 static const struct cupti_listener *listener;
+static struct handle_map lent_buffers;
 
 static enum direction direction_of(CUpti_ActivityMemcpyKind kind)
 {
@@ -115,6 +124,10 @@ static void read_record(const CUpti_Activity *record)
 static void CUPTIAPI give_buffer(uint8_t **buffer, size_t *size, size_t *most_records)
 {
 	*buffer = malloc(BUFFER_SIZE);
+	tracer_lock();
+	if (*buffer)
+		handle_map_put(&lent_buffers, (uintptr_t)*buffer, *buffer);
+	tracer_unlock();
 	*size = *buffer ? BUFFER_SIZE : 0;
 	*most_records = 0;
 }
@@ -128,7 +141,10 @@ static void CUPTIAPI take_buffer(CUcontext context, uint32_t stream, uint8_t *bu
 	(void)size;
 	while (filled && !cupti.cuptiActivityGetNextRecord(buffer, filled, &record))
 		read_record(record);
-	free(buffer);
+	/* One that is not ours is of a client whose callbacks ours have replaced. */
+	tracer_lock();
+	free(handle_map_remove(&lent_buffers, (uintptr_t)buffer));
+	tracer_unlock();
 	if (!cupti.cuptiActivityGetNumDroppedRecords(context, stream, &dropped) && dropped)
 		name_remark("%s",
 			    "CUPTI dropped records, so some kernels inside graphs may be missing");
@@ -234,5 +250,10 @@ const char *cupti_library_open(const struct cupti_listener *new_listener)
 void cupti_library_flush(bool unfinished_too)
 {
 	cupti.cuptiActivityFlushAll(unfinished_too ? CUPTI_ACTIVITY_FLAG_FLUSH_FORCED : 0);
+}
+
+bool cupti_library_keeps_buffers(void)
+{
+	return __atomic_load_n(&lent_buffers.count, __ATOMIC_RELAXED);
 }
 #endif

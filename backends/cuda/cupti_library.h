@@ -28,3 +28,5 @@ struct cupti_listener {
 const char *cupti_library_open(const struct cupti_listener *listener);
 /* Has the finished records handed over, or all of them. */
 void cupti_library_flush(bool unfinished_too);
+/* After a flush of all: whether our buffers have gone to another client. */
+bool cupti_library_keeps_buffers(void);

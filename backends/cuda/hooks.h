@@ -13,17 +13,28 @@
 void cuda_wrap_answer(const struct call *call, const char *name, int version, cuuint64_t flags,
 		      void **function);
 
+/* contexts.c */
+
+void cuda_context_created(const CUcontext *handle);
+void cuda_stream_destroyed(void);
+void cuda_note_current_context(struct runtime *runtime);
+
+/* timers.c */
+
+void cuda_hold_captures(void);
+void cuda_allow_captures(void);
+
 /* closing.c */
 
 void cuda_context_ends(CUcontext handle);
 #if CUDA_VERSION >= 12040
 void cuda_green_context_ends(const struct call *call, CUgreenCtx green);
 #endif
-void cuda_primary_call_begins(void);
+void cuda_primary_call_begins(CUdevice ordinal);
 void cuda_primary_ends(CUdevice ordinal);
 void cuda_primary_may_end(CUdevice ordinal);
 void cuda_primary_changed(const struct call *call, CUdevice ordinal, int references);
-void cuda_primary_call_ends(void);
+void cuda_primary_call_ends(CUdevice ordinal);
 
 enum { ONE_LESS = -1 };
 
@@ -50,7 +61,9 @@ void cuda_prefetch_begins(const struct call *call, struct cuda_command *command,
 void cuda_command_accepted(struct cuda_command *command);
 void cuda_command_ends(struct cuda_command *command);
 void cuda_command_failed(struct cuda_command *command);
-void cuda_waited(CUresult result);
+void cuda_waited(const struct call *call, CUresult result);
+void cuda_event_recorded(void);
+void cuda_event_queried(const struct call *call, CUevent event, CUresult result);
 
 /* launches.c */
 
@@ -76,7 +89,7 @@ void cuda_launches_failed(struct cuda_launches *launches);
 void cuda_function_found(const struct call *call, const CUfunction *function, const char *name);
 void cuda_kernel_found(const struct call *call, const CUkernel *kernel, const char *name);
 void cuda_function_derived(const CUfunction *function, CUkernel kernel);
-void cuda_forget_names(void);
+void cuda_forget_kernels(void);
 /* Returns the ticks that it took. */
 uint64_t cuda_kernel_load(struct runtime *runtime, void *handle, CUcontext context);
 /* `handle` is a CUfunction or a CUkernel. NULL if the name cannot be had. */

@@ -9,23 +9,25 @@
 #include "backends/cuda/contexts.h"
 #include "utils/base/handle_map.h"
 #include "utils/base/lock.h"
+#include "utils/device/kernel_names.h"
 #include "utils/record/names.h"
 
 struct kernel {
 	bool is_library_kernel; /* known to be a CUkernel */
 	char *text;
-	struct name *name;
-	uint64_t named_in_epoch;
+
 	CUcontext loaded_in;
 	uint64_t loaded_in_epoch;
 };
 
 static struct handle_map kernels;
+static bool has_library_kernels;
 /* Changes whenever a handle may have come to mean another kernel. */
 static uint64_t epoch = 1;
 
-void cuda_forget_names(void)
+void cuda_forget_kernels(void)
 {
+	kernel_names_forget(NULL);
 	__atomic_fetch_add(&epoch, 1, __ATOMIC_RELAXED);
 }
 
@@ -65,6 +67,8 @@ static void remember(const void *handle, bool is_library_kernel, const char *tex
 		free(kernel->text);
 		kernel->text = copy;
 		kernel->is_library_kernel = is_library_kernel;
+		__atomic_store_n(&has_library_kernels, has_library_kernels || is_library_kernel,
+				 __ATOMIC_RELAXED);
 	}
 	tracer_unlock();
 }
@@ -90,71 +94,41 @@ void cuda_function_derived(const CUfunction *function, CUkernel kernel)
 	tracer_unlock();
 }
 
-static NOT_INLINE struct name *ask_for_name(struct runtime *runtime, void *handle, uint64_t now)
+static struct name *ask_for_name(struct runtime *runtime, void *handle)
 {
 	tracer_lock();
 
-	struct kernel *kernel =
-		handle ? handle_map_get_or_make(&kernels, (uintptr_t)handle, sizeof(*kernel))
-		       : NULL;
-
-	if (kernel && kernel->named_in_epoch != now) {
-		bool is_library_kernel = kernel->is_library_kernel;
-
-		tracer_unlock();
-
-		const char *text = ask_driver(runtime, handle, is_library_kernel);
-
-		tracer_lock();
-		text = text ? text : kernel->text;
-		kernel->name = text ? name_intern(text) : NULL;
-		kernel->named_in_epoch = now;
-	}
-
-	struct name *name = kernel ? kernel->name : NULL;
+	const struct kernel *kernel = handle_map_get(&kernels, (uintptr_t)handle);
+	bool is_library_kernel = kernel && kernel->is_library_kernel;
+	struct name *name = kernel && kernel->text ? name_intern(kernel->text) : NULL;
 
 	tracer_unlock();
-	return name;
-}
 
-/* A thread that launches one kernel again and again takes no lock for it. */
-static THREAD_LOCAL struct {
-	void *handle;
-	uint64_t epoch;
-	struct name *name;
-	CUcontext loaded_in;
-} last;
+	const char *text = ask_driver(runtime, handle, is_library_kernel);
 
-static void make_last(void *handle)
-{
-	uint64_t now = __atomic_load_n(&epoch, __ATOMIC_RELAXED);
-
-	if (last.handle != handle || last.epoch != now)
-		last = (__typeof__(last)){ handle, now, NULL, NULL };
+	return text ? name_intern(text) : name;
 }
 
 struct name *cuda_kernel_name(struct runtime *runtime, void *handle)
 {
-	make_last(handle);
-	if (!last.name)
-		last.name = ask_for_name(runtime, handle, last.epoch);
-	return last.name;
+	return kernel_name(runtime, handle, ask_for_name);
 }
 
 static bool is_first_use(void *handle, CUcontext context)
 {
+	if (!__atomic_load_n(&has_library_kernels, __ATOMIC_RELAXED))
+		return false;
 	tracer_lock();
 
+	uint64_t now = __atomic_load_n(&epoch, __ATOMIC_RELAXED);
 	struct kernel *kernel = handle_map_get(&kernels, (uintptr_t)handle);
 	bool is_first = kernel && kernel->is_library_kernel &&
-			(kernel->loaded_in != context || kernel->loaded_in_epoch != last.epoch);
+			(kernel->loaded_in != context || kernel->loaded_in_epoch != now);
 
 	if (is_first) {
 		kernel->loaded_in = context;
-		kernel->loaded_in_epoch = last.epoch;
+		kernel->loaded_in_epoch = now;
 	}
-	if (kernel && kernel->named_in_epoch == last.epoch)
-		last.name = kernel->name;
 	tracer_unlock();
 	return is_first;
 }
@@ -163,10 +137,6 @@ static bool is_first_use(void *handle, CUcontext context)
  * events. */
 uint64_t cuda_kernel_load(struct runtime *runtime, void *handle, CUcontext context)
 {
-	make_last(handle);
-	if (last.loaded_in == context)
-		return 0;
-	last.loaded_in = context;
 	if (!is_first_use(handle, context) || !CUDA(runtime, cuKernelGetFunction))
 		return 0;
 

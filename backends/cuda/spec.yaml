@@ -18,12 +18,12 @@ status:
   no_runtime: CUDA_ERROR_NOT_INITIALIZED
 
 # Functions and parameters that only some releases of the headers have.
-optional: ["*Batch*", "*WithAttributes*", cuMemPrefetchAsync_v2*, cuGreenCtx*, "*Enumerate*", cuLogs*,
+optional: ["cu*CtxRecordEvent", "*Batch*", "*WithAttributes*", cuMemPrefetchAsync_v2*, cuGreenCtx*, "*Enumerate*", cuLogs*,
   cuCheckpoint*, cuDevResource*, cuDevSm*, "*AtomicCapabilities", cuDeviceGetClique*, cuCtxCreate*,
   cuGraphAddNode*, location_out, dependencyData, edgeData, kernels, functions]
 
 # The submissions, transfers and waits that --tracing-mode minimal keeps.
-minimal: [cuLaunch*, cuGraphLaunch*, cuMemcpy*, cuMemset*, cuMemPrefetch*, "cu*Synchronize*", cuStreamWait*]
+minimal: [cuLaunch*, cuGraphLaunch*, cuMemcpy*, cuMemset*, cuMem*Prefetch*, "cu*Synchronize*", cuStreamWait*]
 
 # A callback may not call CUDA, and queries of a graph would show a wrapper in its place.
 unwrapped_callbacks: ["*"]
@@ -85,10 +85,16 @@ hooks:
   - {for: [cuProfilerStart], before: toggle_from_profiler_api(1)}
   - {for: [cuProfilerStop], before: toggle_from_profiler_api(0)}
 
-  # Contexts
+  # Contexts and streams
+  - {for: [cuCtxCreate*], after: cuda_context_created(pctx)}
+  - {for: [cuStreamDestroy*], after: cuda_stream_destroyed()}
+  - for: [cuStreamBegin*apture*]
+    before: cuda_hold_captures()
+    after: cuda_allow_captures()
+    failed: cuda_allow_captures()
   - {for: [cuCtxDestroy*, cuCtxDetach], before: cuda_context_ends(ctx)}
   - {for: [cuGreenCtxDestroy], before: "cuda_green_context_ends(call, hCtx)"}
-  - {for: [cuDevicePrimaryCtxRe*], before: cuda_primary_call_begins()}
+  - {for: [cuDevicePrimaryCtxRe*], before: cuda_primary_call_begins(dev)}
   - {for: [cuDevicePrimaryCtxRetain], after: "cuda_primary_changed(call, dev, 1)"}
   - for: [cuDevicePrimaryCtxRelease*]
     before: cuda_primary_may_end(dev)
@@ -96,16 +102,16 @@ hooks:
   - for: [cuDevicePrimaryCtxReset*]
     before: cuda_primary_ends(dev)
     after: cuda_primary_changed(call, dev, 0)
-  - {for: [cuDevicePrimaryCtxRe*], after: cuda_primary_call_ends(), failed: cuda_primary_call_ends()}
+  - {for: [cuDevicePrimaryCtxRe*], after: cuda_primary_call_ends(dev), failed: cuda_primary_call_ends(dev)}
 
   # Kernels' names
   - {for: [cuModuleGetFunction], after: "cuda_function_found(call, hfunc, name)"}
   - {for: [cuLibraryGetKernel], after: "cuda_kernel_found(call, pKernel, name)"}
   - {for: [cuKernelGetFunction], after: "cuda_function_derived(pFunc, kernel)"}
-  - {for: [cuModuleUnload, cuLibraryUnload], before: cuda_forget_names()}
+  - {for: [cuModuleUnload, cuLibraryUnload], before: cuda_forget_kernels()}
 
   # Every command starts here, also the copies of newer headers.
-  - for: [cuMemPrefetch*]
+  - for: [cuMem*Prefetch*]
     state: cuda_command
     before: cuda_prefetch_begins(call, state, hStream)
   - for: [cuMemcpy*, cuMemset*]
@@ -129,7 +135,7 @@ hooks:
   - for: [cuGraphLaunch*]
     state: cuda_command
     before: cuda_launch_begins(call, state, hStream, NULL)
-  - for: &commands [cuMemcpy*, cuMemset*, cuMemPrefetch*, cuLaunch, cuLaunchGrid*, cuLaunchKernel*,
+  - for: &commands [cuMemcpy*, cuMemset*, cuMem*Prefetch*, cuLaunch, cuLaunchGrid*, cuLaunchKernel*,
       cuLaunchCooperativeKernel, cuLaunchCooperativeKernel_*, cuGraphLaunch*]
     after: cuda_command_accepted(state)
 
@@ -165,7 +171,7 @@ hooks:
   - {for: [cuMemsetD2D32*], after: "cuda_fill(state, 4, Width, Height)"}
   - {for: [cuMemPrefetchAsync*], having: [dstDevice], after: "cuda_prefetch(state, dstDevice, count)"}
   - {for: [cuMemPrefetchAsync_v2*], after: "cuda_prefetch_to(state, location, count)"}
-  - for: [cuMemPrefetchBatchAsync*]
+  - for: [cuMem*PrefetchBatchAsync*]
     after: cuda_prefetch_batch(state, sizes, count, prefetchLocs, prefetchLocIdxs, numPrefetchLocs)
 
   # Every command ends here.
@@ -174,7 +180,8 @@ hooks:
     failed: cuda_command_failed(state)
 
   # Waits, and calls that may be one
-  - for: ["cu*Synchronize*", cuStreamQuery*, cuEventQuery, cuEventElapsedTime*, cuMemcpy*,
-      cuMemFree, cuMemFree_v2]
+  - for: ["cu*Synchronize*", cuStreamQuery*, cuEventElapsedTime*, cuMemcpy*, cuMemFree, cuMemFree_v2]
     except: ["*Async*"]
-    after: cuda_waited(result)
+    after: cuda_waited(call, result)
+  - {for: [cuEventQuery], after: "cuda_event_queried(call, hEvent, result)"}
+  - {for: [cuEventRecord*, "cu*CtxRecordEvent", cuGraphLaunch*], after: cuda_event_recorded()}

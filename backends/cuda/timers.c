@@ -6,13 +6,21 @@
 
 /* Elapsed times are floats of milliseconds, so the further the anchor, the coarser they are. */
 #define ANCHOR_LIFE_MS 1000
+#define STREAM_PATIENCE_NS 20000000
+
+/* Held while a capture begins. */
+static pthread_mutex_t captures = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
 struct cuda_timer {
-	struct cuda_timer *next;
+	struct pool_link link;
 	struct cuda_context *context;
 	struct runtime *runtime;
 	unsigned generation;
-	CUstream stream;
+	struct cuda_stream *stream;
+	CUstream handle;
+	bool holds_stream;
+	const unsigned *rivals; /* counts the commands that would come between the events */
+	unsigned rivals_at_start;
 	CUevent start;
 	CUevent end;
 	/* Kept for a second thread that polls it, since `start` may have become the anchor. */
@@ -21,14 +29,13 @@ struct cuda_timer {
 };
 
 /* The pool has no limit of its own: the driver limits the commands that are under way. */
-void cuda_timer_discard(struct cuda_timer *timer)
+static void discard(struct cuda_timer *timer)
 {
 	struct cuda_context *context = timer->context;
 
 	tracer_lock();
 	if (timer->generation == context->generation) {
-		timer->next = context->idle_timers;
-		context->idle_timers = timer;
+		pool_put(&context->idle_timers, &timer->link);
 		context->busy_timers--;
 	} else {
 		free(timer);
@@ -41,10 +48,10 @@ void cuda_timers_give_up(struct cuda_context *context, bool is_alive)
 	tracer_lock();
 
 	struct runtime *runtime = context->runtime;
-	struct cuda_timer *idle = context->idle_timers;
+	struct pool idle = context->idle_timers;
 
 	context->runtime = NULL;
-	context->idle_timers = NULL;
+	context->idle_timers = (struct pool){ 0 };
 	context->busy_timers = 0;
 	context->generation++;
 	tracer_unlock();
@@ -53,8 +60,7 @@ void cuda_timers_give_up(struct cuda_context *context, bool is_alive)
 	__typeof__(&cuEventDestroy_v2) destroy = is_alive ? CUDA(runtime, cuEventDestroy_v2) : NULL;
 	struct cuda_visit visit = cuda_visit_begin(runtime, is_alive ? context->handle : NULL);
 
-	for (struct cuda_timer *timer; (timer = idle); free(timer)) {
-		idle = timer->next;
+	for (struct cuda_timer *timer; (timer = pool_take(&idle)); free(timer)) {
 		if (destroy && timer->start)
 			destroy(timer->start);
 		if (destroy && timer->end)
@@ -73,11 +79,9 @@ static struct cuda_timer *take(struct cuda_context *context)
 {
 	tracer_lock();
 
-	struct cuda_timer *timer = context->idle_timers;
+	struct cuda_timer *timer = pool_take(&context->idle_timers);
 
-	if (likely(timer)) {
-		context->idle_timers = timer->next;
-	} else if (context->runtime && (timer = calloc(1, sizeof(*timer)))) {
+	if (unlikely(!timer) && context->runtime && (timer = calloc(1, sizeof(*timer)))) {
 		timer->context = context;
 		timer->runtime = context->runtime;
 		timer->generation = context->generation;
@@ -99,26 +103,115 @@ static NOT_INLINE bool create_events(struct cuda_timer *timer)
 	return timer->start && timer->end;
 }
 
-struct cuda_timer *cuda_timer_start(struct cuda_context *context, CUstream stream)
+/* The wait is short, since a launch that holds the stream may itself be blocked. */
+static bool hold(struct cuda_stream *stream)
 {
-	struct cuda_timer *timer = take(context);
+	struct timespec deadline;
+
+	if (likely(!pthread_mutex_trylock(&stream->launching)))
+		return true;
+	clock_gettime(CLOCK_REALTIME, &deadline);
+	deadline.tv_nsec += STREAM_PATIENCE_NS;
+	deadline.tv_sec += deadline.tv_nsec / 1000000000;
+	deadline.tv_nsec %= 1000000000;
+	return !pthread_mutex_timedlock(&stream->launching, &deadline);
+}
+
+static void let_go(struct cuda_timer *timer)
+{
+	if (timer->holds_stream)
+		pthread_mutex_unlock(&timer->stream->launching);
+	timer->holds_stream = false;
+}
+
+void cuda_timer_cancel(struct cuda_timer *timer)
+{
+	let_go(timer);
+	discard(timer);
+}
+
+static void count_rivals(struct cuda_timer *timer, bool is_transfer)
+{
+	struct cuda_stream *stream = timer->stream;
+	unsigned *in_context = &timer->context->blocking_commands;
+
+	timer->rivals = &stream->commands;
+	timer->rivals_at_start = __atomic_add_fetch(&stream->commands, 1, __ATOMIC_RELAXED);
+	if (!__atomic_load_n(&stream->is_blocking, __ATOMIC_RELAXED))
+		return;
+
+	unsigned count = __atomic_add_fetch(in_context, 1, __ATOMIC_RELAXED);
+
+	if (is_transfer && timer->handle == CU_STREAM_LEGACY) {
+		timer->rivals = in_context;
+		timer->rivals_at_start = count;
+	}
+}
+
+struct cuda_timer *cuda_timer_start(struct cuda_stream *stream, CUstream handle, bool is_transfer)
+{
+	struct cuda_timer *timer = take(stream->context);
 
 	if (!timer)
 		return NULL;
 	timer->stream = stream;
+	timer->handle = handle;
 	timer->result = POLL_RUNNING;
-	if ((likely(timer->start && timer->end) || create_events(timer)) &&
-	    !CUDA(timer->runtime, cuEventRecord)(timer->start, stream))
-		return timer;
-	cuda_timer_discard(timer);
-	return NULL;
+	if (unlikely(!timer->start || !timer->end) && !create_events(timer)) {
+		discard(timer);
+		return NULL;
+	}
+	timer->holds_stream = hold(stream);
+	count_rivals(timer, is_transfer);
+	if (CUDA(timer->runtime, cuEventRecord)(timer->start, handle)) {
+		cuda_timer_cancel(timer);
+		return NULL;
+	}
+	if (is_transfer)
+		let_go(timer);
+	return timer;
+}
+
+void cuda_hold_captures(void)
+{
+	pthread_mutex_lock(&captures);
+}
+
+void cuda_allow_captures(void)
+{
+	pthread_mutex_unlock(&captures);
+}
+
+/* While a transfer blocked, another thread may have begun a capture that the event would break. */
+static bool record_in_legacy_stream(const struct cuda_timer *timer)
+{
+	CUstreamCaptureStatus capture;
+
+	cuda_hold_captures();
+
+	bool recorded = !CUDA(timer->runtime, cuStreamIsCapturing)(CU_STREAM_LEGACY, &capture) &&
+			!CUDA(timer->runtime, cuEventRecord)(timer->end, CU_STREAM_LEGACY);
+
+	cuda_allow_captures();
+	return recorded;
 }
 
 bool cuda_timer_stop(struct cuda_timer *timer)
 {
-	if (!CUDA(timer->runtime, cuEventRecord)(timer->end, timer->stream))
+	bool recorded = !timer->holds_stream && timer->handle == CU_STREAM_LEGACY
+				? record_in_legacy_stream(timer)
+				: !CUDA(timer->runtime, cuEventRecord)(timer->end, timer->handle);
+	bool had_rivals =
+		__atomic_load_n(timer->rivals, __ATOMIC_RELAXED) != timer->rivals_at_start;
+
+	let_go(timer);
+	if (likely(recorded && !had_rivals))
 		return true;
-	cuda_timer_discard(timer);
+	if (had_rivals)
+		name_remark(
+			"%s",
+			"some CUDA commands are untimed, since another thread's came between their events; --cuda-timing cupti times them");
+	discard(timer);
 	return false;
 }
 
@@ -203,14 +296,19 @@ static void end_polls(void *event)
 static void release_timer(struct runtime *runtime, void *event)
 {
 	(void)runtime;
-	cuda_timer_discard(event);
+	discard(event);
 }
 
-void cuda_timer_submit(struct cuda_timer *timer, struct cuda_stream *stream,
-		       const struct command *command)
+static bool is_at_hand(void *event)
 {
-	static const struct timer_ops ops = { poll_timer, release_timer, begin_polls, end_polls };
+	return cuda_context_is_at_hand(((struct cuda_timer *)event)->context);
+}
 
-	pending_submit(&stream->pending, command,
+void cuda_timer_submit(struct cuda_timer *timer, const struct command *command)
+{
+	static const struct timer_ops ops = { poll_timer, release_timer, begin_polls, end_polls,
+					      is_at_hand };
+
+	pending_submit(&timer->stream->pending, command,
 		       &(struct timer){ .ops = &ops, .runtime = timer->runtime, .event = timer });
 }

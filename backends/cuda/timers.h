@@ -3,13 +3,13 @@
 
 #include "backends/cuda/contexts.h"
 
-/* Records the first event. NULL if that cannot be done. */
-struct cuda_timer *cuda_timer_start(struct cuda_context *context, CUstream stream);
+/* Records the first event. NULL if that cannot be done. A transfer's call may block for long. */
+struct cuda_timer *cuda_timer_start(struct cuda_stream *stream, CUstream handle, bool is_transfer);
 /* Records the second. After a failure the timer has gone back to the pool. */
 bool cuda_timer_stop(struct cuda_timer *timer);
-void cuda_timer_submit(struct cuda_timer *timer, struct cuda_stream *stream,
-		       const struct command *command);
-void cuda_timer_discard(struct cuda_timer *timer);
+void cuda_timer_submit(struct cuda_timer *timer, const struct command *command);
+/* In place of cuda_timer_stop(). */
+void cuda_timer_cancel(struct cuda_timer *timer);
 
 /* Its commands that are still pending stay untimed. Needs the context's `polling`. */
 void cuda_timers_give_up(struct cuda_context *context, bool is_alive);

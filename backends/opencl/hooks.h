@@ -4,6 +4,7 @@
 #include "generated/opencl_functions.h"
 #include "utils/device/allocations.h"
 #include "utils/device/command.h"
+#include "utils/device/kernel_names.h"
 #include "utils/intercept/call.h"
 
 /* A runtime's own function, for the tracer's calls. NULL if the runtime lacks it. */
@@ -68,7 +69,6 @@ cl_int opencl_get_profiling_info(const struct call *call, cl_event event, cl_pro
 void opencl_launch(struct opencl_command *command, cl_kernel kernel, cl_uint dimensions,
 		   const size_t *global, const size_t *local);
 void opencl_task(struct opencl_command *command, cl_kernel kernel);
-void opencl_forget_kernel(cl_kernel kernel);
 
 /* transfers.c */
 

@@ -181,7 +181,7 @@ hooks:
   - for: [clEnqueueTask]
     after: opencl_task(state, kernel)
   - for: [clReleaseKernel]
-    before: opencl_forget_kernel(kernel)
+    before: kernel_names_forget(kernel)
 
   # Buffers and images
   - for: [clEnqueueReadBuffer, clEnqueueReadHostPipeINTEL]

@@ -7,7 +7,6 @@ Exits with 0 if every check is met, 1 if one is not, and 77 if there is no GPU o
 from __future__ import annotations
 
 import argparse
-import importlib.util
 import json
 import os
 import shlex
@@ -47,6 +46,10 @@ def output_of(command: Command) -> str:
     if done.returncode:
         raise StepError(f"status {done.returncode} from {shlex.join(command)}\n{done.stderr[-2000:]}".strip())
     return done.stdout
+
+
+def succeeds(command: Command) -> bool:
+    return not subprocess.run(command, capture_output=True, check=False).returncode
 
 
 class Checks:
@@ -116,17 +119,35 @@ class Checks:
             f"iprof takes {ratio:.2f} times own events; target {LAUNCH_COST_TARGET}",
         )
 
+    def region(self) -> Iterator[Finding]:
+        program = str(self.scratch / "shared")
+        output_of(
+            [self.nvcc, *self.flags, "-arch=native", "-cudart=shared", f"{HERE}/workloads.cu", "-o", program]
+        )
+        output_of(self.under_iprof([program, "region"], "--json", "--start-paused", "-b", "cuda,cudart"))
+        tally = json.loads((self.scratch / "report").read_text())
+        commands = tally.get("device", {}).get("data", {}).get("Total", {}).get("call")
+        moved = tally.get("traffic", {}).get("1", {}).get("data", {}).get("Total", {}).get("directions")
+        yield Finding(commands == 6, f"{commands} commands between the profiler's start and stop, of 6")
+        yield Finding(moved == {"d2h": 1024}, f"{moved} moved, of 1024 bytes to the host")
+        yield Finding(
+            "cudaMemcpyAsync" in tally.get("host", {}).get("2", {}).get("data", {}),
+            "the runtime's calls show",
+        )
+
     def named(self, name: str) -> Iterator[Finding]:
         if name == "cost":
             yield from self.launch_cost()
-        elif name == "cublas":
+        elif name == "region":
+            yield from self.region()
+        elif name == "cublas" and succeeds([self.nvcc, "-E", f"{HERE}/blas.cu"]):
             yield from self.workload([self.built("blas", "-lcublas")])
-        elif name != "pytorch":
-            yield from self.workload([self.built("workloads", "-arch=native"), name])
-        elif importlib.util.find_spec("torch"):
+        elif name == "pytorch" and succeeds([sys.executable, "-c", "import torch; torch.ones(1).cuda()"]):
             yield from self.workload([sys.executable, str(HERE / "training.py")])
+        elif name in ("cublas", "pytorch"):
+            print("  SKIPPED: it is not installed, or cannot use the GPU")
         else:
-            print("  SKIPPED: this Python has no PyTorch")
+            yield from self.workload([self.built("workloads", "-arch=native"), name])
 
 
 def report(title: str, findings: Iterator[Finding]) -> list[bool]:
@@ -143,7 +164,7 @@ def report(title: str, findings: Iterator[Finding]) -> list[bool]:
 
 
 def main() -> int:
-    names = ["kernels", "streams", "graph", "reset", "cublas", "pytorch", "cost"]
+    names = ["kernels", "streams", "graph", "reset", "region", "cublas", "pytorch", "cost"]
     beside = next((str(each) for up in HERE.parents if (each := up / "bin/iprof").exists()), "iprof")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--iprof", default=beside, help="by default the one that was installed with this")
@@ -151,7 +172,7 @@ def main() -> int:
     parser.add_argument("command", nargs="*", help="after --: check this program of yours instead")
     arguments = parser.parse_args()
     nvcc = shutil.which("nvcc")
-    if subprocess.run([sys.executable, "-c", HAS_GPU], capture_output=True, check=False).returncode:
+    if not succeeds([sys.executable, "-c", HAS_GPU]):
         print("SKIPPED: there is no NVIDIA GPU here, so nothing was checked")
         return SKIPPED
     if not nvcc:

@@ -1,6 +1,7 @@
 // A CUPTI client that shares nothing with iprof. The driver loads it through CUDA_INJECTION64_PATH,
 // and it writes "launches nanoseconds in-a-graph name" for each kernel to KERNEL_REFERENCE_FILE.
 #include <cupti_activity.h>
+#include <cupti_callbacks.h>
 #include <cxxabi.h>
 
 #include <map>
@@ -62,6 +63,11 @@ static void write_totals()
 
 extern "C" int InitializeInjection()
 {
+	CUpti_SubscriberHandle subscriber;
+
+	CHECK(cuptiSubscribe(
+		&subscriber, [](void *, CUpti_CallbackDomain, CUpti_CallbackId, const void *) {},
+		nullptr));
 	CHECK(cuptiActivityRegisterCallbacks(give_buffer, take_buffer));
 	CHECK(cuptiActivityEnable(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL));
 	atexit(write_totals);

@@ -1,5 +1,6 @@
 // workloads NAME: prints a result that is the same in every run.
-#include <atomic>
+#include <cuda_profiler_api.h>
+
 #include <cstring>
 #include <numeric>
 #include <thread>
@@ -106,6 +107,18 @@ static void reset()
 	}
 }
 
+static void region()
+{
+	Lane lane;
+
+	lane.launch<0>(3);
+	CHECK(cudaProfilerStart());
+	lane.launch<0>(5);
+	lane.print_sum();
+	CHECK(cudaProfilerStop());
+	lane.launch<0>(7);
+}
+
 int main(int argc, char **argv)
 {
 	const struct {
@@ -114,13 +127,14 @@ int main(int argc, char **argv)
 	} workloads[] = { { "kernels", kernels },
 			  { "streams", streams },
 			  { "graph", graph },
-			  { "reset", reset } };
+			  { "reset", reset },
+			  { "region", region } };
 
 	for (const auto &workload : workloads)
 		if (argc == 2 && !strcmp(argv[1], workload.name)) {
 			workload.run();
 			return 0;
 		}
-	fputs("usage: workloads kernels|streams|graph|reset\n", stderr);
+	fputs("usage: workloads kernels|streams|graph|reset|region\n", stderr);
 	return 2;
 }

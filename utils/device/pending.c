@@ -168,6 +168,12 @@ static void poll_queue(struct pending_queue *queue, enum patience patience,
 		unfinished += poll_batch(&cursor, BATCH_SIZE, finished);
 }
 
+static bool is_at_hand(const struct timer *timer, const struct backend *backend)
+{
+	return timer->runtime->backend == backend &&
+	       (!timer->ops->is_at_hand || timer->ops->is_at_hand(timer->event));
+}
+
 /* Downwards, because a queue that empties meanwhile is replaced by the last one. */
 static void poll_backend(const struct backend *backend, enum patience patience,
 			 struct pending **finished)
@@ -176,7 +182,7 @@ static void poll_backend(const struct backend *backend, enum patience patience,
 		struct pending_queue *queue =
 			i < pending_list_queue_count() ? pending_list_queue(i) : NULL;
 
-		if (queue && (!backend || queue->first->timer.runtime->backend == backend))
+		if (queue && (!backend || is_at_hand(&queue->first->timer, backend)))
 			poll_queue(queue, patience, finished);
 	}
 }
@@ -208,6 +214,9 @@ void pending_submit(struct pending_queue *queue, const struct command *command,
 		poll_backend(command->backend, PATIENCE_ENDLESS, &finished);
 	else if (submissions % HARVEST_PERIOD == 0 && !has_hazards(command->backend))
 		poll_backend(command->backend, PATIENCE_USUAL, &finished);
+	/* The harvests above might always fall to threads that do not have this queue at hand. */
+	if (timer->ops->is_at_hand && ++queue->submissions % (4 * HARVEST_PERIOD) == 0)
+		poll_queue(queue, PATIENCE_USUAL, &finished);
 	unlock_and_release(finished);
 }
 

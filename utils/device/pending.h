@@ -23,6 +23,11 @@ struct timer_ops {
 	/* Optional: around some polls of one queue, with one of their events. */
 	void (*begin_polls)(void *event);
 	void (*end_polls)(void *event);
+	/*
+	 * Optional: whether this thread may poll the event's queue in passing, when the queue was
+	 * not named and the process is not ending. Called under the tracer's lock.
+	 */
+	bool (*is_at_hand)(void *event);
 };
 
 /* A backend's queue. It starts as zeros, and must never be freed or moved. */
@@ -32,6 +37,7 @@ struct pending_queue {
 	struct pending *first;
 	struct pending *last;
 	size_t active_index;
+	unsigned submissions;
 };
 
 struct timer {

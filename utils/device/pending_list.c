@@ -11,8 +11,7 @@ static struct pending_queue **active_queues;
 static size_t active_count; /* also read without the lock */
 static size_t active_capacity;
 static struct handle_map by_shared_event;
-static struct pending *spare;
-static unsigned spare_count;
+static struct pool spare;
 
 static bool reserve_active_place(void)
 {
@@ -47,13 +46,9 @@ static void deactivate(struct pending_queue *queue)
 
 static struct pending *new_pending(void)
 {
-	struct pending *pending = spare;
+	struct pending *pending = pool_take(&spare);
 
-	if (!pending)
-		return malloc(sizeof(*pending));
-	spare = pending->next;
-	spare_count--;
-	return pending;
+	return pending ? pending : malloc(sizeof(*pending));
 }
 
 struct pending *pending_list_append(struct pending_queue *queue, const struct timer *timer)
@@ -95,13 +90,10 @@ void pending_list_remove(struct pending *pending)
 void pending_list_recycle(struct pending *pending)
 {
 	pending->timer.runtime->users--;
-	if (spare_count == MAX_SPARE) {
+	if (spare.count == MAX_SPARE)
 		free(pending);
-		return;
-	}
-	pending->next = spare;
-	spare = pending;
-	spare_count++;
+	else
+		pool_put(&spare, &pending->link);
 }
 
 struct pending *pending_list_find(const void *shared_event)

@@ -1,9 +1,11 @@
 /* The lists of pending commands, for pending.c. Everything here needs the tracer's lock. */
 #pragma once
 
+#include "utils/base/pool.h"
 #include "utils/device/pending.h"
 
 struct pending {
+	struct pool_link link;
 	struct pending *previous;
 	struct pending *next;
 	struct pending_queue *queue;

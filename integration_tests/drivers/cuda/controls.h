@@ -12,7 +12,8 @@
 #define FUTURE_VERSION 99000
 
 struct test_counts {
-	long waits; /* calls that block until the device has finished */
+	long waits;  /* calls that block until the device has finished */
+	long pauses; /* of calls that are blocked */
 	long events_created;
 	long events_recorded;
 	long elapsed_queries;

@@ -35,6 +35,7 @@ void driver_leave(const CUresult *unused)
 
 void driver_pause(void)
 {
+	counts.pauses++;
 	pthread_mutex_unlock(&lock);
 	usleep(100);
 	pthread_mutex_lock(&lock);

@@ -166,6 +166,14 @@ CUresult cuStreamGetCtx(CUstream hStream, CUcontext *pctx)
 	return CUDA_SUCCESS;
 }
 
+CUresult cuStreamGetFlags(CUstream hStream, unsigned *flags)
+{
+	ENTER();
+	TRY(stream_find(&hStream, false));
+	*flags = hStream->is_blocking ? CU_STREAM_DEFAULT : CU_STREAM_NON_BLOCKING;
+	return CUDA_SUCCESS;
+}
+
 static CUresult ask(CUstream stream, bool per_thread, bool waits)
 {
 	TRY(stream_use(&stream, per_thread));

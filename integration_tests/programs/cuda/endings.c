@@ -49,6 +49,22 @@ static void reset_with_stuck_work(void)
 	expect(".run.untimed_commands == 1");
 }
 
+static void probe_beside_own_context(void)
+{
+	static uint32_t signal;
+	CUcontext own;
+	CUcontext primary;
+
+	CHECK(cuInit(0));
+	CHECK(cuCtxCreate_v2(&own, 0, 0));
+	CHECK(cuStreamWaitValue32_v2(NULL, (CUdeviceptr)&signal, 1, CU_STREAM_WAIT_VALUE_GEQ));
+	launch(kernel("work"), 1, NULL);
+	CHECK(cuDevicePrimaryCtxRetain(&primary, 0));
+	CHECK(cuDevicePrimaryCtxRelease_v2(0));
+	signal = 1;
+	expect_commands("work", 1, 0);
+}
+
 static void *cycle_contexts(void *work)
 {
 	for (int i = 0; i < 200; i++) {
@@ -219,6 +235,7 @@ int main(int argc, char **argv)
 		{ "reset-with-stuck-work", reset_with_stuck_work },
 		{ "contexts-end-among-threads", contexts_end_among_threads },
 		{ "primary-ends-among-threads", primary_ends_among_threads },
+		{ "probe-beside-own-context", probe_beside_own_context },
 		{ "fault", fault },
 		{ "wait-and-die", wait_and_die },
 		{ "die-in-a-call", die_in_a_call },

@@ -192,6 +192,83 @@ static void own_events(void)
 	expect_calls("cuStreamIsCapturing", 0);
 }
 
+static void *launch_on_shared_stream(void *unused)
+{
+	CHECK(cuCtxSetCurrent(context));
+	for (int i = 0; i < 5000; i++)
+		launch(work, 3, NULL);
+	return unused;
+}
+
+static void shared_stream(void)
+{
+	start();
+	in_threads(4, launch_on_shared_stream, NULL);
+	/* A thread that is off the processor for long in the middle of a launch costs it its time.
+	 */
+	expect(".device.data.work.call + .run.untimed_commands == 20000");
+	expect(".device.data.work | .call > 19900 and .min == 3000 and .time < .call * 3003");
+}
+
+static void *copy_and_block(void *unused)
+{
+	static char host[64];
+	CUdeviceptr device;
+
+	CHECK(cuCtxSetCurrent(context));
+	CHECK(cuMemAlloc_v2(&device, sizeof(host)));
+	CHECK(cuMemcpyDtoH_v2(host, device, sizeof(host)));
+	return unused;
+}
+
+/* The copy's second event comes only when its call returns. */
+static void beside_blocking_copy(void)
+{
+	static uint32_t signal;
+	CUstream other = (start(), new_stream(argument_is("apart") ? CU_STREAM_NON_BLOCKING : 0));
+	pthread_t thread;
+	CUgraph captured;
+
+	CHECK(cuStreamWaitValue32_v2(NULL, (CUdeviceptr)&signal, 1, CU_STREAM_WAIT_VALUE_GEQ));
+	REQUIRE(!pthread_create(&thread, NULL, copy_and_block, NULL));
+	while (!test_counts().pauses)
+		usleep(100);
+	if (argument_is("capture"))
+		CHECK(cuStreamBeginCapture_v2(other, CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
+	launch(work, 50000, other);
+	signal = 1;
+	REQUIRE(!pthread_join(thread, NULL));
+	if (argument_is("capture"))
+		CHECK(cuStreamEndCapture(other, &captured));
+
+	bool is_timed = has_cupti() || argument_is("apart");
+
+	expect_commands("cuMemcpyDtoH_v2", is_timed, !is_timed);
+}
+
+static void *launch_on_second_device(void *unused)
+{
+	use_device(1);
+	launch(work, 1, NULL);
+	return unused;
+}
+
+static void polls(void)
+{
+	CUevent finished = (start(), event_after(new_stream(0)));
+
+	test_set_latency(100000000);
+	in_threads(1, launch_on_second_device, NULL);
+	CHECK(cuCtxSynchronize());
+	/* Another thread's device is left alone. */
+	EXPECT(test_counts().elapsed_queries, 0);
+	launch(work, 1, NULL);
+	for (int i = 0; i < 1000; i++)
+		CHECK(cuEventQuery(finished));
+	EXPECT(test_counts().elapsed_queries, 1);
+	expect_commands("work", 2, 0);
+}
+
 static void region(void)
 {
 	start();
@@ -244,6 +321,9 @@ int main(int argc, char **argv)
 		{ "graph", graph },
 		{ "legacy-beside-capture", legacy_beside_capture },
 		{ "own-events", own_events },
+		{ "shared-stream", shared_stream },
+		{ "beside-blocking-copy", beside_blocking_copy },
+		{ "polls", polls },
 		{ "region", region },
 		{ "private-launch", private_launch },
 		{ "without-timing", without_timing },
