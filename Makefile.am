@@ -1,4 +1,4 @@
-api_flags = $(OPENCL_CPPFLAGS) $(CUDA_CPPFLAGS)
+api_flags = $(OPENCL_CPPFLAGS) $(ZE_CPPFLAGS) $(CUDA_CPPFLAGS)
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) $(api_flags)
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wstrict-prototypes
 if STRICT
@@ -10,7 +10,8 @@ check_PROGRAMS =
 EXTRA_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = autogen.sh dev README.md docs examples
+EXTRA_DIST = autogen.sh dev README.md docs examples/saxpy.c examples/backend/abacus.h \
+	examples/backend/program.c examples/backend/runtime.c examples/backend/spec.yaml
 
 # The way from one installed directory to another, so that the tree can be moved.
 relative_path = realpath --canonicalize-missing --no-symlinks --relative-to
@@ -18,8 +19,10 @@ relative_path = realpath --canonicalize-missing --no-symlinks --relative-to
 include generators/Makefile.am
 include utils/Makefile.am
 include backends/opencl/Makefile.am
+include backends/ze/Makefile.am
 include backends/cuda/Makefile.am
 include backends/cudart/Makefile.am
+include examples/backend/Makefile.am
 include xprof/Makefile.am
 include checks/Makefile.am
 include integration_tests/Makefile.am

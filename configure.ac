@@ -3,6 +3,7 @@ AC_INIT([thapi], [0.1.0])
 AC_CONFIG_SRCDIR([xprof/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
 m4_include([backends/cuda/configure.m4])
+m4_include([backends/ze/configure.m4])
 AC_CONFIG_HEADERS([config.h])
 AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
@@ -60,9 +61,14 @@ AS_IF([test "$with_opencl" != no], [
   CPPFLAGS=$saved_CPPFLAGS])
 AM_CONDITIONAL([WITH_OPENCL], [test "$have_opencl" = yes])
 
+THAPI_CHECK_LEVEL_ZERO
 THAPI_CHECK_CUDA
-AS_IF([test "$have_opencl" != yes && test "$with_cuda" = no],
-  [AC_MSG_ERROR([no backend can be built. OpenCL: $have_opencl. CUDA: $have_cuda])])
+AS_IF([test "$have_opencl" != yes && test "$have_level_zero" != yes && test "$with_cuda" = no],
+  [AC_MSG_ERROR([no backend can be built. OpenCL: $have_opencl. Level Zero: $have_level_zero. CUDA: $have_cuda])])
+
+AC_ARG_ENABLE([example-backend],
+  [AS_HELP_STRING([--enable-example-backend], [add the backend of docs/adding-an-api.md])])
+AM_CONDITIONAL([WITH_EXAMPLE_BACKEND], [test "$enable_example_backend" = yes])
 
 AC_ARG_WITH([lttng], [AS_HELP_STRING([--without-lttng], [leave out the LTTng-UST transport])], [], [with_lttng=check])
 have_lttng="no (turned off)"
@@ -82,6 +88,7 @@ AC_MSG_NOTICE([
   prefix:     $prefix
   generator:  $PYTHON
   OpenCL:     $have_opencl
+  Level Zero: $have_level_zero
   CUDA:       $have_cuda
   cudart:     $have_cudart
   CUPTI:      $have_cupti

@@ -3,6 +3,10 @@ if WITH_CUDA
 benchmark_programs += benchmarks/cuda_calls benchmarks/cuda_launches
 test_programs += benchmarks/cuda_launches
 endif
+if WITH_LEVEL_ZERO
+benchmark_programs += benchmarks/ze_calls benchmarks/ze_launches
+test_programs += benchmarks/ze_launches
+endif
 EXTRA_PROGRAMS += $(benchmark_programs)
 CLEANFILES += $(benchmark_programs)
 EXTRA_DIST += benchmarks/bench.py benchmarks/measuring.py benchmarks/traces.py
@@ -16,10 +20,15 @@ benchmarks_cuda_calls_LDADD = $(cuda_driver)
 benchmarks_cuda_launches_SOURCES = $(launches_sources) benchmarks/cuda.c
 benchmarks_cuda_launches_LDADD = $(cuda_driver)
 
+benchmarks_ze_calls_SOURCES = $(calls_sources) benchmarks/ze.c
+benchmarks_ze_calls_LDADD = -lze_loader
+benchmarks_ze_launches_SOURCES = $(launches_sources) benchmarks/ze.c
+benchmarks_ze_launches_LDADD = -lze_loader
+
 # Loading libThapi.so switches recording off.
 benchmarks_calls_paused_SOURCES = $(benchmarks_calls_SOURCES)
 benchmarks_calls_paused_LDADD = -lOpenCL libThapi.so.0
 benchmarks_calls_paused_LDFLAGS = -Wl,--no-as-needed,-rpath,$(abs_builddir)
 
 .PHONY: benchmark-programs
-benchmark-programs: $(benchmark_programs)
+benchmark-programs: $(benchmark_programs) $(filter %/ze/driver.so,$(test_programs))

@@ -56,7 +56,12 @@ def pinned_to_one_core() -> Command:
 def test_driver_cases(prefix: Path, programs: Path, api: str, title: str) -> list[Case]:
     """Such a driver's calls are so cheap that a ratio would say nothing of a real one."""
     drivers = programs.parent / "integration_tests/drivers" / api
-    on_driver = ["env", f"LD_LIBRARY_PATH={drivers}"]
+    on_driver = [
+        "env",
+        f"LD_LIBRARY_PATH={drivers}",
+        f"ZE_ENABLE_ALT_DRIVERS={drivers}/driver.so",
+        "TEST_ZE_INSTANT=1",
+    ]
 
     def variants(baseline: Command, traced: Command, launcher: Command) -> dict[str, Command]:
         start = on_driver + launcher
@@ -106,6 +111,7 @@ def cases(prefix: Path, programs: Path) -> list[Case]:
         launches("a launch, 100 to a wait", 100),
         Case("clinfo -l, whole process", "times", 1.3, variants(clinfo, clinfo, []), whole_processes, ratio),
         *test_driver_cases(prefix, programs, "cuda", "CUDA"),
+        *test_driver_cases(prefix, programs, "ze", "ZE"),
     ]
 
 

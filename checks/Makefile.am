@@ -1,5 +1,14 @@
 # Checks that users run on their own hardware, from the installed tree.
-cudachecksdir = $(pkgdatadir)/checks/cuda
+checksdir = $(pkgdatadir)/checks
+dist_checks_DATA = checks/running.py
+
+zechecksdir = $(checksdir)/ze
+if WITH_LEVEL_ZERO
+dist_zechecks_SCRIPTS = checks/ze/check.py
+dist_zechecks_DATA = checks/ze/saxpy.cpp checks/ze/transfers.c
+endif
+
+cudachecksdir = $(checksdir)/cuda
 if WITH_CUDA
 dist_cudachecks_SCRIPTS = checks/cuda/check.py
 dist_cudachecks_DATA = \

@@ -2,6 +2,8 @@ generator_sources = \
 	generators/thapi_gen/__init__.py \
 	generators/thapi_gen/__main__.py \
 	generators/thapi_gen/build.py \
+	generators/thapi_gen/chains.py \
+	generators/thapi_gen/comments.py \
 	generators/thapi_gen/constants.py \
 	generators/thapi_gen/declarations.py \
 	generators/thapi_gen/emit.py \

@@ -1,4 +1,6 @@
-test_programs = \
+test_programs =
+if WITH_OPENCL
+test_programs += \
 	integration_tests/programs/answers \
 	integration_tests/programs/callbacks \
 	integration_tests/programs/commands \
@@ -11,6 +13,7 @@ test_programs = \
 	integration_tests/programs/structures \
 	integration_tests/programs/toggle \
 	integration_tests/drivers/opencl.so
+endif
 check_PROGRAMS += $(test_programs)
 # For every program that does not name its own libraries.
 LDADD = -lOpenCL
@@ -32,6 +35,7 @@ integration_tests_drivers_opencl_so_LDFLAGS = $(library_ldflags)
 integration_tests_drivers_opencl_so_LDADD =
 
 include integration_tests/cuda.am
+include integration_tests/ze.am
 
 # The tests use an installed tree, and not where it was configured to be.
 .PHONY: test-setup

@@ -19,7 +19,7 @@ load common
 	exports() { nm --dynamic --defined-only --extern-only --format=posix "$1" | cut -d' ' -f1; }
 	run -1 grep -vE '\[lib(c|dl|pthread)\.so|\[ld-linux' <(readelf -d "$PRELOAD" "$LIBDIR/libThapi.so" | grep NEEDED)
 	[[ $(exports "$LIBDIR/libThapi.so" | xargs) == "thapi_start thapi_stop thapi_toggle_library" ]]
-	[[ $(exports "$PRELOAD" | grep -vE '^(cl|cu)[A-Z]|^thapi_tracer_cudart$' | xargs) == "dlclose dlsym thapi_tracer_toggle" ]]
+	[[ $(exports "$PRELOAD" | grep -vE '^(cl|cu|ze[st]?)[A-Z]|^thapi_tracer_cudart$' | xargs) == "dlclose dlsym thapi_tracer_toggle" ]]
 	# All that the loader exports, but for the functions of cl_egl.h.
 	[[ -z $(comm -23 <(exports "$($CC -print-file-name=libOpenCL.so)" | grep ^cl | grep -v EGL | cut -d@ -f1 | sort) <(exports "$PRELOAD" | sort)) ]]
 }

@@ -25,6 +25,8 @@ libThapiPreload_so_SOURCES = \
 	utils/device/busy.h \
 	utils/device/command.c \
 	utils/device/command.h \
+	utils/device/counter.c \
+	utils/device/counter.h \
 	utils/device/devices.c \
 	utils/device/devices.h \
 	utils/device/drain.c \

@@ -134,8 +134,8 @@ static void settle(const struct submission *submission, const struct cupti_span 
 		   uint64_t queued_ns)
 {
 	if (span->work.start && span->work.end >= span->work.start)
-		submission_settle(submission,
-				  &(struct device_times){ span->work, queued_ns, false });
+		submission_settle(submission, &(struct device_times){ .work = span->work,
+								      .queued = queued_ns });
 }
 
 /* A kernel that was launched through the driver's private functions, which we do not wrap. */

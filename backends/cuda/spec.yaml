@@ -5,6 +5,7 @@ level: 1
 header: headers/cuda_api.h
 hooks_header: backends/cuda/hooks.h
 declared_in: [cuda.h, cudaProfiler.h]
+prefixes: [cu]
 exported: {declared_in: [cuda.h, cudaProfiler.h]}
 
 # In a variant, stream 0 is the thread's own.

@@ -11,45 +11,23 @@ import json
 import os
 import shlex
 import shutil
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-sys.dont_write_bytecode = True
-
-from comparing import Finding, compare, reference_kernels  # noqa: E402
-
 HERE = Path(__file__).resolve().parent
-SKIPPED = 77
+sys.dont_write_bytecode = True
+sys.path.append(str(HERE.parent))
+
+from comparing import compare, reference_kernels  # noqa: E402
+from running import SKIPPED, Command, Finding, add_iprof_option, output_of, report, succeeds, summarise  # noqa: E402
+
 LAUNCH_COST_TARGET = 1.1
 HAS_GPU = """import ctypes
 cuda, count = ctypes.CDLL("libcuda.so.1"), ctypes.c_int()
 assert not cuda.cuInit(0) and not cuda.cuDeviceGetCount(ctypes.byref(count)) and count.value"""
-
-Command = list[str]
-
-
-class StepError(Exception):
-    pass
-
-
-def output_of(command: Command) -> str:
-    try:
-        done = subprocess.run(
-            command, capture_output=True, text=True, errors="replace", timeout=600, check=False
-        )
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise StepError(str(error)) from error
-    if done.returncode:
-        raise StepError(f"status {done.returncode} from {shlex.join(command)}\n{done.stderr[-2000:]}".strip())
-    return done.stdout
-
-
-def succeeds(command: Command) -> bool:
-    return not subprocess.run(command, capture_output=True, check=False).returncode
 
 
 class Checks:
@@ -150,24 +128,10 @@ class Checks:
             yield from self.workload([self.built("workloads", "-arch=native"), name])
 
 
-def report(title: str, findings: Iterator[Finding]) -> list[bool]:
-    results = []
-    print(title, flush=True)
-    try:
-        for met, text in findings:
-            results.append(met)
-            print(f"  {'met   ' if met else 'MISSED'} {text}", flush=True)
-    except StepError as error:
-        results.append(False)
-        print(f"  FAILED {error}", flush=True)
-    return results
-
-
 def main() -> int:
     names = ["kernels", "streams", "graph", "reset", "region", "cublas", "pytorch", "cost"]
-    beside = next((str(each) for up in HERE.parents if (each := up / "bin/iprof").exists()), "iprof")
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--iprof", default=beside, help="by default the one that was installed with this")
+    add_iprof_option(parser)
     parser.add_argument("--only", choices=names, action="append", help="run this check; may be repeated")
     parser.add_argument("command", nargs="*", help="after --: check this program of yours instead")
     arguments = parser.parse_args()
@@ -185,8 +149,7 @@ def main() -> int:
             results = report(shlex.join(arguments.command), checks.workload(arguments.command))
         else:
             results = [met for name in arguments.only or names for met in report(name, checks.named(name))]
-    print(f"{sum(results)} met, {results.count(False)} not")
-    return SKIPPED if not results else 0 if all(results) else 1
+    return summarise(results)
 
 
 if __name__ == "__main__":

@@ -6,14 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from running import Finding
+
 LONG_KERNEL_NS = 100_000
 TOLERANCE = 0.05
 _NOT_A_KERNEL = re.compile(r"Total$|cuMem(cpy|set|Prefetch)\w*$|cuGraphLaunch\w*$|graph mem(cpy|set)$")
-
-
-class Finding(NamedTuple):
-    met: bool
-    text: str
 
 
 class Total(NamedTuple):

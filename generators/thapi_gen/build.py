@@ -5,10 +5,11 @@ from __future__ import annotations
 from pathlib import Path
 
 from . import hooks, pointers
+from .chains import read_chains
 from .constants import read_constants, read_symbol_version
 from .declarations import Declaration, Kind, Member
 from .model import Api, Failure, Function, Hooks, Parameter, Revision
-from .parse import read_declarations
+from .parse import read_declarations, read_typedefs
 from .patterns import Patterns
 from .problems import Problems
 from .revisions import read_revisions
@@ -47,13 +48,14 @@ def _function(declared: Declaration, revision: Revision, spec: Spec, patterns: P
         Parameter(
             each.name,
             each.type,
-            pointers.explain(declared, each, spec.pointers, patterns, problems),
+            pointers.explain(declared, each, spec, patterns, problems),
             _callback_hooks(declared, each, spec, patterns),
         )
         for each in declared.parameters
     )
     return Function(
         name=declared.name,
+        provider=next((name for name, file in spec.providers if declared.location.is_in((file,))), spec.api),
         result=declared.result,
         parameters=parameters,
         exported=patterns.match(spec.exported_functions, declared.name)
@@ -67,7 +69,8 @@ def _function(declared: Declaration, revision: Revision, spec: Spec, patterns: P
 
 def build_api(spec: Spec, header: Path, flags: list[str], problems: Problems) -> Api:
     declarations = read_declarations(header, spec.declared_in, flags)
-    revisions = read_revisions(spec, header, flags, declarations, problems)
+    types = read_typedefs(header, flags)
+    revisions = read_revisions(spec, types, declarations, problems)
     patterns = Patterns()
     functions = []
     for declared in declarations:
@@ -78,5 +81,6 @@ def build_api(spec: Spec, header: Path, flags: list[str], problems: Problems) ->
             revision = revisions.get(declared.name, Revision())
             functions.append(_function(declared, revision, spec, patterns, problems))
     patterns.report_unused(spec.optional, problems)
-    constants = read_constants(spec, header, declarations, flags)
-    return Api(spec, tuple(functions), constants, read_symbol_version(spec, header, flags))
+    chains = read_chains(spec, types)
+    constants = read_constants(spec, header, flags, declarations, types, chains)
+    return Api(spec, tuple(functions), constants, chains, read_symbol_version(spec, header, flags))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .declarations import CType, Declaration, Enumeration
-from .model import Constant, ConstantGroup
+from .model import Chain, Constant, ConstantGroup
 from .parse import evaluate
 from .patterns import Patterns
 from .problems import GeneratorError
@@ -57,23 +57,42 @@ def _from_macros(spec: Spec, header: Path, files: list[Path], flags: list[str]) 
     }
 
 
-def _enumerations_in(type_: CType) -> Iterator[Enumeration]:
-    if type_.enumeration:
-        yield type_.enumeration
+def _types_in(type_: CType) -> Iterator[CType]:
+    yield type_
     for inner in (*([type_.target] if type_.target else []), *(each.type for each in type_.members)):
-        yield from _enumerations_in(inner)
+        yield from _types_in(inner)
+
+
+def _group(enumeration: Enumeration, flags: bool) -> ConstantGroup:
+    return ConstantGroup(flags, tuple(Constant(*value, None) for value in enumeration.values))
+
+
+def _from_enumerations(spec: Spec, used: list[CType], types: dict[str, CType]) -> dict[str, ConstantGroup]:
+    groups = {}
+    for type_ in used:
+        name = type_.spelling.removeprefix("const ")
+        if type_.enumeration:
+            groups[type_.enumeration.name] = type_.enumeration, False
+        elif spec.flag_suffixes and name.endswith(spec.flag_suffixes[0]):
+            bits = types.get(name.removesuffix(spec.flag_suffixes[0]) + spec.flag_suffixes[1])
+            if bits and bits.enumeration:
+                groups[name] = bits.enumeration, True
+    return {name: _group(*groups[name]) for name in sorted(groups)}
 
 
 def read_constants(
-    spec: Spec, header: Path, declarations: list[Declaration], flags: list[str]
+    spec: Spec,
+    header: Path,
+    flags: list[str],
+    declarations: list[Declaration],
+    types: dict[str, CType],
+    chains: dict[str, Chain],
 ) -> dict[str, ConstantGroup]:
-    types = [type_ for each in declarations for type_ in (each.result, *(p.type for p in each.parameters))]
-    enumerations = {each.name: each for type_ in types for each in _enumerations_in(type_)}
+    roots = [type_ for each in declarations for type_ in (each.result, *(p.type for p in each.parameters))]
+    roots += [link.type for chain in chains.values() for link in chain.links]
+    used = [type_ for root in roots for type_ in _types_in(root)]
     files = sorted({Path(each.location.file) for each in declarations})
-    return _from_macros(spec, header, files, flags) | {
-        name: ConstantGroup(False, tuple(Constant(*value, None) for value in each.values))
-        for name, each in sorted(enumerations.items())
-    }
+    return _from_macros(spec, header, files, flags) | _from_enumerations(spec, used, types)
 
 
 def read_symbol_version(spec: Spec, header: Path, flags: list[str]) -> str | None:

@@ -26,6 +26,7 @@ class Kind(Enum):
 class Enumeration:
     name: str
     values: tuple[tuple[str, int], ...]
+    locations: tuple[Location, ...]
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,7 @@ def write_backend(api: Api, directory: Path) -> None:
         spec=api.spec,
         functions=api.functions,
         events=events_of(api),
+        chains=api.chains.values(),
         symbol_version=api.symbol_version,
     )
     if api.symbol_version:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
+from .chains import tags_of
 from .declarations import CType, Kind
 from .model import Api, Failure, Function, Parameter, Pointee
 
@@ -25,6 +26,8 @@ class Field:
     filled_word: int | None = None
     filled_size: int = 0
     sizes_word: int | None = None
+    through: int | None = None  # the offset of a pointer in what the word leads to, which is followed
+    chain: str | None = None
 
     @property
     def size(self) -> int:
@@ -35,7 +38,11 @@ class Field:
         """As the recorder knows them."""
         if not self.pointee:
             return "word"
-        return self.pointee.shape if self.pointee.shape in ("properties", "string", "strings") else "array"
+        return (
+            self.pointee.shape
+            if self.pointee.shape in ("properties", "string", "strings", "chain")
+            else "array"
+        )
 
 
 @dataclass(frozen=True)
@@ -54,6 +61,37 @@ def constants_of(type_: CType, api: Api) -> str | None:
 def _by_value(name: str, type_: CType, word: int, constants: str | None) -> Field:
     """The word of a structure that does not fit in one is its address."""
     return Field(name, type_, word, Pointee("value") if type_.size > 8 else None, constants)
+
+
+def _behind_members(api: Api, name: str, structure: Field) -> list[Field]:
+    """A description's strings, and the structures that are chained to it."""
+    fields = []
+    for member in structure.type.members:
+        target = member.type.target
+        if member.type.kind is Kind.POINTER and target and target.kind is Kind.CHARACTER and target.const:
+            fields.append(
+                Field(
+                    f"{name}_{member.name}_val",
+                    target,
+                    structure.word,
+                    Pointee("string"),
+                    through=member.offset,
+                )
+            )
+    tags = tags_of(api.spec, structure.type)
+    if tags and tags.name in api.chains:
+        fields.append(
+            Field(
+                f"{name}_chain",
+                _BYTE,
+                structure.word,
+                Pointee("chain"),
+                length=api.chains[tags.name].number,
+                through=structure.type.members[1].offset,
+                chain=tags.name,
+            )
+        )
+    return fields
 
 
 def _pointed_to(api: Api, function: Function, parameter: Parameter, direction: str) -> list[Field]:
@@ -91,7 +129,7 @@ def _pointed_to(api: Api, function: Function, parameter: Parameter, direction: s
                 filled_size=length.target.size,
             )
         ]
-    return [field]
+    return [field, *(_behind_members(api, parameter.name, field) if pointee.shape == "value" else [])]
 
 
 def _events_of(api: Api, number: int, function: Function) -> list[Event]:

@@ -77,6 +77,9 @@ class Fields(dict[str, Value]):
     def texts(self, key: str) -> tuple[str, ...]:
         return tuple(item.text() for item in self.each(key))
 
+    def is_true(self, key: str) -> bool:
+        return key in self and self[key].one_of(["true", "false"]) == "true"
+
     def text(self, key: str) -> str | None:
         return self[key].text() if key in self else None
 

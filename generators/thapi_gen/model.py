@@ -89,6 +89,7 @@ class Revision:
 @dataclass(frozen=True)
 class Function:
     name: str
+    provider: str
     result: CType
     parameters: tuple[Parameter, ...]
     exported: bool
@@ -133,8 +134,21 @@ class ConstantGroup:
 
 
 @dataclass(frozen=True)
+class Link:
+    tag: int
+    type: CType
+
+
+@dataclass(frozen=True)
+class Chain:
+    number: int
+    links: tuple[Link, ...]
+
+
+@dataclass(frozen=True)
 class Api:
     spec: Spec
     functions: tuple[Function, ...]
     constants: dict[str, ConstantGroup]
+    chains: dict[str, Chain]  # by the type of their tags
     symbol_version: str | None

@@ -62,9 +62,13 @@ _enumerations: dict[str, Enumeration] = {}
 def _enumeration(type_: Type) -> Enumeration:
     name = type_.get_canonical().spelling.removeprefix("const ").removeprefix("enum ")
     if name not in _enumerations:
-        constants = type_.get_declaration().get_children()
-        values = [(c.spelling, c.enum_value) for c in constants if c.kind == CursorKind.ENUM_CONSTANT_DECL]
-        _enumerations[name] = Enumeration(name, tuple(values))
+        children = type_.get_declaration().get_children()
+        constants = [each for each in children if each.kind == CursorKind.ENUM_CONSTANT_DECL]
+        _enumerations[name] = Enumeration(
+            name,
+            tuple((each.spelling, each.enum_value) for each in constants),
+            tuple(_location(each.location) for each in constants),
+        )
     return _enumerations[name]
 
 
@@ -121,12 +125,10 @@ def _parse(header: Path, flags: list[str]) -> TranslationUnit:
         raise GeneratorError(str(header), "libclang cannot read this file") from error
 
 
-def read_function_types(header: Path, flags: list[str]) -> dict[str, CType]:
-    """The typedefs of pointers to functions."""
+def read_typedefs(header: Path, flags: list[str]) -> dict[str, CType]:
     cursors = _parse(header, flags).cursor.get_children()
     typedefs = [each for each in cursors if each.kind == CursorKind.TYPEDEF_DECL]
-    types = {each.spelling: _type(each.type, _location(each.location), deep=False) for each in typedefs}
-    return {name: type_ for name, type_ in types.items() if type_.kind is Kind.CALLBACK}
+    return {each.spelling: _type(each.type, _location(each.location)) for each in typedefs}
 
 
 def read_declarations(header: Path, declared_in: tuple[str, ...], flags: list[str]) -> list[Declaration]:

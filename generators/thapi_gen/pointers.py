@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
+
+from .comments import comment_at
 from .declarations import CType, Declaration, Kind, Member
 from .model import Pointee
 from .patterns import Patterns
 from .problems import Problems
-from .spec import PointerRule
+from .spec import PointerRule, Spec
 
 
 def _fits(rule: PointerRule, function: Declaration, target: CType) -> bool:
@@ -22,10 +25,29 @@ def _is_input(target: CType) -> bool:
     return target.const or (target.kind is Kind.POINTER and target.target is not None and target.target.const)
 
 
+def _from_comment(function: Declaration, parameter: Member, target: CType) -> Pointee | None:
+    """Such as `[in,out][optional][range(0, *pCount)]`."""
+    tags = re.match(r"(\[[^\]]*\] ?)+", comment_at(parameter.location))
+    if not tags:
+        return None
+    range_ = re.search(r"range\(\d, ?[*`]?(\w+)`? ?\)", tags[0])
+    length = range_[1] if range_ and function.parameter(range_[1]) else None
+    direction = "out" if re.search(r"\bout\b", tags[0]) else "in"
+    if target.kind in (Kind.VOID, Kind.UNSUPPORTED) or (range_ and not length):
+        return Pointee("address")
+    if target.kind is Kind.CHARACTER:
+        return Pointee("string", direction)
+    if length:
+        return Pointee("blob" if target.size == 1 else "array", direction, length)
+    # Of an array or a structure that goes both ways, the caller has filled in next to nothing.
+    is_counter = target.kind is Kind.UNSIGNED and re.search(r"\bin\b", tags[0])
+    return Pointee("value", "inout" if is_counter and direction == "out" else direction)
+
+
 def explain(
     function: Declaration,
     parameter: Member,
-    rules: tuple[PointerRule, ...],
+    spec: Spec,
     patterns: Patterns,
     problems: Problems,
 ) -> Pointee | None:
@@ -35,7 +57,7 @@ def explain(
         return None
     named = [
         rule
-        for rule in rules
+        for rule in spec.pointers
         if patterns.match(rule.names, function.name, parameter.name)
         and not patterns.match(rule.exceptions, function.name, parameter.name)
     ]
@@ -46,6 +68,8 @@ def explain(
             return Pointee(rule.shape, direction, rule.length, rule.filled, rule.sizes)
     if is_text:
         return Pointee("string")
+    if spec.pointers_from_comments and (pointee := _from_comment(function, parameter, target)):
+        return pointee
     problems.report(
         parameter.location,
         f"no rule explains the pointer '{parameter.name}' of {function.name}",

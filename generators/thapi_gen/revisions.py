@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from pathlib import Path
 
 from .declarations import CType, Declaration, Member
 from .model import Revision
-from .parse import read_function_types
 from .problems import Problems
 from .spec import Spec
 
@@ -19,7 +17,7 @@ def _sizes(parameters: tuple[Member, ...]) -> list[int]:
 
 
 def read_revisions(
-    spec: Spec, header: Path, flags: list[str], declarations: list[Declaration], problems: Problems
+    spec: Spec, types: dict[str, CType], declarations: list[Declaration], problems: Problems
 ) -> dict[str, Revision]:
     """Functions are named by revision and their typedefs by version, so the two are paired in order."""
     if not spec.revisions:
@@ -29,7 +27,7 @@ def read_revisions(
     for declared in declarations:
         if name := spec.revisions.functions.fullmatch(declared.name):
             functions[name["base"], bool(name["variant"])][int(name["revision"] or 1)] = declared
-    for spelling, type_ in read_function_types(header, flags).items():
+    for spelling, type_ in types.items():
         if name := spec.revisions.typedefs.fullmatch(spelling):
             typedefs[name["base"], bool(name["variant"])][int(name["since"])] = type_
 

@@ -11,6 +11,8 @@ Json = dict[str, object]
 
 def _type(api: Api, type_: CType, size: int) -> Json:
     described: Json = {"kind": type_.kind.value, "size": size}
+    if type_.kind is Kind.ARRAY and type_.target and type_.target.kind is Kind.CHARACTER:
+        described["characters"] = True
     if type_.kind is Kind.STRUCTURE and size == type_.size:
         described["fields"] = [
             {"name": each.name, "offset": each.offset, "type": _type(api, each.type, each.type.size)}
@@ -29,6 +31,8 @@ def _field(api: Api, event: Event, field: Field) -> Json:
     }
     if field.constants:
         described["constants"] = field.constants
+    if field.chain:
+        described["chain"] = field.chain
     if field.pointee:
         described["shape"] = field.pointee.shape
         rules = api.spec.constants
@@ -48,7 +52,7 @@ def describe(api: Api) -> Json:
     events = [
         {
             "id": event.id,
-            "name": f"lttng_ust_{api.spec.api}:{event.function.name}_{event.side}",
+            "name": f"lttng_ust_{event.function.provider}:{event.function.name}_{event.side}",
             "fields": [_field(api, event, each) for each in event.fields],
         }
         | ({"submits": True} if event.function.hooks.state and event.side == "entry" else {})
@@ -57,5 +61,9 @@ def describe(api: Api) -> Json:
     return {
         "backend": api.spec.option,
         "constants": {name: _group(group) for name, group in api.constants.items()},
+        "chains": {
+            name: [{"tag": link.tag, "type": _type(api, link.type, link.type.size)} for link in chain.links]
+            for name, chain in api.chains.items()
+        },
         "events": events,
     }

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import located_yaml
-from .located_yaml import Value, Word
+from .located_yaml import Fields, Value, Word
 from .problems import GeneratorError, Location
 
 _SHAPES_WITH_LENGTH = ["array", "blob", "strings", "blobs"]
@@ -86,6 +86,12 @@ class Spec:
     header: str
     hooks_header: str | None
     declared_in: tuple[str, ...]
+    providers: tuple[tuple[str, str], ...]
+    prefixes: tuple[str, ...]
+    plumbing: tuple[str, ...]
+    pointers_from_comments: bool
+    chain_members: tuple[str, ...]
+    flag_suffixes: tuple[str, ...]
     exported_headers: tuple[str, ...]
     exported_functions: tuple[Word, ...]
     symbol_version: SymbolVersion | None
@@ -192,25 +198,46 @@ def _symbol_version(value: Value) -> SymbolVersion:
     return SymbolVersion(fields["prefix"].text(), fields["number"].word())
 
 
+def _pair(fields: Fields, key: str) -> tuple[str, ...]:
+    if key in fields and len(fields.texts(key)) != 2:
+        raise GeneratorError(fields[key].location, "expected two words")
+    return fields.texts(key)
+
+
 def load(path: Path) -> Spec:
     fields = located_yaml.load(path).fields(
         ["api", "option", "level", "header", "declared_in", "exported", "status"],
         [
             *("on_request", "hooks_header", "revisions", "optional", "minimal", "constants"),
+            *(
+                "providers",
+                "prefixes",
+                "plumbing",
+                "pointers_from_comments",
+                "chain_members",
+                "flag_suffixes",
+            ),
             *("pointers", "unwrapped_callbacks", "callbacks", "hooks"),
         ],
     )
     exported = fields["exported"].fields([], ["declared_in", "functions", "symbol_version"])
     version = exported.get("symbol_version")
+    providers = [each.fields(["name", "declared_in"], []) for each in fields.each("providers")]
     hook_keys = ["except", "having", "state", "instead", "failed"]
     return Spec(
         api=fields["api"].text(),
         option=fields["option"].text(),
         level=fields["level"].number(),
-        on_request="on_request" in fields and fields["on_request"].one_of(["true", "false"]) == "true",
+        on_request=fields.is_true("on_request"),
         header=fields["header"].text(),
         hooks_header=fields.text("hooks_header"),
         declared_in=fields.texts("declared_in"),
+        providers=tuple((each["name"].text(), each["declared_in"].text()) for each in providers),
+        prefixes=fields.texts("prefixes"),
+        plumbing=fields.texts("plumbing"),
+        pointers_from_comments=fields.is_true("pointers_from_comments"),
+        chain_members=_pair(fields, "chain_members"),
+        flag_suffixes=_pair(fields, "flag_suffixes"),
         exported_headers=exported.texts("declared_in"),
         exported_functions=exported.words("functions"),
         symbol_version=_symbol_version(version) if version else None,

@@ -37,6 +37,7 @@ static bool ask(struct poll *poll, bool likely_finished)
 {
 	const struct timer *timer = &poll->pending->timer;
 
+	poll->times.start_ticks = 0;
 	poll->times.ran_alone = false;
 	poll->result =
 		timer->ops->poll(timer->runtime, timer->event, poll->pending->submission.ticks,

@@ -49,7 +49,9 @@ void submission_settle(const struct submission *submission, const struct device_
 	row_add(submission->row, duration);
 	if (session_keeps_events)
 		event_command(submission->row, &submission->origin, submission->ticks,
-			      device_start_on_host(device, submission->ticks, times->queued,
-						   times->work.start),
+			      times->start_ticks
+				      ? times->start_ticks
+				      : device_start_on_host(device, submission->ticks,
+							     times->queued, times->work.start),
 			      duration, busy);
 }

@@ -10,6 +10,8 @@ struct device_times {
 	struct interval work;
 	/* A moment as soon as known after the submitting call began; only for a run with events. */
 	uint64_t queued;
+	/* Its start on the host's clock, or 0 if that is to be estimated from `queued`. */
+	uint64_t start_ticks;
 	/* Nothing overlapped it, so only its length is given. Never in a run with events. */
 	bool ran_alone;
 };

@@ -96,6 +96,28 @@ static struct captured capture_strings(char *to, const char *const *from, const 
 	return all;
 }
 
+/* Each link is stored whole, or only its head if its tag is unknown. The cap ends a loop too. */
+static struct captured capture_chain(char *to, const void *from, const struct event_layout *layout,
+				     unsigned chain, size_t cap)
+{
+	size_t bytes = 0;
+
+	for (struct chain_head head; from; from = (const void *)head.next) {
+		if (!checked_copy(&head, from, sizeof(head)))
+			return (struct captured){ CAPTURE_UNREADABLE, 0, 0 };
+
+		size_t size = layout->link_size(chain, head.tag);
+
+		size = size ? size : sizeof(head);
+		if (size > cap - bytes)
+			return (struct captured){ CAPTURE_CUT, bytes, bytes };
+		if (!checked_copy(to + bytes, from, size))
+			return (struct captured){ CAPTURE_UNREADABLE, 0, 0 };
+		bytes += size;
+	}
+	return (struct captured){ CAPTURE_WHOLE, bytes, bytes };
+}
+
 static uint64_t element_count(const struct event_field *field, const uint64_t *words)
 {
 	uint64_t count = field->length_word == NO_WORD ? field->length : words[field->length_word];
@@ -109,19 +131,25 @@ static uint64_t element_count(const struct event_field *field, const uint64_t *w
 	return count;
 }
 
-static struct captured capture(char *to, const struct event_field *field, const uint64_t *words,
-			       size_t cap)
+static struct captured capture(char *to, const struct event_layout *layout,
+			       const struct event_field *field, const uint64_t *words, size_t cap)
 {
 	const void *from = (const void *)words[field->word];
 
+	if ((field->shape == FIELD_STRINGS || field->shape == FIELD_CHAIN) &&
+	    session->mode != MODE_FULL)
+		return (struct captured){ CAPTURE_ABSENT, 0, 0 };
+	if (field->through != DIRECT &&
+	    (!checked_copy(&from, (const char *)from + field->through, sizeof(from)) || !from))
+		return (struct captured){ CAPTURE_ABSENT, 0, 0 };
 	switch (field->shape) {
+	case FIELD_CHAIN:
+		return capture_chain(to, from, layout, field->length, cap);
 	case FIELD_PROPERTIES:
 		return capture_until_zero(to, from, field->size, 2, cap);
 	case FIELD_STRING:
 		return capture_string(to, from, 0, cap);
 	case FIELD_STRINGS:
-		if (session->mode != MODE_FULL)
-			return (struct captured){ CAPTURE_ABSENT, 0, 0 };
 		return capture_strings(to, from,
 				       field->sizes_word == NO_WORD
 					       ? NULL
@@ -132,10 +160,11 @@ static struct captured capture(char *to, const struct event_field *field, const 
 	}
 }
 
-static NOT_INLINE char *put_pointee(char *at, const struct event_field *field,
-				    const uint64_t *words, size_t cap)
+static NOT_INLINE char *put_pointee(char *at, const struct event_layout *layout,
+				    const struct event_field *field, const uint64_t *words,
+				    size_t cap)
 {
-	struct captured captured = capture(at + POINTER_HEAD_SIZE, field, words, cap);
+	struct captured captured = capture(at + POINTER_HEAD_SIZE, layout, field, words, cap);
 	uint32_t count = (uint32_t)captured.count;
 
 	at[0] = (char)captured.state;
@@ -158,7 +187,7 @@ char *call_event_begin(const struct event_layout *layout, const uint64_t *words,
 		else if (failed || !words[field->word])
 			at = put_number(at, CAPTURE_ABSENT, POINTER_HEAD_SIZE);
 		else
-			at = put_pointee(at, field, words, cap);
+			at = put_pointee(at, layout, field, words, cap);
 	}
 	return at;
 }

@@ -4,8 +4,16 @@
 #include "utils/events/stream.h"
 
 #define NO_WORD UINT8_MAX
+#define DIRECT UINT16_MAX
 
-enum field_shape { FIELD_WORD, FIELD_ARRAY, FIELD_PROPERTIES, FIELD_STRING, FIELD_STRINGS };
+enum field_shape {
+	FIELD_WORD,
+	FIELD_ARRAY,
+	FIELD_PROPERTIES,
+	FIELD_STRING,
+	FIELD_STRINGS,
+	FIELD_CHAIN
+};
 
 /* Words are a call's arguments, then its result, its status, whether it failed, and where it says
  * how much it filled. */
@@ -13,11 +21,13 @@ struct event_field {
 	uint8_t shape;
 	uint8_t word;
 	uint8_t length_word; /* NO_WORD for a fixed length */
-	uint8_t length;	     /* 0 if only the filled word tells */
+	uint8_t length;	     /* 0 if only the filled word tells; for a chain, its number */
 	uint8_t filled_word;
 	uint8_t filled_size;
 	uint8_t sizes_word;
-	uint16_t size; /* of the word, or of one element */
+	uint16_t size;	  /* of the word, or of one element */
+	uint16_t through; /* the offset of a pointer to follow in what the word leads to, or DIRECT
+			   */
 };
 
 struct event_layout {
@@ -25,6 +35,7 @@ struct event_layout {
 	uint8_t field_count;
 	uint8_t pointer_count;
 	const struct event_field *fields;
+	size_t (*link_size)(unsigned chain, uint32_t tag); /* 0 for an unknown tag */
 };
 
 #define WORD_OF(value) word_of(&(value), sizeof(__typeof__(value)))

@@ -34,3 +34,9 @@ enum { EVENT_TOGGLE_START, EVENT_TOGGLE_STOP, EVENT_SUBMIT, EVENT_TRAFFIC, EVENT
 /* What a pointer leads to is stored after one of these in a byte, and a 32-bit count. */
 #define POINTER_HEAD_SIZE 5
 enum capture { CAPTURE_WHOLE, CAPTURE_CUT, CAPTURE_UNREADABLE, CAPTURE_ABSENT };
+
+/* How each structure of a chain starts. */
+struct chain_head {
+	uint32_t tag;
+	uint64_t next;
+};

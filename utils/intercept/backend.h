@@ -26,6 +26,10 @@ struct api_function {
 struct backend {
 	const char *name;
 	const char *api;
+	/* How its functions' names start, and patterns for those that are no calls. Both end with
+	 * NULL. */
+	const char *const *prefixes;
+	const char *const *plumbing;
 	unsigned index;
 	unsigned function_count;
 	const struct api_function *functions; /* sorted by name */

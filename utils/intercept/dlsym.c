@@ -1,12 +1,14 @@
-/* Answers dlsym for the names that the backends wrap. */
+/* Answers dlsym for the names that the backends wrap, and for newer ones of their APIs. */
 #include <dlfcn.h>
 #include <errno.h>
+#include <fnmatch.h>
 
 #include "utils/intercept/bound.h"
 #include "utils/intercept/guard.h"
 #include "utils/intercept/linked.h"
 #include "utils/intercept/runtime.h"
 #include "utils/intercept/symbol_versions.h"
+#include "utils/intercept/unknown.h"
 #include "utils/record/names.h"
 
 typedef void *dlsym_function(void *handle, const char *name);
@@ -99,6 +101,61 @@ static void *dlsym_of_wrapped_name(void *handle, const char *name)
 	return found;
 }
 
+/* Without the C library's string functions, for the reason given in backend.c. */
+static struct backend *backend_by_prefix(const char *name)
+{
+	for (unsigned i = 0; name && i < BACKEND_COUNT; i++)
+		for (const char *const *prefix = backends[i]->prefixes; *prefix; prefix++) {
+			size_t length = 0;
+
+			while ((*prefix)[length] && (*prefix)[length] == name[length])
+				length++;
+			if (!(*prefix)[length] && name[length] >= 'A' && name[length] <= 'Z')
+				return backends[i];
+		}
+	return NULL;
+}
+
+/* A name that looks like the API's is taken for one only in a library that has known ones too. */
+static bool is_in_a_runtime(struct backend *backend, const void *function)
+{
+	struct object object;
+
+	if (!object_at(function, &object) || !object.address_is_code)
+		return false;
+
+	const struct runtime *runtime = runtime_at(backend, function);
+
+	for (unsigned i = 0; runtime && i < backend->function_count; i++)
+		if (object_contains(&object, runtime->functions[i].real))
+			return true;
+	return false;
+}
+
+static bool is_plumbing(const struct backend *backend, const char *name)
+{
+	for (const char *const *pattern = backend->plumbing; *pattern; pattern++)
+		if (!fnmatch(*pattern, name, 0))
+			return true;
+	return false;
+}
+
+static void *dlsym_of_unknown_name(void *handle, const char *name)
+{
+	struct backend *backend = backend_by_prefix(name);
+	void *found = next_dlsym()(handle, name);
+	int saved_errno = errno;
+
+	if (!found || guards[backend->index] || is_plumbing(backend, name))
+		return found;
+	backend_start(backend);
+	if (backend->enabled && is_in_a_runtime(backend, found))
+		found = unknown_function(name, found);
+	dlerror();
+	errno = saved_errno;
+	return found;
+}
+
 /* From the main program RTLD_NEXT meets our exports. From a library it is that library's business.
  */
 static bool is_main_program(const void *address)
@@ -114,5 +171,8 @@ dlsym_function *dlsym_route(void *handle, const char *name, const void *caller)
 
 	if (backend_with(name, &function) && (handle != RTLD_NEXT || is_main_program(caller)))
 		return dlsym_of_wrapped_name;
+	/* With a library's handle the answer does not depend on who asks. */
+	if (handle != RTLD_NEXT && handle != RTLD_DEFAULT && backend_by_prefix(name))
+		return dlsym_of_unknown_name;
 	return next_dlsym();
 }

@@ -43,5 +43,12 @@ const char *demangle(const char *name)
 	if (!cplus_demangle_v3_callback(name, DMGL_PARAMS | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT,
 					append, NULL))
 		return name;
-	return copy_text(text, length);
+
+	/* SYCL names a kernel by the symbol of its type's name. */
+	static const char sycl_prefix[] = "typeinfo name for ";
+	size_t skipped = strncmp(name, "_ZTS", 4) || length < sizeof(sycl_prefix)
+				 ? 0
+				 : sizeof(sycl_prefix) - 1;
+
+	return copy_text(text + skipped, length - skipped);
 }

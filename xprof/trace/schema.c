@@ -15,6 +15,7 @@
 #define MAX_NESTING 8
 
 typedef ARRAY(struct constant_group) group_list;
+typedef ARRAY(struct chain) chain_list;
 
 const char *schema_install(const char *run_directory, uint64_t backends)
 {
@@ -136,9 +137,9 @@ static enum shape shape_of(const char *shape)
 		return SHAPE_PLAIN;
 	if (is(shape, "value") || is(shape, "string"))
 		return SHAPE_VALUE;
-	return is(shape, "blob")	 ? SHAPE_BLOB
-	       : is(shape, "properties") ? SHAPE_PROPERTIES
-					 : SHAPE_ARRAY;
+	return is(shape, "blob") || is(shape, "chain") ? SHAPE_BLOB
+	       : is(shape, "properties")	       ? SHAPE_PROPERTIES
+						       : SHAPE_ARRAY;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): structures nest, to a limit */
@@ -153,6 +154,7 @@ static bool read_field(struct field *field, json_t *source, group_list groups, i
 		.shape = shape_of(text_of(source, "shape")),
 		.size = (size_t)number_of(type, "size"),
 		.offset = (size_t)number_of(source, "offset"),
+		.is_characters = json_is_true(json_object_get(type, "characters")),
 		.constants = find_group(groups, text_of(source, "constants")),
 		.typed_by = json_object_get(source, "typed_by") ? (int)number_of(source, "typed_by")
 								: -1,
@@ -174,6 +176,30 @@ static bool read_field(struct field *field, json_t *source, group_list groups, i
 		}
 	}
 	return true;
+}
+
+/* A link that is malformed is left out, and then shows as unknown. */
+static chain_list read_chains(json_t *sources, group_list groups)
+{
+	chain_list chains = { 0 };
+	const char *name;
+	json_t *links;
+
+	json_object_foreach(sources, name, links)
+	{
+		struct chain chain = { .name = copy_text(name, strlen(name)) };
+
+		for (size_t i = 0; i < json_array_size(links); i++) {
+			json_t *source = json_array_get(links, i);
+			struct chain_link link = { .tag = (uint32_t)number_of(source, "tag") };
+
+			if (read_field(&link.structure, source, groups, 0) &&
+			    link.structure.size >= sizeof(struct chain_head))
+				ARRAY_APPEND(chain.links, link);
+		}
+		ARRAY_APPEND(chains, chain);
+	}
+	return chains;
 }
 
 /* Reports index the tracer's events by position: `texts` names, and then `numbers` numbers. */
@@ -211,7 +237,8 @@ static enum event_role role_of(const struct event_type *type, const char *side)
 	return ROLE_OTHER;
 }
 
-static bool read_event(struct schema *schema, json_t *source, json_t *part, group_list groups)
+static bool read_event(struct schema *schema, json_t *source, json_t *part, group_list groups,
+		       chain_list chains)
 {
 	struct event_type *type = allocate(sizeof(*type));
 	json_t *fields = json_object_get(source, "fields");
@@ -231,6 +258,10 @@ static bool read_event(struct schema *schema, json_t *source, json_t *part, grou
 
 		if (!read_field(&field, json_array_get(fields, i), groups, 0))
 			return false;
+		FOR_EACH (chain, chains)
+			if (field.size == 1 &&
+			    is(chain->name, text_of(json_array_get(fields, i), "chain")))
+				field.chain = chain;
 		if (type->fixed_count == i && field.shape == SHAPE_PLAIN && field.size) {
 			field.offset = type->fixed_size;
 			type->fixed_size += field.size;
@@ -257,9 +288,11 @@ static bool read_parts(struct schema *schema, json_t *parts)
 		json_t *events = json_object_get(json_object_get(part, "schema"), "events");
 		group_list groups =
 			read_groups(json_object_get(json_object_get(part, "schema"), "constants"));
+		chain_list chains = read_chains(
+			json_object_get(json_object_get(part, "schema"), "chains"), groups);
 
 		for (size_t j = 0; j < json_array_size(events); j++)
-			if (!read_event(schema, json_array_get(events, j), part, groups))
+			if (!read_event(schema, json_array_get(events, j), part, groups, chains))
 				return false;
 	}
 	return schema->events.count;

@@ -40,8 +40,20 @@ struct field {
 	size_t size;   /* of one element; 0 for text */
 	size_t offset; /* in a structure, or among an event's leading fixed fields */
 	const struct constant_group *constants;
-	int typed_by; /* the entry's field that names the query that this answers, or -1 */
+	int typed_by;	    /* the entry's field that names the query that this answers, or -1 */
+	bool is_characters; /* bytes that are text up to a NUL */
 	ARRAY(struct field) members;
+	const struct chain *chain; /* if its bytes are structures that start with a tag */
+};
+
+struct chain_link {
+	uint32_t tag;
+	struct field structure;
+};
+
+struct chain {
+	const char *name;
+	ARRAY(struct chain_link) links;
 };
 
 enum event_role {

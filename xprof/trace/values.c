@@ -115,6 +115,18 @@ static void print_text(struct buffer *out, const char *text)
 	buffer_add_text(out, "\"");
 }
 
+/* Returns whether it ended before `size`. */
+static bool print_characters(struct buffer *out, const char *data, size_t size)
+{
+	static struct buffer text;
+
+	text.size = 0;
+	buffer_add(&text, data, size);
+	buffer_add(&text, "", 1);
+	print_text(out, text.bytes);
+	return strlen(text.bytes) < size;
+}
+
 static void print_float(struct buffer *out, const char *data, size_t size)
 {
 	union {
@@ -145,7 +157,10 @@ static void print_element(struct buffer *out, const struct trace *trace, const s
 		print_text(out, data);
 		break;
 	case KIND_BYTES:
-		print_bytes(out, data, field->size);
+		if (field->is_characters)
+			print_characters(out, data, field->size);
+		else
+			print_bytes(out, data, field->size);
 		break;
 	case KIND_STRUCTURE:
 		FOR_EACH (member, field->members) {
@@ -186,15 +201,8 @@ static bool print_answer(struct buffer *out, const struct trace *trace, struct v
 	struct field answer =
 		query && query->answer ? *query->answer : (struct field){ .kind = KIND_UNSIGNED };
 
-	if (answer.kind == KIND_TEXT) {
-		static struct buffer text;
-
-		text.size = 0;
-		buffer_add(&text, value.data, value.count);
-		buffer_add(&text, "", 1);
-		print_text(out, text.bytes);
-		return strlen(text.bytes) < value.count;
-	}
+	if (answer.kind == KIND_TEXT)
+		return print_characters(out, value.data, value.count);
 	if (answer.size && value.count != answer.size) {
 		print_list(out, trace, &answer,
 			   (struct value){ value.data, value.count / (uint32_t)answer.size,
@@ -208,11 +216,36 @@ static bool print_answer(struct buffer *out, const struct trace *trace, struct v
 	return false;
 }
 
+static void print_chain(struct buffer *out, const struct trace *trace, const struct chain *chain,
+			struct value value)
+{
+	buffer_add_text(out, "[");
+	for (size_t at = 0; value.count - at >= sizeof(struct chain_head);) {
+		uint32_t tag = (uint32_t)number_at(value.data + at, sizeof(tag));
+		const struct field *structure = NULL;
+
+		FOR_EACH (link, chain->links)
+			if (link->tag == tag && link->structure.size <= value.count - at)
+				structure = &link->structure;
+		buffer_add_text(out, at ? ", " : "");
+		if (structure) {
+			print_element(out, trace, structure, value.data + at);
+		} else {
+			buffer_add_text(out, "unknown ");
+			buffer_add_hex(out, tag);
+		}
+		at += structure ? structure->size : sizeof(struct chain_head);
+	}
+	buffer_add_text(out, "]");
+}
+
 void value_print(struct buffer *out, const struct trace *trace, const struct field *field,
 		 struct value value, const struct constant *query)
 {
 	if (value.capture == CAPTURE_UNREADABLE)
 		buffer_add_text(out, "(unreadable)");
+	else if (field->chain)
+		print_chain(out, trace, field->chain, value);
 	else if (field->shape == SHAPE_BLOB && field->size == 1 && field->typed_by >= 0)
 		value.capture =
 			print_answer(out, trace, value, query) ? CAPTURE_WHOLE : value.capture;

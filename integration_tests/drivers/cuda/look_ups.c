@@ -22,6 +22,11 @@ static double future_function(long a, long b, long c, long d, long e, long f, lo
 	return (double)(a + 2 * b + 3 * c + 4 * d + 5 * e + 6 * f + 7 * g + 8 * h) + x;
 }
 
+__attribute__((visibility("default"))) CUresult cuFutureExport(void)
+{
+	return CUDA_ERROR_UNKNOWN;
+}
+
 /* Each name's newest revision comes first. */
 static const struct {
 	const char *name;

@@ -81,8 +81,9 @@ static void newer_driver(void)
 	EXPECT(((future *)by_version("cuLaunchHostFunc", FUTURE_VERSION, 0))(8, 7, 6, 5, 4, 3, 2, 1,
 									     0),
 	       120);
+	EXPECT(AS(cuProfilerStart, dlsym(library, "cuFutureExport"))(), CUDA_ERROR_UNKNOWN);
 	expect("calls(\"cuDeviceGetCount\") == 1 and calls(\"cuLaunchHostFunc\") == 0");
-	expect(".run.notes | length == 1 and (.[0] | endswith(\": cuFutureFunction (600 calls), cuLaunchHostFunc (1 call).\"))");
+	expect(".run.notes | length == 1 and (.[0] | endswith(\": cuFutureFunction (600 calls), cuLaunchHostFunc (1 call), cuFutureExport (1 call).\"))");
 }
 
 /* Looks up each "name version flags" of its input, and calls the answer with zeros. */

@@ -1,0 +1,42 @@
+ze_generated = generated/ze_functions.h generated/ze_schema.json
+
+if WITH_LEVEL_ZERO
+backend_specs += $(srcdir)/backends/ze/spec.yaml
+BUILT_SOURCES += generated/ze_functions.h
+nodist_schema_DATA += generated/ze_schema.json
+if WITH_LTTNG
+preload_PROGRAMS += libThapiLttng_ze.so
+endif
+nodist_libThapiPreload_so_SOURCES += generated/ze_wrappers.c
+libThapiPreload_so_SOURCES += \
+	backends/ze/application_events.c \
+	backends/ze/commands.c \
+	backends/ze/contexts.c \
+	backends/ze/contexts.h \
+	backends/ze/devices.c \
+	backends/ze/devices.h \
+	backends/ze/events.c \
+	backends/ze/events.h \
+	backends/ze/executions.c \
+	backends/ze/hooks.h \
+	backends/ze/kernels.c \
+	backends/ze/lists.c \
+	backends/ze/lists.h \
+	backends/ze/lock.c \
+	backends/ze/lock.h \
+	backends/ze/look_ups.c \
+	backends/ze/readings.c \
+	backends/ze/transfers.c
+endif
+
+generated/ze_wrappers.c: backends/ze/spec.yaml headers/level_zero_api.h $(generator_sources) Makefile
+	$(AM_V_GEN)$(generate_backend) $(srcdir)/backends/ze/spec.yaml $(ZE_CPPFLAGS) $(parser_flags)
+$(ze_generated): generated/ze_wrappers.c ;
+
+nodist_libThapiLttng_ze_so_SOURCES = generated/ze_providers.c
+libThapiLttng_ze_so_CFLAGS = $(add_on_cflags)
+libThapiLttng_ze_so_LDFLAGS = $(library_ldflags)
+libThapiLttng_ze_so_LDADD = $(LTTNG_UST_LIBS)
+
+EXTRA_DIST += backends/ze/spec.yaml headers/level_zero_api.h
+CLEANFILES += generated/ze_wrappers.c $(ze_generated)

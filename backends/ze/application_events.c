@@ -1,0 +1,270 @@
+/* Gives the application's ordinary events timestamps, unseen, and reads them before it is too late.
+ */
+#include <stdlib.h>
+
+#include "backends/ze/lists.h"
+#include "backends/ze/lock.h"
+#include "utils/base/checked_copy.h"
+#include "utils/base/handle_map.h"
+
+#define NEEDED_FLAGS (ZE_EVENT_POOL_FLAG_HOST_VISIBLE | ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP)
+/* ZE_EVENT_POOL_FLAG_KERNEL_MAPPED_TIMESTAMP, which older headers lack. */
+#define MAPPED_TIMESTAMP_FLAG 8
+#define MAX_QUERIED_EVENTS (1u << 20)
+
+struct ze_pool {
+	struct ze_context *context;
+	enum ze_event_kind kind;
+	ze_event_pool_flags_t added_flags;
+	size_t event_count;
+};
+
+static struct handle_map pools;
+static struct handle_map events;
+
+/* An extension may make its events counter-based, and shared pools cannot have timestamps. */
+static bool is_ordinary(const ze_event_pool_desc_t *description)
+{
+	return !description->pNext && !(description->flags & ~NEEDED_FLAGS);
+}
+
+static enum ze_event_kind kind_in(const ze_event_pool_desc_t *description)
+{
+	bool is_mapped = description->flags & MAPPED_TIMESTAMP_FLAG;
+	bool has_times = is_mapped || description->flags & ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP;
+
+	if (has_times && !description->pNext && !(description->flags & ZE_EVENT_POOL_FLAG_IPC) &&
+	    description->flags & ZE_EVENT_POOL_FLAG_HOST_VISIBLE)
+		return EVENT_TIMESTAMPED;
+	return is_mapped ? EVENT_UNTOUCHABLE : EVENT_REPLACEABLE;
+}
+
+ze_result_t ze_create_pool(const struct call *call, ze_context_handle_t context,
+			   const ze_event_pool_desc_t *description, uint32_t device_count,
+			   ze_device_handle_t *devices, ze_event_pool_handle_t *handle)
+{
+	__typeof__(&zeEventPoolCreate) create = REAL(call->binding, zeEventPoolCreate);
+	ze_event_pool_desc_t asked;
+
+	if (!session->device_timing || !checked_copy(&asked, description, sizeof(asked)))
+		return create(context, description, device_count, devices, handle);
+
+	ze_event_pool_desc_t made = asked;
+
+	if (is_ordinary(&asked))
+		made.flags |= NEEDED_FLAGS;
+
+	ze_result_t status = create(context, &made, device_count, devices, handle);
+
+	if (status && made.flags != asked.flags) {
+		made = asked;
+		status = create(context, description, device_count, devices, handle);
+	}
+	if (status)
+		return status;
+	ze_lock();
+
+	struct ze_pool *pool = handle_map_get_or_make(&pools, (uintptr_t)*handle, sizeof(*pool));
+
+	if (pool)
+		*pool = (struct ze_pool){ ze_context(call->binding->runtime, context),
+					  kind_in(&made), made.flags & ~asked.flags, 0 };
+	ze_unlock();
+	return status;
+}
+
+void ze_hide_pool_flags(ze_event_pool_handle_t handle, ze_event_pool_flags_t *flags)
+{
+	ze_lock();
+
+	const struct ze_pool *pool = handle_map_get(&pools, (uintptr_t)handle);
+
+	if (pool)
+		*flags &= ~pool->added_flags;
+	ze_unlock();
+}
+
+struct ze_event *ze_known_event(ze_event_handle_t handle)
+{
+	return handle_map_get(&events, (uintptr_t)handle);
+}
+
+struct ze_event *ze_application_event(ze_event_handle_t handle)
+{
+	struct ze_event *event = handle_map_get_or_make(&events, (uintptr_t)handle, sizeof(*event));
+
+	if (event && !event->references) {
+		event->references = 1;
+		event->handle = handle;
+	}
+	return event;
+}
+
+static void read_for_the_last_time(struct ze_event *event)
+{
+	ze_event_settle(event);
+	ze_event_abandon(event);
+	ze_event_drop_links(event);
+	event->is_armed = false;
+	event->handle = NULL;
+}
+
+static void forget(ze_event_handle_t handle, bool is_alive)
+{
+	struct ze_event *event = handle_map_remove(&events, (uintptr_t)handle);
+	struct ze_pool *pool = event ? handle_map_get(&pools, (uintptr_t)event->pool) : NULL;
+
+	if (!event)
+		return;
+	if (pool)
+		pool->event_count--;
+	if (!is_alive)
+		event->handle = NULL;
+	read_for_the_last_time(event);
+	ze_event_release(event);
+}
+
+void ze_event_ends(ze_event_handle_t handle)
+{
+	ze_lock();
+	forget(handle, true);
+	ze_unlock();
+}
+
+static ze_event_pool_handle_t ending_pool;
+
+static void end_with_pool(void *data)
+{
+	struct ze_event *event = data;
+
+	if (event->pool == ending_pool)
+		read_for_the_last_time(event);
+}
+
+/* The specification has its events destroyed first, but programs get away without. */
+void ze_pool_ends(ze_event_pool_handle_t handle)
+{
+	ze_lock();
+
+	struct ze_pool *pool = handle_map_remove(&pools, (uintptr_t)handle);
+
+	ending_pool = handle;
+	if (pool && pool->event_count)
+		handle_map_each(&events, end_with_pool);
+	free(pool);
+	ze_unlock();
+}
+
+void ze_event_created(ze_event_pool_handle_t pool_handle, const ze_event_handle_t *handle)
+{
+	ze_lock();
+	forget(*handle, false);
+
+	struct ze_pool *pool = handle_map_get(&pools, (uintptr_t)pool_handle);
+	struct ze_event *event = pool && pool->context ? ze_application_event(*handle) : NULL;
+
+	if (event) {
+		event->kind = pool->kind;
+		event->pool = pool_handle;
+		event->context = pool->context;
+		event->generation = pool->context->generation;
+		pool->event_count++;
+	}
+	ze_unlock();
+}
+
+void ze_event_is_untouchable(ze_event_handle_t handle, bool is_untouchable)
+{
+	ze_lock();
+	forget(handle, false);
+
+	struct ze_event *event = is_untouchable ? ze_application_event(handle) : NULL;
+
+	if (event)
+		event->kind = EVENT_UNTOUCHABLE;
+	ze_unlock();
+}
+
+void ze_host_resets(ze_event_handle_t handle)
+{
+	ze_lock();
+
+	struct ze_event *event = ze_known_event(handle);
+
+	/* A command that has not finished will signal it after the reset. */
+	if (event && (ze_event_settle(event) || !event->reading)) {
+		event->is_armed = event->is_shared = false;
+		event->seen = (struct interval){ 0, 0 };
+		ze_event_drop_links(event);
+	}
+	ze_unlock();
+}
+
+void ze_host_signals(ze_event_handle_t handle)
+{
+	ze_lock();
+
+	struct ze_event *event = ze_known_event(handle);
+
+	if (event && event->kind == EVENT_TIMESTAMPED) {
+		event->is_shared |= !ze_event_settle(event);
+		ze_event_abandon(event);
+		ze_event_arm(event, NULL);
+	}
+	ze_unlock();
+}
+
+void ze_ask_stand_in(ze_event_handle_t *handle)
+{
+	ze_lock();
+
+	const struct ze_event *event = ze_known_event(*handle);
+
+	if (event && event->stand_in)
+		*handle = event->stand_in->handle;
+	ze_unlock();
+}
+
+/* Returns the events to ask in their place, or NULL if they are the same. */
+static ze_event_handle_t *stand_ins_for(ze_command_list_handle_t list_handle, uint32_t count,
+					const ze_event_handle_t *asked)
+{
+	ze_event_handle_t *handles =
+		count <= MAX_QUERIED_EVENTS ? calloc(count, sizeof(ze_event_handle_t)) : NULL;
+	bool differs = false;
+
+	if (handles && checked_copy(handles, asked, count * sizeof(ze_event_handle_t))) {
+		ze_lock();
+
+		struct ze_list *list = ze_list_find(list_handle);
+
+		for (uint32_t i = 0; list && i < count; i++) {
+			const struct ze_event *event = ze_known_event(handles[i]);
+
+			if (event && event->stand_in &&
+			    ze_list_add_step(list, STEP_HOLD, event->stand_in)) {
+				handles[i] = event->stand_in->handle;
+				differs = true;
+			}
+		}
+		ze_unlock();
+	}
+	if (differs)
+		return handles;
+	free(handles);
+	return NULL;
+}
+
+ze_result_t ze_append_timestamp_query(const struct call *call, ze_command_list_handle_t list,
+				      uint32_t count, ze_event_handle_t *asked, void *results,
+				      const size_t *offsets, ze_event_handle_t signal,
+				      uint32_t wait_count, ze_event_handle_t *waits)
+{
+	ze_event_handle_t *stand_ins = stand_ins_for(list, count, asked);
+	ze_result_t status = REAL(call->binding, zeCommandListAppendQueryKernelTimestamps)(
+		list, count, stand_ins ? stand_ins : asked, results, offsets, signal, wait_count,
+		waits);
+
+	free(stand_ins);
+	return status;
+}

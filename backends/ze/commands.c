@@ -1,0 +1,229 @@
+/*
+ * Chooses the event that times an appended command: ours if it has none; the application's if that
+ * has timestamps; else, in an in-order list, ours, with the application's signalled right after.
+ */
+#include "backends/ze/lists.h"
+#include "backends/ze/lock.h"
+
+static bool has_captured;
+
+void ze_capture_begins(void)
+{
+	__atomic_store_n(&has_captured, true, __ATOMIC_RELAXED);
+}
+
+/* What goes into a graph is only a host call. */
+static bool is_capturing(const struct ze_list *list)
+{
+#ifdef ZE_RECORD_REPLAY_GRAPH_EXT_NAME
+	__typeof__(&zeCommandListIsGraphCaptureEnabledExt) query =
+		ZE(list->context->runtime, zeCommandListIsGraphCaptureEnabledExt);
+
+	if (unlikely(__atomic_load_n(&has_captured, __ATOMIC_RELAXED)) && list->is_immediate &&
+	    query)
+		return query(list->handle) == ZE_RESULT_QUERY_TRUE;
+#else
+	(void)list;
+#endif
+	return false;
+}
+
+static bool make_way_now(struct ze_list *list, struct ze_event *event, bool may_copy)
+{
+	if (!event->is_shared && (ze_event_settle(event) ||
+				  (may_copy && ze_event_save(event, list->context, list->handle))))
+		return true;
+	ze_event_abandon(event);
+	event->is_shared = true;
+	return false;
+}
+
+static bool make_way_in_recording(struct ze_list *list, struct ze_event *event, bool may_copy)
+{
+	size_t index = event->position - list->first_position;
+
+	if (event->signalled_in != list || event->position < list->first_position ||
+	    index >= list->step_count)
+		return true;
+
+	struct ze_step *earlier = &list->steps[index];
+
+	if (earlier->event == event && may_copy && !earlier->copy && !list->may_change)
+		earlier->copy = ze_event_append_copy(event, list->context, list->handle);
+	earlier->is_timed &= earlier->event != event || earlier->copy;
+	return earlier->event != event || earlier->copy;
+}
+
+/*
+ * Before the list gets something that overwrites the event's times. They can be copied only if
+ * their command is sure to have finished by then. Returns whether the times that come next can be
+ * told apart.
+ */
+static bool make_way(struct ze_list *list, struct ze_event *event, bool is_reset)
+{
+	bool is_ordered = is_reset ||
+			  (event->signalled_in == list && (list->is_in_order || event->is_awaited ||
+							   event->position < list->last_barrier));
+	bool may_copy = is_ordered && list->runs_kernels;
+	bool is_clear = list->is_immediate ? make_way_now(list, event, may_copy)
+					   : make_way_in_recording(list, event, may_copy);
+
+	event->signalled_in = is_reset && is_clear ? NULL : list;
+	event->position = is_clear || !is_reset ? list->position : event->position;
+	event->is_awaited = false;
+	list->position += list->is_immediate;
+	return is_clear;
+}
+
+static void append_event_operation(ze_command_list_handle_t list_handle, ze_event_handle_t handle,
+				   enum ze_step_kind kind)
+{
+	ze_lock();
+
+	struct ze_list *list = ze_list_find(list_handle);
+	struct ze_event *event = ze_known_event(handle);
+
+	if (event && kind == STEP_SIGNAL)
+		ze_event_assign(&event->stand_in, NULL);
+	if (list && event && event->kind == EVENT_TIMESTAMPED && !is_capturing(list)) {
+		make_way(list, event, kind == STEP_RESET);
+		if (list->is_immediate)
+			event->is_armed = kind == STEP_SIGNAL;
+		else
+			ze_list_add_step(list, kind, event);
+	}
+	ze_unlock();
+}
+
+void ze_list_resets(ze_command_list_handle_t list, ze_event_handle_t event)
+{
+	append_event_operation(list, event, STEP_RESET);
+}
+
+void ze_list_signals(ze_command_list_handle_t list, ze_event_handle_t event)
+{
+	append_event_operation(list, event, STEP_SIGNAL);
+}
+
+void ze_list_waits(ze_command_list_handle_t list_handle, uint32_t count,
+		   const ze_event_handle_t *events)
+{
+	ze_lock();
+
+	struct ze_list *list = ze_list_find(list_handle);
+
+	if (list && !count)
+		list->last_barrier = list->position;
+	for (uint32_t i = 0; list && events && i < count; i++) {
+		struct ze_event *event = ze_known_event(events[i]);
+
+		if (event && event->signalled_in == list)
+			event->is_awaited = true;
+	}
+	ze_unlock();
+}
+
+static void choose_event(struct ze_command *command, ze_event_handle_t *signal)
+{
+	struct ze_list *list = command->list;
+	struct ze_event *theirs = *signal ? ze_application_event(*signal) : NULL;
+	bool wants_times = command->counts && !list->may_change;
+
+	if (theirs)
+		ze_event_assign(&theirs->stand_in, NULL);
+	if (theirs && theirs->kind == EVENT_TIMESTAMPED) {
+		command->is_timed = make_way(list, theirs, false) && wants_times;
+		command->source = ze_event_retain(theirs);
+	} else if (wants_times && (!*signal || (theirs && list->is_in_order &&
+						theirs->kind == EVENT_REPLACEABLE))) {
+		command->source = ze_take_event(list->context);
+		command->is_timed = command->source;
+		if (!command->source)
+			return;
+		*signal = command->source->handle;
+		command->displaced = ze_event_retain(theirs);
+	}
+}
+
+void ze_command_begins(const struct call *call, struct ze_command *command,
+		       ze_command_list_handle_t list_handle, ze_event_handle_t *signal)
+{
+	command->call = call;
+	command->source = command->displaced = NULL;
+	command->reading = NULL;
+	command->is_timed = command->description.moves_data = false;
+	command_init(&command->description.command, &ze_backend);
+	ze_lock();
+
+	struct ze_list *list = ze_list_find(list_handle);
+	bool is_captured = list && is_capturing(list);
+
+	command->list = is_captured ? NULL : list;
+	command->counts = !is_captured && (call->kept || (list && !list->is_immediate));
+	if (command->list && session->device_timing)
+		choose_event(command, signal);
+	/* Before the call, since another thread may be waiting to reset the event. */
+	if (command->source && list->is_immediate) {
+		command->reading = command->is_timed ? ze_reading_make(list) : NULL;
+		command->source->runner = list;
+		ze_event_arm(command->source, command->reading);
+	}
+	ze_unlock();
+}
+
+static void record_step(struct ze_command *command)
+{
+	struct ze_step *step = ze_list_add_step(command->list, STEP_COMMAND, command->source);
+
+	if (!step)
+		return;
+	/* Even if a function that we do not wrap executes the list. */
+	if (step->event)
+		step->event->needs_reset = true;
+	step->is_timed = command->is_timed;
+	step->displaced = ze_event_retain(command->displaced);
+	step->description = command->description;
+}
+
+static void let_go(struct ze_command *command)
+{
+	ze_event_release(command->source);
+	ze_event_release(command->displaced);
+}
+
+void ze_command_ends(struct ze_command *command, ze_result_t *result)
+{
+	struct ze_list *list = command->list;
+	bool is_recorded = list && !list->is_immediate;
+
+	if (command->displaced)
+		*result = ZE(list->context->runtime, zeCommandListAppendSignalEvent)(
+			list->handle, command->displaced->handle);
+	if (command->counts && !command->description.command.name)
+		command->description.command.name = call_interned_name(command->call);
+	if (is_recorded || command->source) {
+		ze_lock();
+		if (command->displaced)
+			ze_event_assign(&command->displaced->stand_in, command->source);
+		if (is_recorded)
+			record_step(command);
+		let_go(command);
+		ze_unlock();
+	}
+	if (command->counts && !is_recorded)
+		ze_submit(list, &command->description, command->reading,
+			  command->call->start_ticks);
+	if (list && list->is_synchronous)
+		ze_waited(ZE_RESULT_SUCCESS);
+}
+
+void ze_command_failed(struct ze_command *command)
+{
+	ze_lock();
+	if (command->reading)
+		ze_reading_discard(command->reading);
+	if (command->source && command->list->is_immediate)
+		command->source->is_armed = false;
+	let_go(command);
+	ze_unlock();
+}

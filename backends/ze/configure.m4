@@ -1,0 +1,24 @@
+# Finds Level Zero's headers.
+AC_DEFUN([THAPI_CHECK_LEVEL_ZERO], [
+AC_ARG_WITH([level-zero],
+  [AS_HELP_STRING([--with-level-zero@<:@=DIR@:>@],
+    [Level Zero 1.4 headers or later, in DIR/level_zero or DIR/include/level_zero])],
+  [], [with_level_zero=check])
+AS_CASE([$with_level_zero], [yes|no|check], [],
+  [AS_IF([test -f "$with_level_zero/include/level_zero/ze_api.h"], [ZE_CPPFLAGS="-isystem $(realpath "$with_level_zero/include")"],
+         [test -f "$with_level_zero/level_zero/ze_api.h"], [ZE_CPPFLAGS="-isystem $(realpath "$with_level_zero")"],
+         [AC_MSG_ERROR([--with-level-zero: $with_level_zero has neither level_zero/ze_api.h nor include/level_zero/ze_api.h])])])
+# As a system directory of ours, it would come before the compiler's own.
+test "$ZE_CPPFLAGS" != "-isystem /usr/include" || ZE_CPPFLAGS=
+AC_SUBST([ZE_CPPFLAGS])
+have_level_zero="no (turned off)"
+AS_IF([test "$with_level_zero" != no], [
+  saved_CPPFLAGS=$CPPFLAGS
+  CPPFLAGS="$ZE_CPPFLAGS $CPPFLAGS -I$srcdir"
+  AC_CHECK_DECL([ZE_API_VERSION_1_4], [have_level_zero=yes],
+    [have_level_zero="no (headers of API 1.4 or later not found; Debian: libze-dev)"
+     test "$with_level_zero" = check || AC_MSG_ERROR([--with-level-zero: $have_level_zero])],
+    [[#include "headers/level_zero_api.h"]])
+  CPPFLAGS=$saved_CPPFLAGS])
+AM_CONDITIONAL([WITH_LEVEL_ZERO], [test "$have_level_zero" = yes])
+])

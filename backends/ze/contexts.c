@@ -1,0 +1,253 @@
+#include "backends/ze/contexts.h"
+
+#include <stdlib.h>
+
+#include "backends/ze/events.h"
+#include "backends/ze/lock.h"
+#include "utils/base/handle_map.h"
+#include "utils/base/lock.h"
+#include "utils/device/drain.h"
+
+#define BLOCK_SIZE 256
+
+struct ze_block {
+	struct ze_block *next;
+	ze_event_pool_handle_t pool;
+	ze_kernel_timestamp_result_t *slots;
+	unsigned count;
+	ze_event_handle_t events[BLOCK_SIZE];
+};
+
+static struct handle_map contexts;
+
+struct ze_context *ze_context(struct runtime *runtime, ze_context_handle_t handle)
+{
+	struct ze_context *context =
+		handle ? handle_map_get_or_make(&contexts, (uintptr_t)handle, sizeof(*context))
+		       : NULL;
+
+	if (context && !context->blocks) {
+		context->handle = handle;
+		context->runtime = runtime;
+	}
+	return context;
+}
+
+/* Our objects must not outlive the library. */
+static void count_users(struct runtime *runtime, int change)
+{
+	tracer_lock();
+	runtime->users += change;
+	tracer_unlock();
+}
+
+static bool add_block(struct ze_context *context)
+{
+	const ze_event_pool_desc_t description = {
+		.stype = ZE_STRUCTURE_TYPE_EVENT_POOL_DESC,
+		.flags = ZE_EVENT_POOL_FLAG_HOST_VISIBLE | ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP,
+		.count = BLOCK_SIZE,
+	};
+	struct ze_block *block = calloc(1, sizeof(*block));
+
+	if (!block || ZE(context->runtime, zeEventPoolCreate)(context->handle, &description, 0,
+							      NULL, &block->pool)) {
+		free(block);
+		return false;
+	}
+	block->next = context->blocks;
+	context->blocks = block;
+	count_users(context->runtime, 1);
+	return true;
+}
+
+static void reclaim_retiring_events(struct ze_context *context)
+{
+	struct pool retiring = context->retiring_events;
+
+	context->retiring_events = (struct pool){ 0 };
+	for (struct ze_event *event; (event = pool_take(&retiring));) {
+		ze_event_settle(event);
+		ze_give_back_event(event);
+	}
+}
+
+static NOT_INLINE struct ze_event *find_or_make_event(struct ze_context *context)
+{
+	if (!context->blocks || context->blocks->count == BLOCK_SIZE) {
+		reclaim_retiring_events(context);
+		if (context->idle_events.count)
+			return pool_take(&context->idle_events);
+		if (!add_block(context))
+			return NULL;
+	}
+
+	struct ze_block *block = context->blocks;
+	const ze_event_desc_t description = { .stype = ZE_STRUCTURE_TYPE_EVENT_DESC,
+					      .index = block->count,
+					      .signal = ZE_EVENT_SCOPE_FLAG_HOST };
+	struct ze_event *event = calloc(1, sizeof(*event));
+
+	if (!event ||
+	    ZE(context->runtime, zeEventCreate)(block->pool, &description, &event->handle)) {
+		free(event);
+		return NULL;
+	}
+	event->kind = EVENT_OWN;
+	event->context = context;
+	event->generation = context->generation;
+	event->block = block;
+	event->index = block->count;
+	block->events[block->count++] = event->handle;
+	return event;
+}
+
+struct ze_event *ze_take_event(struct ze_context *context)
+{
+	struct ze_event *event = pool_take(&context->idle_events);
+
+	if (unlikely(!event) && !(event = find_or_make_event(context)))
+		return NULL;
+	event->references = 1;
+	event->copied_times = NULL;
+	ze_event_reset_own(event);
+	return event;
+}
+
+void ze_give_back_event(struct ze_event *own)
+{
+	if (!own->is_armed)
+		ze_event_drop_links(own);
+	pool_put(own->is_armed ? &own->context->retiring_events : &own->context->idle_events,
+		 &own->link);
+}
+
+ze_kernel_timestamp_result_t *ze_slot_of(struct ze_event *own)
+{
+	const ze_host_mem_alloc_desc_t description = {
+		.stype = ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC
+	};
+	struct ze_block *block = own->block;
+	size_t size = sizeof(*block->slots);
+	void *memory;
+
+	if (!block->slots &&
+	    !ZE(own->context->runtime, zeMemAllocHost)(own->context->handle, &description,
+						       BLOCK_SIZE * size, size, &memory))
+		block->slots = memory;
+	return block->slots ? &block->slots[own->index] : NULL;
+}
+
+static struct ze_helper *make_helper(struct ze_context *context, const struct ze_device *device,
+				     uint32_t ordinal)
+{
+	const ze_command_list_desc_t description = { .stype = ZE_STRUCTURE_TYPE_COMMAND_LIST_DESC,
+						     .commandQueueGroupOrdinal = ordinal };
+	struct ze_helper *helper = calloc(1, sizeof(*helper));
+
+	if (!helper || !(helper->done = ze_take_event(context)) ||
+	    ZE(context->runtime, zeCommandListCreate)(context->handle, device->handle, &description,
+						      &helper->handle)) {
+		if (helper)
+			ze_event_release(helper->done);
+		free(helper);
+		return NULL;
+	}
+	helper->device = device;
+	helper->ordinal = ordinal;
+	return helper;
+}
+
+struct ze_helper *ze_take_helper(struct ze_context *context, const struct ze_device *device,
+				 uint32_t ordinal)
+{
+	struct ze_helper **link = &context->helpers;
+
+	while (*link && ((*link)->device != device || (*link)->ordinal != ordinal))
+		link = &(*link)->next;
+
+	struct ze_helper *helper = *link;
+
+	if (helper && ze_event_settle(helper->done) &&
+	    !ZE(context->runtime, zeCommandListReset)(helper->handle))
+		*link = helper->next;
+	else if (!(helper = make_helper(context, device, ordinal)))
+		return NULL;
+	while (*link)
+		link = &(*link)->next;
+	*link = helper;
+	helper->next = NULL;
+	ze_event_reset_own(helper->done);
+	return helper;
+}
+
+static bool is_drained(void *data)
+{
+	const struct ze_context *context = data;
+
+	pending_harvest_thoroughly(&ze_backend);
+	return !__atomic_load_n(&context->open_readings, __ATOMIC_RELAXED);
+}
+
+/* Events of ours that something still refers to are freed when it lets go. */
+static void forget(void *data)
+{
+	struct ze_context *context = data;
+	struct pool *pools[] = { &context->idle_events, &context->retiring_events };
+
+	context->generation++;
+	for (struct ze_helper *helper; (helper = context->helpers); free(helper)) {
+		context->helpers = helper->next;
+		ze_event_release(helper->done);
+	}
+	for (unsigned i = 0; i < COUNT_OF(pools); i++)
+		for (struct ze_event *event; (event = pool_take(pools[i])); free(event))
+			ze_event_drop_links(event);
+	for (struct ze_block *block; (block = context->blocks); free(block)) {
+		context->blocks = block->next;
+		count_users(context->runtime, -1);
+	}
+}
+
+static void destroy_own_objects(const struct ze_context *context)
+{
+	struct runtime *runtime = context->runtime;
+
+	for (const struct ze_helper *helper = context->helpers; helper; helper = helper->next)
+		ZE(runtime, zeCommandListDestroy)(helper->handle);
+	for (const struct ze_block *block = context->blocks; block; block = block->next) {
+		for (unsigned i = 0; i < block->count; i++)
+			ZE(runtime, zeEventDestroy)(block->events[i]);
+		ZE(runtime, zeEventPoolDestroy)(block->pool);
+		if (block->slots)
+			ZE(runtime, zeMemFree)(context->handle, block->slots);
+	}
+}
+
+void ze_context_ends(ze_context_handle_t handle)
+{
+	ze_lock();
+
+	struct ze_context *context = handle_map_get(&contexts, (uintptr_t)handle);
+
+	ze_unlock();
+	if (!context)
+		return;
+	drain_until(is_drained, context);
+	ze_lock();
+	destroy_own_objects(context);
+	forget(context);
+	ze_unlock();
+	pending_harvest_thoroughly(&ze_backend);
+}
+
+static void leave_to_parent(void *data)
+{
+	forget(data);
+	((struct ze_context *)data)->open_readings = 0;
+}
+
+void ze_contexts_leave_to_parent(void)
+{
+	handle_map_each(&contexts, leave_to_parent);
+}

@@ -1,0 +1,134 @@
+/* The hooks that spec.yaml names. */
+#pragma once
+
+#include "generated/ze_functions.h"
+#include "utils/device/allocations.h"
+#include "utils/device/command.h"
+#include "utils/intercept/call.h"
+
+/* The loader's own function, for the tracer's calls. NULL if the loader lacks it. */
+#define ZE(runtime, function) REAL(&(runtime)->functions[ID_##function], function)
+
+struct ze_description {
+	struct command command;
+	bool moves_data;
+};
+
+/* look_ups.c */
+
+void ze_wrap_extension(const struct call *call, const char *name, void **function);
+
+/* devices.c */
+
+void ze_subdevices_found(ze_device_handle_t parent, const uint32_t *count,
+			 const ze_device_handle_t *subdevices);
+
+/* contexts.c */
+
+void ze_context_ends(ze_context_handle_t handle);
+
+/* application_events.c */
+
+ze_result_t ze_create_pool(const struct call *call, ze_context_handle_t context,
+			   const ze_event_pool_desc_t *description, uint32_t device_count,
+			   ze_device_handle_t *devices, ze_event_pool_handle_t *handle);
+void ze_hide_pool_flags(ze_event_pool_handle_t handle, ze_event_pool_flags_t *flags);
+void ze_pool_ends(ze_event_pool_handle_t handle);
+void ze_event_created(ze_event_pool_handle_t pool_handle, const ze_event_handle_t *handle);
+/* A macro, since older headers lack the description's type. */
+#define ze_counter_event_created(description, handle) \
+	ze_event_is_untouchable(*(handle),            \
+				(description)->flags &ZE_EVENT_COUNTER_BASED_FLAG_HOST_TIMESTAMP)
+void ze_event_is_untouchable(ze_event_handle_t handle, bool is_untouchable);
+void ze_event_ends(ze_event_handle_t handle);
+void ze_host_resets(ze_event_handle_t handle);
+void ze_host_signals(ze_event_handle_t handle);
+void ze_ask_stand_in(ze_event_handle_t *handle);
+ze_result_t ze_append_timestamp_query(const struct call *call, ze_command_list_handle_t list,
+				      uint32_t count, ze_event_handle_t *asked, void *results,
+				      const size_t *offsets, ze_event_handle_t signal,
+				      uint32_t wait_count, ze_event_handle_t *waits);
+
+/* lists.c */
+
+void ze_queue_created(const struct call *call, ze_context_handle_t context,
+		      ze_device_handle_t device, const ze_command_queue_desc_t *description,
+		      const ze_command_queue_handle_t *handle);
+void ze_list_created(const struct call *call, ze_context_handle_t context,
+		     ze_device_handle_t device, const ze_command_list_desc_t *description,
+		     const ze_command_list_handle_t *handle);
+void ze_immediate_list_created(const struct call *call, ze_context_handle_t context,
+			       ze_device_handle_t device,
+			       const ze_command_queue_desc_t *description,
+			       const ze_command_list_handle_t *handle);
+void ze_list_cloned(ze_command_list_handle_t original, const ze_command_list_handle_t *clone);
+void ze_list_empties(ze_command_list_handle_t handle);
+void ze_list_ends(ze_command_list_handle_t handle);
+void ze_list_waited(ze_command_list_handle_t handle, ze_result_t result);
+
+/* commands.c */
+
+/* What a wrapper learns about its command, between ze_command_begins() and _ends(). */
+struct ze_command {
+	const struct call *call;
+	struct ze_list *list;
+	bool counts;		    /* now, or when its list is executed */
+	struct ze_event *source;    /* what it signals, if that has timestamps */
+	bool is_timed;		    /* the source will have this command's times */
+	struct ze_event *displaced; /* the application's event, if ours took its place */
+	struct ze_reading *reading; /* in an immediate list */
+	struct ze_description description;
+};
+
+void ze_capture_begins(void);
+void ze_command_begins(const struct call *call, struct ze_command *command,
+		       ze_command_list_handle_t list_handle, ze_event_handle_t *signal);
+void ze_command_ends(struct ze_command *command, ze_result_t *result);
+void ze_command_failed(struct ze_command *command);
+void ze_list_resets(ze_command_list_handle_t list, ze_event_handle_t event);
+void ze_list_signals(ze_command_list_handle_t list, ze_event_handle_t event);
+/* With no events it is a barrier. */
+void ze_list_waits(ze_command_list_handle_t list_handle, uint32_t count,
+		   const ze_event_handle_t *events);
+
+/* executions.c */
+
+struct ze_execution {
+	const struct call *call;
+	struct ze_list *runner;
+	struct ze_reading *readings;
+};
+
+/* `runner` is a queue or an immediate list. */
+void ze_execution_begins(const struct call *call, struct ze_execution *execution,
+			 const void *runner, uint32_t count, const ze_command_list_handle_t *lists);
+void ze_execution_ends(struct ze_execution *execution);
+void ze_execution_failed(struct ze_execution *execution);
+
+/* readings.c */
+
+void ze_waited(ze_result_t result);
+
+/* kernels.c */
+
+void ze_group_size_set(ze_kernel_handle_t kernel, uint32_t x, uint32_t y, uint32_t z);
+void ze_kernel_ends(ze_kernel_handle_t kernel);
+/* `groups` is NULL if only the device knows them, and `size` if it is the kernel's. Both are three
+ * numbers. */
+void ze_launch(struct ze_command *command, ze_kernel_handle_t kernel,
+	       const ze_group_count_t *groups, const void *size);
+
+/* transfers.c */
+
+void ze_allocated(void *const *start, size_t size);
+void ze_memory_opened(const struct call *call, ze_context_handle_t context, void *const *start);
+void ze_image_created(const ze_image_desc_t *description, const ze_image_handle_t *image);
+void ze_image_ends(ze_image_handle_t image);
+void ze_transfer(struct ze_command *command, enum direction direction, uint64_t bytes);
+void ze_copy(struct ze_command *command, const void *source, const void *destination,
+	     uint64_t bytes);
+void ze_copy_region(struct ze_command *command, const void *source, const void *destination,
+		    const ze_copy_region_t *region);
+/* A NULL region is the whole image, and a NULL address is an image. */
+void ze_copy_image(struct ze_command *command, ze_image_handle_t image,
+		   const ze_image_region_t *region, const void *source, const void *destination);

@@ -1,0 +1,132 @@
+# What Level Zero's headers cannot say. docs/generator.md explains each key.
+api: ze
+option: ze
+level: 1
+header: headers/level_zero_api.h
+hooks_header: backends/ze/hooks.h
+declared_in: [ze_api.h, zes_api.h, zet_api.h]
+providers: [{name: zes, declared_in: zes_api.h}, {name: zet, declared_in: zet_api.h}]
+prefixes: [ze, zes, zet]
+plumbing: ["*ProcAddrTable", zeLoader*]
+exported: {declared_in: [ze_api.h, zes_api.h, zet_api.h]}
+
+status:
+  type: ze_result_t
+  # The numbers are ZE_RESULT_QUERY_TRUE and _FALSE, which older headers lack.
+  success: [ZE_RESULT_SUCCESS, ZE_RESULT_NOT_READY, 0x78000022, 0x78000023]
+  no_runtime: ZE_RESULT_ERROR_UNINITIALIZED
+
+# Functions that only some releases of the headers have.
+optional: ["*With*", "*Exp", "*Ext", "*Graph*", zeEventCounterBased*, zeEventPoolGetFlags, "*ImmediateAppend*",
+  zeCommandListHostSynchronize]
+
+# The submissions, transfers and waits that --tracing-mode minimal keeps.
+minimal: [zeCommandListAppend*, "*ImmediateAppend*", zeCommandQueueExecuteCommandLists, "ze*Synchronize"]
+
+# A callback may not call Level Zero, or runs on a thread of the driver's.
+unwrapped_callbacks: ["*"]
+
+flag_suffixes: [_flags_t, _flag_t]
+chain_members: [stype, pNext]
+pointers_from_comments: true
+# Where the comments do not say enough.
+pointers:
+  - {is: blob, length: argSize, names: [zeKernelSetArgumentValue.pArgValue]}
+  - {is: blob, length: pattern_size, names: [pattern]}
+  # Memory that only the device may be able to read, and what is too large to be of use.
+  - {is: address, names: [pLaunchArgumentsBuffer, pCountBuffer, zeCommandListAppendWriteGlobalTimestamp.dstptr,
+      pModuleNativeBinary, pDebugInfo, pRawData, zeKernelGetBinaryExp.pKernelBinary]}
+
+# A function's hooks run in the order of this list.
+hooks:
+  - {for: [zeDriverGetExtensionFunctionAddress], after: "ze_wrap_extension(call, name, ppFunctionAddress)"}
+  - {for: [zeDeviceGetSubDevices], after: "ze_subdevices_found(hDevice, pCount, phSubdevices)"}
+  - {for: [zeContextDestroy], before: ze_context_ends(hContext)}
+
+  # Memory and images
+  - {for: [zeMemAllocDevice, zeMemAllocShared, zeVirtualMemReserve], after: "ze_allocated(pptr, size)"}
+  - {for: [zeMemOpenIpcHandle], after: "ze_memory_opened(call, hContext, pptr)"}
+  - {for: [zeMemFree, zeMemFreeExt, zeMemCloseIpcHandle, zeVirtualMemFree], before: allocations_remove(ptr)}
+  - {for: [zeImageCreate], after: "ze_image_created(desc, phImage)"}
+  - {for: [zeImageViewCreate*], after: "ze_image_created(desc, phImageView)"}
+  - {for: [zeImageDestroy], before: ze_image_ends(hImage)}
+
+  # Kernels
+  - {for: [zeKernelSetGroupSize], after: "ze_group_size_set(hKernel, groupSizeX, groupSizeY, groupSizeZ)"}
+  - {for: [zeKernelDestroy], before: ze_kernel_ends(hKernel)}
+
+  # The application's events
+  - {for: [zeEventPoolCreate], instead: ze_create_pool}
+  - {for: [zeEventPoolGetFlags], after: "ze_hide_pool_flags(hEventPool, pFlags)"}
+  - {for: [zeEventPoolDestroy], before: ze_pool_ends(hEventPool)}
+  - {for: [zeEventCreate], after: "ze_event_created(hEventPool, phEvent)"}
+  - {for: [zeEventCounterBasedCreate], after: "ze_counter_event_created(desc, phEvent)"}
+  - {for: [zeEventDestroy, zeEventCounterBasedCloseIpcHandle], before: ze_event_ends(hEvent)}
+  - {for: [zeEventHostReset], before: ze_host_resets(hEvent)}
+  - {for: [zeEventHostSignal], before: ze_host_signals(hEvent)}
+  - {for: ["zeEventQuery*Timestamp*"], before: ze_ask_stand_in(&hEvent)}
+
+  # Queues and lists
+  - {for: [zeCommandQueueCreate], after: "ze_queue_created(call, hContext, hDevice, desc, phCommandQueue)"}
+  - {for: [zeCommandListCreate], after: "ze_list_created(call, hContext, hDevice, desc, phCommandList)"}
+  - for: [zeCommandListCreateImmediate]
+    after: ze_immediate_list_created(call, hContext, hDevice, altdesc, phCommandList)
+  - {for: [zeCommandListCreateCloneExp], after: "ze_list_cloned(hCommandList, phClonedCommandList)"}
+  - {for: [zeCommandListReset], before: ze_list_empties(hCommandList)}
+  - {for: [zeCommandListDestroy], before: ze_list_ends(hCommandList)}
+  - {for: [zeCommandListBegin*Capture*Ext], before: ze_capture_begins()}
+  - {for: [zeCommandListAppendEventReset], before: "ze_list_resets(hCommandList, hEvent)"}
+  - {for: [zeCommandListAppendSignalEvent], before: "ze_list_signals(hCommandList, hEvent)"}
+  - {for: [zeCommandListAppendWaitOnEvents], after: "ze_list_waits(hCommandList, numEvents, phEvents)"}
+  - {for: [zeCommandListAppendBarrier], after: "ze_list_waits(hCommandList, numWaitEvents, phWaitEvents)"}
+
+  # Executions
+  - for: [zeCommandQueueExecuteCommandLists]
+    state: ze_execution
+    before: ze_execution_begins(call, state, hCommandQueue, numCommandLists, phCommandLists)
+  - for: ["zeCommandListImmediateAppendCommandLists*"]
+    state: ze_execution
+    before: ze_execution_begins(call, state, hCommandListImmediate, numCommandLists, phCommandLists)
+  - for: ["zeCommandListImmediateAppendCommandLists*"]
+    before: ze_list_signals(hCommandListImmediate, hSignalEvent)
+  - for: [zeCommandQueueExecuteCommandLists, "zeCommandListImmediateAppendCommandLists*"]
+    after: ze_execution_ends(state)
+    failed: ze_execution_failed(state)
+
+  # Every command starts here, also those of newer headers.
+  - for: &commands ["*CommandListAppend*"]
+    having: [hCommandList, hSignalEvent]
+    state: ze_command
+    before: ze_command_begins(call, state, hCommandList, &hSignalEvent)
+  - {for: [zeCommandListAppendQueryKernelTimestamps], instead: ze_append_timestamp_query}
+
+  # Kernels. The count of groups has had two names.
+  - for: [zeCommandListAppendLaunch*]
+    having: [pLaunchFuncArgs]
+    after: ze_launch(state, hKernel, pLaunchFuncArgs, NULL)
+  - {for: [zeCommandListAppendLaunchKernelWithParameters], after: "ze_launch(state, hKernel, pGroupCounts, NULL)"}
+  - for: [zeCommandListAppendLaunchKernelWithArguments]
+    after: ze_launch(state, hKernel, &groupCounts, &groupSizes)
+  - {for: [zeCommandListAppendLaunchKernelIndirect], after: "ze_launch(state, hKernel, NULL, NULL)"}
+
+  # Transfers
+  - {for: [zeCommandListAppendMemoryCopy*], having: [size], after: "ze_copy(state, srcptr, dstptr, size)"}
+  - {for: [zeCommandListAppendMemoryCopyRegion], after: "ze_copy_region(state, srcptr, dstptr, srcRegion)"}
+  - {for: [zeCommandListAppendMemoryFill*], after: "ze_transfer(state, DIRECTION_OTHER, size)"}
+  - {for: [zeCommandListAppendImageCopy], after: "ze_copy_image(state, hSrcImage, NULL, NULL, NULL)"}
+  - {for: [zeCommandListAppendImageCopyRegion], after: "ze_copy_image(state, hSrcImage, pSrcRegion, NULL, NULL)"}
+  - for: [zeCommandListAppendImageCopyToMemory*]
+    after: ze_copy_image(state, hSrcImage, pSrcRegion, NULL, dstptr)
+  - for: [zeCommandListAppendImageCopyFromMemory*]
+    after: ze_copy_image(state, hDstImage, pDstRegion, srcptr, NULL)
+
+  # Every command ends here.
+  - for: *commands
+    having: [hCommandList, hSignalEvent]
+    after: ze_command_ends(state, &result)
+    failed: ze_command_failed(state)
+
+  # Waits
+  - for: ["ze*Synchronize", "ze*QueryStatus", zeEventQueryKernelTimestamp]
+    after: ze_waited(result)
+  - {for: [zeCommandListHostSynchronize], after: "ze_list_waited(hCommandList, result)"}

@@ -1,0 +1,143 @@
+/* The bytes and direction of a transfer. Arguments are read only after the driver accepted them. */
+#include <stdlib.h>
+
+#include "backends/ze/hooks.h"
+#include "utils/base/handle_map.h"
+#include "utils/base/lock.h"
+
+struct image {
+	unsigned pixel_size; /* 0 for a media format */
+	uint64_t bytes;
+};
+
+static struct handle_map images;
+
+void ze_allocated(void *const *start, size_t size)
+{
+	allocations_add(*start, size);
+}
+
+void ze_memory_opened(const struct call *call, ze_context_handle_t context, void *const *start)
+{
+	__typeof__(&zeMemGetAddressRange) query = ZE(call->binding->runtime, zeMemGetAddressRange);
+	void *base;
+	size_t size;
+
+	if (query && !query(context, *start, &base, &size))
+		allocations_add(base, size);
+}
+
+static unsigned pixel_size_of(ze_image_format_layout_t layout)
+{
+	static const unsigned char sizes[] = {
+		[ZE_IMAGE_FORMAT_LAYOUT_8] = 1,
+		[ZE_IMAGE_FORMAT_LAYOUT_16] = 2,
+		[ZE_IMAGE_FORMAT_LAYOUT_32] = 4,
+		[ZE_IMAGE_FORMAT_LAYOUT_8_8] = 2,
+		[ZE_IMAGE_FORMAT_LAYOUT_8_8_8_8] = 4,
+		[ZE_IMAGE_FORMAT_LAYOUT_16_16] = 4,
+		[ZE_IMAGE_FORMAT_LAYOUT_16_16_16_16] = 8,
+		[ZE_IMAGE_FORMAT_LAYOUT_32_32] = 8,
+		[ZE_IMAGE_FORMAT_LAYOUT_32_32_32_32] = 16,
+		[ZE_IMAGE_FORMAT_LAYOUT_10_10_10_2] = 4,
+		[ZE_IMAGE_FORMAT_LAYOUT_11_11_10] = 4,
+		[ZE_IMAGE_FORMAT_LAYOUT_5_6_5] = 2,
+		[ZE_IMAGE_FORMAT_LAYOUT_5_5_5_1] = 2,
+		[ZE_IMAGE_FORMAT_LAYOUT_4_4_4_4] = 2,
+		/* Three channels of 8, 16 and 32 bits, which older headers lack. */
+		[43] = 3,
+		[44] = 6,
+		[45] = 12,
+	};
+
+	return (unsigned)layout < COUNT_OF(sizes) ? sizes[layout] : 0;
+}
+
+static uint64_t at_least_one(uint64_t extent)
+{
+	return extent ? extent : 1;
+}
+
+static struct image measure(const ze_image_desc_t *description)
+{
+	ze_image_type_t type = description->type;
+	unsigned pixel_size = pixel_size_of(description->format.layout);
+	bool has_rows = type == ZE_IMAGE_TYPE_2D || type == ZE_IMAGE_TYPE_2DARRAY ||
+			type == ZE_IMAGE_TYPE_3D;
+	bool is_array = type == ZE_IMAGE_TYPE_1DARRAY || type == ZE_IMAGE_TYPE_2DARRAY;
+	uint64_t layers = type == ZE_IMAGE_TYPE_3D ? description->depth
+			  : is_array		   ? description->arraylevels
+						   : 1;
+
+	if (type == ZE_IMAGE_TYPE_BUFFER)
+		return (struct image){ pixel_size, description->width };
+	return (struct image){ pixel_size, pixel_size * description->width *
+						   (has_rows ? description->height : 1) *
+						   at_least_one(layers) };
+}
+
+void ze_image_created(const ze_image_desc_t *description, const ze_image_handle_t *image)
+{
+	tracer_lock();
+
+	struct image *known = handle_map_get_or_make(&images, (uintptr_t)*image, sizeof(*known));
+
+	if (known)
+		*known = measure(description);
+	tracer_unlock();
+}
+
+void ze_image_ends(ze_image_handle_t image)
+{
+	tracer_lock();
+	free(handle_map_remove(&images, (uintptr_t)image));
+	tracer_unlock();
+}
+
+void ze_transfer(struct ze_command *command, enum direction direction, uint64_t bytes)
+{
+	command->description.moves_data = true;
+	command->description.command.direction = direction;
+	command->description.command.bytes = bytes;
+}
+
+void ze_copy(struct ze_command *command, const void *source, const void *destination,
+	     uint64_t bytes)
+{
+	if (command->counts)
+		ze_transfer(command, allocations_direction(source, destination), bytes);
+}
+
+void ze_copy_region(struct ze_command *command, const void *source, const void *destination,
+		    const ze_copy_region_t *region)
+{
+	ze_copy(command, source, destination,
+		(uint64_t)region->width * region->height * at_least_one(region->depth));
+}
+
+static bool is_on_device(const void *address)
+{
+	return !address || allocations_size_around(address);
+}
+
+void ze_copy_image(struct ze_command *command, ze_image_handle_t image,
+		   const ze_image_region_t *region, const void *source, const void *destination)
+{
+	if (!command->counts)
+		return;
+	tracer_lock();
+
+	const struct image *known = handle_map_get(&images, (uintptr_t)image);
+	struct image size = known ? *known : (struct image){ 0, 0 };
+
+	tracer_unlock();
+	if (!size.pixel_size)
+		name_remark(
+			"%s",
+			"the bytes of copies of Level Zero images with a media format are not counted");
+	if (region)
+		size.bytes = (uint64_t)size.pixel_size * region->width *
+			     at_least_one(region->height) * at_least_one(region->depth);
+	ze_transfer(command, direction_between(is_on_device(source), is_on_device(destination)),
+		    size.bytes);
+}
