@@ -127,6 +127,20 @@ static ze_result_t get_subdevices(ze_device_handle_t device, uint32_t *count,
 	return OK;
 }
 
+static ze_result_t can_access_peer(ze_device_handle_t device, ze_device_handle_t peer,
+				   ze_bool_t *can)
+{
+	*can = false;
+	return OK;
+}
+
+static ze_result_t get_peer_properties(ze_device_handle_t device, ze_device_handle_t peer,
+				       ze_device_p2p_properties_t *properties)
+{
+	properties->flags = 0;
+	return OK;
+}
+
 static ze_result_t get_properties(ze_device_handle_t device, ze_device_properties_t *properties)
 {
 	*properties = (ze_device_properties_t){
@@ -255,6 +269,8 @@ ze_result_t zeGetDeviceProcAddrTable(ze_api_version_t version, ze_device_dditabl
 	pDdiTable->pfnGetMemoryAccessProperties = get_access;
 	pDdiTable->pfnGetCacheProperties = get_caches;
 	pDdiTable->pfnGetImageProperties = get_image_properties;
+	pDdiTable->pfnCanAccessPeer = can_access_peer;
+	pDdiTable->pfnGetP2PProperties = get_peer_properties;
 	pDdiTable->pfnGetGlobalTimestamps = get_timestamps;
 	return OK;
 }
