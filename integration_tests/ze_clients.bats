@@ -1,4 +1,5 @@
 # The check for Intel hardware, and SYCL. `./dev test-sycl` installs the toolchain that the SYCL tests need.
+# shellcheck disable=SC2030,SC2031 # each test has its own environment
 load common
 load ze
 

@@ -1,5 +1,5 @@
 # Level Zero on the test driver.
-# shellcheck disable=SC2016,SC2154 # jq's variables; bats' run sets stderr
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154 # jq's variables; each test has its own environment; run sets stderr
 load common
 load traces
 load ze
