@@ -196,7 +196,7 @@ void ze_command_ends(struct ze_command *command, ze_result_t *result)
 	struct ze_list *list = command->list;
 	bool is_recorded = list && !list->is_immediate;
 
-	if (command->displaced)
+	if (list && command->displaced)
 		*result = ZE(list->context->runtime, zeCommandListAppendSignalEvent)(
 			list->handle, command->displaced->handle);
 	if (command->counts && !command->description.command.name)

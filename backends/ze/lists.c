@@ -23,7 +23,7 @@ struct ze_list *ze_list_find(const void *handle)
 struct ze_step *ze_list_add_step(struct ze_list *list, enum ze_step_kind kind,
 				 struct ze_event *event)
 {
-	if (list->step_count == list->step_capacity) {
+	if (!list->steps || list->step_count == list->step_capacity) {
 		size_t capacity = list->step_capacity * 2 + 4;
 		void *larger = reallocarray(list->steps, capacity, sizeof(*list->steps));
 

@@ -82,7 +82,7 @@ struct _ze_command_list_handle_t {
 
 bool driver_enter(void);
 void driver_leave(const bool *unused);
-#define ENTER() bool entered __attribute__((cleanup(driver_leave))) = driver_enter()
+#define ENTER() bool entered __attribute__((cleanup(driver_leave), unused)) = driver_enter()
 _Noreturn void misuse(const char *what);
 
 void *object_create(ze_context_handle_t context, size_t size);

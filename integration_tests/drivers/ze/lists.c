@@ -136,7 +136,9 @@ static ze_result_t synchronize(ze_command_list_handle_t engine, uint64_t timeout
 static ze_result_t create_fence(ze_command_queue_handle_t queue, const ze_fence_desc_t *description,
 				ze_fence_handle_t *fence)
 {
-	*fence = calloc(1, sizeof(bool));
+	bool *is_signalled = calloc(1, sizeof(*is_signalled));
+
+	*fence = (ze_fence_handle_t)is_signalled;
 	return OK;
 }
 
