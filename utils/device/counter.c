@@ -29,6 +29,13 @@ static uint64_t unwrap(uint64_t low_bits, uint64_t mask, uint64_t earliest)
 	return earliest + ((low_bits - earliest) & mask);
 }
 
+static uint64_t nanoseconds(const struct device_counter *counter, int64_t ticks)
+{
+	double ns = (double)ticks * counter->ns_per_tick;
+
+	return (uint64_t)(int64_t)(ns + (ns < 0 ? -0.5 : 0.5));
+}
+
 bool counter_needs_sample(const struct device_counter *counter, uint64_t submit_ticks)
 {
 	uint64_t needed_at = session_keeps_events ? session_ticks() : submit_ticks;
@@ -80,12 +87,8 @@ void counter_convert(struct device_counter *counter, struct interval ticks, uint
 	uint64_t on_host = counter->sample.host_ticks +
 			   (uint64_t)(int64_t)(since_sample / counter->ticks_per_host_tick);
 
-	times->work.start =
-		ORIGIN_NS + (uint64_t)(int64_t)((double)(int64_t)(start - counter->origin) *
-							counter->ns_per_tick +
-						0.5);
-	times->work.end =
-		times->work.start +
-		(uint64_t)((double)((ticks.end - ticks.start) & mask) * counter->ns_per_tick + 0.5);
+	times->work.start = ORIGIN_NS + nanoseconds(counter, (int64_t)(start - counter->origin));
+	times->work.end = times->work.start +
+			  nanoseconds(counter, (int64_t)((ticks.end - ticks.start) & mask));
 	times->start_ticks = (int64_t)(on_host - submit_ticks) > 0 ? on_host : submit_ticks;
 }

@@ -105,6 +105,7 @@ static void *dlsym_of_wrapped_name(void *handle, const char *name)
 static struct backend *backend_by_prefix(const char *name)
 {
 	for (unsigned i = 0; name && i < BACKEND_COUNT; i++)
+		/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): no backend is NULL */
 		for (const char *const *prefix = backends[i]->prefixes; *prefix; prefix++) {
 			size_t length = 0;
 
@@ -169,8 +170,9 @@ dlsym_function *dlsym_route(void *handle, const char *name, const void *caller)
 {
 	unsigned function;
 
-	if (backend_with(name, &function) && (handle != RTLD_NEXT || is_main_program(caller)))
-		return dlsym_of_wrapped_name;
+	if (backend_with(name, &function))
+		return handle != RTLD_NEXT || is_main_program(caller) ? dlsym_of_wrapped_name
+								      : next_dlsym();
 	/* With a library's handle the answer does not depend on who asks. */
 	if (handle != RTLD_NEXT && handle != RTLD_DEFAULT && backend_by_prefix(name))
 		return dlsym_of_unknown_name;

@@ -46,7 +46,7 @@ const char *demangle(const char *name)
 
 	/* SYCL names a kernel by the symbol of its type's name. */
 	static const char sycl_prefix[] = "typeinfo name for ";
-	size_t skipped = strncmp(name, "_ZTS", 4) || length < sizeof(sycl_prefix)
+	size_t skipped = strncmp(name, "_ZTS", 4) != 0 || length < sizeof(sycl_prefix)
 				 ? 0
 				 : sizeof(sycl_prefix) - 1;
 
