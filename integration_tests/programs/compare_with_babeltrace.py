@@ -18,6 +18,11 @@ def numbers(text):
     return [int(word, 0) for word in re.findall(NUMBER, re.sub(r"\[\d+\] =", "", text))]
 
 
+def without_structures(text):
+    inner = re.sub(r"\{[^{}]*\}", "", text)
+    return text if inner == text else without_structures(inner)
+
+
 def events(path, pattern, identity):
     matches = [pattern.fullmatch(line) for line in Path(path).read_text(errors="replace").splitlines()]
     assert all(matches), f"{path} has a line that is not an event"
@@ -34,7 +39,7 @@ agreed = 0
 for our, their in zip(ours, theirs):
     assert our.group(7, 5, 6) == their.group(5, 6, 7), (our[0], their[0])
     assert abs(nanoseconds(our) - nanoseconds(their)) <= int(sys.argv[3]), (our[0], their[0])
-    plain = re.sub(r'"[^"]*"|\{[^}]*\}', "", our[8])
+    plain = without_structures(re.sub(r'"[^"]*"', "", our[8]))
     for name, value in re.findall(rf"(\w+): ({NUMBER}|\[{NUMBER}(?:, {NUMBER})*\])(?=,|$)", plain):
         found = re.search(rf" {name} = (\[ .*? \]|{NUMBER})", their[8])
         if name != "param_value_vals":
