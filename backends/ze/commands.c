@@ -167,6 +167,9 @@ void ze_command_begins(const struct call *call, struct ze_command *command,
 		command->reading = command->is_timed ? ze_reading_make(list) : NULL;
 		command->source->runner = list;
 		ze_event_arm(command->source, command->reading);
+		/* The reading's reference will do, which spares the usual command a second lock. */
+		if (command->reading && !command->displaced)
+			ze_event_assign(&command->source, NULL);
 	}
 	ze_unlock();
 }
@@ -220,10 +223,12 @@ void ze_command_ends(struct ze_command *command, ze_result_t *result)
 void ze_command_failed(struct ze_command *command)
 {
 	ze_lock();
-	if (command->reading)
-		ze_reading_discard(command->reading);
+	if (command->reading && command->reading->source)
+		ze_event_assign(&command->source, command->reading->source);
 	if (command->source && command->list->is_immediate)
 		command->source->is_armed = false;
+	if (command->reading)
+		ze_reading_discard(command->reading);
 	let_go(command);
 	ze_unlock();
 }

@@ -113,10 +113,13 @@ void ze_waited(ze_result_t result);
 
 void ze_group_size_set(ze_kernel_handle_t kernel, uint32_t x, uint32_t y, uint32_t z);
 void ze_kernel_ends(ze_kernel_handle_t kernel);
+void ze_launch_begins(const struct call *call, struct ze_command *command,
+		      ze_command_list_handle_t list, ze_event_handle_t *signal,
+		      ze_kernel_handle_t kernel);
 /* `groups` is NULL if only the device knows them, and `size` if it is the kernel's. Both are three
  * numbers. */
-void ze_launch(struct ze_command *command, ze_kernel_handle_t kernel,
-	       const ze_group_count_t *groups, const void *size);
+void ze_launch(struct ze_command *command, ze_kernel_handle_t kernel, const void *groups,
+	       const void *size);
 
 /* transfers.c */
 

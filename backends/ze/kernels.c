@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "backends/ze/hooks.h"
+#include "backends/ze/lock.h"
 #include "utils/base/handle_map.h"
-#include "utils/base/lock.h"
 #include "utils/device/kernel_names.h"
 
 struct group_size {
@@ -15,22 +15,22 @@ static struct handle_map group_sizes;
 
 void ze_group_size_set(ze_kernel_handle_t kernel, uint32_t x, uint32_t y, uint32_t z)
 {
-	tracer_lock();
+	ze_lock();
 
 	struct group_size *size =
 		handle_map_get_or_make(&group_sizes, (uintptr_t)kernel, sizeof(*size));
 
 	if (size)
 		*size = (struct group_size){ x, y, z };
-	tracer_unlock();
+	ze_unlock();
 }
 
 void ze_kernel_ends(ze_kernel_handle_t kernel)
 {
-	tracer_lock();
+	ze_lock();
 	free(handle_map_remove(&group_sizes, (uintptr_t)kernel));
 	kernel_names_forget(kernel);
-	tracer_unlock();
+	ze_unlock();
 }
 
 static struct name *ask_for_name(struct runtime *runtime, void *kernel)
@@ -48,35 +48,42 @@ static struct name *ask_for_name(struct runtime *runtime, void *kernel)
 	return name;
 }
 
-static struct group_size group_size_of(ze_kernel_handle_t kernel, const void *given)
+void ze_launch_begins(const struct call *call, struct ze_command *command,
+		      ze_command_list_handle_t list, ze_event_handle_t *signal,
+		      ze_kernel_handle_t kernel)
 {
-	struct group_size size = { 0, 0, 0 };
-
-	if (given)
-		return *(struct group_size *)memcpy(&size, given, sizeof(size));
-	tracer_lock();
+	ze_lock();
+	ze_command_begins(call, command, list, signal);
 
 	const struct group_size *set = handle_map_get(&group_sizes, (uintptr_t)kernel);
+	struct group_size size = set ? *set : (struct group_size){ 0, 0, 0 };
 
-	size = set ? *set : size;
-	tracer_unlock();
-	return size;
+	ze_unlock();
+	command->description.command.shape =
+		(struct launch_shape){ { 0, 0, 0 }, { size.x, size.y, size.z } };
 }
 
-void ze_launch(struct ze_command *command, ze_kernel_handle_t kernel,
-	       const ze_group_count_t *groups, const void *size)
+static void copy_three(uint64_t to[3], const void *numbers)
+{
+	struct group_size three;
+
+	if (!numbers)
+		return;
+	memcpy(&three, numbers, sizeof(three));
+	to[0] = three.x;
+	to[1] = three.y;
+	to[2] = three.z;
+}
+
+void ze_launch(struct ze_command *command, ze_kernel_handle_t kernel, const void *groups,
+	       const void *size)
 {
 	struct command *described = &command->description.command;
 
 	if (!command->counts || !session->device_timing)
 		return;
-
-	struct group_size local = group_size_of(kernel, size);
-	ze_group_count_t global = groups ? *groups : (ze_group_count_t){ 0, 0, 0 };
-
 	described->name = kernel_name(command->call->binding->runtime, kernel, ask_for_name);
 	described->has_shape = true;
-	described->shape = (struct launch_shape){ { global.groupCountX, global.groupCountY,
-						    global.groupCountZ },
-						  { local.x, local.y, local.z } };
+	copy_three(described->shape.global, groups);
+	copy_three(described->shape.local, size);
 }

@@ -18,6 +18,10 @@ struct ze_reading *ze_reading_make(const struct ze_list *runner)
 	reading->source = NULL;
 	reading->result = POLL_UNTIMED;
 	reading->context->open_readings++;
+	if (!runner->device->first_runner)
+		runner->device->first_runner = runner;
+	runner->device->work_may_overlap |=
+		runner->device->first_runner != runner || runner->pending.out_of_order;
 	return reading;
 }
 

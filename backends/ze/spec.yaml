@@ -94,13 +94,17 @@ hooks:
     failed: ze_execution_failed(state)
 
   # Every command starts here, also those of newer headers.
+  - for: &launches [zeCommandListAppendLaunchKernel*, zeCommandListAppendLaunchCooperativeKernel]
+    state: ze_command
+    before: ze_launch_begins(call, state, hCommandList, &hSignalEvent, hKernel)
   - for: &commands ["*CommandListAppend*"]
+    except: *launches
     having: [hCommandList, hSignalEvent]
     state: ze_command
     before: ze_command_begins(call, state, hCommandList, &hSignalEvent)
   - {for: [zeCommandListAppendQueryKernelTimestamps], instead: ze_append_timestamp_query}
 
-  # Kernels. The count of groups has had two names.
+  # Launches
   - for: [zeCommandListAppendLaunch*]
     having: [pLaunchFuncArgs]
     after: ze_launch(state, hKernel, pLaunchFuncArgs, NULL)

@@ -92,3 +92,12 @@ void counter_convert(struct device_counter *counter, struct interval ticks, uint
 			  nanoseconds(counter, (int64_t)((ticks.end - ticks.start) & mask));
 	times->start_ticks = (int64_t)(on_host - submit_ticks) > 0 ? on_host : submit_ticks;
 }
+
+void counter_measure(const struct device_counter *counter, struct interval ticks,
+		     struct device_times *times)
+{
+	uint64_t length = (ticks.end - ticks.start) & mask_of(counter->command_bits);
+
+	times->work = (struct interval){ 0, nanoseconds(counter, (int64_t)length) };
+	times->ran_alone = true;
+}

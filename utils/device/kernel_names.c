@@ -3,7 +3,7 @@
 #include "utils/base/handle_map.h"
 #include "utils/base/lock.h"
 
-#define RECENT_BITS 3
+#define RECENT_BITS 4
 
 static struct handle_map names;
 static uint64_t changes;
