@@ -41,11 +41,11 @@ use_sycl() {
 			check '.device.data.Saxpy | [.call, .min, .max] == [100, 16000, 16000]'
 			check 'traffic("Total") == [3, 12288, {other: 0, h2d: 8192, d2h: 4096, d2d: 0}]'
 			check 'commands("zeCommandListAppendMemoryCopy") == 3 and .run.untimed_commands == 0'
-			LD_DEBUG=files LD_DEBUG_OUTPUT=loaded$adapter SYCL_UR_USE_LEVEL_ZERO_V2=$adapter "$SAXPY"
 		done
+		SYCL_UR_TRACE=1 SYCL_UR_USE_LEVEL_ZERO_V2=$adapter "$SAXPY" >"platform$adapter" 2>&1
 	done
-	grep -q 'calling init: .*level_zero_v2' loaded1.*
-	run -1 grep 'calling init: .*level_zero_v2' loaded0.*
+	grep -q 'platform: .*Level-Zero$' platform0
+	grep -q 'platform: .*Level-Zero V2$' platform1
 }
 
 @test "SYCL on Intel's OpenCL runtime for CPUs, with real times" {

@@ -8,7 +8,7 @@ load ze
 	# shellcheck disable=SC2086 # several flags
 	PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$SOURCE/generators "$PYTHON" -m thapi_gen --output generated \
 		backend --strict --root "$SOURCE" "$SOURCE/backends/ze/spec.yaml" $API_FLAGS
-	compile -E -P "$SOURCE/headers/level_zero_api.h" | grep -oP '^ze[st]?[A-Z]\w+(?=\()' | sort >declared
+	compile -E -P "$SOURCE/headers/level_zero_api.h" | grep -oP '\bze[st]?[A-Z]\w+(?=\()' | sort >declared
 	(($(wc -l <declared) > 280))
 	diff declared <(nm --dynamic --defined-only --format=posix "$PRELOAD" | cut -d' ' -f1 | grep '^ze' | sort)
 }
@@ -146,6 +146,37 @@ load ze
 	need_function zeCommandListImmediateAppendCommandListsExp
 	use_current_loader
 	scenario ze/regular from-immediate-list
+}
+
+@test "an event that one list signals and another resets" {
+	for way in two-queues one-call immediate; do
+		on_both_loaders scenario ze/across_lists handed-on "$way"
+	done
+	on_both_loaders scenario ze/across_lists reset-list
+	on_both_loaders scenario ze/across_lists reset-overtakes
+}
+
+@test "a counter-based event's timestamps, where a regular list signals or asks for them" {
+	need_function zeCommandListImmediateAppendCommandListsExp
+	use_current_loader
+	scenario ze/across_lists recorded-query
+	scenario ze/across_lists recorded-query used-before
+	scenario ze/across_lists recording-changes-nothing
+}
+
+@test "appended queries take no memory for long, and an event recovers from a lost time" {
+	need_function zeCommandListImmediateAppendCommandListsExp
+	use_current_loader
+	scenario ze/across_lists many-queries
+	scenario ze/across_lists recovers
+}
+
+@test "the launch of API 1.14 is timed whatever the headers, and a newer driver is pointed out" {
+	compile "$TESTS/programs/ze/with_arguments.c" -DLOADER -shared -fPIC -o libnewer.so -lze_loader
+	compile "$TESTS/programs/ze/with_arguments.c" -o program "$PWD/libnewer.so" -lze_loader
+	TEST_ZE_FROM_THE_FUTURE=1 profile -k ./program
+	check_expected
+	check '.run.notes | any(contains("the driver has Level Zero 1.99"))'
 }
 
 @test "the toggle is judged at execution" {

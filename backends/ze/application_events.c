@@ -105,6 +105,7 @@ static void read_for_the_last_time(struct ze_event *event)
 	ze_event_settle(event);
 	ze_event_abandon(event);
 	ze_event_drop_links(event);
+	ze_event_assign(&event->pinned, NULL);
 	event->is_armed = false;
 	event->handle = NULL;
 }
@@ -191,6 +192,7 @@ void ze_host_resets(ze_event_handle_t handle)
 
 	struct ze_event *event = ze_known_event(handle);
 
+	ze_submissions++;
 	/* A command that has not finished will signal it after the reset. */
 	if (event && (ze_event_settle(event) || !event->reading)) {
 		event->is_armed = event->is_shared = false;
@@ -206,23 +208,59 @@ void ze_host_signals(ze_event_handle_t handle)
 
 	struct ze_event *event = ze_known_event(handle);
 
+	ze_submissions++;
 	if (event && event->kind == EVENT_TIMESTAMPED) {
 		event->is_shared |= !ze_event_settle(event);
+		event->shared_in = NULL;
 		ze_event_abandon(event);
 		ze_event_arm(event, NULL);
 	}
 	ze_unlock();
 }
 
-void ze_ask_stand_in(ze_event_handle_t *handle)
+/* Programs ask about a finished event again and again, and only the first answer is news. */
+void ze_event_queried(ze_event_handle_t handle, ze_result_t result)
+{
+	if (result != ZE_RESULT_SUCCESS || !pending_any())
+		return;
+	ze_lock();
+
+	struct ze_event *event = ze_known_event(handle);
+	bool is_news = !event || event->reported_at != ze_submissions;
+
+	if (event)
+		event->reported_at = ze_submissions;
+	ze_unlock();
+	if (is_news)
+		ze_waited(result);
+}
+
+void ze_ask_stand_in(const struct call *call, ze_event_handle_t *handle)
 {
 	ze_lock();
 
 	const struct ze_event *event = ze_known_event(*handle);
 
-	if (event && event->stand_in)
+	/* One that is pinned may still have an earlier command's times. */
+	if (event && event->stand_in &&
+	    (!event->pinned || !ZE(call->binding->runtime, zeEventQueryStatus)(*handle)))
 		*handle = event->stand_in->handle;
 	ze_unlock();
+}
+
+/* A regular list asks at each execution, so what answers for the event must not change again. */
+static struct ze_event *stand_in_for(const struct ze_list *list, ze_event_handle_t handle)
+{
+	struct ze_event *event = list->is_immediate || !handle ? ze_known_event(handle)
+							       : ze_application_event(handle);
+
+	if (!event || list->is_immediate || event->kind == EVENT_TIMESTAMPED)
+		return event ? event->stand_in : NULL;
+	if (!event->pinned)
+		event->pinned = ze_event_retain(event->stand_in);
+	if (!event->pinned)
+		event->kind = EVENT_UNTOUCHABLE;
+	return event->pinned;
 }
 
 /* Returns the events to ask in their place, or NULL if they are the same. */
@@ -239,11 +277,10 @@ static ze_event_handle_t *stand_ins_for(ze_command_list_handle_t list_handle, ui
 		struct ze_list *list = ze_list_find(list_handle);
 
 		for (uint32_t i = 0; list && i < count; i++) {
-			const struct ze_event *event = ze_known_event(handles[i]);
+			struct ze_event *stand_in = stand_in_for(list, handles[i]);
 
-			if (event && event->stand_in &&
-			    ze_list_add_step(list, STEP_HOLD, event->stand_in)) {
-				handles[i] = event->stand_in->handle;
+			if (stand_in && ze_list_add_step(list, STEP_HOLD, stand_in)) {
+				handles[i] = stand_in->handle;
 				differs = true;
 			}
 		}

@@ -2,6 +2,8 @@
  * Chooses the event that times an appended command: ours if it has none; the application's if that
  * has timestamps; else, in an in-order list, ours, with the application's signalled right after.
  */
+#include <stdlib.h>
+
 #include "backends/ze/lists.h"
 #include "backends/ze/lock.h"
 
@@ -30,10 +32,20 @@ static bool is_capturing(const struct ze_list *list)
 
 static bool make_way_now(struct ze_list *list, struct ze_event *event, bool may_copy)
 {
+	if (event->is_shared && event->shared_in == list && event->signalled_in == list &&
+	    event->position < list->finished_position) {
+		event->is_armed = true;
+		ze_event_settle(event);
+		event->is_armed = event->is_shared = false;
+	}
 	if (!event->is_shared && (ze_event_settle(event) ||
 				  (may_copy && ze_event_save(event, list->context, list->handle))))
 		return true;
 	ze_event_abandon(event);
+	event->shared_in =
+		event->signalled_in == list && (!event->is_shared || event->shared_in == list)
+			? list
+			: NULL;
 	event->is_shared = true;
 	return false;
 }
@@ -75,6 +87,32 @@ static bool make_way(struct ze_list *list, struct ze_event *event, bool is_reset
 	return is_clear;
 }
 
+/* The event gets a signal of its own, which in a regular list comes only with each execution. */
+static void end_stand_in(struct ze_list *list, struct ze_event *event)
+{
+	if (!list || list->is_immediate) {
+		ze_event_assign(&event->stand_in, NULL);
+	} else if (event->kind != EVENT_TIMESTAMPED) {
+		struct ze_step *step = ze_list_add_step(list, STEP_HOLD, NULL);
+
+		if (step)
+			step->displaced = ze_event_retain(event);
+	}
+}
+
+/* Another list's command may run right before this list, and leave the host no time to read. */
+static void record_reset(struct ze_list *list, struct ze_event *event)
+{
+	bool follows_another = event->signalled_in && event->signalled_in != list;
+
+	make_way(list, event, true);
+
+	struct ze_step *step = ze_list_add_step(list, STEP_RESET, event);
+
+	if (step && follows_another && list->runs_kernels && !list->may_change)
+		step->copy = ze_event_append_copy(event, list->context, list->handle);
+}
+
 static void append_event_operation(ze_command_list_handle_t list_handle, ze_event_handle_t handle,
 				   enum ze_step_kind kind)
 {
@@ -83,14 +121,21 @@ static void append_event_operation(ze_command_list_handle_t list_handle, ze_even
 	struct ze_list *list = ze_list_find(list_handle);
 	struct ze_event *event = ze_known_event(handle);
 
+	ze_submissions++;
 	if (event && kind == STEP_SIGNAL)
-		ze_event_assign(&event->stand_in, NULL);
-	if (list && event && event->kind == EVENT_TIMESTAMPED && !is_capturing(list)) {
+		end_stand_in(list, event);
+	if (!list || !event || event->kind != EVENT_TIMESTAMPED || is_capturing(list)) {
+		ze_unlock();
+		return;
+	}
+	if (list->is_immediate) {
 		make_way(list, event, kind == STEP_RESET);
-		if (list->is_immediate)
-			event->is_armed = kind == STEP_SIGNAL;
-		else
-			ze_list_add_step(list, kind, event);
+		event->is_armed = kind == STEP_SIGNAL;
+	} else if (kind == STEP_RESET) {
+		record_reset(list, event);
+	} else {
+		make_way(list, event, false);
+		ze_list_add_step(list, kind, event);
 	}
 	ze_unlock();
 }
@@ -123,23 +168,40 @@ void ze_list_waits(ze_command_list_handle_t list_handle, uint32_t count,
 	ze_unlock();
 }
 
+/* What a regular list records cannot change, so from then on the event keeps one stand-in. */
+static void choose_own_event(struct ze_command *command, struct ze_event *theirs, bool wants_times)
+{
+	struct ze_list *list = command->list;
+
+	if (theirs && !theirs->pinned && !list->is_immediate)
+		theirs->pinned = theirs->stand_in ? ze_event_retain(theirs->stand_in)
+						  : ze_take_event(list->context);
+	if (theirs && theirs->pinned) {
+		command->is_timed = make_way(list, theirs->pinned, false) && wants_times;
+		command->source = ze_event_retain(theirs->pinned);
+	} else if (wants_times) {
+		command->source = ze_take_event(list->context);
+		command->is_timed = command->source;
+	}
+}
+
 static void choose_event(struct ze_command *command, ze_event_handle_t *signal)
 {
 	struct ze_list *list = command->list;
 	struct ze_event *theirs = *signal ? ze_application_event(*signal) : NULL;
 	bool wants_times = command->counts && !list->may_change;
 
-	if (theirs)
-		ze_event_assign(&theirs->stand_in, NULL);
 	if (theirs && theirs->kind == EVENT_TIMESTAMPED) {
 		command->is_timed = make_way(list, theirs, false) && wants_times;
 		command->source = ze_event_retain(theirs);
-	} else if (wants_times && (!*signal || (theirs && list->is_in_order &&
-						theirs->kind == EVENT_REPLACEABLE))) {
-		command->source = ze_take_event(list->context);
-		command->is_timed = command->source;
-		if (!command->source)
-			return;
+		return;
+	}
+	if (!*signal ||
+	    (theirs && list->is_in_order && !list->may_change && theirs->kind == EVENT_REPLACEABLE))
+		choose_own_event(command, theirs, wants_times);
+	if (theirs && (list->is_immediate || !command->source))
+		end_stand_in(list, theirs);
+	if (command->source) {
 		*signal = command->source->handle;
 		command->displaced = ze_event_retain(theirs);
 	}
@@ -158,6 +220,8 @@ void ze_command_begins(const struct call *call, struct ze_command *command,
 	struct ze_list *list = ze_list_find(list_handle);
 	bool is_captured = list && is_capturing(list);
 
+	ze_submissions++;
+	command->first_hold = list ? list->step_count : 0;
 	command->list = is_captured ? NULL : list;
 	command->counts = !is_captured && (call->kept || (list && !list->is_immediate));
 	if (command->list && session->device_timing)
@@ -188,10 +252,31 @@ static void record_step(struct ze_command *command)
 	step->description = command->description;
 }
 
+/* A query's stand-ins are free again when it has finished, which its reading tells. */
+static void hand_over_holds(struct ze_command *command)
+{
+	struct ze_list *list = command->list;
+	struct ze_reading *reading = command->reading;
+
+	ze_lock();
+	if (list->step_count > command->first_hold)
+		reading->held =
+			calloc(list->step_count - command->first_hold, sizeof(struct ze_event *));
+	while (reading->held && list->step_count > command->first_hold)
+		reading->held[reading->held_count++] = list->steps[--list->step_count].event;
+	ze_unlock();
+}
+
 static void let_go(struct ze_command *command)
 {
 	ze_event_release(command->source);
 	ze_event_release(command->displaced);
+}
+
+void ze_query_accepted(struct ze_command *command)
+{
+	if (command->reading)
+		hand_over_holds(command);
 }
 
 void ze_command_ends(struct ze_command *command, ze_result_t *result)
@@ -206,7 +291,7 @@ void ze_command_ends(struct ze_command *command, ze_result_t *result)
 		command->description.command.name = call_interned_name(command->call);
 	if (is_recorded || command->source) {
 		ze_lock();
-		if (command->displaced)
+		if (command->displaced && !is_recorded)
 			ze_event_assign(&command->displaced->stand_in, command->source);
 		if (is_recorded)
 			record_step(command);

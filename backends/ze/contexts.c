@@ -224,6 +224,20 @@ static void destroy_own_objects(const struct ze_context *context)
 	}
 }
 
+void ze_context_created(const struct call *call, ze_driver_handle_t driver)
+{
+	__typeof__(&zeDriverGetApiVersion) query =
+		ZE(call->binding->runtime, zeDriverGetApiVersion);
+	ze_api_version_t version;
+
+	if (query && !query(driver, &version) && version > ZE_API_VERSION_CURRENT)
+		name_remark(
+			"the driver has Level Zero %u.%u and iprof's headers %u.%u; newer functions that the program links are not seen",
+			ZE_MAJOR_VERSION(version), ZE_MINOR_VERSION(version),
+			ZE_MAJOR_VERSION(ZE_API_VERSION_CURRENT),
+			ZE_MINOR_VERSION(ZE_API_VERSION_CURRENT));
+}
+
 void ze_context_ends(ze_context_handle_t handle)
 {
 	ze_lock();

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+uint64_t ze_submissions;
+
 static bool is_usable(const struct ze_event *event)
 {
 	return event->handle &&
@@ -79,6 +81,11 @@ static bool are_times(struct interval ticks)
 	return ticks.start > 1 || ticks.end > 1;
 }
 
+static bool repeat(struct interval ticks, struct interval earlier)
+{
+	return are_times(earlier) && (ticks.start == earlier.start || ticks.end == earlier.end);
+}
+
 bool ze_event_settle(struct ze_event *event)
 {
 	struct interval ticks = { 0, 0 };
@@ -94,13 +101,13 @@ bool ze_event_settle(struct ze_event *event)
 
 	ze_result_t status = is_usable(event) ? read_times(event, &ticks) : ZE_RESULT_ERROR_UNKNOWN;
 
-	if (status == ZE_RESULT_NOT_READY ||
-	    (!status && are_times(event->seen) &&
-	     (ticks.start == event->seen.start) + (ticks.end == event->seen.end)))
+	if (status == ZE_RESULT_NOT_READY || (!status && repeat(ticks, event->seen)))
 		return false;
 	event->seen = ticks;
 	event->is_armed = false;
-	end_reading(event, !status && are_times(ticks) ? POLL_TIMED : POLL_UNTIMED);
+	end_reading(event, !status && are_times(ticks) && !repeat(ticks, event->stale)
+				   ? POLL_TIMED
+				   : POLL_UNTIMED);
 	return true;
 }
 /* NOLINTEND(misc-no-recursion) */
@@ -113,6 +120,7 @@ void ze_event_abandon(struct ze_event *event)
 void ze_event_arm(struct ze_event *event, struct ze_reading *reading)
 {
 	event->is_armed = event->needs_reset = true;
+	event->step = NULL;
 	if (!reading)
 		return;
 	ze_event_assign(&reading->source, event);
@@ -126,7 +134,7 @@ void ze_event_reset_own(struct ze_event *event)
 	if (event->needs_reset && is_usable(event))
 		ZE(event->context->runtime, zeEventHostReset)(event->handle);
 	event->needs_reset = event->is_shared = false;
-	event->seen = (struct interval){ 0, 0 };
+	event->seen = event->stale = (struct interval){ 0, 0 };
 }
 
 static bool append_copying(const struct ze_event *event, ze_command_list_handle_t list,
@@ -168,17 +176,24 @@ struct ze_event *ze_event_append_copy(struct ze_event *event, struct ze_context 
 	return copy;
 }
 
+void ze_event_hand_to_copy(struct ze_event *event, struct ze_event *copy)
+{
+	struct ze_reading *reading = event->reading;
+
+	event->reading = NULL;
+	copy->stale = event->seen;
+	ze_event_arm(copy, reading);
+	ze_event_assign(&event->after, copy);
+}
+
 bool ze_event_save(struct ze_event *event, struct ze_context *context,
 		   ze_command_list_handle_t list)
 {
 	struct ze_event *copy = ze_event_append_copy(event, context, list);
-	struct ze_reading *reading = event->reading;
 
 	if (!copy)
 		return false;
-	event->reading = NULL;
-	ze_event_arm(copy, reading);
-	ze_event_assign(&event->after, copy);
+	ze_event_hand_to_copy(event, copy);
 	ze_event_release(copy);
 	if (event->kind == EVENT_OWN)
 		ZE(context->runtime, zeCommandListAppendEventReset)(list, event->handle);

@@ -28,8 +28,10 @@ struct ze_event {
 	struct ze_reading *reading; /* what awaits those times */
 	struct interval seen;	    /* the last that were read; to see them again is no news */
 	struct ze_event *after;	    /* a copy of earlier times, which are `seen` once it is made */
-	const struct ze_list *runner; /* the queue or list that last ran a command with it */
-	uint64_t execution;	      /* the last that made way in it */
+	const struct ze_list *runner;	 /* the queue or list that last ran a command with it */
+	uint64_t execution;		 /* the last that made way in it */
+	const struct ze_step *step;	 /* what armed it, or NULL for an immediate list */
+	const struct ze_list *shared_in; /* the immediate list of all those signals, or NULL */
 
 	/* Where it was last appended as a signal. */
 	const struct ze_list *signalled_in;
@@ -39,6 +41,8 @@ struct ze_event {
 	/* The application's. */
 	ze_event_pool_handle_t pool;
 	struct ze_event *stand_in; /* ours, which has the times that it would have had */
+	struct ze_event *pinned;   /* its stand-in for good, once a regular list refers to that */
+	uint64_t reported_at;	   /* ze_submissions, when the program last saw it signalled */
 
 	/* Ours. */
 	struct ze_block *block;
@@ -47,6 +51,7 @@ struct ze_event {
 	const ze_kernel_timestamp_result_t
 		*copied_times;	    /* if it only signals that these are there */
 	struct ze_event *companion; /* that the copying signals */
+	struct interval stale;	    /* what the copying finds if it comes before the command */
 };
 
 /* One execution of one command. */
@@ -59,7 +64,13 @@ struct ze_reading {
 	enum poll_result result;
 	struct interval ticks;
 	struct ze_description description;
+	/* The stand-ins that the command reads, if it is a query. */
+	struct ze_event **held;
+	size_t held_count;
 };
+
+/* Counts whatever may lead to a signal. */
+extern HIDDEN uint64_t ze_submissions;
 
 /* Both take NULL. */
 struct ze_event *ze_event_retain(struct ze_event *event);
@@ -82,7 +93,9 @@ void ze_event_reset_own(struct ze_event *event);
  */
 struct ze_event *ze_event_append_copy(struct ze_event *event, struct ze_context *context,
 				      ze_command_list_handle_t list);
-/* Likewise, for a list that is sure to run: the event's reading moves to the copy. */
+/* The copying is about to run: the event's reading moves to the copy. */
+void ze_event_hand_to_copy(struct ze_event *event, struct ze_event *copy);
+/* Both of those, for a list that is sure to run. */
 bool ze_event_save(struct ze_event *event, struct ze_context *context,
 		   ze_command_list_handle_t list);
 

@@ -45,10 +45,7 @@ static void close_saver(const struct saver *saver)
 		ze_event_arm(saver->helper->done, NULL);
 }
 
-/*
- * If the times can be neither read nor saved, the earlier execution stays untimed, and this one
- * takes the next that come. Those may be the earlier one's, which at least is the same command.
- */
+/* If the times can be neither read nor saved, the event stays armed, for arm() to judge. */
 static void make_way(struct ze_event *event, struct saver *saver, bool is_kept)
 {
 	if (!event || event->execution == executions ||
@@ -58,6 +55,7 @@ static void make_way(struct ze_event *event, struct saver *saver, bool is_kept)
 	/* With recording off, nothing is done for times that nobody awaits. */
 	if (!is_kept && !event->reading) {
 		event->is_shared |= event->is_armed;
+		event->shared_in = NULL;
 		return;
 	}
 
@@ -67,13 +65,44 @@ static void make_way(struct ze_event *event, struct saver *saver, bool is_kept)
 	if (!(event->is_shared && may_save) && ze_event_settle(event)) {
 		if (event->kind == EVENT_OWN)
 			ze_event_reset_own(event);
-	} else if (!may_save || !open_saver(saver) ||
-		   !ze_event_save(event, saver->runner->context, saver->list)) {
-		ze_event_abandon(event);
+		event->is_shared = false;
+	} else if (may_save && open_saver(saver) &&
+		   ze_event_save(event, saver->runner->context, saver->list)) {
+		event->is_armed = event->is_shared = false;
 	}
-	event->is_shared = false;
 }
 
+static void make_way_for(const struct ze_step *step, struct saver *saver, bool is_kept)
+{
+	if (step->kind == STEP_HOLD)
+		return;
+	/* In this order, since the event is told from its earlier times by the copy's. */
+	if (step->kind == STEP_RESET && step->copy)
+		step->event->execution = executions;
+	else
+		make_way(step->event, saver, is_kept);
+	make_way(step->copy, saver, is_kept);
+}
+
+static void arm_reset(const struct ze_step *step)
+{
+	struct ze_event *event = step->event;
+
+	if (step->copy) {
+		ze_event_hand_to_copy(event, step->copy);
+		event->is_shared = false;
+	} else if (event->is_armed) {
+		ze_event_abandon(event);
+		event->is_shared = true;
+		event->shared_in = NULL;
+	}
+	event->is_armed = false;
+}
+
+/*
+ * Times that are still to come would pass for this execution's. That will do only if they are the
+ * same command's, whose earlier execution then stays untimed.
+ */
 static void arm(const struct ze_step *step, const struct ze_list *runner,
 		struct ze_reading *reading)
 {
@@ -85,13 +114,22 @@ static void arm(const struct ze_step *step, const struct ze_list *runner,
 		return;
 	source->runner = step->event->runner = runner;
 	if (step->kind == STEP_RESET) {
-		ze_event_abandon(source);
-		source->is_armed = false;
+		arm_reset(step);
 		return;
 	}
-	ze_event_arm(source, step->is_timed ? reading : NULL);
-	if (step->copy)
+
+	bool is_ambiguous = (source->is_shared || source->is_armed) && source->step != step;
+
+	source->is_shared |= is_ambiguous;
+	source->shared_in = NULL;
+	ze_event_abandon(source);
+	ze_event_arm(source, step->is_timed && !is_ambiguous ? reading : NULL);
+	source->step = is_ambiguous ? NULL : step;
+	if (step->copy) {
+		ze_event_abandon(step->event);
 		ze_event_assign(&step->event->after, step->copy);
+		step->event->is_armed = step->event->is_shared = false;
+	}
 }
 
 static struct ze_reading **arm_steps(const struct ze_list *list,
@@ -143,15 +181,10 @@ void ze_execution_begins(const struct call *call, struct ze_execution *execution
 	struct saver saver = { .runner = execution->runner };
 
 	executions++;
+	ze_submissions++;
 	for (uint32_t i = 0; i < count && list_at(&lists[i], &list); i++)
-		for (size_t j = 0; list && j < list->step_count; j++) {
-			if (list->steps[j].kind == STEP_HOLD)
-				continue;
-			/* In this order, since the event is told from its earlier times by the
-			 * copy's. */
-			make_way(list->steps[j].event, &saver, call->kept);
-			make_way(list->steps[j].copy, &saver, call->kept);
-		}
+		for (size_t j = 0; list && j < list->step_count; j++)
+			make_way_for(&list->steps[j], &saver, call->kept);
 	close_saver(&saver);
 	for (uint32_t i = 0; i < count && list_at(&lists[i], &list); i++)
 		if (list)

@@ -25,6 +25,7 @@ void ze_subdevices_found(ze_device_handle_t parent, const uint32_t *count,
 
 /* contexts.c */
 
+void ze_context_created(const struct call *call, ze_driver_handle_t driver);
 void ze_context_ends(ze_context_handle_t handle);
 
 /* application_events.c */
@@ -43,7 +44,8 @@ void ze_event_is_untouchable(ze_event_handle_t handle, bool is_untouchable);
 void ze_event_ends(ze_event_handle_t handle);
 void ze_host_resets(ze_event_handle_t handle);
 void ze_host_signals(ze_event_handle_t handle);
-void ze_ask_stand_in(ze_event_handle_t *handle);
+void ze_event_queried(ze_event_handle_t handle, ze_result_t result);
+void ze_ask_stand_in(const struct call *call, ze_event_handle_t *handle);
 ze_result_t ze_append_timestamp_query(const struct call *call, ze_command_list_handle_t list,
 				      uint32_t count, ze_event_handle_t *asked, void *results,
 				      const size_t *offsets, ze_event_handle_t signal,
@@ -77,12 +79,14 @@ struct ze_command {
 	bool is_timed;		    /* the source will have this command's times */
 	struct ze_event *displaced; /* the application's event, if ours took its place */
 	struct ze_reading *reading; /* in an immediate list */
+	size_t first_hold;	    /* the steps that such a list had before */
 	struct ze_description description;
 };
 
 void ze_capture_begins(void);
 void ze_command_begins(const struct call *call, struct ze_command *command,
 		       ze_command_list_handle_t list_handle, ze_event_handle_t *signal);
+void ze_query_accepted(struct ze_command *command);
 void ze_command_ends(struct ze_command *command, ze_result_t *result);
 void ze_command_failed(struct ze_command *command);
 void ze_list_resets(ze_command_list_handle_t list, ze_event_handle_t event);

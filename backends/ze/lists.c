@@ -69,8 +69,10 @@ void ze_list_waited(ze_command_list_handle_t handle, ze_result_t result)
 
 	struct ze_list *list = result ? NULL : ze_list_find(handle);
 
-	if (list && list->is_immediate)
+	if (list && list->is_immediate) {
 		empty(list);
+		list->finished_position = list->position;
+	}
 	ze_unlock();
 }
 
@@ -215,8 +217,10 @@ void ze_list_cloned(ze_command_list_handle_t original, const ze_command_list_han
 		struct ze_step *step =
 			ze_list_add_step(to, from->steps[i].kind, from->steps[i].event);
 
-		if (step)
-			step->description = from->steps[i].description;
+		if (!step)
+			break;
+		step->description = from->steps[i].description;
+		step->displaced = ze_event_retain(from->steps[i].displaced);
 	}
 	ze_unlock();
 }

@@ -3,14 +3,15 @@
 
 #include "backends/ze/events.h"
 
-/* STEP_HOLD only keeps its event from being reused. */
+/* STEP_HOLD only keeps its event from being reused, and says what stands in for `displaced`. */
 enum ze_step_kind { STEP_COMMAND, STEP_SIGNAL, STEP_RESET, STEP_HOLD };
 
 /* What a regular list does at each execution, as far as it concerns the tracer. */
 struct ze_step {
 	enum ze_step_kind kind;
-	struct ze_event *event;	    /* NULL for a command that signals none with timestamps */
-	struct ze_event *copy;	    /* of the event's times, if a later step overwrites them */
+	struct ze_event *event; /* NULL for a command that signals none with timestamps */
+	struct ze_event
+		*copy; /* of the event's times, if a later step or this reset overwrites them */
 	struct ze_event *displaced; /* the application's event, for which `event` stands in */
 	bool is_timed;
 	struct ze_description description;
@@ -35,6 +36,7 @@ struct ze_list {
 	uint64_t position;
 	uint64_t first_position;
 	uint64_t last_barrier;
+	uint64_t finished_position; /* the host has waited for all before it */
 	struct ze_step *steps;
 	size_t step_count;
 	size_t step_capacity;

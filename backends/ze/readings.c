@@ -16,6 +16,8 @@ struct ze_reading *ze_reading_make(const struct ze_list *runner)
 	reading->context = runner->context;
 	reading->device = runner->device;
 	reading->source = NULL;
+	reading->held = NULL;
+	reading->held_count = 0;
 	reading->result = POLL_UNTIMED;
 	reading->context->open_readings++;
 	if (!runner->device->first_runner)
@@ -30,6 +32,11 @@ void ze_reading_discard(struct ze_reading *reading)
 	ze_lock();
 	if (reading->source)
 		ze_event_abandon(reading->source);
+	/* Without its times nothing shows that the device is done with them. */
+	while (reading->held_count && reading->result == POLL_TIMED)
+		ze_event_release(reading->held[--reading->held_count]);
+	if (reading->held)
+		free(reading->held);
 	reading->context->open_readings--;
 	pool_put(&spare, &reading->link);
 	ze_unlock();

@@ -4,11 +4,11 @@ option: ze
 level: 1
 header: headers/level_zero_api.h
 hooks_header: backends/ze/hooks.h
-declared_in: [ze_api.h, zes_api.h, zet_api.h]
+declared_in: [ze_api.h, zes_api.h, zet_api.h, level_zero_api.h]
 providers: [{name: zes, declared_in: zes_api.h}, {name: zet, declared_in: zet_api.h}]
 prefixes: [ze, zes, zet]
 plumbing: ["*ProcAddrTable", zeLoader*]
-exported: {declared_in: [ze_api.h, zes_api.h, zet_api.h]}
+exported: {declared_in: [ze_api.h, zes_api.h, zet_api.h, level_zero_api.h]}
 
 status:
   type: ze_result_t
@@ -41,6 +41,7 @@ pointers:
 hooks:
   - {for: [zeDriverGetExtensionFunctionAddress], after: "ze_wrap_extension(call, name, ppFunctionAddress)"}
   - {for: [zeDeviceGetSubDevices], after: "ze_subdevices_found(hDevice, pCount, phSubdevices)"}
+  - {for: [zeContextCreate*], after: "ze_context_created(call, hDriver)"}
   - {for: [zeContextDestroy], before: ze_context_ends(hContext)}
 
   # Memory and images
@@ -64,7 +65,7 @@ hooks:
   - {for: [zeEventDestroy, zeEventCounterBasedCloseIpcHandle], before: ze_event_ends(hEvent)}
   - {for: [zeEventHostReset], before: ze_host_resets(hEvent)}
   - {for: [zeEventHostSignal], before: ze_host_signals(hEvent)}
-  - {for: ["zeEventQuery*Timestamp*"], before: ze_ask_stand_in(&hEvent)}
+  - {for: ["zeEventQuery*Timestamp*"], before: "ze_ask_stand_in(call, &hEvent)"}
 
   # Queues and lists
   - {for: [zeCommandQueueCreate], after: "ze_queue_created(call, hContext, hDevice, desc, phCommandQueue)"}
@@ -102,7 +103,7 @@ hooks:
     having: [hCommandList, hSignalEvent]
     state: ze_command
     before: ze_command_begins(call, state, hCommandList, &hSignalEvent)
-  - {for: [zeCommandListAppendQueryKernelTimestamps], instead: ze_append_timestamp_query}
+  - {for: [zeCommandListAppendQueryKernelTimestamps], instead: ze_append_timestamp_query, after: ze_query_accepted(state)}
 
   # Launches
   - for: [zeCommandListAppendLaunch*]
@@ -131,6 +132,6 @@ hooks:
     failed: ze_command_failed(state)
 
   # Waits
-  - for: ["ze*Synchronize", "ze*QueryStatus", zeEventQueryKernelTimestamp]
-    after: ze_waited(result)
+  - {for: ["ze*Synchronize", zeFenceQueryStatus], after: ze_waited(result)}
+  - {for: [zeEventQueryStatus, zeEventQueryKernelTimestamp], after: "ze_event_queried(hEvent, result)"}
   - {for: [zeCommandListHostSynchronize], after: "ze_list_waited(hCommandList, result)"}

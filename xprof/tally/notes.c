@@ -138,7 +138,7 @@ static void note_losses(struct notes *notes, const struct run *run, const struct
 	if (tally->untimed_commands)
 		note(notes,
 		     format_text(
-			     "%s untimed, and not in the device table: unfinished at the end, failed, or given no times by the runtime",
+			     "%s untimed, and not in the device table: unfinished at the end, failed, or with times that the runtime did not give or overwrote",
 			     counted(tally->untimed_commands, "device command is",
 				     "device commands are")));
 }

@@ -81,7 +81,8 @@ static ze_result_t get_drivers(uint32_t *count, ze_driver_handle_t *drivers)
 
 static ze_result_t get_version(ze_driver_handle_t driver, ze_api_version_t *version)
 {
-	*version = ZE_API_VERSION_CURRENT;
+	*version =
+		getenv("TEST_ZE_FROM_THE_FUTURE") ? ZE_MAKE_VERSION(1, 99) : ZE_API_VERSION_CURRENT;
 	return OK;
 }
 
