@@ -22,7 +22,10 @@ include backends/opencl/Makefile.am
 include backends/ze/Makefile.am
 include backends/cuda/Makefile.am
 include backends/cudart/Makefile.am
+include backends/annotations.am
+include bindings/Makefile.am
 include examples/backend/Makefile.am
+include examples/subscribers/Makefile.am
 include xprof/Makefile.am
 include checks/Makefile.am
 include integration_tests/Makefile.am

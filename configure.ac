@@ -80,6 +80,12 @@ AS_IF([test "$with_lttng" != no], [
 AS_IF([test "$with_lttng" = yes && test "$have_lttng" != yes], [AC_MSG_ERROR([--with-lttng: $have_lttng])])
 AM_CONDITIONAL([WITH_LTTNG], [test "$have_lttng" = yes])
 
+AC_ARG_ENABLE([sdt], [AS_HELP_STRING([--enable-sdt], [put a SystemTap probe at each wrapper's entry and exit])],
+  [], [enable_sdt=no])
+AS_IF([test "$enable_sdt" = yes],
+  [AC_CHECK_HEADER([sys/sdt.h], [AC_DEFINE([ENABLE_SDT], [1], [Wrappers have SystemTap probes.])],
+    [AC_MSG_ERROR([--enable-sdt needs sys/sdt.h (Debian: systemtap-sdt-dev)])])])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 
@@ -93,4 +99,5 @@ AC_MSG_NOTICE([
   cudart:     $have_cudart
   CUPTI:      $have_cupti
   LTTng:      $have_lttng
+  SDT probes: $enable_sdt
 ])

@@ -1,4 +1,5 @@
-benchmark_programs = benchmarks/calls benchmarks/calls_paused benchmarks/launches
+benchmark_programs = benchmarks/calls benchmarks/calls_paused benchmarks/launches \
+	benchmarks/annotations benchmarks/empty_subscriber.so
 if WITH_CUDA
 benchmark_programs += benchmarks/cuda_calls benchmarks/cuda_launches
 test_programs += benchmarks/cuda_launches
@@ -24,6 +25,13 @@ benchmarks_ze_calls_SOURCES = $(calls_sources) benchmarks/ze.c
 benchmarks_ze_calls_LDADD = -lze_loader
 benchmarks_ze_launches_SOURCES = $(launches_sources) benchmarks/ze.c
 benchmarks_ze_launches_LDADD = -lze_loader
+
+benchmarks_annotations_SOURCES = $(calls_sources) benchmarks/annotations.c
+benchmarks_annotations_LDADD =
+benchmarks_empty_subscriber_so_SOURCES = benchmarks/empty_subscriber.c
+benchmarks_empty_subscriber_so_CFLAGS = $(library_cflags)
+benchmarks_empty_subscriber_so_LDFLAGS = $(library_ldflags)
+benchmarks_empty_subscriber_so_LDADD =
 
 # Loading libThapi.so switches recording off.
 benchmarks_calls_paused_SOURCES = $(benchmarks_calls_SOURCES)

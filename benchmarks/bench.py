@@ -83,6 +83,22 @@ def test_driver_cases(prefix: Path, programs: Path, api: str, title: str) -> lis
     ]
 
 
+def tool_cases(prefix: Path, programs: Path) -> list[Case]:
+    iprof = [str(prefix / "bin/iprof")]
+    annotations = [str(programs / "annotations"), str(CALLS), "1"]
+    calls = [str(programs / "calls"), str(CALLS), "1"]
+    subscriber = ["--subscriber", str(programs / "empty_subscriber.so")]
+
+    def case(title: str, target: float, baseline: Command, measured: Command) -> Case:
+        return Case(title, "floors", target, {"baseline": baseline, "iprof": measured}, bursts, added_floors)
+
+    return [
+        case("annotation, outside iprof", 0.1, annotations, ["env", "BENCH_ANNOTATION=each", *annotations]),
+        case("annotation, a range", 3, annotations, ["env", "BENCH_ANNOTATION=range", *iprof, *annotations]),
+        case("an empty subscriber", 1, iprof + calls, iprof + subscriber + calls),
+    ]
+
+
 def cases(prefix: Path, programs: Path) -> list[Case]:
     tracers = {"iprof": [str(prefix / "bin/iprof"), "--"]}
     if shutil.which("cliloader"):
@@ -110,6 +126,7 @@ def cases(prefix: Path, programs: Path) -> list[Case]:
         launches("a launch and its wait", 1),
         launches("a launch, 100 to a wait", 100),
         Case("clinfo -l, whole process", "times", 1.3, variants(clinfo, clinfo, []), whole_processes, ratio),
+        *tool_cases(prefix, programs),
         *test_driver_cases(prefix, programs, "cuda", "CUDA"),
         *test_driver_cases(prefix, programs, "ze", "ZE"),
     ]

@@ -29,6 +29,7 @@ generator_sources = \
 	generators/thapi_gen/templates/layouts.c.jinja \
 	generators/thapi_gen/templates/provider.h.jinja \
 	generators/thapi_gen/templates/providers.c.jinja \
+	generators/thapi_gen/templates/signatures.c.jinja \
 	generators/thapi_gen/templates/syntax.jinja \
 	generators/thapi_gen/templates/wrapper.c.jinja \
 	generators/thapi_gen/templates/wrappers.c.jinja

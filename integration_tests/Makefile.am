@@ -36,6 +36,7 @@ integration_tests_drivers_opencl_so_LDADD =
 
 include integration_tests/cuda.am
 include integration_tests/ze.am
+include integration_tests/work.am
 
 # The tests use an installed tree, and not where it was configured to be.
 .PHONY: test-setup
@@ -61,6 +62,9 @@ EXTRA_DIST += \
 	$(srcdir)/integration_tests/*.bats \
 	$(srcdir)/integration_tests/programs/*.h \
 	$(srcdir)/integration_tests/programs/*.py \
+	integration_tests/annotations \
+	integration_tests/probes \
+	integration_tests/subscribers \
 	integration_tests/frozen \
 	integration_tests/generator \
 	integration_tests/loading

@@ -15,7 +15,7 @@ START=(touch started)
 	refuses 2 "no command to run"
 	refuses 2 "unknown option '--colour'" --colour "${START[@]}"
 	refuses 2 "unknown option '-x'" -jx "${START[@]}"
-	refuses 2 "'--m' is ambiguous: --max-name-size --metadata" --m "${START[@]}"
+	refuses 2 "'--m' is ambiguous: --min-transfer --max-name-size --metadata" --m "${START[@]}"
 	refuses 2 "--backends needs a value" -b
 	refuses 2 "--json takes no value" --json=yes "${START[@]}"
 	refuses 2 "--json and --csv exclude each other" -j --csv "${START[@]}"
@@ -45,7 +45,7 @@ START=(touch started)
 }
 
 @test "prefixes of options, and THAPI's options that change nothing here" {
-	profile --ext --kern --archive --analysis -m default --traced-ranks -1 -s --debug 1 "$PROGRAMS/device_work" shapes
+	profile --ext --kernel-v --archive --analysis -m default --traced-ranks -1 -s --debug 1 "$PROGRAMS/device_work" shapes
 	check '.device[0].data | length == 3'
 	contains "$stderr" "--sample is ignored"
 	contains "$stderr" "THAPI: LD_PRELOAD=$PRELOAD"

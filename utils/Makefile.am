@@ -10,6 +10,20 @@ libThapiPreload_so_LDFLAGS = $(library_ldflags) -Wl,-Bsymbolic-functions,-z,now,
 nodist_libThapiPreload_so_SOURCES = generated/backend_list.c
 libThapiPreload_so_SOURCES = \
 	utils/lifecycle.c \
+	utils/annotate/annotation.c \
+	utils/annotate/annotation.h \
+	utils/annotate/capture.c \
+	utils/annotate/labels.c \
+	utils/annotate/labels.h \
+	utils/annotate/open_ranges.h \
+	utils/annotate/paths.c \
+	utils/annotate/paths.h \
+	utils/annotate/print.c \
+	utils/annotate/ranges.c \
+	utils/annotate/reports.c \
+	utils/annotate/spans.c \
+	utils/annotate/value_text.c \
+	utils/annotate/value_text.h \
 	utils/base/checked_copy.c \
 	utils/base/checked_copy.h \
 	utils/base/compiler.h \
@@ -31,6 +45,8 @@ libThapiPreload_so_SOURCES = \
 	utils/device/devices.h \
 	utils/device/drain.c \
 	utils/device/drain.h \
+	utils/device/filter.c \
+	utils/device/filter.h \
 	utils/device/kernel_names.c \
 	utils/device/kernel_names.h \
 	utils/device/pending.c \
@@ -39,6 +55,8 @@ libThapiPreload_so_SOURCES = \
 	utils/device/pending_list.h \
 	utils/device/submission.c \
 	utils/device/submission.h \
+	utils/events/annotation_events.c \
+	utils/events/annotation_events.h \
 	utils/events/call_events.c \
 	utils/events/call_events.h \
 	utils/events/lttng.c \
@@ -50,7 +68,12 @@ libThapiPreload_so_SOURCES = \
 	utils/format/clock.h \
 	utils/format/control.h \
 	utils/format/counters.h \
+	utils/format/demangle.h \
 	utils/format/packets.h \
+	utils/format/scope.c \
+	utils/format/scope.h \
+	utils/intercept/add_on.c \
+	utils/intercept/add_on.h \
 	utils/intercept/backend.c \
 	utils/intercept/backend.h \
 	utils/intercept/bound.c \
@@ -65,6 +88,7 @@ libThapiPreload_so_SOURCES = \
 	utils/intercept/linked.h \
 	utils/intercept/objects.c \
 	utils/intercept/objects.h \
+	utils/intercept/probe.h \
 	utils/intercept/runtime.c \
 	utils/intercept/runtime.h \
 	utils/intercept/symbol_versions.c \
@@ -84,9 +108,31 @@ libThapiPreload_so_SOURCES = \
 	utils/record/session.h \
 	utils/record/thread.c \
 	utils/record/thread.h \
+	utils/subscribe/calls.c \
+	utils/subscribe/calls.h \
+	utils/subscribe/channel.c \
+	utils/subscribe/channel.h \
+	utils/subscribe/commands.c \
+	utils/subscribe/commands.h \
+	utils/subscribe/correlation.c \
+	utils/subscribe/correlation.h \
+	utils/subscribe/interface.c \
+	utils/subscribe/plugins.c \
+	utils/subscribe/plugins.h \
+	utils/subscribe/points.c \
+	utils/subscribe/points.h \
+	utils/subscribe/publish.c \
+	utils/subscribe/publish.h \
 	utils/toggle/protocol.h \
 	utils/toggle/toggle.c \
 	utils/toggle/toggle.h
+
+# An add-on for --kernels. It is linked with libiberty's archive, which stays hidden in it.
+preload_PROGRAMS += libThapiDemangle.so
+libThapiDemangle_so_SOURCES = utils/format/demangle.c
+libThapiDemangle_so_CFLAGS = $(library_cflags)
+libThapiDemangle_so_LDFLAGS = $(library_ldflags) -Wl,--exclude-libs,ALL
+libThapiDemangle_so_LDADD = -liberty
 
 dist_schema_DATA = utils/format/tracer_schema.json
 
@@ -112,7 +158,8 @@ libThapi_so_0_SOURCES = utils/toggle/libThapi.c
 libThapi_so_0_LDADD =
 libThapi_so_0_CFLAGS = $(library_cflags)
 libThapi_so_0_LDFLAGS = $(library_ldflags) -Wl,-soname,libThapi.so.0
-include_HEADERS = headers/thapi.h
+include_HEADERS = headers/thapi.h headers/thapi_probe.h headers/thapi_subscriber.h
+pkginclude_HEADERS = headers/thapi/print.h headers/thapi/print.hpp headers/thapi/tracer.h
 
 install-data-hook:
 	cd '$(DESTDIR)$(toggledir)' && rm -f libThapi.so && $(LN_S) libThapi.so.0 libThapi.so
@@ -123,6 +170,7 @@ pkgconfigdir = $(libdir)/pkgconfig
 nodist_pkgconfig_DATA = thapi.pc
 thapi.pc: headers/thapi.pc.in Makefile
 	$(AM_V_GEN)sed -e 's|[@]PACKAGE_VERSION@|$(PACKAGE_VERSION)|' \
-		-e "s|[@]includedir_from_libdir@|$$($(relative_path) '$(libdir)' '$(includedir)')|" $< >$@
+		-e "s|[@]includedir_from_libdir@|$$($(relative_path) '$(libdir)' '$(includedir)')|" \
+		-e "s|[@]datadir_from_libdir@|$$($(relative_path) '$(libdir)' '$(pkgdatadir)')|" $< >$@
 EXTRA_DIST += headers/thapi.pc.in
 CLEANFILES += thapi.pc

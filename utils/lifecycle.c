@@ -1,7 +1,9 @@
 /* What the tracer does when the process starts, forks and exits. */
 #include <errno.h>
 #include <pthread.h>
+#include <stdlib.h>
 
+#include "utils/annotate/annotation.h"
 #include "utils/base/lock.h"
 #include "utils/device/devices.h"
 #include "utils/device/drain.h"
@@ -15,12 +17,15 @@
 #include "utils/record/names.h"
 #include "utils/record/session.h"
 #include "utils/record/thread.h"
+#include "utils/subscribe/plugins.h"
 
 /* glibc's way to register a destructor of a C++ thread_local. */
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
 int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *library);
 extern HIDDEN void *__dso_handle;
 /* NOLINTEND(bugprone-reserved-identifier) */
+
+static bool announces;
 
 /* Our lock comes first: a thread that holds it may be waiting for one of LTTng's. */
 static void before_fork(void)
@@ -48,6 +53,10 @@ static void start_afresh_in_child(void)
 	unknown_functions_forget_file();
 	devices_forget_file();
 	command_rows_forget_file();
+	annotations_leave_to_parent();
+	plugins_after_fork_in_child();
+	if (announces)
+		counter_file_make();
 	if (lttng)
 		lttng->after_fork_in_child();
 	tracer_unlock();
@@ -72,12 +81,20 @@ __attribute__((constructor)) static void process_starts(void)
 	session_remember_directory();
 	pthread_atfork(before_fork, go_on_in_parent, start_afresh_in_child);
 	__cxa_thread_atexit_impl(main_thread_exits, NULL, &__dso_handle);
+	announces = secure_getenv(ANNOUNCE_VARIABLE) && session_join();
+	if (announces) {
+		tracer_lock();
+		counter_file_make();
+		tracer_unlock();
+	}
+	plugins_load();
 	errno = saved_errno;
 }
 
 __attribute__((destructor)) static void process_exits(void)
 {
 	drain_for_the_last_time();
+	plugins_finish();
 	symbol_versions_note_foreign();
 	counter_file_note_exit();
 }

@@ -4,6 +4,8 @@ iprof_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) \
 	-DSCHEMAS_FROM_BINDIR="\"$$($(relative_path) '$(bindir)' '$(schemadir)')\""
 iprof_LDADD = $(JANSSON_LIBS) -liberty
 iprof_SOURCES = \
+	utils/format/demangle.c \
+	utils/format/scope.c \
 	xprof/analysis.c \
 	xprof/analysis.h \
 	xprof/backends.c \
@@ -27,16 +29,24 @@ iprof_SOURCES = \
 	xprof/options.h \
 	xprof/output.c \
 	xprof/output.h \
+	xprof/quantities.c \
+	xprof/quantities.h \
 	xprof/run_directory.c \
 	xprof/run_directory.h \
+	xprof/scoping.c \
+	xprof/scoping.h \
 	xprof/survivors.c \
 	xprof/survivors.h \
 	xprof/launch/command.c \
 	xprof/launch/command.h \
 	xprof/launch/environment.c \
 	xprof/launch/environment.h \
+	xprof/launch/orders.c \
+	xprof/launch/orders.h \
 	xprof/launch/record.c \
 	xprof/launch/record.h \
+	xprof/launch/subscribers.c \
+	xprof/launch/subscribers.h \
 	xprof/launch/supervise.c \
 	xprof/launch/supervise.h \
 	xprof/launch/tracing.c \
@@ -49,13 +59,15 @@ iprof_SOURCES = \
 	xprof/lttng/module.h \
 	xprof/read/counter_file.c \
 	xprof/read/counter_file.h \
-	xprof/read/demangle.c \
-	xprof/read/demangle.h \
+	xprof/read/names.c \
+	xprof/read/names.h \
 	xprof/read/run.c \
 	xprof/read/run.h \
 	xprof/tally/csv.c \
 	xprof/tally/display.c \
 	xprof/tally/display.h \
+	xprof/tally/event_counter.h \
+	xprof/tally/event_ranges.c \
 	xprof/tally/from_events.c \
 	xprof/tally/from_events.h \
 	xprof/tally/json.c \
@@ -63,11 +75,13 @@ iprof_SOURCES = \
 	xprof/tally/notes.h \
 	xprof/tally/report.c \
 	xprof/tally/report.h \
+	xprof/tally/scope_notes.c \
 	xprof/tally/tally.c \
 	xprof/tally/tally.h \
 	xprof/tally/text.c \
 	xprof/tally/text_table.c \
 	xprof/tally/text_table.h \
+	xprof/timeline/annotations.c \
 	xprof/timeline/commands.c \
 	xprof/timeline/lanes.c \
 	xprof/timeline/lanes.h \
@@ -80,6 +94,7 @@ iprof_SOURCES = \
 	xprof/trace/calls.h \
 	xprof/trace/event.c \
 	xprof/trace/event.h \
+	xprof/trace/filter.c \
 	xprof/trace/index.c \
 	xprof/trace/index.h \
 	xprof/trace/metadata.c \
@@ -97,7 +112,14 @@ iprof_SOURCES = \
 
 # The module calls back into iprof.
 iprof_LDFLAGS = -rdynamic
-iprof_lttng_so_SOURCES = xprof/lttng/daemon.c xprof/lttng/daemon.h xprof/lttng/reader.c xprof/lttng/session.c
+iprof_lttng_so_SOURCES = \
+	xprof/lttng/daemon.c \
+	xprof/lttng/daemon.h \
+	xprof/lttng/fields.h \
+	xprof/lttng/reader.c \
+	xprof/lttng/session.c \
+	xprof/lttng/user_events.c \
+	xprof/lttng/user_events.h
 iprof_lttng_so_CFLAGS = $(AM_CFLAGS) -fPIC $(LTTNG_TOOLS_CFLAGS)
 iprof_lttng_so_LDFLAGS = -shared
 iprof_lttng_so_LDADD = $(LTTNG_TOOLS_LIBS)

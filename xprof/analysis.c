@@ -25,7 +25,7 @@ bool analyse(struct run *run, backend_list shown, const struct options *options,
 
 	output_begin(&outputs->report);
 	run_read_control(run);
-	if (options->from_events)
+	if (options->from_events || run->replay_filter)
 		measure_from_events(&trace);
 	else
 		run_read_counters(run);

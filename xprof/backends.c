@@ -5,12 +5,19 @@
 #include <string.h>
 
 #include "generated/backend_list.h"
+#include "utils/format/counters.h"
 
 #define MAX_LEVEL 99
 
 /* Names that job scripts for THAPI hold, whether or not this build has them. */
 static const char *const known_names[] = { "cl",  "ze",	 "cuda", "cudart", "nvtx",
 					   "itt", "mpi", "omp",	 "hip",	   "cxi" };
+
+const struct annotation_source annotation_sources[] = {
+	{ { "nvtx", "NVTX", 1 }, "NVTX_INJECTION64_PATH" },
+	{ { "itt", "ITT", 1 }, "INTEL_LIBITTNOTIFY64" },
+	{ { NULL, NULL, 0 }, NULL },
+};
 
 static backend_list built(bool with_those_on_request)
 {
@@ -21,6 +28,8 @@ static backend_list built(bool with_those_on_request)
 		ARRAY_APPEND(list, (struct backend_choice){ name, title, level });
 	FOR_EACH_BACKEND(ADD)
 #undef ADD
+	for (const struct annotation_source *each = annotation_sources; each->backend.name; each++)
+		ARRAY_APPEND(list, each->backend);
 	return list;
 }
 
@@ -40,6 +49,13 @@ const struct backend_choice *backends_find(backend_list list, const char *name)
 		if (!strcasecmp(backend->name, name))
 			return backend;
 	return NULL;
+}
+
+const struct backend_choice *backends_shown(backend_list shown, const char *name)
+{
+	static const struct backend_choice own = { OWN_ANNOTATIONS, "THAPI", 1 };
+
+	return strcmp(name, own.name) ? backends_find(shown, name) : &own;
 }
 
 const char *backends_names(backend_list list)

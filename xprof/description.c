@@ -31,12 +31,13 @@ static json_t *trace_to_json(const struct description *run)
 {
 	const struct trace_clock *clock = &run->clock;
 
-	return json_pack("{ss ss* sI sI sI sI sI}", "transport", transport_names[run->transport],
-			 "sent_to", run->sent_to ? escape_invalid(run->sent_to) : NULL,
-			 "discarded_events", (json_int_t)run->discarded_events, "ticks",
-			 (json_int_t)clock->start.ticks, "ns", (json_int_t)clock->start.ns,
-			 "time_of_day_ns", (json_int_t)clock->wall_ns, "ticks_per_second",
-			 (json_int_t)clock->ticks_per_second);
+	return json_pack(
+		"{ss ss* ss* sI sI sI sI sI}", "transport", transport_names[run->transport],
+		"lttng_events", run->lttng_events ? escape_invalid(run->lttng_events) : NULL,
+		"sent_to", run->sent_to ? escape_invalid(run->sent_to) : NULL, "discarded_events",
+		(json_int_t)run->discarded_events, "ticks", (json_int_t)clock->start.ticks, "ns",
+		(json_int_t)clock->start.ns, "time_of_day_ns", (json_int_t)clock->wall_ns,
+		"ticks_per_second", (json_int_t)clock->ticks_per_second);
 }
 
 static json_t *to_json(const struct description *run)
@@ -59,6 +60,9 @@ static json_t *to_json(const struct description *run)
 
 	json_object_set_new(root, "mode", json_string(mode_names[run->mode]));
 	json_object_set_new(root, "start_paused", json_boolean(run->start_paused));
+	json_object_set_new(root, "has_delay", json_boolean(run->has_delay));
+	if (run->scope)
+		json_object_set_new(root, "scope", json_string(escape_invalid(run->scope)));
 	if (run->transport != TRANSPORT_NONE)
 		json_object_set_new(root, "trace", trace_to_json(run));
 	if (run->ended)
@@ -86,6 +90,13 @@ const char *description_write(const struct description *description, const char 
 static const char *kept(const char *text)
 {
 	return copy_text(text, strlen(text));
+}
+
+static const char *optional_text(const json_t *object, const char *key)
+{
+	const char *text = json_string_value(json_object_get(object, key));
+
+	return text ? kept(text) : NULL;
 }
 
 static bool lists_from_json(struct description *run, json_t *command, json_t *backends)
@@ -137,9 +148,8 @@ static bool trace_from_json(struct description *run, json_t *trace)
 			&numbers[3]) ||
 	    description_choice(transport_names, transport) < 0 || numbers[3] <= 0)
 		return false;
-	const char *sent_to = json_string_value(json_object_get(trace, "sent_to"));
-
-	run->sent_to = sent_to ? kept(sent_to) : NULL;
+	run->sent_to = optional_text(trace, "sent_to");
+	run->lttng_events = optional_text(trace, "lttng_events");
 	run->discarded_events =
 		(uint64_t)json_integer_value(json_object_get(trace, "discarded_events"));
 	run->transport = (enum transport)description_choice(transport_names, transport);
@@ -176,6 +186,8 @@ static const char *from_json(struct description *run, json_t *root)
 	run->mode = mode < 0 ? MODE_DEFAULT : (enum tracing_mode)mode;
 	run->device_timing = device_timing;
 	run->start_paused = json_is_true(json_object_get(root, "start_paused"));
+	run->has_delay = json_is_true(json_object_get(root, "has_delay"));
+	run->scope = optional_text(root, "scope");
 	run->counts_cycles = counts_cycles;
 	return NULL;
 }

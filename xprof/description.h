@@ -18,11 +18,14 @@ struct description {
 	backend_list backends;
 	bool device_timing;
 	bool start_paused;
+	bool has_delay;
+	const char *scope; /* the options that narrow what is kept, as they were given; or NULL */
 	bool counts_cycles;
 	enum tracing_mode mode;
 	enum transport transport;
 	struct trace_clock clock; /* if there is a transport */
 	const char *sent_to; /* the LTTng URL or session that has the events instead, or NULL */
+	const char *lttng_events;  /* the globs of the user's own tracepoints, or NULL */
 	uint64_t discarded_events; /* by LTTng */
 
 	bool ended; /* iprof saw the command end, and the rest is valid */

@@ -1,5 +1,7 @@
 #include <stdlib.h>
+#include <string.h>
 
+#include "xprof/launch/orders.h"
 #include "xprof/launch/record.h"
 #include "xprof/run_directory.h"
 
@@ -37,6 +39,10 @@ static int replay(const struct options *options)
 	if (options->backends)
 		shown = backends_parse(options->backends, shown);
 
+	if (options->scoping.work_option)
+		run.replay_filter = memcpy(allocate(sizeof(struct scope)), &options->scoping.scope,
+					   sizeof(struct scope));
+
 	struct outputs outputs = outputs_open(options);
 
 	if (!directory)
@@ -48,5 +54,9 @@ int main(int argc, char **argv)
 {
 	struct options options = options_parse(argc, argv);
 
+	if (options.control_pid) {
+		orders_send(options.control_pid, options.control_starts);
+		return EXIT_SUCCESS;
+	}
 	return options.replay ? replay(&options) : profile(&options);
 }

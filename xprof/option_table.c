@@ -16,14 +16,37 @@ const struct option_entry option_table[] = {
 	  "with lttng: stream to lttng-relayd at net://HOST[:PORT:PORT]", NULL },
 	{ OPTION_LTTNG_SESSION, "lttng-session", "NAME",
 	  "with lttng: send the events to a session of yours", NULL },
+	{ OPTION_LTTNG_EVENTS, "lttng-events", "GLOBS",
+	  "with lttng: also keep the program's tracepoints, as in 'provider:*'", NULL },
 	{ OPTION_PROFILE, "profile", NULL, "time device commands (the default)", NULL },
 	{ OPTION_NO_PROFILE, "no-profile", NULL, "leave queues and events alone", NULL },
 	{ OPTION_CUDA_TIMING, "cuda-timing", "SOURCE",
 	  "events (the default), or cupti for exact times and kernels in graphs", NULL },
-	{ OPTION_START_PAUSED, "start-paused", NULL,
-	  "record nothing until thapi_start() or cudaProfilerStart()", NULL },
+	{ OPTION_SUBSCRIBER, "subscriber", "FILE",
+	  "load a plugin that gets the events live; may be repeated", NULL },
 	{ OPTION_TRACE_OUTPUT, "trace-output", "DIR",
 	  "keep the run in DIR, which must be new or empty", NULL },
+
+	{ OPTION_START_PAUSED, "start-paused", NULL,
+	  "record nothing until the program or --control switches on", "When to record" },
+	{ OPTION_IGNORE_TOGGLE, "ignore-toggle", NULL,
+	  "overrule the program's own starts and stops", NULL },
+	{ OPTION_DELAY, "delay", "TIME", "record nothing before this; seconds, or 200ms, 5m, 1h",
+	  NULL },
+	{ OPTION_DURATION, "duration", "TIME", "record nothing later than this after the delay",
+	  NULL },
+	{ OPTION_CAPTURE_RANGE, "capture-range", "GLOBS",
+	  "record only while a range of such a name is open", NULL },
+	{ OPTION_CONTROL, "control", "PID",
+	  "with start or stop: switch the run of that iprof or program", NULL },
+
+	{ OPTION_KERNELS, "kernels", "GLOBS", "only kernels of such names",
+	  "Which device work to keep, also with -r on a trace" },
+	{ OPTION_EXCLUDE_KERNELS, "exclude-kernels", "GLOBS", "no kernels of such names", NULL },
+	{ OPTION_TRANSFERS, "transfers", "LIST",
+	  "only transfers of h2d, d2h, d2d and other; or none", NULL },
+	{ OPTION_MIN_TRANSFER, "min-transfer", "SIZE",
+	  "no smaller transfers; bytes, or 64K, 1.5MB, 2GiB", NULL },
 
 	{ 'r', "replay", "[DIR]", "report on a kept run; by default the newest", "Report" },
 	{ 't', "trace", NULL, "keep a full trace, and list its events", NULL },
@@ -61,7 +84,8 @@ const size_t option_count = sizeof(option_table) / sizeof(*option_table);
 void option_table_print_help(void)
 {
 	puts("Usage: iprof [options] [--] command [arguments]\n"
-	     "       iprof -r [DIR] [options]\n\n"
+	     "       iprof -r [DIR] [options]\n"
+	     "       iprof --control PID start|stop\n\n"
 	     "Runs a GPU program and prints a tally of its API calls, device time and memory traffic.");
 	for (const struct option_entry *entry = option_table; entry < option_table + option_count;
 	     entry++) {

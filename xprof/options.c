@@ -1,6 +1,7 @@
 #include "xprof/options.h"
 
 #include <getopt.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -176,6 +177,14 @@ static bool apply_tracing(struct parser *parser, int key)
 	case OPTION_LTTNG_SESSION:
 		options->lttng_session = optarg;
 		return true;
+	case OPTION_LTTNG_EVENTS:
+		if (!optarg[strspn(optarg, ", ")])
+			fail(EXIT_USAGE, "--lttng-events needs a glob, such as 'provider:*'");
+		options->lttng_events =
+			options->lttng_events ? format_text("%s,%s", options->lttng_events, optarg)
+					      : optarg;
+		parser->recording_option = entry_for(key)->name;
+		return true;
 	case 't':
 		options->listing = true;
 		return true;
@@ -192,6 +201,21 @@ static bool apply_tracing(struct parser *parser, int key)
 	default:
 		return false;
 	}
+}
+
+static void apply_control(struct parser *parser)
+{
+	const char *order = next_word(parser);
+	long pid = is_number(optarg) ? strtol(optarg, NULL, 10) : 0;
+
+	if (pid < 1 || pid > INT_MAX)
+		fail(EXIT_USAGE, "--control needs a process id, not '%s'", optarg);
+	if (strcmp(order, "start") != 0 && strcmp(order, "stop") != 0)
+		fail(EXIT_USAGE, "--control needs start or stop after the process id");
+	if (++optind < parser->argc || optind > 4)
+		fail(EXIT_USAGE, "--control takes no other option, and no command");
+	parser->options.control_pid = (int)pid;
+	parser->options.control_starts = !strcmp(order, "start");
 }
 
 static void apply(struct parser *parser, int key)
@@ -213,9 +237,12 @@ static void apply(struct parser *parser, int key)
 		options->cuda_timing = parse_cuda_timing(optarg);
 		parser->recording_option = entry_for(key)->name;
 		break;
-	case OPTION_START_PAUSED:
-		options->start_paused = true;
+	case OPTION_SUBSCRIBER:
+		ARRAY_APPEND(options->subscribers, parse_path(key, optarg));
 		parser->recording_option = entry_for(key)->name;
+		break;
+	case OPTION_CONTROL:
+		apply_control(parser);
 		break;
 	case OPTION_TRACE_OUTPUT:
 		options->trace_output = parse_path(key, optarg);
@@ -262,7 +289,8 @@ static void apply(struct parser *parser, int key)
 	case ':':
 		reject(parser, key);
 	default:
-		if (!apply_tracing(parser, key))
+		if (!apply_tracing(parser, key) &&
+		    !scoping_apply(&options->scoping, entry_for(key), optarg))
 			apply_compatible(key);
 	}
 }
@@ -271,6 +299,8 @@ static void take_operands(struct parser *parser)
 {
 	struct options *options = &parser->options;
 
+	if (options->control_pid)
+		return;
 	if (!options->replay) {
 		if (optind == parser->argc)
 			fail(EXIT_USAGE, "no command to run; see iprof --help");
@@ -282,6 +312,8 @@ static void take_operands(struct parser *parser)
 	if (optind < parser->argc)
 		fail(EXIT_USAGE, "--replay reads one run and takes no command, but '%s' was given",
 		     next_word(parser));
+	if (options->scoping.time_option)
+		parser->recording_option = options->scoping.time_option;
 	if (parser->recording_option)
 		fail(EXIT_USAGE, "--%s is for recording, and cannot be used with --replay",
 		     parser->recording_option);
@@ -293,6 +325,8 @@ const char *options_needing_trace(const struct options *options)
 		return "--trace";
 	if (options->timeline)
 		return "--timeline";
+	if (options->replay && options->scoping.work_option)
+		return format_text("--%s", options->scoping.work_option);
 	return options->from_events ? "--from-events" : NULL;
 }
 
@@ -300,6 +334,8 @@ static void check_lttng(const struct options *options)
 {
 	const char *option = options->lttng_url ? "--lttng-url" : "--lttng-session";
 
+	if (options->lttng_events && options->transport != TRANSPORT_LTTNG)
+		fail(EXIT_USAGE, "--lttng-events needs --transport lttng");
 	if (!options->lttng_url && !options->lttng_session)
 		return;
 	if (options->lttng_url && options->lttng_session)
@@ -320,6 +356,9 @@ static void check_combination(const struct options *options)
 		fail(EXIT_USAGE, "--trace lists events as text; get the tally afterwards with -r");
 	if (options->cuda_timing == CUDA_TIMING_CUPTI && !options->device_timing)
 		fail(EXIT_USAGE, "--cuda-timing cupti and --no-profile exclude each other");
+	if (!options->device_timing && (scope_has(&options->scoping.scope, GLOB_KERNELS) ||
+					scope_has(&options->scoping.scope, GLOB_EXCLUDED_KERNELS)))
+		fail(EXIT_USAGE, "--no-profile times no kernel, so there are none to filter");
 	if (options->from_events && !options->replay)
 		fail(EXIT_USAGE, "--from-events needs --replay");
 	if (!options->analysis &&

@@ -3,6 +3,8 @@
 #include <stdbool.h>
 
 #include "utils/format/control.h"
+#include "xprof/memory.h"
+#include "xprof/scoping.h"
 
 enum report_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV };
 
@@ -11,15 +13,20 @@ struct options {
 	bool replay;
 	const char *replay_directory; /* NULL for the newest run */
 
+	int control_pid; /* 0 unless all that iprof does is to switch another run */
+	bool control_starts;
+
 	const char *backends; /* NULL for the default */
 	bool device_timing;
 	enum cuda_timing cuda_timing;
-	bool start_paused;
+	struct scoping scoping;
+	ARRAY(const char *) subscribers;
 	const char *trace_output;
 	enum tracing_mode mode;
 	enum transport transport;
 	const char *lttng_url;
 	const char *lttng_session;
+	const char *lttng_events;
 
 	bool analysis;
 	bool listing;

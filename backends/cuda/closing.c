@@ -8,12 +8,12 @@
 #include "utils/device/drain.h"
 
 /* One context, or with a NULL handle a primary one and the green contexts that end with it. */
-struct scope {
+struct ending {
 	CUcontext handle;
 	CUdevice ordinal;
 };
 
-static bool is_in(const struct scope *scope, const struct cuda_context *context)
+static bool is_in(const struct ending *scope, const struct cuda_context *context)
 {
 	tracer_lock();
 
@@ -54,7 +54,7 @@ static bool is_drained(void *scope)
 	return drained;
 }
 
-static void give_up(struct scope scope, bool is_alive)
+static void give_up(struct ending scope, bool is_alive)
 {
 	if (is_alive)
 		drain_until(is_drained, &scope);
@@ -76,7 +76,7 @@ void cuda_context_ends(CUcontext handle)
 {
 	if (!handle)
 		return;
-	give_up((struct scope){ handle, 0 }, true);
+	give_up((struct ending){ handle, 0 }, true);
 	tracer_lock();
 	for (struct cuda_context *context = cuda_contexts_first(); context; context = context->next)
 		context->is_independent &= context->handle != handle;
@@ -122,7 +122,7 @@ void cuda_primary_call_begins(CUdevice ordinal)
 
 void cuda_primary_ends(CUdevice ordinal)
 {
-	give_up((struct scope){ NULL, ordinal }, true);
+	give_up((struct ending){ NULL, ordinal }, true);
 }
 
 void cuda_primary_may_end(CUdevice ordinal)
@@ -151,7 +151,7 @@ void cuda_primary_changed(const struct call *call, CUdevice ordinal, int referen
 	if (!is_active || device->primary_references < 1)
 		device->primary_references = is_active;
 	if (!is_active)
-		give_up((struct scope){ NULL, ordinal }, false);
+		give_up((struct ending){ NULL, ordinal }, false);
 }
 
 void cuda_primary_call_ends(CUdevice ordinal)

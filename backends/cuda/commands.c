@@ -72,7 +72,8 @@ static void start_timing(struct cuda_command *command, CUstream handle, bool is_
 	command->uses_cupti = uses_cupti;
 	command->cupti_call = NULL;
 	command->timer = command->stream && !uses_cupti
-				 ? cuda_timer_start(command->stream, handle, is_transfer)
+				 ? cuda_timer_start(command->stream, handle, is_transfer,
+						    !command->call->is_filtered_out)
 				 : NULL;
 	if (uses_cupti)
 		cupti_expect_call(command);

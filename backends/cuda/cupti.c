@@ -11,6 +11,7 @@
 #include "backends/cuda/cupti_library.h"
 #include "utils/base/lock.h"
 #include "utils/device/drain.h"
+#include "utils/subscribe/commands.h"
 
 /* No record says that it is a call's last, so a call is remembered until this many have followed.
  */
@@ -130,12 +131,17 @@ static void span_arrived(const struct cupti_span *span)
 	tracer_unlock();
 }
 
-static void settle(const struct submission *submission, const struct cupti_span *span,
-		   uint64_t queued_ns)
+/* It may drop the lock. */
+static void settle(struct submission *submission, const struct cupti_span *span, uint64_t queued_ns)
 {
 	if (span->work.start && span->work.end >= span->work.start)
 		submission_settle(submission, &(struct device_times){ .work = span->work,
 								      .queued = queued_ns });
+	if (commands_have_callback()) {
+		tracer_unlock();
+		commands_notify(submission);
+		tracer_lock();
+	}
 }
 
 /* A kernel that was launched through the driver's private functions, which we do not wrap. */
@@ -146,14 +152,18 @@ static void count_stray(struct cupti_span *span)
 		span->work.start && span->work.start < now ? (double)(now - span->work.start) : 0;
 	struct submission submission;
 
-	if (span->kind != SPAN_KERNEL || !toggle_is_on() ||
+	if (span->kind != SPAN_KERNEL || span->is_filtered_out || !toggle_is_on() ||
 	    (newest_forgotten && (int32_t)(span->call_number - newest_forgotten) <= 0))
 		return;
 	span->command.queue = (const void *)(uintptr_t)span->stream_number;
 	span->command.submit_ticks =
 		session_ticks() - (uint64_t)(age * (double)session->ticks_per_second / 1e9);
-	if (submission_open(&submission, &span->command))
-		settle(&submission, span, span->work.start);
+	if (!submission_open(&submission, &span->command))
+		return;
+	/* They are this thread's, and not the launching one's. */
+	submission.origin.path = NULL;
+	submission.call = 0;
+	settle(&submission, span, span->work.start);
 }
 
 static void count_part(struct cupti_call *call, struct cupti_span *span)
@@ -161,6 +171,12 @@ static void count_part(struct cupti_call *call, struct cupti_span *span)
 	struct command *command = &span->command;
 	struct submission part;
 
+	if (span->is_filtered_out) {
+		if (call->state == CALL_AWAITED)
+			submission_withdraw(&call->submission);
+		set_state(call, CALL_ANSWERED);
+		return;
+	}
 	if (span->kind != SPAN_KERNEL && span->is_in_graph) {
 		struct command transfer = *command;
 
@@ -254,10 +270,11 @@ void cupti_expect_call(struct cuda_command *command)
 void cupti_command_ends(struct cuda_command *command)
 {
 	struct cupti_call *call = command->cupti_call;
+	bool counts = command->stream && !filter_rejects(&command->command);
 
 	drain_expect_work();
 	tracer_lock();
-	if (command->stream && submission_open(&call->submission, &command->command)) {
+	if (counts && submission_open(&call->submission, &command->command)) {
 		set_state(call, CALL_AWAITED);
 		call->name = command->command.name;
 		call->awaited_by = command->stream->context;

@@ -78,13 +78,15 @@ static enum direction direction_of(CUpti_ActivityMemcpyKind kind)
 			      (record)->streamId,                 \
 			      (record)->graphNodeId != 0,         \
 			      { (record)->start, (record)->end }, \
-			      { .backend = &cuda_backend } })
+			      { .backend = &cuda_backend },       \
+			      false })
 #define COPY_SPAN_OF(record) \
 	with_bytes(SPAN_OF(SPAN_COPY, record), direction_of((record)->copyKind), (record)->bytes)
 
 static struct cupti_span with_bytes(struct cupti_span span, enum direction direction,
 				    uint64_t bytes)
 {
+	span.command.kind = COMMAND_TRANSFER;
 	span.command.direction = direction;
 	span.command.bytes = bytes;
 	return span;
@@ -95,6 +97,7 @@ static struct cupti_span kernel_span(const CUpti_ActivityKernel9 *kernel)
 	struct cupti_span span = SPAN_OF(SPAN_KERNEL, kernel);
 
 	span.command.name = name_intern(kernel->name ? kernel->name : "unnamed kernel");
+	span.command.kind = COMMAND_KERNEL;
 	span.command.has_shape = true;
 	span.command.shape =
 		(struct launch_shape){ { kernel->gridX, kernel->gridY, kernel->gridZ },
@@ -118,6 +121,7 @@ static void read_record(const CUpti_Activity *record)
 		span = with_bytes(SPAN_OF(SPAN_FILL, fill), DIRECTION_OTHER, fill->bytes);
 	else
 		return;
+	span.is_filtered_out = filter_rejects(&span.command);
 	listener->span_arrived(&span);
 }
 

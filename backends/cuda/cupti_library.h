@@ -15,6 +15,7 @@ struct cupti_span {
 	bool is_in_graph;
 	struct interval work;	/* on the monotonic clock; zeros if it had not finished */
 	struct command command; /* a kernel's name and shape, or a transfer's bytes and direction */
+	bool is_filtered_out;
 };
 
 struct cupti_listener {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "generated/cuda_functions.h"
-#include "utils/device/command.h"
+#include "utils/device/filter.h"
 #include "utils/intercept/call.h"
 
 /* The driver's own function, for the tracer's calls. NULL if the driver lacks it. */
@@ -111,6 +111,7 @@ struct cuda_place {
 #define CUDA_COPY_2D(command, copy) CUDA_COPY_LAYERS(command, copy, 1)
 #define CUDA_COPY_3D(command, copy) CUDA_COPY_LAYERS(command, copy, (copy)->Depth)
 
+void cuda_expect_copy(struct call *call, CUdeviceptr source, CUdeviceptr destination, size_t bytes);
 void cuda_transfer(struct cuda_command *command, enum direction direction, uint64_t bytes);
 void cuda_copy_between(struct cuda_command *command, struct cuda_place source,
 		       struct cuda_place destination, uint64_t bytes);

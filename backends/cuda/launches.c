@@ -13,6 +13,7 @@ void cuda_launch(struct cuda_command *command, CUfunction function, unsigned gri
 	if (!command->counts)
 		return;
 	command->command.name = cuda_kernel_name(command->call->binding->runtime, function);
+	command->command.kind = COMMAND_KERNEL;
 	command->command.has_shape = true;
 	command->command.shape =
 		(struct launch_shape){ { grid_x, grid_y, grid_z }, { block_x, block_y, block_z } };

@@ -111,6 +111,14 @@ hooks:
   - {for: [cuKernelGetFunction], after: "cuda_function_derived(pFunc, kernel)"}
   - {for: [cuModuleUnload, cuLibraryUnload], before: cuda_forget_kernels()}
 
+  # What a filter can judge before the call
+  - {for: [cuLaunch*], having: [f], before: "filter_expect_kernel(call, f)"}
+  - {for: ["cuMemcpyHto*"], before: "filter_expect_transfer(call, DIRECTION_H2D, ByteCount)"}
+  - {for: ["cuMemcpy?toH*"], before: "filter_expect_transfer(call, DIRECTION_D2H, ByteCount)"}
+  - {for: ["cuMemcpy[AD]to[AD]*", cuMemcpyPeer*], before: "filter_expect_transfer(call, DIRECTION_D2D, ByteCount)"}
+  - {for: [cuMemcpy, cuMemcpy_ptds, cuMemcpyAsync*], before: "cuda_expect_copy(call, src, dst, ByteCount)"}
+  - {for: [cuMemset*], before: "filter_expect_transfer(call, DIRECTION_OTHER, ANY_SIZE)"}
+
   # Every command starts here, also the copies of newer headers.
   - for: [cuMem*Prefetch*]
     state: cuda_command

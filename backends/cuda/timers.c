@@ -19,6 +19,7 @@ struct cuda_timer {
 	struct cuda_stream *stream;
 	CUstream handle;
 	bool holds_stream;
+	bool records;		/* if not, it only keeps its command out of other threads' times */
 	const unsigned *rivals; /* counts the commands that would come between the events */
 	unsigned rivals_at_start;
 	CUevent start;
@@ -148,7 +149,8 @@ static void count_rivals(struct cuda_timer *timer, bool is_transfer)
 	}
 }
 
-struct cuda_timer *cuda_timer_start(struct cuda_stream *stream, CUstream handle, bool is_transfer)
+struct cuda_timer *cuda_timer_start(struct cuda_stream *stream, CUstream handle, bool is_transfer,
+				    bool records)
 {
 	struct cuda_timer *timer = take(stream->context);
 
@@ -157,13 +159,14 @@ struct cuda_timer *cuda_timer_start(struct cuda_stream *stream, CUstream handle,
 	timer->stream = stream;
 	timer->handle = handle;
 	timer->result = POLL_RUNNING;
-	if (unlikely(!timer->start || !timer->end) && !create_events(timer)) {
+	timer->records = records;
+	if (unlikely(!timer->start || !timer->end) && records && !create_events(timer)) {
 		discard(timer);
 		return NULL;
 	}
 	timer->holds_stream = hold(stream);
 	count_rivals(timer, is_transfer);
-	if (CUDA(timer->runtime, cuEventRecord)(timer->start, handle)) {
+	if (records && CUDA(timer->runtime, cuEventRecord)(timer->start, handle)) {
 		cuda_timer_cancel(timer);
 		return NULL;
 	}
@@ -198,6 +201,11 @@ static bool record_in_legacy_stream(const struct cuda_timer *timer)
 
 bool cuda_timer_stop(struct cuda_timer *timer)
 {
+	if (unlikely(!timer->records)) {
+		cuda_timer_cancel(timer);
+		return false;
+	}
+
 	bool recorded = !timer->holds_stream && timer->handle == CU_STREAM_LEGACY
 				? record_in_legacy_stream(timer)
 				: !CUDA(timer->runtime, cuEventRecord)(timer->end, timer->handle);
@@ -253,7 +261,7 @@ static enum poll_result read_events(struct cuda_timer *timer, uint64_t submit_ti
 		return POLL_UNTIMED;
 	/* Placing costs a second call, and a tally needs it only to count overlapping work once. */
 	times->ran_alone =
-		!session_keeps_events &&
+		!session_reports &&
 		!__atomic_load_n(&timer->context->device->has_several_streams, __ATOMIC_RELAXED);
 	times->queued = times->work.start = times->ran_alone ? 0 : place_start(timer, submit_ticks);
 	times->work.end = times->work.start + (uint64_t)nanoseconds(elapsed);

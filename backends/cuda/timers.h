@@ -4,7 +4,8 @@
 #include "backends/cuda/contexts.h"
 
 /* Records the first event. NULL if that cannot be done. A transfer's call may block for long. */
-struct cuda_timer *cuda_timer_start(struct cuda_stream *stream, CUstream handle, bool is_transfer);
+struct cuda_timer *cuda_timer_start(struct cuda_stream *stream, CUstream handle, bool is_transfer,
+				    bool records);
 /* Records the second. After a failure the timer has gone back to the pool. */
 bool cuda_timer_stop(struct cuda_timer *timer);
 void cuda_timer_submit(struct cuda_timer *timer, const struct command *command);

@@ -16,14 +16,15 @@ void cuda_transfer(struct cuda_command *command, enum direction direction, uint6
 	whole->direction =
 		!whole->bytes || whole->direction == direction ? direction : DIRECTION_OTHER;
 	whole->bytes += bytes;
+	whole->kind = COMMAND_TRANSFER;
 }
 
 /* Managed memory counts as the device's. Unlike cuPointerGetAttribute, this fails for no address.
  */
-static bool is_on_device(const struct cuda_command *command, struct cuda_place place)
+static bool is_on_device(const struct call *call, struct cuda_place place)
 {
 	__typeof__(&cuPointerGetAttributes) query =
-		CUDA(command->call->binding->runtime, cuPointerGetAttributes);
+		CUDA(call->binding->runtime, cuPointerGetAttributes);
 	CUpointer_attribute attribute = CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
 	unsigned type = 0;
 
@@ -33,13 +34,24 @@ static bool is_on_device(const struct cuda_command *command, struct cuda_place p
 	       type != CU_MEMORYTYPE_HOST;
 }
 
+void cuda_expect_copy(struct call *call, CUdeviceptr source, CUdeviceptr destination, size_t bytes)
+{
+	const struct cuda_place from = { CU_MEMORYTYPE_UNIFIED, source };
+	const struct cuda_place to = { CU_MEMORYTYPE_UNIFIED, destination };
+
+	if (call->kept && scope_filters_transfers(&session->scope))
+		filter_expect_transfer(
+			call, direction_between(is_on_device(call, from), is_on_device(call, to)),
+			bytes);
+}
+
 void cuda_copy_between(struct cuda_command *command, struct cuda_place source,
 		       struct cuda_place destination, uint64_t bytes)
 {
 	if (command->counts)
 		cuda_transfer(command,
-			      direction_between(is_on_device(command, source),
-						is_on_device(command, destination)),
+			      direction_between(is_on_device(command->call, source),
+						is_on_device(command->call, destination)),
 			      bytes);
 }
 

@@ -30,7 +30,7 @@ static bool read_times(struct runtime *runtime, cl_event event, struct device_ti
 	if (query(event, CL_PROFILING_COMMAND_END, sizeof(cl_ulong), &times->work.end, NULL) ||
 	    query(event, CL_PROFILING_COMMAND_START, sizeof(cl_ulong), &times->work.start, NULL))
 		return false;
-	if (session_keeps_events &&
+	if (session_reports &&
 	    query(event, CL_PROFILING_COMMAND_QUEUED, sizeof(cl_ulong), &times->queued, NULL))
 		times->queued = times->work.start;
 	return true;
@@ -85,8 +85,9 @@ void opencl_marker_begin(const struct call *call, struct opencl_command *command
 	if (!call->kept)
 		return;
 	command->own_event = NULL;
-	command->moves_data = false;
-	command->wants_timing = session->device_timing && can_time(call->binding->runtime);
+
+	command->wants_timing = session->device_timing && !call->is_filtered_out &&
+				can_time(call->binding->runtime);
 	command_init(&command->command, &opencl_backend);
 }
 
@@ -140,7 +141,7 @@ void opencl_command_end(struct opencl_command *command, cl_command_queue handle,
 		command->command.submit_ticks = call->start_ticks;
 		if (!command->command.name)
 			command->command.name = call_interned_name(call);
-		if (command->moves_data)
+		if (command->command.kind == COMMAND_TRANSFER)
 			command_count_traffic(&command->command, command->command.bytes);
 		if (session->device_timing && !(command->wants_timing && event && *event &&
 						time_command(command, handle, *event)))

@@ -3,7 +3,7 @@
 
 #include "generated/opencl_functions.h"
 #include "utils/device/allocations.h"
-#include "utils/device/command.h"
+#include "utils/device/filter.h"
 #include "utils/device/kernel_names.h"
 #include "utils/intercept/call.h"
 
@@ -33,7 +33,7 @@ struct opencl_command {
 	cl_event own_event;
 	bool wants_timing;
 	bool blocking;
-	bool moves_data;
+
 	struct command command;
 };
 

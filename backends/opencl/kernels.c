@@ -40,6 +40,7 @@ void opencl_launch(struct opencl_command *command, cl_kernel kernel, cl_uint dim
 	if (!command->call->kept || !session->device_timing)
 		return;
 	command->command.name = kernel_name(command->call->binding->runtime, kernel, ask_runtime);
+	command->command.kind = COMMAND_KERNEL;
 	command->command.has_shape = true;
 	copy_sizes(shape->global, global, dimensions);
 	copy_sizes(shape->local, local, dimensions);

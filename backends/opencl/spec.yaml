@@ -166,6 +166,14 @@ hooks:
   - for: [clEnqueueWaitForEvents, clEnqueueWaitSemaphoresKHR]
     before: opencl_depends_on(1)
 
+  # What a filter can judge before the call
+  - {for: [clEnqueueNDRangeKernel, clEnqueueTask], before: "filter_expect_kernel(call, kernel)"}
+  - {for: [clEnqueueReadBuffer], before: "filter_expect_transfer(call, DIRECTION_D2H, size)"}
+  - {for: [clEnqueueWriteBuffer], before: "filter_expect_transfer(call, DIRECTION_H2D, size)"}
+  - {for: [clEnqueueCopyBuffer], before: "filter_expect_transfer(call, DIRECTION_D2D, size)"}
+  - {for: ["clEnqueue*Fill*"], having: [size], before: "filter_expect_transfer(call, DIRECTION_OTHER, size)"}
+  - {for: [clEnqueueSVMMemcpy*, clEnqueueMemcpyINTEL], before: "filter_expect_copy(call, src_ptr, dst_ptr, size)"}
+
   # Every command starts here, also those of newer headers.
   - for: [clEnqueue*]
     having: [event, event_wait_list]

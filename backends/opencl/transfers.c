@@ -15,7 +15,7 @@ uint64_t opencl_region_bytes(const struct call *call, cl_mem image, const size_t
 
 void opencl_transfer(struct opencl_command *command, enum direction direction, uint64_t bytes)
 {
-	command->moves_data = true;
+	command->command.kind = COMMAND_TRANSFER;
 	command->command.bytes = bytes;
 	command->command.direction = direction;
 }

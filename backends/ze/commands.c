@@ -189,7 +189,7 @@ static void choose_event(struct ze_command *command, ze_event_handle_t *signal)
 {
 	struct ze_list *list = command->list;
 	struct ze_event *theirs = *signal ? ze_application_event(*signal) : NULL;
-	bool wants_times = command->counts && !list->may_change;
+	bool wants_times = command->counts && !list->may_change && !command->call->is_filtered_out;
 
 	if (theirs && theirs->kind == EVENT_TIMESTAMPED) {
 		command->is_timed = make_way(list, theirs, false) && wants_times;
@@ -213,8 +213,8 @@ void ze_command_begins(const struct call *call, struct ze_command *command,
 	command->call = call;
 	command->source = command->displaced = NULL;
 	command->reading = NULL;
-	command->is_timed = command->description.moves_data = false;
-	command_init(&command->description.command, &ze_backend);
+	command->is_timed = false;
+	command_init(&command->description, &ze_backend);
 	ze_lock();
 
 	struct ze_list *list = ze_list_find(list_handle);
@@ -287,8 +287,8 @@ void ze_command_ends(struct ze_command *command, ze_result_t *result)
 	if (list && command->displaced)
 		*result = ZE(list->context->runtime, zeCommandListAppendSignalEvent)(
 			list->handle, command->displaced->handle);
-	if (command->counts && !command->description.command.name)
-		command->description.command.name = call_interned_name(command->call);
+	if (command->counts && !command->description.name)
+		command->description.name = call_interned_name(command->call);
 	if (is_recorded || command->source) {
 		ze_lock();
 		if (command->displaced && !is_recorded)

@@ -112,7 +112,7 @@ static NOT_INLINE void take_sample(struct runtime *runtime, struct ze_device *de
 void ze_device_convert(struct runtime *runtime, struct ze_device *device, struct interval ticks,
 		       uint64_t submit_ticks, struct device_times *times)
 {
-	if (!device->work_may_overlap && !session_keeps_events) {
+	if (!device->work_may_overlap && !session_reports) {
 		counter_measure(&device->counter, ticks, times);
 		return;
 	}

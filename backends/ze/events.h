@@ -63,7 +63,7 @@ struct ze_reading {
 	struct ze_event *source; /* NULL once the result is known */
 	enum poll_result result;
 	struct interval ticks;
-	struct ze_description description;
+	struct command description;
 	/* The stand-ins that the command reads, if it is a query. */
 	struct ze_event **held;
 	size_t held_count;
@@ -109,5 +109,5 @@ struct ze_event *ze_known_event(ze_event_handle_t handle);
 struct ze_reading *ze_reading_make(const struct ze_list *runner);
 void ze_reading_discard(struct ze_reading *reading);
 /* Counts the command. `runner` and `reading` may be NULL. Must not have the backend's lock. */
-void ze_submit(struct ze_list *runner, struct ze_description *description,
-	       struct ze_reading *reading, uint64_t submit_ticks);
+void ze_submit(struct ze_list *runner, struct command *command, struct ze_reading *reading,
+	       uint64_t submit_ticks);

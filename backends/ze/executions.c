@@ -199,7 +199,7 @@ void ze_execution_ends(struct ze_execution *execution)
 			"%s",
 			"Level Zero lists ran on a queue that iprof did not see made, so their commands are not counted");
 	for (struct ze_reading *reading = execution->readings, *next; reading; reading = next) {
-		struct ze_description description = reading->description;
+		struct command description = reading->description;
 
 		next = reading->next;
 		ze_submit(execution->runner, &description, reading, execution->call->start_ticks);

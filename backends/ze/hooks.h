@@ -3,16 +3,11 @@
 
 #include "generated/ze_functions.h"
 #include "utils/device/allocations.h"
-#include "utils/device/command.h"
+#include "utils/device/filter.h"
 #include "utils/intercept/call.h"
 
 /* The loader's own function, for the tracer's calls. NULL if the loader lacks it. */
 #define ZE(runtime, function) REAL(&(runtime)->functions[ID_##function], function)
-
-struct ze_description {
-	struct command command;
-	bool moves_data;
-};
 
 /* look_ups.c */
 
@@ -80,7 +75,7 @@ struct ze_command {
 	struct ze_event *displaced; /* the application's event, if ours took its place */
 	struct ze_reading *reading; /* in an immediate list */
 	size_t first_hold;	    /* the steps that such a list had before */
-	struct ze_description description;
+	struct command description;
 };
 
 void ze_capture_begins(void);

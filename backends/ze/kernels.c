@@ -59,7 +59,7 @@ void ze_launch_begins(const struct call *call, struct ze_command *command,
 	struct group_size size = set ? *set : (struct group_size){ 0, 0, 0 };
 
 	ze_unlock();
-	command->description.command.shape =
+	command->description.shape =
 		(struct launch_shape){ { 0, 0, 0 }, { size.x, size.y, size.z } };
 }
 
@@ -78,11 +78,12 @@ static void copy_three(uint64_t to[3], const void *numbers)
 void ze_launch(struct ze_command *command, ze_kernel_handle_t kernel, const void *groups,
 	       const void *size)
 {
-	struct command *described = &command->description.command;
+	struct command *described = &command->description;
 
 	if (!command->counts || !session->device_timing)
 		return;
 	described->name = kernel_name(command->call->binding->runtime, kernel, ask_for_name);
+	described->kind = COMMAND_KERNEL;
 	described->has_shape = true;
 	copy_three(described->shape.global, groups);
 	copy_three(described->shape.local, size);

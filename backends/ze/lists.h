@@ -14,7 +14,7 @@ struct ze_step {
 		*copy; /* of the event's times, if a later step or this reset overwrites them */
 	struct ze_event *displaced; /* the application's event, for which `event` stands in */
 	bool is_timed;
-	struct ze_description description;
+	struct command description;
 };
 
 /* Never freed. It serves each queue or list that has had this handle in turn. */

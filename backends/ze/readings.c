@@ -73,15 +73,14 @@ static void end_polls(void *event)
 	ze_unlock();
 }
 
-void ze_submit(struct ze_list *runner, struct ze_description *description,
-	       struct ze_reading *reading, uint64_t submit_ticks)
+void ze_submit(struct ze_list *runner, struct command *command, struct ze_reading *reading,
+	       uint64_t submit_ticks)
 {
 	static const struct timer_ops ops = { poll_reading, release_reading, begin_polls, end_polls,
 					      NULL };
-	struct command *command = &description->command;
 
 	command->submit_ticks = submit_ticks;
-	if (description->moves_data)
+	if (command->kind == COMMAND_TRANSFER)
 		command_count_traffic(command, command->bytes);
 	if (!session->device_timing || !runner || !reading) {
 		if (session->device_timing)

@@ -94,6 +94,11 @@ hooks:
     after: ze_execution_ends(state)
     failed: ze_execution_failed(state)
 
+  # What a filter can judge before the call
+  - {for: [zeCommandListAppendLaunch*], having: [hKernel], before: "filter_expect_kernel(call, hKernel)"}
+  - {for: [zeCommandListAppendMemoryCopy*], having: [size], before: "filter_expect_copy(call, srcptr, dstptr, size)"}
+  - {for: [zeCommandListAppendMemoryFill*], before: "filter_expect_transfer(call, DIRECTION_OTHER, size)"}
+
   # Every command starts here, also those of newer headers.
   - for: &launches [zeCommandListAppendLaunchKernel*, zeCommandListAppendLaunchCooperativeKernel]
     state: ze_command

@@ -96,9 +96,9 @@ void ze_image_ends(ze_image_handle_t image)
 
 void ze_transfer(struct ze_command *command, enum direction direction, uint64_t bytes)
 {
-	command->description.moves_data = true;
-	command->description.command.direction = direction;
-	command->description.command.bytes = bytes;
+	command->description.kind = COMMAND_TRANSFER;
+	command->description.direction = direction;
+	command->description.bytes = bytes;
 }
 
 void ze_copy(struct ze_command *command, const void *source, const void *destination,

@@ -37,6 +37,7 @@ void abacus_submitted(const struct call *call, const char *name, const abacus_jo
 		return;
 	command_init(&command, &abacus_backend);
 	command.name = name_intern(name);
+	command.kind = COMMAND_KERNEL;
 	command.device = device_of(NULL, NULL, "Abacus");
 	command.submit_ticks = call->start_ticks;
 	if (command.device)

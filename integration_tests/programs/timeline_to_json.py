@@ -24,7 +24,10 @@ for packet in trace.packet:
     if not packet.HasField("track_event"):
         continue
     event = packet.track_event
-    if event.type == TrackEvent.TYPE_SLICE_BEGIN:
+    if event.type == TrackEvent.TYPE_COUNTER:
+        slices.append({"track": tracks[event.track_uuid], "value": event.double_counter_value})
+        continue
+    if event.type != TrackEvent.TYPE_SLICE_END:
         current = {
             "track": tracks[event.track_uuid],
             "name": names[event.name_iid],
@@ -34,7 +37,10 @@ for packet in trace.packet:
             "args": {},
         }
         slices.append(current)
-        open_slices[event.track_uuid].append(current)
+        if event.type == TrackEvent.TYPE_INSTANT:
+            current["end"] = packet.timestamp
+        else:
+            open_slices[event.track_uuid].append(current)
     else:
         current = open_slices[event.track_uuid].pop()
         current["end"] = packet.timestamp

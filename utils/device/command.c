@@ -1,6 +1,7 @@
 #include "utils/device/command.h"
 
 #include "utils/base/lock.h"
+#include "utils/device/filter.h"
 #include "utils/device/submission.h"
 #include "utils/record/command_rows.h"
 #include "utils/record/row.h"
@@ -8,6 +9,9 @@
 
 void command_count_traffic(const struct command *command, uint64_t bytes)
 {
+	if (unlikely(session_filters_work) &&
+	    !scope_keeps_transfer(&session->scope, command->direction, bytes))
+		return;
 	tracer_lock();
 
 	struct counter_row *row = command_row(RECORD_TRAFFIC, command);
@@ -21,8 +25,9 @@ void command_count_traffic(const struct command *command, uint64_t bytes)
 
 void command_count_untimed(const struct command *command)
 {
+	if (filter_rejects(command))
+		return;
 	tracer_lock();
-
 	submission_open(&(struct submission){ 0 }, command);
 	tracer_unlock();
 }

@@ -13,6 +13,7 @@ struct command {
 	const void *queue;
 	uint64_t submit_ticks;
 	uint64_t bytes;
+	enum command_kind kind;
 	enum direction direction;
 	bool has_shape;
 	struct launch_shape shape;
@@ -26,6 +27,7 @@ static inline void command_init(struct command *command, const struct backend *b
 	command->device = NULL;
 	command->queue = NULL;
 	command->bytes = 0;
+	command->kind = COMMAND_OTHER;
 	command->direction = DIRECTION_OTHER;
 	command->has_shape = false;
 }
@@ -36,6 +38,8 @@ static inline enum direction direction_between(bool from_device, bool to_device)
 		return to_device ? DIRECTION_D2D : DIRECTION_D2H;
 	return to_device ? DIRECTION_H2D : DIRECTION_OTHER;
 }
+
+/* These two, and pending_submit(), pass over what the filter rejects. */
 
 /* Counts bytes that the runtime has agreed to move. */
 void command_count_traffic(const struct command *command, uint64_t bytes);

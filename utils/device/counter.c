@@ -38,7 +38,7 @@ static uint64_t nanoseconds(const struct device_counter *counter, int64_t ticks)
 
 bool counter_needs_sample(const struct device_counter *counter, uint64_t submit_ticks)
 {
-	uint64_t needed_at = session_keeps_events ? session_ticks() : submit_ticks;
+	uint64_t needed_at = session_reports ? session_ticks() : submit_ticks;
 
 	return !counter->sample.host_ticks ||
 	       (int64_t)(needed_at - counter->sample.host_ticks) > (int64_t)counter->sample_life;
@@ -53,9 +53,9 @@ void counter_add_sample(struct device_counter *counter, uint64_t ticks, uint64_t
 				      ticks };
 	double base = (double)(int64_t)(new.host_ticks - old.host_ticks);
 	/* The first is short, since until the second the drift is not known. */
-	double life_ns = !session_keeps_events ? TALLY_SAMPLE_LIFE_NS
-			 : old.host_ticks      ? TRACE_SAMPLE_LIFE_NS
-					       : SHORTEST_BASE_NS;
+	double life_ns = !session_reports ? TALLY_SAMPLE_LIFE_NS
+			 : old.host_ticks ? TRACE_SAMPLE_LIFE_NS
+					  : SHORTEST_BASE_NS;
 	double wrap_ns = (double)mask_of(counter->command_bits) * counter->ns_per_tick;
 	uint64_t mask = mask_of(counter->bits);
 

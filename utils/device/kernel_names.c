@@ -19,16 +19,21 @@ void kernel_names_forget(const void *handle)
 	tracer_unlock();
 }
 
-static NOT_INLINE struct name *look_up(struct runtime *runtime, void *handle, kernel_namer *ask)
+struct name *kernel_name_if_known(const void *handle)
 {
-	if (!handle)
-		return NULL;
 	tracer_lock();
 
 	struct name *name = handle_map_get(&names, (uintptr_t)handle);
 
 	tracer_unlock();
-	if (!name && (name = ask(runtime, handle))) {
+	return name;
+}
+
+static NOT_INLINE struct name *look_up(struct runtime *runtime, void *handle, kernel_namer *ask)
+{
+	struct name *name = kernel_name_if_known(handle);
+
+	if (handle && !name && (name = ask(runtime, handle))) {
 		tracer_lock();
 		handle_map_put(&names, (uintptr_t)handle, name);
 		tracer_unlock();

@@ -7,5 +7,8 @@ struct runtime;
 typedef struct name *kernel_namer(struct runtime *runtime, void *handle);
 struct name *kernel_name(struct runtime *runtime, void *handle, kernel_namer *ask);
 
+/* Without asking, for a handle that may be stale. */
+struct name *kernel_name_if_known(const void *handle);
+
 /* For when a handle, or with NULL any, may come to mean another kernel. */
 void kernel_names_forget(const void *handle);

@@ -7,9 +7,11 @@
 
 #include "utils/base/lock.h"
 #include "utils/device/drain.h"
+#include "utils/device/filter.h"
 #include "utils/device/pending_list.h"
 #include "utils/intercept/guard.h"
 #include "utils/intercept/runtime.h"
+#include "utils/subscribe/commands.h"
 
 /* A program that never waits is harvested at every so many submissions. */
 #define HARVEST_PERIOD 256
@@ -120,13 +122,30 @@ static void release_event(const struct timer *timer)
 	guard_restore(timer->runtime->backend, guard);
 }
 
+static struct pending *reversed(struct pending *list)
+{
+	struct pending *result = NULL;
+
+	for (struct pending *next; list; list = next) {
+		next = list->next;
+		list->next = result;
+		result = list;
+	}
+	return result;
+}
+
 static void unlock_and_release(struct pending *finished)
 {
 	tracer_unlock();
 	if (!finished)
 		return;
-	for (struct pending *pending = finished; pending; pending = pending->next)
+	/* Subscribers get a queue's commands in the order of their submission. */
+	if (commands_have_callback())
+		finished = reversed(finished);
+	for (struct pending *pending = finished; pending; pending = pending->next) {
 		release_event(&pending->timer);
+		commands_notify(&pending->submission);
+	}
 	tracer_lock();
 	for (struct pending *next; finished; finished = next) {
 		next = finished->next;
@@ -194,6 +213,10 @@ void pending_submit(struct pending_queue *queue, const struct command *command,
 	static unsigned submissions;
 	struct pending *finished = NULL;
 
+	if (filter_rejects(command)) {
+		release_event(timer);
+		return;
+	}
 	drain_expect_work();
 	tracer_lock();
 

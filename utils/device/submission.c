@@ -1,9 +1,11 @@
 #include "utils/device/submission.h"
 
+#include "utils/annotate/paths.h"
 #include "utils/device/devices.h"
 #include "utils/record/command_rows.h"
 #include "utils/record/row.h"
 #include "utils/record/session.h"
+#include "utils/subscribe/correlation.h"
 
 bool submission_open(struct submission *submission, const struct command *command)
 {
@@ -15,7 +17,11 @@ bool submission_open(struct submission *submission, const struct command *comman
 	*submission = (struct submission){ row,
 					   command->device,
 					   command->submit_ticks,
-					   { command->queue, command->bytes, 0, 0 } };
+					   { command->queue, command->bytes, 0, 0, command->kind,
+					     path_now() },
+					   correlation.ended_call,
+					   0,
+					   0 };
 	if (session_keeps_events)
 		event_submit(row, &submission->origin);
 	return true;
@@ -34,12 +40,21 @@ bool submission_open_part(struct submission *part, const struct command *command
 	part->row = row;
 	part->device = command->device;
 	part->origin.bytes = command->bytes;
+	part->origin.kind = command->kind;
 	if (session_keeps_events && !is_first)
-		event_submit(row, &(struct command_origin){ 0 });
+		event_submit(row, &(struct command_origin){ .bytes = command->bytes,
+							    .kind = command->kind });
 	return true;
 }
 
-void submission_settle(const struct submission *submission, const struct device_times *times)
+void submission_withdraw(const struct submission *whole)
+{
+	whole->row->submitted--;
+	if (session_keeps_events)
+		event_withdraw(whole->row);
+}
+
+void submission_settle(struct submission *submission, const struct device_times *times)
 {
 	struct device *device = submission->device;
 	uint64_t duration = times->work.end - times->work.start;
@@ -47,11 +62,15 @@ void submission_settle(const struct submission *submission, const struct device_
 					 : device_add_work(device, times->work, submission->ticks);
 
 	row_add(submission->row, duration);
+	path_add_device_time(submission->origin.path, duration);
+	if (!session_reports)
+		return;
+	submission->duration_ns = duration;
+	submission->start_ticks = times->start_ticks
+					  ? times->start_ticks
+					  : device_start_on_host(device, submission->ticks,
+								 times->queued, times->work.start);
 	if (session_keeps_events)
 		event_command(submission->row, &submission->origin, submission->ticks,
-			      times->start_ticks
-				      ? times->start_ticks
-				      : device_start_on_host(device, submission->ticks,
-							     times->queued, times->work.start),
-			      duration, busy);
+			      submission->start_ticks, duration, busy);
 }

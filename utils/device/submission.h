@@ -8,11 +8,11 @@
 /* Nanoseconds on the device's clock. */
 struct device_times {
 	struct interval work;
-	/* A moment as soon as known after the submitting call began; only for a run with events. */
+	/* A moment as soon as known after the submitting call began; only if session_reports. */
 	uint64_t queued;
 	/* Its start on the host's clock, or 0 if that is to be estimated from `queued`. */
 	uint64_t start_ticks;
-	/* Nothing overlapped it, so only its length is given. Never in a run with events. */
+	/* Nothing overlapped it, so only its length is given. Never if session_reports. */
 	bool ran_alone;
 };
 
@@ -20,7 +20,11 @@ struct submission {
 	struct counter_row *row;
 	struct device *device;
 	uint64_t ticks;
-	struct command_origin origin; /* only if the run keeps events */
+	struct command_origin origin;
+	/* For subscribers. */
+	uint64_t call;
+	uint64_t start_ticks; /* 0 until it is settled */
+	uint64_t duration_ns;
 };
 
 /* All need the tracer's lock. A false one has counted the loss, and has nothing to settle. */
@@ -28,4 +32,6 @@ bool submission_open(struct submission *submission, const struct command *comman
 /* For one of the commands that a submission turned out to be. The first takes the whole's place. */
 bool submission_open_part(struct submission *part, const struct command *command,
 			  const struct submission *whole, bool is_first);
-void submission_settle(const struct submission *submission, const struct device_times *times);
+/* For a whole that had only parts that the filter rejects. */
+void submission_withdraw(const struct submission *whole);
+void submission_settle(struct submission *submission, const struct device_times *times);

@@ -2,13 +2,11 @@
 
 #include "utils/base/checked_copy.h"
 #include "utils/record/session.h"
+#include "utils/subscribe/calls.h"
 
 /* The most bytes that are kept of what one pointer leads to. */
 #define USUAL_CAP 1024
 #define FULL_CAP 65536
-/* No read crosses this boundary unasked, so the end of a string is found before an unmapped page.
- */
-#define SMALLEST_PAGE 4096
 
 struct captured {
 	enum capture state;
@@ -50,9 +48,8 @@ static struct captured capture_until_zero(char *to, const char *from, size_t siz
 			return (struct captured){ CAPTURE_CUT, count, count * size };
 		}
 		while (copied < at + size) {
-			size_t piece = SMALLEST_PAGE - (uintptr_t)(from + copied) % SMALLEST_PAGE;
+			size_t piece = checked_copy_piece(from + copied, cap - copied);
 
-			piece = piece < cap - copied ? piece : cap - copied;
 			if (!checked_copy(to + copied, from + copied, piece))
 				return (struct captured){ CAPTURE_UNREADABLE, 0, 0 };
 			copied += piece;
@@ -172,7 +169,7 @@ static NOT_INLINE char *put_pointee(char *at, const struct event_layout *layout,
 	return at + POINTER_HEAD_SIZE + captured.bytes;
 }
 
-char *call_event_begin(const struct event_layout *layout, const uint64_t *words, bool failed)
+static char *begin(const struct event_layout *layout, const uint64_t *words, bool failed)
 {
 	size_t cap = session->mode == MODE_FULL ? FULL_CAP : USUAL_CAP;
 	const struct event_field *end = layout->fields + layout->field_count;
@@ -190,4 +187,20 @@ char *call_event_begin(const struct event_layout *layout, const uint64_t *words,
 			at = put_pointee(at, layout, field, words, cap);
 	}
 	return at;
+}
+
+char *call_report_entry(const struct event_layout *layout, uint64_t *words)
+{
+	if (session_has_subscribers)
+		calls_notify_entry(layout->id, words);
+	return session_keeps_events ? begin(layout, words, false) : NULL;
+}
+
+void call_report_exit(const struct event_layout *layout, const uint64_t *words, bool failed,
+		      uint64_t start_ticks, uint64_t stop_ticks)
+{
+	if (session_keeps_events)
+		call_event_commit(begin(layout, words, failed), stop_ticks);
+	if (session_has_subscribers)
+		calls_notify_exit(layout->id, words, start_ticks, stop_ticks);
 }

@@ -3,13 +3,11 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "utils/base/lock.h"
 #include "utils/format/packets.h"
-#include "utils/intercept/objects.h"
+#include "utils/intercept/add_on.h"
 #include "utils/record/session.h"
 
 const struct lttng_add_on *lttng;
@@ -17,21 +15,14 @@ const struct lttng_add_on *lttng;
 static lttng_emitter *emitters[1 + BACKEND_COUNT];
 static bool tried[1 + BACKEND_COUNT];
 
-/* Threads that come here together each open it, which the dynamic linker makes safe. */
 static void *load(const char *api, const char *symbol)
 {
-	struct object tracer;
-	char *path;
+	char file[64];
 
-	if (!object_at(lttng_open_if_wanted, &tracer) ||
-	    asprintf(&path, "%.*s" LTTNG_ADD_ON_FILE, (int)(basename(tracer.path) - tracer.path),
-		     tracer.path, api) < 0)
-		return NULL;
+	snprintf(file, sizeof(file), LTTNG_ADD_ON_FILE, api);
 
-	void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
-	void *found = library ? libc_dlsym(library, symbol) : NULL;
+	void *found = add_on_find(file, symbol);
 
-	free(path);
 	if (!found)
 		dprintf(STDERR_FILENO, "THAPI: events of process %d are lost: %s\n", getpid(),
 			dlerror());

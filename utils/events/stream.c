@@ -20,6 +20,9 @@
 #define FIRST_PACKET (16u << 10)
 #define LARGEST_PACKET (8u << 20)
 
+/* More than the numbers of any of the tracer's own events take. */
+#define NUMBERS_SIZE 192
+
 #ifndef MADV_POPULATE_WRITE
 #define MADV_POPULATE_WRITE 23
 #endif
@@ -211,6 +214,20 @@ char *stream_begin(uint16_t id, size_t size)
 	}
 	memcpy(stream->next, &id, sizeof(id));
 	return stream->next + EVENT_HEADER_SIZE;
+}
+
+char *stream_begin_with_texts(uint16_t id, const char *const *texts)
+{
+	size_t size = NUMBERS_SIZE;
+
+	for (const char *const *text = texts; *text; text++)
+		size += strlen(*text) + 1;
+
+	char *at = stream_begin(id, size);
+
+	for (; at && *texts; texts++)
+		at = stpcpy(at, *texts) + 1;
+	return at;
 }
 
 void stream_commit(char *fields_end, uint64_t ticks)

@@ -27,6 +27,9 @@ struct stream {
  * loss counted, if there is no room. Otherwise stream_commit() must follow.
  */
 char *stream_begin(uint16_t id, size_t size);
+/* Likewise, with the texts, up to a NULL, as its first fields, and room for some numbers after
+ * them. */
+char *stream_begin_with_texts(uint16_t id, const char *const *texts);
 void stream_commit(char *fields_end, uint64_t ticks);
 
 /* When its thread ends, and in a forked child. The next event starts a new packet. */

@@ -1,29 +1,16 @@
 #include "utils/events/tracer_events.h"
 
+#include "utils/annotate/paths.h"
 #include "utils/events/stream.h"
 #include "utils/record/counter_file.h"
 #include "utils/record/session.h"
 #include "utils/record/thread.h"
 
-/* More than the numbers of any of these events take. */
-#define NUMBERS_SIZE 192
-
-static const char *name_at(uint32_t offset)
-{
-	return ((const struct name_record *)counter_file_at(offset))->text;
-}
-
 static char *begin_with_names(uint16_t id, const struct counter_row *row, const char *third)
 {
-	const char *backend = name_at(row->backend);
-	const char *name = name_at(row->name);
-	char *at = stream_begin(id, strlen(backend) + strlen(name) + (third ? strlen(third) : 0) +
-					    NUMBERS_SIZE);
-
-	if (!at)
-		return NULL;
-	at = stpcpy(stpcpy(at, backend) + 1, name) + 1;
-	return third ? stpcpy(at, third) + 1 : at;
+	return stream_begin_with_texts(id, (const char *[]){ counter_file_name_at(row->backend),
+							     counter_file_name_at(row->name), third,
+							     NULL });
 }
 
 void event_toggle(bool on)
@@ -44,6 +31,17 @@ void event_submit(const struct counter_row *row, struct command_origin *origin)
 	origin->stream = stream->id;
 	origin->vtid = stream->vtid;
 	if (at)
+		stream_commit(
+			put_number(put_number(put_number(at, row->direction, 1), origin->bytes, 8),
+				   origin->kind, 1),
+			session_ticks());
+}
+
+void event_withdraw(const struct counter_row *row)
+{
+	char *at = begin_with_names(EVENT_WITHDRAW, row, NULL);
+
+	if (at)
 		stream_commit(at, session_ticks());
 }
 
@@ -61,7 +59,7 @@ void event_command(const struct counter_row *row, const struct command_origin *o
 		   uint64_t busy_ns)
 {
 	const struct device_record *device = counter_file_at(row->device);
-	char *at = begin_with_names(EVENT_COMMAND, row, name_at(device->name));
+	char *at = begin_with_names(EVENT_COMMAND, row, counter_file_name_at(device->name));
 	bool has_shape = row->head.units > 1;
 
 	if (!at)
@@ -82,5 +80,6 @@ void event_command(const struct counter_row *row, const struct command_origin *o
 		memcpy(at, row + 1, sizeof(struct launch_shape));
 	else
 		memset(at, 0, sizeof(struct launch_shape));
-	stream_commit(at + sizeof(struct launch_shape), session_ticks());
+	at = put_number(at + sizeof(struct launch_shape), origin->kind, 1);
+	stream_commit(put_number(at, origin->path ? origin->path->id : 0, 4), session_ticks());
 }

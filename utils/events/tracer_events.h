@@ -1,4 +1,4 @@
-/* The events of utils/format/tracer_schema.json.  */
+/* The toggle's and devices' events of utils/format/tracer_schema.json. */
 #pragma once
 
 #include "utils/device/busy.h"
@@ -10,6 +10,8 @@ struct command_origin {
 	uint64_t bytes;
 	uint64_t stream;
 	uint32_t vtid;
+	enum command_kind kind;
+	const struct path *path;
 };
 
 void event_toggle(bool on);
@@ -17,6 +19,7 @@ void event_toggle(bool on);
 /* These are for a run that keeps events, and need the tracer's lock. Names, device and shape are
  * the row's, so the tallies agree. */
 void event_submit(const struct counter_row *row, struct command_origin *origin);
+void event_withdraw(const struct counter_row *row);
 void event_traffic(const struct counter_row *row, uint64_t bytes);
 void event_command(const struct counter_row *row, const struct command_origin *origin,
 		   uint64_t submit_ticks, uint64_t start_ticks, uint64_t duration_ns,

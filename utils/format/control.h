@@ -4,10 +4,15 @@
 #include <stdint.h>
 
 #include "utils/format/clock.h"
+#include "utils/format/scope.h"
 
 #define FORMAT_VERSION 1
 
 #define RUN_DIRECTORY_VARIABLE "THAPI_RUN_DIRECTORY"
+#define SUBSCRIBERS_VARIABLE "THAPI_SUBSCRIBERS"
+#define MAX_SUBSCRIBERS 16
+/* If it is set, each process makes its counter file at once, which tells the run's from others'. */
+#define ANNOUNCE_VARIABLE "THAPI_ANNOUNCE_PROCESSES"
 #define RUN_DESCRIPTION_FILE "run.json"
 #define RUN_CONTROL_FILE "control"
 #define RUN_COUNTERS_DIRECTORY "counters"
@@ -19,6 +24,9 @@ enum tracing_mode { MODE_DEFAULT, MODE_MINIMAL, MODE_FULL };
 
 enum cuda_timing { CUDA_TIMING_EVENTS, CUDA_TIMING_CUPTI };
 
+/* The bits of `orders`. Each --control adds ORDER_NUMBER, and sets or clears ORDER_START. */
+enum { ORDER_WINDOW_CLOSED = 4, ORDER_START = 8, ORDER_NUMBER = 16 };
+
 struct control {
 	/* Written by iprof before the application starts. */
 	char magic[8];
@@ -29,11 +37,13 @@ struct control {
 	char backends[128]; /* ",cl,ze," */
 	uint32_t start_paused;
 	uint32_t cuda_timing;
-	uint64_t unused[2];
+	uint32_t ignores_toggle;
+	uint32_t has_subscribers;
+	uint64_t unused;
 	uint64_t started_backends; /* a bit for each, set by the processes */
 	uint32_t transport;
 	uint32_t mode;
-	uint64_t ticks_per_second; /* a first estimate, if it keeps events */
+	uint64_t ticks_per_second; /* a first estimate, if it keeps events or has subscribers */
 
 	/* Added to atomically. They exist beforehand, so a full disk cannot stop the counting. */
 	uint64_t streams;
@@ -42,6 +52,15 @@ struct control {
 	uint64_t lost_records;
 	uint64_t toggle_starts;
 	uint64_t toggle_stops;
+
+	/* A stored file may end here, and then the rest is zeros. */
+	uint32_t orders; /* changed atomically while the application runs */
+	uint32_t reserved;
+	uint64_t stray_range_ends;
+	uint64_t spare[2];
+	struct scope scope;
 };
 
-_Static_assert(sizeof(struct control) == 256, "stored layout");
+#define CONTROL_LEAST_SIZE 256
+
+_Static_assert(sizeof(struct control) == 4096, "stored layout");

@@ -32,6 +32,8 @@ enum record_kind {
 	RECORD_COMMANDS, /* counter_row, in nanoseconds; may be followed by a launch_shape */
 	RECORD_TRAFFIC,	 /* counter_row, in bytes */
 	RECORD_GAP,
+	RECORD_RANGES, /* counter_row, in ticks, and a range_tail */
+	RECORD_MARKS,  /* counter_row, of zeros */
 };
 
 struct record_head {
@@ -63,6 +65,11 @@ struct device_record {
 
 enum direction { DIRECTION_OTHER, DIRECTION_H2D, DIRECTION_D2H, DIRECTION_D2D, DIRECTION_COUNT };
 
+enum command_kind { COMMAND_OTHER, COMMAND_KERNEL, COMMAND_TRANSFER };
+
+/* In place of a backend's name, for the ranges and marks of thapi.h. */
+#define OWN_ANNOTATIONS "thapi"
+
 struct counter_row {
 	struct record_head head;
 	uint32_t backend; /* a name */
@@ -70,7 +77,8 @@ struct counter_row {
 	uint32_t thread;
 	uint32_t device;
 	uint32_t direction;
-	/* A call is either measured or failed. A command is submitted, and later measured. */
+	/* A call is either measured or failed. A command or a range is submitted, and later
+	 * measured. */
 	union {
 		uint64_t failed;
 		uint64_t submitted;
@@ -85,6 +93,10 @@ struct counter_row {
 struct launch_shape {
 	uint64_t global[3];
 	uint64_t local[3];
+};
+
+struct range_tail {
+	uint64_t device_ns;
 };
 
 /* Something that the tracer knows it did not see. */

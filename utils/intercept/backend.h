@@ -38,6 +38,15 @@ struct backend {
 	const char *symbol_version;
 	const char *symbol_version_prefix;
 
+	/*
+	 * For subscribers, as one text, which costs no relocations. Each function has 'r' if it
+	 * returns a value and else 'v', an item for each parameter and that result, and ';'. An
+	 * item is a digit for its kind, one for its size, and its name and its type, each ending
+	 * with NUL.
+	 */
+	const char *signatures;
+	unsigned signature_items; /* at most */
+
 	/* Look-ups hand out a wrapper from `bound_wrappers`, which calls the matching binding. */
 	struct binding (*bound)[BOUND_WRAPPERS];
 	void *(*bound_wrapper)(unsigned function, unsigned slot);

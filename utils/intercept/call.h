@@ -14,7 +14,8 @@
 
 struct call {
 	const struct binding *binding;
-	bool kept; /* recording was on at entry */
+	bool kept;	      /* recording was on at entry */
+	bool is_filtered_out; /* its command is known to be, and needs no event */
 	uint64_t start_ticks;
 	/* What a hook has spent on work that the real call would have done, and that counts as its.
 	 */
@@ -51,6 +52,7 @@ static ALWAYS_INLINE bool call_enter(struct call *call, const struct backend *ba
 	guards[index] = binding;
 	call->binding = binding;
 	call->kept = toggle_is_on();
+	call->is_filtered_out = false;
 	call->start_ticks = call->advanced_ticks = 0;
 	return true;
 }
@@ -59,7 +61,7 @@ static ALWAYS_INLINE bool call_enter(struct call *call, const struct backend *ba
  */
 static ALWAYS_INLINE bool call_enter_paused(unsigned index, const struct binding *binding)
 {
-	if (toggle_is_on() || guards[index])
+	if (toggle_glance() || guards[index])
 		return false;
 	guards[index] = binding;
 	return true;

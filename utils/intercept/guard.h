@@ -29,6 +29,28 @@ static inline void guard_restore(const struct backend *backend, const struct bin
 	guards[backend->index] = previous;
 }
 
+struct all_guards {
+	const struct binding *guards[BACKEND_COUNT];
+};
+
+/* Around a subscriber, whose calls are not the application's. */
+static inline struct all_guards guard_raise_all(void)
+{
+	struct all_guards outer;
+
+	for (unsigned i = 0; i < BACKEND_COUNT; i++) {
+		outer.guards[i] = guards[i];
+		guards[i] = &guard_for_own_calls;
+	}
+	return outer;
+}
+
+static inline void guard_restore_all(const struct all_guards *outer)
+{
+	for (unsigned i = 0; i < BACKEND_COUNT; i++)
+		guards[i] = outer->guards[i];
+}
+
 struct callback_guard {
 	const struct binding *guard;
 	unsigned runtime_locks;

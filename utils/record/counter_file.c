@@ -145,6 +145,11 @@ void *counter_file_append(enum record_kind kind, const void *record, size_t size
 	return head;
 }
 
+void counter_file_make(void)
+{
+	make_room(0);
+}
+
 uint32_t counter_file_offset(const void *record)
 {
 	return (uint32_t)((const char *)record - (const char *)header);

@@ -17,5 +17,12 @@ void *counter_file_append(enum record_kind kind, const void *record, size_t size
 uint32_t counter_file_offset(const void *record);
 const void *counter_file_at(uint32_t offset);
 
+static inline const char *counter_file_name_at(uint32_t offset)
+{
+	return ((const struct name_record *)counter_file_at(offset))->text;
+}
+
+/* Makes the file though it has no record yet. Needs the tracer's lock. */
+void counter_file_make(void);
 void counter_file_note_exit(void);
 void counter_file_leave_to_parent(void);

@@ -16,17 +16,18 @@ struct name {
 	struct name *same_key;
 	const char *text;
 	uint32_t offset;
-	uint32_t noted_gaps;
+	uint16_t noted_gaps;
+	uint16_t verdict;
 };
 
 static struct handle_map names;
-static size_t names_bytes;
+
 static struct name other_names = { .text = "(other names)" };
 
-static struct name *add(uintptr_t key, const char *text, size_t length, size_t limit)
+static struct name *add(uintptr_t key, const char *text, size_t length, size_t *bytes)
 {
 	size_t size = sizeof(struct name) + length + 1;
-	struct name *name = names_bytes + size < limit ? malloc(size) : NULL;
+	struct name *name = !bytes || *bytes + size < NAMES_MAX_BYTES ? malloc(size) : NULL;
 
 	if (!name)
 		return &other_names;
@@ -38,11 +39,12 @@ static struct name *add(uintptr_t key, const char *text, size_t length, size_t l
 		free(name);
 		return &other_names;
 	}
-	names_bytes += size;
+	if (bytes)
+		*bytes += size;
 	return name;
 }
 
-static struct name *intern(const char *text, size_t limit)
+static struct name *intern(const char *text, size_t *bytes)
 {
 	size_t length = strlen(text);
 	uintptr_t key = handle_map_key_of(text, length);
@@ -54,19 +56,43 @@ static struct name *intern(const char *text, size_t limit)
 	while (name && strcmp(name->text, text) != 0)
 		name = name->same_key;
 	if (!name)
-		name = add(key, text, length, limit);
+		name = add(key, text, length, bytes);
 	tracer_unlock();
 	return name;
 }
 
 struct name *name_intern(const char *text)
 {
-	return intern(text, NAMES_MAX_BYTES);
+	static size_t bytes;
+
+	return intern(text, &bytes);
+}
+
+struct name *name_intern_annotation(const char *text)
+{
+	static size_t bytes;
+
+	return intern(text, &bytes);
 }
 
 struct name *name_intern_api(const char *text)
 {
-	return intern(text, SIZE_MAX);
+	return intern(text, NULL);
+}
+
+const char *name_text(const struct name *name)
+{
+	return name->text;
+}
+
+enum verdict name_verdict(const struct name *name)
+{
+	return __atomic_load_n(&name->verdict, __ATOMIC_RELAXED);
+}
+
+void name_set_verdict(struct name *name, enum verdict verdict)
+{
+	__atomic_store_n(&name->verdict, verdict, __ATOMIC_RELAXED);
 }
 
 uint32_t name_offset(struct name *name)

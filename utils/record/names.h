@@ -7,10 +7,18 @@ struct name;
 
 /* Never NULL: past the limit on their total size, all new names are "(other names)". */
 struct name *name_intern(const char *text);
-/* For the names of functions, backends and devices, which are few and have no limit. */
+/* Likewise, with a limit of their own. */
+struct name *name_intern_annotation(const char *text);
+/* With no limit: for the names of functions and devices, and those that the caller limits. */
 struct name *name_intern_api(const char *text);
+const char *name_text(const struct name *name);
 /* The name's offset in the counter file, or 0 if there is no room. Needs the tracer's lock. */
 uint32_t name_offset(struct name *name);
+
+/* What the filter made of a kernel's name. */
+enum verdict { VERDICT_NONE, VERDICT_KEPT, VERDICT_DROPPED };
+enum verdict name_verdict(const struct name *name);
+void name_set_verdict(struct name *name, enum verdict verdict);
 
 /* Stores, once, that the tracer cannot see something to do with this function. */
 void name_note_gap(const char *function, enum gap_kind kind);

@@ -16,7 +16,11 @@
 struct control *session;
 bool session_counts_cycles;
 bool session_keeps_events;
+bool session_has_subscribers;
+bool session_reports;
 bool session_is_minimal;
+bool session_filters_work;
+bool session_captures_ranges;
 
 static char directory[PATH_MAX];
 static bool tried_to_join;
@@ -43,7 +47,7 @@ static bool is_ours(const struct control *control)
 /* Sets errno when it returns NULL. */
 static struct control *map_control(int file)
 {
-	struct control copy;
+	static struct control copy;
 
 	if (read(file, &copy, sizeof(copy)) != sizeof(copy) || !is_ours(&copy)) {
 		errno = EPROTO;
@@ -69,6 +73,10 @@ static void open_control(void)
 		session_counts_cycles = control->clock_kind == CLOCK_KIND_CYCLES;
 		session_keeps_events = control->transport != TRANSPORT_NONE;
 		session_is_minimal = control->mode == MODE_MINIMAL;
+		session_has_subscribers = control->has_subscribers;
+		session_reports = session_keeps_events || session_has_subscribers;
+		session_filters_work = scope_filters_work(&control->scope);
+		session_captures_ranges = scope_has(&control->scope, GLOB_CAPTURE_RANGE);
 		session = control;
 	} else {
 		snprintf(text, sizeof(text),

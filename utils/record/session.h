@@ -10,7 +10,11 @@
 extern HIDDEN struct control *session;
 extern HIDDEN bool session_counts_cycles;
 extern HIDDEN bool session_keeps_events;
+extern HIDDEN bool session_has_subscribers;
+extern HIDDEN bool session_reports; /* either of those two */
 extern HIDDEN bool session_is_minimal;
+extern HIDDEN bool session_filters_work;
+extern HIDDEN bool session_captures_ranges;
 
 /* Reads the environment while it is still as iprof left it. */
 void session_remember_directory(void);

@@ -41,6 +41,7 @@ static void thread_ended(void *unused)
 		return;
 	stream_close_packet(&own_seat->stream);
 	tracer_lock();
+	own_seat->counters = thread_counters;
 	own_seat->next_vacant = vacant_seats;
 	vacant_seats = own_seat;
 	thread_counters = (struct thread_counters){ 0 };

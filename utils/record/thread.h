@@ -8,6 +8,7 @@
 struct thread_counters {
 	struct thread_record *record;
 	struct stream *stream;
+	struct label_set *labels;
 	/* For each backend a table by function, made when the thread first calls that backend. */
 	struct counter_row **call_rows[BACKEND_COUNT];
 };

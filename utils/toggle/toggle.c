@@ -7,43 +7,90 @@
 
 #pragma weak thapi_toggle_library
 
-bool toggle_state = true;
+enum change { CHANGE_NOTHING, CHANGE_TO_ON, CHANGE_TO_OFF, CHANGE_TO_PAUSED_START };
+
+static const uint32_t no_orders;
+const uint32_t *toggle_orders = &no_orders;
+uint32_t toggle_state = TOGGLE_RECORDS | TOGGLE_SWITCH;
 /* Kept here, since libThapi.so's own data starts afresh each time it is opened. */
 static bool has_paused;
 
-static void set(bool on)
+static uint32_t changed(uint32_t state, enum change change)
 {
-	__atomic_store_n(&toggle_state, on, __ATOMIC_SEQ_CST);
-	event_toggle(on);
-	__atomic_fetch_add(on ? &session->toggle_starts : &session->toggle_stops, 1,
-			   __ATOMIC_RELAXED);
+	uint32_t orders = __atomic_load_n(&session->orders, __ATOMIC_RELAXED);
+	bool on = state & TOGGLE_SWITCH;
+
+	if (change == CHANGE_TO_ON || change == CHANGE_TO_OFF)
+		on = change == CHANGE_TO_ON;
+	else if (change == CHANGE_TO_PAUSED_START || (orders ^ state) >= ORDER_NUMBER)
+		on = orders & ORDER_START;
+	return orders | (on ? TOGGLE_SWITCH : 0) |
+	       (on && !(orders & ORDER_WINDOW_CLOSED) ? TOGGLE_RECORDS : 0);
 }
 
-static void pause_once(void)
+static bool apply(enum change change)
+{
+	uint32_t old = __atomic_load_n(&toggle_state, __ATOMIC_RELAXED);
+	uint32_t new;
+
+	do
+		new = changed(old, change);
+	while (!__atomic_compare_exchange_n(&toggle_state, &old, new, true, __ATOMIC_SEQ_CST,
+					    __ATOMIC_RELAXED));
+
+	bool on = new &TOGGLE_RECORDS;
+
+	if ((old ^ new) & TOGGLE_RECORDS ||
+	    (change != CHANGE_NOTHING && !(new &ORDER_WINDOW_CLOSED))) {
+		event_toggle(on);
+		__atomic_fetch_add(on ? &session->toggle_starts : &session->toggle_stops, 1,
+				   __ATOMIC_RELAXED);
+	}
+	return on;
+}
+
+bool toggle_follow_orders(void)
+{
+	return apply(CHANGE_NOTHING);
+}
+
+void toggle_set(bool on)
+{
+	apply(on ? CHANGE_TO_ON : CHANGE_TO_OFF);
+}
+
+static void prepare(bool pauses)
 {
 	lttng_open_if_wanted(NULL);
-	if (!__atomic_exchange_n(&has_paused, true, __ATOMIC_SEQ_CST))
-		set(false);
+	if (pauses && !__atomic_exchange_n(&has_paused, true, __ATOMIC_SEQ_CST))
+		apply(CHANGE_TO_PAUSED_START);
+	__atomic_store_n(&toggle_orders, &session->orders, __ATOMIC_RELAXED);
+}
+
+void toggle_prepare(void)
+{
+	prepare((&thapi_toggle_library && !session->ignores_toggle) || session->start_paused ||
+		session_captures_ranges);
+}
+
+void toggle_from_program(bool on)
+{
+	if (!session->ignores_toggle)
+		toggle_set(on);
 }
 
 /* Once the library is loaded this takes no lock in a tally run, so a signal handler may switch. */
 void thapi_tracer_toggle(enum toggle_request request)
 {
-	if (!session_join())
+	if (!session_join() || session->ignores_toggle)
 		return;
-	pause_once();
+	prepare(true);
 	if (request != TOGGLE_LIBRARY_LOADED)
-		set(request == TOGGLE_START);
-}
-
-void toggle_prepare(void)
-{
-	if (&thapi_toggle_library || session->start_paused)
-		pause_once();
+		toggle_set(request == TOGGLE_START);
 }
 
 void toggle_from_profiler_api(bool on)
 {
 	if (session->start_paused && toggle_is_on() != on)
-		set(on);
+		toggle_from_program(on);
 }

@@ -1,18 +1,43 @@
-/* The process's recording switch. */
+/*
+ * Recording is on while the process's switch is on and the run's window is open. iprof moves the
+ * window, and may set every switch, through the control file's `orders`.
+ */
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "utils/base/compiler.h"
 
-extern HIDDEN bool toggle_state;
+/* The state is the orders that were last followed, with these in their two free bits. */
+enum { TOGGLE_RECORDS = 1, TOGGLE_SWITCH = 2 };
+
+extern HIDDEN uint32_t toggle_state;
+extern HIDDEN const uint32_t *toggle_orders;
+
+/* 0 for off and TOGGLE_RECORDS for on; more if there are new orders. */
+static ALWAYS_INLINE uint32_t toggle_glance(void)
+{
+	const uint32_t *orders = __atomic_load_n(&toggle_orders, __ATOMIC_RELAXED);
+
+	return (__atomic_load_n(orders, __ATOMIC_RELAXED) ^
+		__atomic_load_n(&toggle_state, __ATOMIC_RELAXED)) &
+	       ~(uint32_t)TOGGLE_SWITCH;
+}
+
+bool toggle_follow_orders(void);
 
 static ALWAYS_INLINE bool toggle_is_on(void)
 {
-	return __atomic_load_n(&toggle_state, __ATOMIC_RELAXED);
+	uint32_t glance = toggle_glance();
+
+	return likely(glance <= TOGGLE_RECORDS) ? glance : toggle_follow_orders();
 }
 
-/* Call before the first wrapper runs, which may be before libThapi's constructor does. */
+/* Call before anything is recorded, which may be before libThapi's constructor runs. */
 void toggle_prepare(void);
-/* For an API's own profiler switch, which counts only in a run that starts paused. */
+void toggle_set(bool on);
+/* For the program's own requests, which --ignore-toggle overrules. */
+void toggle_from_program(bool on);
+/* For an API's profiler switch, which counts only in a run that starts paused. */
 void toggle_from_profiler_api(bool on);

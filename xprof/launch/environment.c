@@ -70,6 +70,22 @@ static void preload(const char *library)
 	prepend("LD_PRELOAD", library);
 }
 
+void environment_inject(const char *tracer, backend_list backends)
+{
+	for (const struct annotation_source *each = annotation_sources; each->backend.name;
+	     each++) {
+		const char *given = getenv(each->variable);
+
+		if (!backends_find(backends, each->backend.name))
+			continue;
+		if (given && given[0] && strcmp(basename(given), basename(tracer)) != 0)
+			say("%s ranges are not recorded, since %s names another tool",
+			    each->backend.title, each->variable);
+		else
+			setenv(each->variable, tracer, 1);
+	}
+}
+
 void environment_apply(library_list libraries, const char *run_directory)
 {
 	FOR_EACH (library, libraries)

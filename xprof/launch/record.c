@@ -13,12 +13,16 @@
 #include "xprof/files.h"
 #include "xprof/launch/command.h"
 #include "xprof/launch/environment.h"
+#include "xprof/launch/subscribers.h"
 #include "xprof/launch/supervise.h"
 #include "xprof/launch/tracing.h"
 #include "xprof/run_directory.h"
 #include "xprof/survivors.h"
 
 #define CLOCK_SOURCE_FILE "/sys/devices/system/clocksource/clocksource0/current_clocksource"
+
+/* Long enough to know a tick's length to some parts in 100,000. */
+#define CALIBRATION_NS 2000000
 
 /* The kernel uses the cycle counter only where it is steady, and equal on all processors. */
 static bool kernel_counts_cycles(void)
@@ -42,7 +46,10 @@ static struct description describe(const struct options *options)
 		.backends = options->backends ? backends_parse(options->backends, backends_built())
 					      : backends_default(),
 		.device_timing = options->device_timing,
-		.start_paused = options->start_paused,
+		.start_paused = options->scoping.start_paused,
+		.has_delay = options->scoping.delay_ns,
+		.scope = options->scoping.as_given,
+		.lttng_events = options->lttng_events,
 		.counts_cycles = kernel_counts_cycles(),
 		.mode = options->mode,
 		.transport = options->transport,
@@ -55,7 +62,7 @@ static struct description describe(const struct options *options)
 }
 
 static struct control control_for(const struct description *description,
-				  const struct options *options)
+				  const struct options *options, bool has_subscribers)
 {
 	struct control control = {
 		.magic = CONTROL_MAGIC,
@@ -65,11 +72,20 @@ static struct control control_for(const struct description *description,
 		.mode = description->mode,
 		.start_paused = description->start_paused,
 		.cuda_timing = options->cuda_timing,
+		.ignores_toggle = options->scoping.ignore_toggle,
+		.has_subscribers = has_subscribers,
+		.orders = options->scoping.delay_ns ? ORDER_WINDOW_CLOSED : 0,
+		.scope = options->scoping.scope,
 	};
 
 	snprintf(control.backends, sizeof(control.backends), ",%s,",
 		 backends_names(description->backends));
 	control.start = clock_pair_now(control.clock_kind);
+	if (has_subscribers) {
+		nanosleep(&(struct timespec){ 0, CALIBRATION_NS }, NULL);
+		control.ticks_per_second =
+			tracing_ticks_per_second(control.start, clock_pair_now(control.clock_kind));
+	}
 	return control;
 }
 
@@ -138,14 +154,22 @@ struct recording record(const struct options *options, struct outputs *outputs)
 	launch.libraries = environment_find_libraries(run.description.backends);
 	launch.uses_lttng = options->transport == TRANSPORT_LTTNG;
 	supervise_prepare_signals();
+
+	bool has_subscribers = subscribers_prepare(options);
+
+	environment_inject(launch.libraries.items[0], run.description.backends);
+	if (options->lttng_events)
+		setenv(ANNOUNCE_VARIABLE, "1", 1);
 	launch.run_directory = unstarted_run = run.directory =
 		run_directory_create(options->trace_output);
 	atexit(remove_unstarted_run);
 
-	struct control control = control_for(&run.description, options);
+	struct control control = control_for(&run.description, options, has_subscribers);
 
 	save_start(&run, &control, options);
 	*outputs = outputs_open(options);
+	launch.window =
+		window_make(run.directory, options->scoping.delay_ns, options->scoping.duration_ns);
 
 	uint64_t start_ns = clock_monotonic_ns();
 	struct outcome outcome = supervise(&launch);

@@ -42,12 +42,13 @@ static _Noreturn void become_application(const struct launch *launch, const sigs
 }
 
 static int wait_and_pass_signals(pid_t application, const sigset_t *signals,
-				 const struct witness *witness)
+				 const struct witness *witness, struct window window)
 {
 	int status = 0;
 
 	while (waitpid(application, &status, WNOHANG) == 0) {
-		int signal = sigwaitinfo(signals, NULL);
+		struct timespec until_change;
+		int signal = sigtimedwait(signals, NULL, window_advance(&window, &until_change));
 
 		if (signal < 0 || signal == SIGCHLD)
 			continue;
@@ -82,7 +83,8 @@ struct outcome supervise(const struct launch *launch)
 
 	(void)!read(error_pipe[0], &outcome.start_error, sizeof(outcome.start_error));
 	close(error_pipe[0]);
-	outcome.wait_status = wait_and_pass_signals(outcome.pid, &signals, &witness);
+	outcome.wait_status =
+		wait_and_pass_signals(outcome.pid, &signals, &witness, launch->window);
 	witness_stop(&witness);
 	return outcome;
 }

@@ -5,6 +5,7 @@
 #include <sys/types.h>
 
 #include "xprof/launch/environment.h"
+#include "xprof/launch/orders.h"
 
 struct launch {
 	const char *path;
@@ -12,6 +13,7 @@ struct launch {
 	library_list libraries;
 	const char *run_directory;
 	bool uses_lttng;
+	struct window window;
 };
 
 struct outcome {

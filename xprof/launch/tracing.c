@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "generated/backend_list.h"
 #include "utils/format/packets.h"
 #include "xprof/lttng/module.h"
 #include "xprof/read/run.h"
@@ -12,7 +13,7 @@
 static struct schema schema;
 static const struct lttng_module *lttng;
 
-static uint64_t ticks_per_second(struct clock_pair first, struct clock_pair last)
+uint64_t tracing_ticks_per_second(struct clock_pair first, struct clock_pair last)
 {
 	return (uint64_t)(1e9 / clock_ns_per_tick(first, last) + 0.5);
 }
@@ -24,7 +25,7 @@ static uint64_t bits_of(backend_list chosen)
 
 	FOR_EACH (backend, chosen)
 		bits |= 1ull << (backends_find(built, backend->name) - built.items);
-	return bits;
+	return bits & ((1ull << BACKEND_COUNT) - 1);
 }
 
 /* Every report on a trace reads its whole schema, and most programs use one API. */
@@ -57,14 +58,14 @@ const char *tracing_prepare(struct description *description, struct control *con
 		.start = control->start,
 		.wall_ns = (uint64_t)wall.tv_sec * 1000000000 + (uint64_t)wall.tv_nsec -
 			   (now.ns - control->start.ns),
-		.ticks_per_second = ticks_per_second(control->start, now),
+		.ticks_per_second = tracing_ticks_per_second(control->start, now),
 	};
 	control->ticks_per_second = description->clock.ticks_per_second;
 	control->transport = description->transport;
 
 	struct lttng_request request = { format_text("%s/" RUN_TRACE_DIRECTORY, directory),
 					 options->lttng_url, options->lttng_session,
-					 control->start.ns };
+					 control->start.ns, description->lttng_events };
 
 	if (mkdir(request.trace_directory, 0700))
 		return strerror(errno);
@@ -78,7 +79,7 @@ const char *tracing_prepare(struct description *description, struct control *con
 const char *tracing_finish(struct description *description, const char *directory)
 {
 	description->clock.ticks_per_second =
-		ticks_per_second(description->clock.start, description->end);
+		tracing_ticks_per_second(description->clock.start, description->end);
 	drop_unused_backends(description, directory);
 	return lttng ? lttng->stop(&description->discarded_events)
 		     : metadata_write(&schema, description, directory);

@@ -11,3 +11,5 @@ const char *tracing_prepare(struct description *description, struct control *con
 const char *tracing_finish(struct description *description, const char *directory);
 /* For a run that never started. */
 void tracing_abandon(void);
+
+uint64_t tracing_ticks_per_second(struct clock_pair first, struct clock_pair last);

@@ -24,6 +24,9 @@ static bool print_event(const struct event *event, void *context)
 		listing->trace, index_get_by_word(&listing->open_calls, event->stream), event);
 	bool first = true;
 
+	if (!trace_keeps(listing->trace, event))
+		return true;
+
 	value_print_time(out, listing->trace, event->order_ticks);
 	buffer_add_text(out, listing->host);
 	buffer_add_decimal(out, event->vpid, 1);

@@ -9,6 +9,7 @@ struct lttng_request {
 	const char *url;     /* or NULL */
 	const char *session; /* the user's, or NULL */
 	uint64_t run;	     /* tells this run's events from others' */
+	const char *events;  /* globs for the program's own tracepoints, or NULL */
 };
 
 /* The first two return NULL, or what went wrong. Stopping undoes whatever was started. */

@@ -1,9 +1,10 @@
 /* Reads LTTng's trace through libbabeltrace2, into the payloads that our own recorder stores. */
-#include <babeltrace2/babeltrace.h>
+
 #include <glob.h>
 
-#include "xprof/buffer.h"
+#include "xprof/lttng/fields.h"
 #include "xprof/lttng/module.h"
+#include "xprof/lttng/user_events.h"
 #include "xprof/trace/index.h"
 #include "xprof/trace/progress.h"
 
@@ -18,43 +19,8 @@ struct reader {
 	struct buffer payload;
 	struct progress progress;
 	bool met_foreign_event;
+	bool met_users_event;
 };
-
-static bool is_a(const bt_field *field, bt_field_class_type type)
-{
-	return field && bt_field_class_type_is(bt_field_get_class_type(field), type);
-}
-
-/* 0 for anything that is not a number. */
-static uint64_t number_in(const bt_field *field)
-{
-	if (is_a(field, BT_FIELD_CLASS_TYPE_UNSIGNED_INTEGER))
-		return bt_field_integer_unsigned_get_value(field);
-	return is_a(field, BT_FIELD_CLASS_TYPE_SIGNED_INTEGER)
-		       ? (uint64_t)bt_field_integer_signed_get_value(field)
-		       : 0;
-}
-
-static const bt_field *member_at(const bt_field *structure, uint64_t index)
-{
-	if (!structure || index >= bt_field_class_structure_get_member_count(
-					   bt_field_borrow_class_const(structure)))
-		return NULL;
-	return bt_field_structure_borrow_member_field_by_index_const(structure, index);
-}
-
-static void add_number(struct buffer *out, uint64_t value, size_t size)
-{
-	buffer_add(out, &value, size < sizeof(value) ? size : sizeof(value));
-}
-
-static void add_text(struct buffer *out, const bt_field *member)
-{
-	const char *text =
-		is_a(member, BT_FIELD_CLASS_TYPE_STRING) ? bt_field_string_get_value(member) : "";
-
-	buffer_add(out, text, strlen(text) + 1);
-}
 
 /* Structures and lists of strings are sequences of bytes. Returns the count of the field's
  * elements. */
@@ -102,6 +68,8 @@ static const struct event_type *type_of(struct reader *reader, const bt_event *s
 		FOR_EACH (type, reader->trace->schema.events)
 			if (!strcmp((*type)->name, name))
 				*known = *type;
+	if (!*known && name && reader->trace->run->description.lttng_events)
+		*known = user_event_type(class);
 	return *known;
 }
 
@@ -120,7 +88,9 @@ static bool convert(struct reader *reader, const bt_event *source, struct event 
 	event->vtid = (uint32_t)number_in(member_at(context, 1));
 	out->size = 0;
 	FOR_EACH (field, event->type->fields) {
-		if (field->shape != SHAPE_PLAIN)
+		if (event->type->role == ROLE_USERS)
+			user_event_add_field(out, field, member_at(fields, field->offset));
+		else if (field->shape != SHAPE_PLAIN)
 			add_pointee(out, field, fields, &next);
 		else if (field->kind == KIND_TEXT)
 			add_text(out, member_at(fields, next++));
@@ -129,6 +99,15 @@ static bool convert(struct reader *reader, const bt_event *source, struct event 
 	}
 	event->payload = buffer_room(out, 1) - out->size;
 	return event_decode(event, event->payload + out->size);
+}
+
+/* LTTng's buffers are shared by all of a user's processes. */
+static bool is_of_this_run(const struct run *run, const struct event *event, const bt_event *source)
+{
+	if (event->type->role == ROLE_USERS)
+		return user_event_is_of_run(run, event->vpid);
+	return number_in(member_at(bt_event_borrow_payload_field_const(source), MEMBER_RUN)) ==
+	       run->description.clock.start.ns;
 }
 
 /* False ends the reading. */
@@ -144,12 +123,21 @@ static bool take(struct reader *reader, const bt_message *message)
 		return true;
 	}
 
+	if (!is_of_this_run(reader->trace->run, &event,
+			    bt_message_event_borrow_event_const(message)))
+		return true;
+
 	/* LTTng's clock is CLOCK_MONOTONIC. */
 	uint64_t ns = bt_clock_snapshot_get_value(
 			      bt_message_event_borrow_default_clock_snapshot_const(message)) -
 		      start->ns;
 
 	event.order_ticks = start->ticks + (uint64_t)((double)ns / reader->trace->ns_per_tick);
+	if (event.type->role == ROLE_USERS) {
+		event.ticks = event.order_ticks;
+		event.stream = USERS_STREAM | event.vtid;
+		reader->met_users_event = true;
+	}
 	reader->progress.done = ns;
 	progress_step(&reader->progress);
 	return reader->visit(&event, reader->context);
@@ -266,10 +254,13 @@ void lttng_read(const struct trace *trace, event_visitor *visit, void *context)
 		for (size_t i = 0; i < found.gl_pathc; i++)
 			read_directory(found.gl_pathv[i], &reader);
 		globfree(&found);
-	} else if (run->counter_files) {
+	} else if (run->counter_files &&
+		   (run->started_backends || !run->description.lttng_events)) {
 		run_note_damage(run, RUN_TRACE_DIRECTORY, "LTTng wrote no events there");
 	}
 	progress_finish(&reader.progress);
+	if (run->description.lttng_events && !reader.met_users_event)
+		say("--lttng-events '%s' matched no event", run->description.lttng_events);
 	if (reader.met_foreign_event)
 		run_note_damage(run, RUN_TRACE_DIRECTORY,
 				"some events do not fit the run's schema");

@@ -16,14 +16,18 @@
 const struct lttng_module iprof_lttng_module = { lttng_start_session, lttng_stop_session,
 						 lttng_read };
 
+struct rule {
+	struct lttng_event *event;
+	const char *filter;
+};
+
 static struct {
 	const char *name;
 	bool is_ours;
 	bool is_running;
 	struct lttng_handle *handle;
 	const char *channel; /* NULL for the default */
-	const char *filter;
-	ARRAY(struct lttng_event *) rules;
+	ARRAY(struct rule) rules;
 	uint64_t discarded_before;
 } session;
 
@@ -83,39 +87,49 @@ static const char *choose_channel(void)
 	return chosen;
 }
 
-static int add_rules(const struct schema *schema)
+static int add_rule(const char *pattern, const char *filter)
 {
+	struct lttng_event *event = lttng_event_create();
+
+	if (!event)
+		return -LTTNG_ERR_NOMEM;
+	snprintf(event->name, sizeof(event->name), "%s", pattern);
+	event->type = LTTNG_EVENT_TRACEPOINT;
+	event->loglevel_type = LTTNG_EVENT_LOGLEVEL_ALL;
+	event->loglevel = -1;
+
+	int code = lttng_enable_event_with_filter(session.handle, event, session.channel, filter);
+
+	ARRAY_APPEND(session.rules, (struct rule){ event, filter });
+	return code;
+}
+
+static int add_rules(const struct schema *schema, const struct lttng_request *request)
+{
+	const char *of_this_run = format_text("thapi_run == %" PRIu64, request->run);
+	/* Always true. It only makes the rule this run's own, beside other runs' in a user's
+	 * session. */
+	const char *unique = format_text("%1$" PRIu64 " == %1$" PRIu64, request->run);
+	char *globs = format_text("%s", request->events ? request->events : "");
 	const char *previous = "";
+	int code = 0;
 
 	FOR_EACH (type, schema->events) {
 		const char *pattern =
 			format_text("%.*s:*", (int)strcspn((*type)->name, ":"), (*type)->name);
 
-		if (!strcmp(pattern, previous))
-			continue;
+		if (code >= 0 && strcmp(pattern, previous) != 0)
+			code = add_rule(pattern, of_this_run);
 		previous = pattern;
-
-		struct lttng_event *rule = lttng_event_create();
-
-		if (!rule)
-			return -LTTNG_ERR_NOMEM;
-		snprintf(rule->name, sizeof(rule->name), "%s", pattern);
-		rule->type = LTTNG_EVENT_TRACEPOINT;
-		rule->loglevel_type = LTTNG_EVENT_LOGLEVEL_ALL;
-		rule->loglevel = -1;
-		ARRAY_APPEND(session.rules, rule);
-
-		int code = lttng_enable_event_with_filter(session.handle, rule, session.channel,
-							  session.filter);
-
-		if (code < 0)
-			return code;
 	}
-	return 0;
+	for (const char *glob; code >= 0 && (glob = strsep(&globs, ", "));)
+		if (glob[0])
+			code = add_rule(glob, unique);
+	return code;
 }
 
 /* A session that has run takes no new channel or context, and then gets the events as it is. */
-static int configure(const struct schema *schema)
+static int configure(const struct schema *schema, const struct lttng_request *request)
 {
 	struct lttng_domain domain = { .type = LTTNG_DOMAIN_UST, .buf_type = LTTNG_BUFFER_PER_UID };
 
@@ -135,7 +149,7 @@ static int configure(const struct schema *schema)
 	lttng_add_context(session.handle,
 			  &(struct lttng_event_context){ .ctx = LTTNG_EVENT_CONTEXT_VTID }, NULL,
 			  session.channel);
-	return add_rules(schema);
+	return add_rules(schema, request);
 }
 
 const char *lttng_start_session(const struct lttng_request *request, const struct schema *schema)
@@ -147,7 +161,7 @@ const char *lttng_start_session(const struct lttng_request *request, const struc
 		return problem;
 	session.name = request->session ? request->session
 					: format_text("thapi-%d-%" PRIu64, getpid(), request->run);
-	session.filter = format_text("thapi_run == %" PRIu64, request->run);
+
 	if (!request->session) {
 		code = lttng_create_session(session.name,
 					    request->url ? request->url : request->trace_directory);
@@ -158,7 +172,7 @@ const char *lttng_start_session(const struct lttng_request *request, const struc
 				       code);
 		session.is_ours = true;
 	}
-	if ((code = configure(schema)) < 0)
+	if ((code = configure(schema, request)) < 0)
 		return explain("configure", code);
 	code = lttng_start_tracing(session.name);
 	session.is_running = code >= 0;
@@ -175,9 +189,9 @@ const char *lttng_stop_session(uint64_t *discarded)
 		*discarded = count_discarded() - session.discarded_before;
 		FOR_EACH (rule, session.rules) {
 			if (!session.is_ours)
-				lttng_disable_event_ext(session.handle, *rule, session.channel,
-							session.filter);
-			lttng_event_destroy(*rule);
+				lttng_disable_event_ext(session.handle, rule->event,
+							session.channel, rule->filter);
+			lttng_event_destroy(rule->event);
 		}
 		lttng_destroy_handle(session.handle);
 	}

@@ -7,7 +7,7 @@
 #include "utils/format/control.h"
 #include "xprof/escape.h"
 #include "xprof/files.h"
-#include "xprof/read/demangle.h"
+#include "xprof/read/names.h"
 #include "xprof/survivors.h"
 
 struct reader {
@@ -40,7 +40,7 @@ static const void *read_name(const struct name_record *record, size_t size)
 
 	if (length == size - sizeof(*record))
 		return NULL;
-	return escape_invalid(demangle(copy_text(record->text, length)));
+	return name_for_report(record->text);
 }
 
 static const void *read_thread(struct reader *reader, const struct thread_record *record)
@@ -77,6 +77,11 @@ static bool is_plausible(const struct counter_row *row)
 	       (!row->measured || (row->min <= row->max && row->max <= INT64_MAX));
 }
 
+static uint64_t unmeasured(const struct counter_row *row)
+{
+	return row->submitted > row->measured ? row->submitted - row->measured : 0;
+}
+
 static const void *read_row(struct reader *reader, const struct counter_row *row, size_t size)
 {
 	struct measure measure = {
@@ -100,12 +105,22 @@ static const void *read_row(struct reader *reader, const struct counter_row *row
 		statistics->calls += row->failed;
 		statistics->errors = row->failed;
 		statistics_from_ticks(statistics, reader->ns_per_tick);
+	} else if (row->head.kind == RECORD_MARKS) {
+		measure.section = SECTION_MARKS;
+	} else if (row->head.kind == RECORD_RANGES) {
+		const struct range_tail *tail = (const void *)(row + 1);
+
+		if (size == sizeof(*row) || tail->device_ns > INT64_MAX)
+			return NULL;
+		measure.section = SECTION_RANGES;
+		measure.device_ns = tail->device_ns;
+		measure.unended = unmeasured(row);
+		statistics_from_ticks(statistics, reader->ns_per_tick);
 	} else if (row->head.kind == RECORD_COMMANDS) {
 		if (row->measured && !measure.device)
 			return NULL;
 		measure.section = SECTION_DEVICE;
-		measure.untimed =
-			row->submitted > row->measured ? row->submitted - row->measured : 0;
+		measure.untimed = unmeasured(row);
 		if (size > sizeof(*row))
 			measure.shape = memcpy(allocate(sizeof(*measure.shape)), row + 1,
 					       sizeof(*measure.shape));
@@ -140,6 +155,8 @@ static const void *read_record(struct reader *reader, const struct record_head *
 	case RECORD_CALLS:
 	case RECORD_COMMANDS:
 	case RECORD_TRAFFIC:
+	case RECORD_RANGES:
+	case RECORD_MARKS:
 		return read_row(reader, record, size);
 	case RECORD_GAP:
 		return read_gap(reader, record);

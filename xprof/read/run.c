@@ -78,8 +78,9 @@ void run_read_control(struct run *run)
 		run_note_damage(run, RUN_CONTROL_FILE, strerror(errno));
 		return;
 	}
-	if (file.size >= sizeof(control))
-		memcpy(&control, file.bytes, sizeof(control));
+	if (file.size >= sizeof(control) || file.size == CONTROL_LEAST_SIZE)
+		memcpy(&control, file.bytes,
+		       file.size < sizeof(control) ? file.size : sizeof(control));
 	free(file.bytes);
 	if (memcmp(control.magic, CONTROL_MAGIC, sizeof(control.magic)) != 0 ||
 	    control.version != FORMAT_VERSION) {
@@ -89,6 +90,9 @@ void run_read_control(struct run *run)
 	run->lost_records = control.lost_records;
 	run->toggle_starts = control.toggle_starts;
 	run->toggle_stops = control.toggle_stops;
+	run->stray_range_ends = control.stray_range_ends;
+	run->scope = control.scope;
+	memset(run->scope.globs + sizeof(run->scope.globs) - 2, 0, 2);
 	run->counter_files = control.counter_files;
 	run->packets = control.packets;
 	run->started_backends = control.started_backends;

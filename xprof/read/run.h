@@ -4,7 +4,14 @@
 #include "utils/format/counters.h"
 #include "xprof/description.h"
 
-enum section { SECTION_HOST, SECTION_DEVICE, SECTION_TRAFFIC, SECTION_COUNT };
+enum section {
+	SECTION_HOST,
+	SECTION_DEVICE,
+	SECTION_TRAFFIC,
+	SECTION_RANGES,
+	SECTION_MARKS,
+	SECTION_COUNT
+};
 
 /* One program in one process: an exec starts another with the same pid. */
 struct process {
@@ -49,6 +56,9 @@ struct measure {
 	enum direction direction;
 	struct statistics statistics;
 	uint64_t untimed;
+	/* Of a range. */
+	uint64_t device_ns;
+	uint64_t unended;
 };
 
 struct gap {
@@ -73,7 +83,10 @@ struct run {
 	uint64_t lost_records;
 	uint64_t toggle_starts;
 	uint64_t toggle_stops;
-	uint64_t wall_ns; /* a lower bound, unless the description has the end */
+	uint64_t stray_range_ends;
+	struct scope scope;
+	struct scope *replay_filter; /* NULL if there is none */
+	uint64_t wall_ns;	     /* a lower bound, unless the description has the end */
 
 	ARRAY(const char *) damage; /* what could not be read */
 };

@@ -23,12 +23,14 @@ static void print_text(const char *text, FILE *stream)
 	fputs(quoted ? "\"," : ",", stream);
 }
 
-static void print_row(const struct table *table, const struct row *row, FILE *stream)
+static void print_line(const char *section, const struct table *table, const struct row *row,
+		       FILE *stream)
 {
 	const struct statistics *numbers = &row->statistics;
 
-	print_text(section_names[table->section], stream);
-	print_text(table->section == SECTION_DEVICE ? "" : format_text("%d", table->level), stream);
+	print_text(section, stream);
+	print_text(section_has_levels(table->section) ? format_text("%d", table->level) : "",
+		   stream);
 	if (table->thread) {
 		print_text(table->thread->process->hostname, stream);
 		fprintf(stream, "%u,%u,", table->thread->process->pid, table->thread->tid);
@@ -42,6 +44,18 @@ static void print_row(const struct table *table, const struct row *row, FILE *st
 	fprintf(stream, "%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%s\n",
 		numbers->calls, numbers->errors, numbers->total, numbers->min, numbers->max,
 		table->section == SECTION_TRAFFIC ? "bytes" : "ns");
+}
+
+/* A range's device time is a line of its own, so that the columns are the same in every run. */
+static void print_row(const struct table *table, const struct row *row, FILE *stream)
+{
+	print_line(section_names[table->section], table, row, stream);
+	if (table->section == SECTION_RANGES)
+		print_line("ranges_device", table,
+			   &(struct row){ .name = row->name,
+					  .statistics = { .calls = row->statistics.calls,
+							  .total = row->device_ns } },
+			   stream);
 }
 
 void report_csv(const struct report *report, FILE *stream)

@@ -1,39 +1,10 @@
 #include "xprof/tally/from_events.h"
 
 #include "xprof/escape.h"
-#include "xprof/read/demangle.h"
-#include "xprof/trace/calls.h"
-#include "xprof/trace/index.h"
+#include "xprof/read/names.h"
+#include "xprof/tally/event_counter.h"
 
-/* A stream is what a thread's record is to the counters, so sums and their rounding are the same.
- */
-struct stream {
-	struct thread thread;
-	uint32_t last_vtid;
-	struct open_calls open;
-	struct measure **calls; /* by the index of the entry's type */
-};
-
-struct counter {
-	const struct trace *trace;
-	struct index streams, processes, devices, rows, untimed;
-	struct stream *latest;
-	uint64_t latest_id;
-	ARRAY(struct stream *) all_streams;
-	ARRAY(struct measure *) measures;
-};
-
-static inline void add(struct statistics *statistics, uint64_t value)
-{
-	if (statistics->calls++ == statistics->errors || value < statistics->min)
-		statistics->min = value;
-	if (value > statistics->max)
-		statistics->max = value;
-	statistics->total += value;
-}
-
-static struct stream *stream_with(struct counter *counter, uint64_t id, uint32_t vpid,
-				  uint32_t vtid)
+struct stream *stream_with(struct counter *counter, uint64_t id, uint32_t vpid, uint32_t vtid)
 {
 	struct stream *stream = index_get_by_word(&counter->streams, id);
 
@@ -64,7 +35,7 @@ static inline void add_call(struct measure *measure, const struct open_call *cal
 		measure->statistics.calls++;
 		measure->statistics.errors++;
 	} else {
-		add(&measure->statistics, exit->ticks - call->ticks);
+		statistics_add(&measure->statistics, exit->ticks - call->ticks);
 	}
 }
 
@@ -108,7 +79,7 @@ static struct measure *row_like(struct counter *counter, const struct event *eve
 	if (!measure->name) {
 		*measure = like;
 		measure->backend = copy_text(backend, strlen(backend));
-		measure->name = escape_invalid(demangle(copy_text(name, strlen(name))));
+		measure->name = name_for_report(name);
 		measure->shape =
 			shape ? memcpy(allocate(sizeof(*shape)), shape, sizeof(*shape)) : NULL;
 		ARRAY_APPEND(counter->measures, measure);
@@ -160,8 +131,17 @@ static void count_command(struct counter *counter, const struct event *event)
 			    (uint32_t)event_number(event, COMMAND_VTID));
 	struct device *device = device_of(counter, event, submitter->thread.process);
 	uint64_t *untimed = untimed_of(counter, event, submitter);
+	uint64_t duration = event_number(event, COMMAND_DURATION);
+	uint64_t busy = event_number(event, COMMAND_BUSY);
+	bool is_filtered = counter->trace->run->replay_filter;
 	struct launch_shape shape;
 
+	*untimed -= *untimed > 0;
+	/* What a command overlapped may be filtered out, so then only its whole length is sure to
+	 * do. */
+	device->busy_is_upper_bound |= is_filtered && busy != duration;
+	if (!trace_keeps(counter->trace, event))
+		return;
 	for (size_t i = 0; i < 3; i++) {
 		shape.global[i] = event_number(event, COMMAND_SHAPE + i);
 		shape.local[i] = event_number(event, COMMAND_SHAPE + 3 + i);
@@ -171,11 +151,12 @@ static void count_command(struct counter *counter, const struct event *event)
 				.thread = &submitter->thread,
 				.device = device };
 
-	add(&row_like(counter, event, like, event_number(event, COMMAND_HAS_SHAPE) ? &shape : NULL)
-		     ->statistics,
-	    event_number(event, COMMAND_DURATION));
-	device->busy_ns += event_number(event, COMMAND_BUSY);
-	*untimed -= *untimed > 0;
+	statistics_add(&row_like(counter, event, like,
+				 event_number(event, COMMAND_HAS_SHAPE) ? &shape : NULL)
+				->statistics,
+		       duration);
+	device->busy_ns += is_filtered ? duration : busy;
+	count_in_ranges(counter, event);
 }
 
 static void count_traffic(struct counter *counter, const struct stream *stream,
@@ -186,12 +167,17 @@ static void count_traffic(struct counter *counter, const struct stream *stream,
 				.direction =
 					event_number(event, TRAFFIC_DIRECTION) % DIRECTION_COUNT };
 
-	add(&row_like(counter, event, like, NULL)->statistics, event_number(event, TRAFFIC_BYTES));
+	if (trace_keeps(counter->trace, event))
+		statistics_add(&row_like(counter, event, like, NULL)->statistics,
+			       event_number(event, TRAFFIC_BYTES));
 }
 
 __attribute__((noinline)) static bool count_any_event(struct counter *counter,
 						      const struct event *event)
 {
+	if (event->type->role == ROLE_USERS)
+		return true;
+
 	struct stream *stream = stream_with(counter, event->stream, event->vpid, event->vtid);
 
 	counter->latest = stream;
@@ -211,6 +197,9 @@ __attribute__((noinline)) static bool count_any_event(struct counter *counter,
 	case ROLE_SUBMIT:
 		++*untimed_of(counter, event, stream);
 		break;
+	case ROLE_WITHDRAW:
+		*untimed_of(counter, event, stream) -= *untimed_of(counter, event, stream) > 0;
+		break;
 	case ROLE_TRAFFIC:
 		count_traffic(counter, stream, event);
 		break;
@@ -218,7 +207,8 @@ __attribute__((noinline)) static bool count_any_event(struct counter *counter,
 		count_command(counter, event);
 		break;
 	default:
-		break;
+		if (role_names_backend(event->type->role))
+			count_annotation(counter, stream, event);
 	}
 	return true;
 }
@@ -261,9 +251,10 @@ void measure_from_events(const struct trace *trace)
 	};
 
 	counter.trace = trace;
+	counter_prepare_ranges(&counter);
 	trace_read(trace, count_event, &counter);
 	FOR_EACH (measure, counter.measures) {
-		if ((*measure)->section == SECTION_HOST)
+		if ((*measure)->section == SECTION_HOST || (*measure)->section == SECTION_RANGES)
 			statistics_from_ticks(&(*measure)->statistics, trace->ns_per_tick);
 		ARRAY_APPEND(trace->run->measures, **measure);
 	}

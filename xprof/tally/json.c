@@ -30,11 +30,15 @@ static void add_row(json_t *data, const struct table *table, const struct row *r
 	json_t *object = member(data, row->name, json_object);
 
 	set_number(object, "call", row->statistics.calls);
+	if (table->section == SECTION_MARKS)
+		return;
 	if (row->statistics.errors)
 		set_number(object, "error", row->statistics.errors);
 	set_number(object, "time", row->statistics.total);
 	set_number(object, "min", row->statistics.min);
 	set_number(object, "max", row->statistics.max);
+	if (table->section == SECTION_RANGES)
+		set_number(object, "device_time", row->device_ns);
 	for (int i = 0; table->section == SECTION_TRAFFIC && i < DIRECTION_COUNT; i++)
 		if (row->by_direction[i])
 			set_number(member(object, "directions", json_object), direction_names[i],
@@ -59,7 +63,7 @@ static void add_table(json_t *root, const struct table *table)
 	const char *key = section_names[table->section];
 	json_t *entry = json_object();
 
-	if (table->section != SECTION_DEVICE) {
+	if (section_has_levels(table->section)) {
 		parent = member(root, key, json_object);
 		key = format_text("%d", table->level);
 	}
@@ -107,7 +111,7 @@ static void add_run(json_t *object, const struct report *report)
 	set_number(object, "untimed_commands", report->tally.untimed_commands);
 	member(object, "missing_ranks", json_array);
 	add_devices(member(object, "devices", json_array), run);
-	if (run->toggle_stops) {
+	if (run->toggle_stops || run->toggle_starts) {
 		set_number(member(object, "toggle", json_object), "start", run->toggle_starts);
 		set_number(member(object, "toggle", json_object), "stop", run->toggle_stops);
 	}
@@ -135,6 +139,8 @@ static void add_metadata(json_t *object, const struct run *run)
 	set_text(object, "backends", backends_names(description->backends));
 	json_object_set_new(object, "device_timing", json_boolean(description->device_timing));
 	set_text(object, "mode", mode_names[description->mode]);
+	if (description->scope)
+		set_text(object, "scope", description->scope);
 	set_text(object, "transport", transport_names[description->transport]);
 	set_text(object, "clock", description->counts_cycles ? "cycles" : "monotonic");
 	if (description->ended)

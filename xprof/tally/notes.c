@@ -10,7 +10,7 @@
 /* Of one kind, such as one for each thread or file. */
 #define MAX_ALIKE 10
 
-static void note(struct notes *notes, const char *text)
+void note(struct notes *notes, const char *text)
 {
 	ARRAY_APPEND(notes->lines, format_text("Note: %s.", text));
 }
@@ -32,7 +32,7 @@ static void shorten_since(struct notes *notes, size_t first)
 	}
 }
 
-static const char *counted(uint64_t count, const char *one, const char *several)
+const char *counted(uint64_t count, const char *one, const char *several)
 {
 	return format_text("%" PRIu64 " %s", count, count == 1 ? one : several);
 }
@@ -217,14 +217,6 @@ struct notes notes_gather(const struct run *run, const struct tally *tally)
 	note_gaps(&notes, run);
 	note_unknown_calls(&notes, run);
 	note_remarks(&notes, run);
-	if (run->description.start_paused && !run->toggle_starts)
-		note(&notes,
-		     "recording was never switched on: the run started paused, and the program called neither thapi_start() nor its API's profiler start");
-	else if (run->toggle_stops && !run->toggle_starts)
-		note(&notes,
-		     "recording was never switched on: the program loaded libThapi.so and did not call thapi_start()");
-	else if (!tally->tables.count && !run->damage.count && !run->lost_records)
-		note(&notes, run->toggle_starts ? "no traced call was made while recording was on"
-						: "no traced call was made");
+	notes_on_scope(&notes, run, tally);
 	return notes;
 }

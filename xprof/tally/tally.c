@@ -6,7 +6,7 @@
 
 #define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
 
-const char *const section_names[] = { "host", "device", "traffic" };
+const char *const section_names[] = { "host", "device", "traffic", "ranges", "marks" };
 const char *const direction_names[] = { "other", "h2d", "d2h", "d2d" };
 
 /* A measure with its place in the tally. */
@@ -132,6 +132,7 @@ static void add(struct row *row, const struct measure *measure)
 	sum->calls += added->calls;
 	sum->errors += added->errors;
 	sum->total += added->total;
+	row->device_ns += measure->device_ns;
 	row->by_direction[measure->direction] += added->total;
 }
 
@@ -207,7 +208,7 @@ struct tally tally_build(const struct run *run, backend_list shown, const struct
 	entry_list entries = { 0 };
 
 	FOR_EACH (measure, run->measures) {
-		const struct backend_choice *backend = backends_find(shown, measure->backend);
+		const struct backend_choice *backend = backends_shown(shown, measure->backend);
 
 		if (backend)
 			tally.untimed_commands += measure->untimed;
@@ -217,9 +218,9 @@ struct tally tally_build(const struct run *run, backend_list shown, const struct
 					     .measure = measure,
 					     .backend = backend,
 					     .name = row_name(measure, options->kernel_verbose),
-					     .level = measure->section == SECTION_DEVICE
-							      ? 0
-							      : backend->level,
+					     .level = section_has_levels(measure->section)
+							      ? backend->level
+							      : 0,
 					     .extended = options->extended,
 				     });
 	}

@@ -8,11 +8,12 @@ struct row {
 	const char *name;
 	struct statistics statistics;
 	uint64_t by_direction[DIRECTION_COUNT]; /* the total, split */
+	uint64_t device_ns;			/* of a range */
 };
 
 struct table {
 	enum section section;
-	int level;	      /* 0 for the device section, which all backends share */
+	int level;	      /* 0 in a section that all backends share */
 	const char *backends; /* "BACKEND_OPENCL" */
 	/* Whose table it is, in an extended tally; else NULL. */
 	const struct thread *thread;
@@ -32,6 +33,11 @@ struct tally tally_build(const struct run *run, backend_list shown, const struct
 
 /* "Total" is a table's own row, so a real name like it gains an underscore. */
 const char *tally_row_name(const char *name);
+
+static inline bool section_has_levels(enum section section)
+{
+	return section == SECTION_HOST || section == SECTION_TRAFFIC;
+}
 
 extern const char *const section_names[SECTION_COUNT];
 extern const char *const direction_names[DIRECTION_COUNT];

@@ -31,6 +31,8 @@ static void print_metadata(const struct run *run, FILE *stream)
 			format_text("iprof %s, format %d", description->version, FORMAT_VERSION));
 		print_item(stream, "Backends:", backends_names(description->backends));
 		print_item(stream, "Tracing mode:", mode_names[description->mode]);
+		if (description->scope)
+			print_item(stream, "Scope:", description->scope);
 		print_item(stream, "Trace:", transport_names[description->transport]);
 		print_item(stream, "Device timing:", description->device_timing ? "on" : "off");
 		print_item(stream, "Host clock:",

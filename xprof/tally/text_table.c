@@ -7,7 +7,7 @@
 
 #define SEPARATOR " | "
 
-enum column { NAME, TOTAL, SHARE, CALLS, AVERAGE, MIN, MAX, ERRORS, COLUMN_COUNT };
+enum column { NAME, TOTAL, SHARE, CALLS, AVERAGE, MIN, MAX, ERRORS, DEVICE, COLUMN_COUNT };
 
 /* A NULL cell is left blank, separator included. */
 struct line {
@@ -22,8 +22,11 @@ static void print_heading(const struct table *table, FILE *stream)
 		fprintf(stream, "%s" SEPARATOR, backends);
 	else if (table->section == SECTION_DEVICE)
 		fputs("Device profiling" SEPARATOR, stream);
-	else
+	else if (table->section == SECTION_TRAFFIC)
 		fprintf(stream, "Explicit memory traffic (%s)" SEPARATOR, backends);
+	else
+		fprintf(stream, "%s" SEPARATOR,
+			table->section == SECTION_RANGES ? "Ranges" : "Marks");
 
 	if (table->thread)
 		fprintf(stream, "Hostname: %s | Process: %u | Thread: %s | ",
@@ -58,6 +61,7 @@ static struct line line_for(const struct table *table, const struct row *row, lo
 					(double)table->total.statistics.total),
 		[CALLS] = format_text("%" PRIu64, numbers->calls),
 		[ERRORS] = format_text("%" PRIu64, numbers->errors),
+		[DEVICE] = display_time((double)row->device_ns),
 	} };
 
 	if (row != &table->total) {
@@ -69,13 +73,25 @@ static struct line line_for(const struct table *table, const struct row *row, lo
 	return line;
 }
 
-static void print_line(const struct line *line, const size_t *widths, int columns, FILE *stream)
+static bool has_column(const struct table *table, enum column column)
+{
+	if (table->section == SECTION_MARKS)
+		return column == NAME || column == CALLS;
+	if (column == DEVICE)
+		return table->section == SECTION_RANGES;
+	return column != ERRORS || table->total.statistics.errors;
+}
+
+static void print_line(const struct table *table, const struct line *line, const size_t *widths,
+		       FILE *stream)
 {
 	size_t padding = 0;
 
-	for (int column = 0; column < columns; column++) {
+	for (int column = 0; column < COLUMN_COUNT; column++) {
 		const char *cell = line->cells[column];
 
+		if (!has_column(table, column))
+			continue;
 		if (!cell) {
 			padding += widths[column] + strlen(SEPARATOR);
 			continue;
@@ -116,25 +132,25 @@ static void print_directions(const struct row *total, FILE *stream)
 void text_table_print(const struct table *table, long max_name_size, FILE *stream)
 {
 	bool bytes = table->section == SECTION_TRAFFIC;
-	int columns = table->total.statistics.errors ? COLUMN_COUNT : ERRORS;
+
 	size_t widths[COLUMN_COUNT] = { 0 };
 	ARRAY(struct line) lines = { 0 };
 
 	ARRAY_APPEND(lines, (struct line){ { "Name", bytes ? "Byte" : "Time",
 					     bytes ? "Byte(%)" : "Time(%)", "Calls", "Average",
-					     "Min", "Max", "Error" } });
+					     "Min", "Max", "Error", "Device" } });
 	FOR_EACH (row, table->rows)
 		ARRAY_APPEND(lines, line_for(table, row, max_name_size));
 	ARRAY_APPEND(lines, line_for(table, &table->total, max_name_size));
 	FOR_EACH (line, lines)
-		for (int column = 0; column < columns; column++)
+		for (int column = 0; column < COLUMN_COUNT; column++)
 			if (line->cells[column] &&
 			    display_width(line->cells[column]) > widths[column])
 				widths[column] = display_width(line->cells[column]);
 
 	print_heading(table, stream);
 	FOR_EACH (line, lines)
-		print_line(line, widths, columns, stream);
+		print_line(table, line, widths, stream);
 	fputc('\n', stream);
 	if (bytes)
 		print_directions(&table->total, stream);

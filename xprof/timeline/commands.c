@@ -1,6 +1,6 @@
 /* The devices' side of the timeline: a track for each queue, with lanes where commands overlap. */
 #include "xprof/escape.h"
-#include "xprof/read/demangle.h"
+#include "xprof/read/names.h"
 #include "xprof/tally/tally.h"
 #include "xprof/timeline/lanes.h"
 #include "xprof/timeline/state.h"
@@ -68,8 +68,7 @@ static uint64_t command_name(struct timeline *timeline, const char *stored)
 	uint64_t *name = index_get(&timeline->commands, &(struct index_key){ .text = stored });
 
 	if (!*name)
-		*name = perfetto_name(&timeline->writer,
-				      tally_row_name(escape_invalid(demangle(stored))));
+		*name = perfetto_name(&timeline->writer, tally_row_name(name_for_report(stored)));
 	return *name;
 }
 

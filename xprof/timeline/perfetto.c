@@ -13,10 +13,17 @@ enum {
 enum { STATE_CLEARED = 1, NEEDS_STATE = 2 };
 enum { INTERNED_EVENT_NAME = 2, INTERNED_ARGUMENT_NAME = 3 };
 enum { NAME_ID = 1, NAME_TEXT = 2 };
-enum { TRACK_ID = 1, TRACK_NAME = 2, TRACK_PROCESS = 3, TRACK_THREAD = 4, TRACK_PARENT = 5 };
+enum {
+	TRACK_ID = 1,
+	TRACK_NAME = 2,
+	TRACK_PROCESS = 3,
+	TRACK_THREAD = 4,
+	TRACK_PARENT = 5,
+	TRACK_COUNTER = 8
+};
 enum { PROCESS_PID = 1, PROCESS_NAME = 6 };
 enum { THREAD_PID = 1, THREAD_TID = 2, THREAD_NAME = 5 };
-enum { EVENT_ARGUMENT = 4, EVENT_TYPE = 9, EVENT_NAME = 10, EVENT_TRACK = 11 };
+enum { EVENT_ARGUMENT = 4, EVENT_TYPE = 9, EVENT_NAME = 10, EVENT_TRACK = 11, EVENT_COUNTER = 44 };
 enum { ARGUMENT_NAME = 1 };
 
 static void begin_packet(struct perfetto *writer, unsigned flags)
@@ -108,6 +115,16 @@ uint64_t perfetto_track(struct perfetto *writer, uint64_t parent, const char *na
 	return writer->last_id;
 }
 
+uint64_t perfetto_counter_track(struct perfetto *writer, uint64_t parent, const char *name)
+{
+	begin_track(writer);
+	proto_number(&writer->out, TRACK_PARENT, parent);
+	proto_text(&writer->out, TRACK_NAME, name);
+	proto_text(&writer->out, TRACK_COUNTER, "");
+	end_packet(writer);
+	return writer->last_id;
+}
+
 /* This and perfetto_number() write most of a timeline, so they reserve their room at once. */
 void perfetto_slice(struct perfetto *writer, enum slice_side side, uint64_t track, uint64_t ns,
 		    uint64_t name)
@@ -151,6 +168,14 @@ void perfetto_text(struct perfetto *writer, uint64_t name, const struct buffer *
 	proto_varint(&writer->out, text->size);
 	buffer_add(&writer->out, text->bytes, text->size);
 	proto_end(&writer->out, start);
+}
+
+void perfetto_counter(struct perfetto *writer, double value)
+{
+	uint64_t bits;
+
+	memcpy(&bits, &value, sizeof(bits));
+	proto_fixed64(&writer->out, EVENT_COUNTER, bits);
 }
 
 void perfetto_slice_done(struct perfetto *writer)

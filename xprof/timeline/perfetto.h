@@ -4,7 +4,7 @@
 #include "xprof/timeline/protobuf.h"
 #include "xprof/trace/index.h"
 
-enum slice_side { SLICE_BEGIN = 1, SLICE_END = 2 };
+enum slice_side { SLICE_BEGIN = 1, SLICE_END = 2, SLICE_INSTANT = 3, SLICE_COUNTER = 4 };
 enum argument_type {
 	ARGUMENT_UNSIGNED = 3,
 	ARGUMENT_SIGNED = 4,
@@ -27,6 +27,7 @@ uint64_t perfetto_name(struct perfetto *writer, const char *name);
 uint64_t perfetto_process_track(struct perfetto *writer, uint32_t pid, const char *name);
 uint64_t perfetto_thread_track(struct perfetto *writer, uint32_t pid, uint32_t tid);
 uint64_t perfetto_track(struct perfetto *writer, uint64_t parent, const char *name);
+uint64_t perfetto_counter_track(struct perfetto *writer, uint64_t parent, const char *name);
 
 /* `name` is 0 for an end. Arguments and flows may follow, and then perfetto_slice_done() must. */
 void perfetto_slice(struct perfetto *writer, enum slice_side side, uint64_t track, uint64_t ns,
@@ -35,4 +36,6 @@ void perfetto_flow(struct perfetto *writer, enum flow_side side, uint64_t flow);
 void perfetto_number(struct perfetto *writer, uint64_t name, enum argument_type type,
 		     uint64_t value);
 void perfetto_text(struct perfetto *writer, uint64_t name, const struct buffer *text);
+/* For a SLICE_COUNTER. */
+void perfetto_counter(struct perfetto *writer, double value);
 void perfetto_slice_done(struct perfetto *writer);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "xprof/timeline/perfetto.h"
+#include "xprof/trace/calls.h"
 #include "xprof/trace/trace.h"
 
 struct timeline_process {
@@ -10,16 +11,26 @@ struct timeline_process {
 	bool recording;
 };
 
+struct thread_track {
+	uint64_t track;
+	uint32_t vtid;
+	struct open_calls open;
+};
+
 struct timeline {
 	const struct trace *trace;
 	FILE *stream;
 	struct perfetto writer;
 	struct buffer text; /* of one argument */
-	struct index processes, threads, devices, device_names, queues, commands;
+	struct index processes, threads, devices, device_names, queues, commands, annotations;
 	struct type_names **type_names; /* by the index of an event type */
 };
 
 struct timeline_process *timeline_process(struct timeline *timeline, uint32_t pid);
+struct thread_track *timeline_thread(struct timeline *timeline, const struct event *event);
+/* To the slice that is being written. */
+void timeline_add_argument(struct timeline *timeline, uint64_t name, const struct field *field,
+			   struct value value, const struct constant *query);
 
 /* A submission and its command both know the stream and the time of the call. */
 static inline uint64_t timeline_flow(uint64_t stream, uint64_t ticks)
@@ -29,3 +40,7 @@ static inline uint64_t timeline_flow(uint64_t stream, uint64_t ticks)
 
 void timeline_prepare_commands(struct timeline *timeline);
 void timeline_add_command(struct timeline *timeline, const struct event *event);
+
+void timeline_prepare_annotations(struct timeline *timeline);
+/* It passes over other events. */
+void timeline_add_annotation(struct timeline *timeline, const struct event *event);

@@ -5,12 +5,6 @@
 #include "xprof/timeline/state.h"
 #include "xprof/trace/values.h"
 
-struct thread_track {
-	uint64_t track;
-	uint32_t vtid;
-	struct open_calls open;
-};
-
 struct type_names {
 	uint64_t function;
 	uint64_t fields[MAX_FIELDS];
@@ -28,7 +22,7 @@ struct timeline_process *timeline_process(struct timeline *timeline, uint32_t pi
 	return process;
 }
 
-static struct thread_track *thread_of(struct timeline *timeline, const struct event *event)
+struct thread_track *timeline_thread(struct timeline *timeline, const struct event *event)
 {
 	struct thread_track *thread = index_get_by_word(&timeline->threads, event->stream);
 
@@ -55,8 +49,8 @@ static const struct type_names *names_of(struct timeline *timeline, const struct
 	return *names;
 }
 
-static void add_argument(struct timeline *timeline, uint64_t name, const struct field *field,
-			 struct value value, const struct constant *query)
+void timeline_add_argument(struct timeline *timeline, uint64_t name, const struct field *field,
+			   struct value value, const struct constant *query)
 {
 	bool is_number = field->shape <= SHAPE_VALUE && value.count == 1 && !field->constants;
 
@@ -78,7 +72,7 @@ static void add_call(struct timeline *timeline, const struct event *event)
 {
 	const struct event_type *type = event->type;
 	const struct type_names *names = names_of(timeline, type);
-	struct thread_track *thread = thread_of(timeline, event);
+	struct thread_track *thread = timeline_thread(timeline, event);
 	size_t depth = thread->open.count;
 	const struct constant *query = values_follow_call(timeline->trace, &thread->open, event);
 	uint64_t ns = trace_ns(timeline->trace, event->ticks);
@@ -98,8 +92,8 @@ static void add_call(struct timeline *timeline, const struct event *event)
 			      timeline_flow(event->stream, event->ticks));
 	for (size_t i = 0; i < type->fields.count; i++)
 		if (value_is_shown(event, i))
-			add_argument(timeline, names->fields[i], &type->fields.items[i],
-				     event_value(event, i), query);
+			timeline_add_argument(timeline, names->fields[i], &type->fields.items[i],
+					      event_value(event, i), query);
 	perfetto_slice_done(&timeline->writer);
 }
 
@@ -130,8 +124,10 @@ static bool add_event(const struct event *event, void *context)
 		add_call(timeline, event);
 	else if (role == ROLE_TOGGLE_START || role == ROLE_TOGGLE_STOP)
 		add_toggle(timeline, event);
-	else if (role == ROLE_COMMAND)
+	else if (role == ROLE_COMMAND && trace_keeps(timeline->trace, event))
 		timeline_add_command(timeline, event);
+	else
+		timeline_add_annotation(timeline, event);
 	return buffer_drain(&timeline->writer.out, timeline->stream, false);
 }
 
@@ -146,6 +142,7 @@ void timeline_write(const struct trace *trace, FILE *stream)
 	timeline.stream = stream;
 	timeline.type_names = allocate(trace->schema.events.count * sizeof(struct type_names *));
 	timeline_prepare_commands(&timeline);
+	timeline_prepare_annotations(&timeline);
 	perfetto_start(&timeline.writer);
 	trace_read(trace, add_event, &timeline);
 	buffer_drain(&timeline.writer.out, stream, true);

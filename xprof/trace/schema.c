@@ -202,12 +202,13 @@ static chain_list read_chains(json_t *sources, group_list groups)
 	return chains;
 }
 
-/* Reports index the tracer's events by position: `texts` names, and then `numbers` numbers. */
+/* Reports index the tracer's events by position: `texts` names, and then at least `numbers`
+ * numbers. */
 static bool starts_with(const struct event_type *type, size_t texts, size_t numbers)
 {
 	if (type->fields.count < texts + numbers)
 		return false;
-	for (size_t i = 0; i < texts + numbers; i++) {
+	for (size_t i = 0; i < type->fields.count && (texts || i < numbers); i++) {
 		const struct field *field = &type->fields.items[i];
 
 		if (field->shape != SHAPE_PLAIN || (field->kind == KIND_TEXT) != (i < texts) ||
@@ -219,21 +220,34 @@ static bool starts_with(const struct event_type *type, size_t texts, size_t numb
 
 static enum event_role role_of(const struct event_type *type, const char *side)
 {
+	static const struct {
+		const char *name;
+		enum event_role role;
+		size_t texts, numbers;
+	} own[] = {
+		{ "lttng_ust_toggle:start", ROLE_TOGGLE_START, 0, 0 },
+		{ "lttng_ust_toggle:stop", ROLE_TOGGLE_STOP, 0, 0 },
+		{ "lttng_ust_device:submit", ROLE_SUBMIT, 2, 0 },
+		{ "lttng_ust_device:traffic", ROLE_TRAFFIC, 2, 2 },
+		{ "lttng_ust_device:command", ROLE_COMMAND, 3, COMMAND_KIND - 3 },
+		{ "lttng_ust_device:withdraw", ROLE_WITHDRAW, 2, 0 },
+		{ "lttng_ust_annotation:range_push", ROLE_RANGE_PUSH, 2, 2 },
+		{ "lttng_ust_annotation:range_pop", ROLE_RANGE_POP, 2, 3 },
+		{ "lttng_ust_annotation:range_start", ROLE_RANGE_START, 2, 2 },
+		{ "lttng_ust_annotation:range_end", ROLE_RANGE_END, 2, 5 },
+		{ "lttng_ust_annotation:range_path", ROLE_RANGE_PATH, 2, 4 },
+		{ "lttng_ust_annotation:mark", ROLE_MARK, 2, 1 },
+		{ "lttng_ust_annotation:print", ROLE_PRINT, 4, 2 },
+		{ "lttng_ust_annotation:published", ROLE_PUBLISHED, 6, 6 },
+	};
+
 	if (is(side, "entry"))
 		return ROLE_ENTRY;
 	if (is(side, "exit") && starts_with(type, 0, 1))
 		return ROLE_EXIT;
-	if (is(type->name, "lttng_ust_toggle:start"))
-		return ROLE_TOGGLE_START;
-	if (is(type->name, "lttng_ust_toggle:stop"))
-		return ROLE_TOGGLE_STOP;
-	if (is(type->name, "lttng_ust_device:submit") && starts_with(type, 2, 0))
-		return ROLE_SUBMIT;
-	if (is(type->name, "lttng_ust_device:traffic") && starts_with(type, 2, 2))
-		return ROLE_TRAFFIC;
-	if (is(type->name, "lttng_ust_device:command") &&
-	    starts_with(type, 3, COMMAND_SHAPE + 6 - 3))
-		return ROLE_COMMAND;
+	for (size_t i = 0; i < sizeof(own) / sizeof(*own); i++)
+		if (is(type->name, own[i].name) && starts_with(type, own[i].texts, own[i].numbers))
+			return own[i].role;
 	return ROLE_OTHER;
 }
 

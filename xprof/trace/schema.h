@@ -64,8 +64,23 @@ enum event_role {
 	ROLE_TOGGLE_STOP,
 	ROLE_SUBMIT,
 	ROLE_TRAFFIC,
-	ROLE_COMMAND
+	ROLE_COMMAND,
+	ROLE_WITHDRAW,
+	ROLE_RANGE_PUSH,
+	ROLE_RANGE_POP,
+	ROLE_RANGE_START,
+	ROLE_RANGE_END,
+	ROLE_RANGE_PATH,
+	ROLE_MARK,
+	ROLE_PRINT,
+	ROLE_PUBLISHED,
+	ROLE_USERS /* the program's own LTTng tracepoint, which is not in the schema */
 };
+
+static inline bool role_names_backend(enum event_role role)
+{
+	return role >= ROLE_SUBMIT && role <= ROLE_MARK;
+}
 
 struct event_type {
 	unsigned id;
@@ -83,7 +98,11 @@ struct event_type {
 /* The fields of the tracer's own events, and the first of an exit. */
 enum { FIELD_FAILED };
 enum { FIELD_BACKEND, FIELD_NAME };
-enum { TRAFFIC_DIRECTION = 2, TRAFFIC_BYTES };
+enum {
+	TRAFFIC_DIRECTION = 2,
+	TRAFFIC_BYTES,
+	SUBMIT_KIND
+}; /* an older submission has none of them */
 enum {
 	COMMAND_DEVICE_NAME = 2,
 	COMMAND_DEVICE,
@@ -98,8 +117,15 @@ enum {
 	COMMAND_DURATION,
 	COMMAND_BUSY,
 	COMMAND_HAS_SHAPE,
-	COMMAND_SHAPE
+	COMMAND_SHAPE,
+	/* An older command ends here. */
+	COMMAND_KIND = COMMAND_SHAPE + 6,
+	COMMAND_PATH
 };
+enum { RANGE_DOMAIN_LENGTH = 2, RANGE_ID, RANGE_START_TIME, RANGE_STREAM, RANGE_VTID };
+enum { PATH_ID = 3, PATH_OUTER, PATH_NESTS };
+enum { PRINT_EXPRESSION, PRINT_VALUE, PRINT_KIND = 5 };
+enum { PUBLISHED_STREAM, PUBLISHED_NAME, PUBLISHED_TYPE, PUBLISHED_CORRELATION = 10 };
 
 struct schema {
 	ARRAY(struct event_type *) events;

@@ -32,11 +32,10 @@ static bool visit_if_shown(const struct event *event, void *context)
 {
 	const struct filter *filter = context;
 	const struct event_type *type = event->type;
-	bool of_device = type->role == ROLE_SUBMIT || type->role == ROLE_TRAFFIC ||
-			 type->role == ROLE_COMMAND;
-	const char *backend = of_device ? event_text(event, FIELD_BACKEND) : type->backend;
+	const char *backend =
+		role_names_backend(type->role) ? event_text(event, FIELD_BACKEND) : type->backend;
 
-	return (backend[0] && !backends_find(filter->trace->shown, backend)) ||
+	return (backend[0] && !backends_shown(filter->trace->shown, backend)) ||
 	       filter->visit(event, filter->context);
 }
 

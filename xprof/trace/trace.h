@@ -17,6 +17,14 @@ struct trace trace_open(struct run *run, backend_list shown, const char *option)
 /* Visits the events of the shown backends, in time order. */
 void trace_read(const struct trace *trace, event_visitor *visit, void *context);
 
+bool trace_filter_keeps(struct scope *filter, const struct event *event);
+
+/* False for device work that the filters of a replay leave out. */
+static inline bool trace_keeps(const struct trace *trace, const struct event *event)
+{
+	return !trace->run->replay_filter || trace_filter_keeps(trace->run->replay_filter, event);
+}
+
 /* Since the start of the run. */
 static inline uint64_t trace_ns(const struct trace *trace, uint64_t ticks)
 {

@@ -1,0 +1,19 @@
+/* The same device work through each API, for what must hold on every backend. */
+#pragma once
+
+#include "integration_tests/programs/scenario.h"
+
+#define WORK_BUFFER_SIZE 4096
+#define WORK_KERNEL_NAMES "_Z5saxpyPfi", "_ZN2ns5scaleIifEEvT_T0_", "plain"
+
+enum work_kernel { SAXPY, SCALE, PLAIN, WORK_KERNELS };
+
+void work_open(void);
+void work_launch(enum work_kernel which);
+void work_to_device(size_t bytes);
+void work_to_host(size_t bytes);
+void work_on_device(size_t bytes);
+void work_fill(size_t bytes);
+void work_wait(void);
+void *work_allocate(size_t bytes);
+void work_free(void *memory);

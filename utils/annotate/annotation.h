@@ -1,0 +1,42 @@
+/* Ranges and marks, whichever interface they come through. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "utils/base/compiler.h"
+
+/* Pushes and pops nest within one domain. Its texts need to last only for a call, but for `source`.
+ */
+struct domain {
+	const char *source; /* a backend's name, or OWN_ANNOTATIONS */
+	const char *name;   /* "" for none */
+	size_t length;
+	uintptr_t key;
+};
+
+struct domain domain_named(const char *source, const char *name);
+
+extern HIDDEN bool annotations_have_started;
+
+bool annotations_start_now(void);
+
+/* Must have given true before anything below is called. False outside iprof. */
+static ALWAYS_INLINE bool annotations_start(void)
+{
+	return likely(__atomic_load_n(&annotations_have_started, __ATOMIC_ACQUIRE)) ||
+	       annotations_start_now();
+}
+
+/* These keep errno. Names need no NUL. */
+void range_push(const struct domain *domain, const char *name, size_t length);
+void range_pop(const struct domain *domain);
+void annotation_mark(const struct domain *domain, const char *name, size_t length);
+
+/* A span is a range that need not nest, and that any thread may end. `key` is not zero. */
+void span_start(uintptr_t key, const struct domain *domain, const char *name, size_t length);
+void span_end(uintptr_t key);
+
+/* In a forked child, where the open ranges go on unrecorded. */
+void annotations_leave_to_parent(void);

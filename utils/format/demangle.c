@@ -1,0 +1,58 @@
+#include "utils/format/demangle.h"
+
+#include <setjmp.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "config.h"
+
+#define HAVE_DECL_BASENAME 1 /* or libiberty declares its own */
+#ifdef HAVE_LIBIBERTY_DEMANGLE_H
+#include <libiberty/demangle.h>
+#else
+#include <demangle.h>
+#endif
+
+/* libiberty's own limit of 1 kB is too low for templates. */
+#define LONGEST_MANGLED (16u << 10)
+/* A short name can expand exponentially. */
+#define LONGEST_DEMANGLED (1u << 20)
+
+struct output {
+	char text[LONGEST_DEMANGLED];
+	size_t length;
+	jmp_buf too_long;
+};
+
+static void append(const char *piece, size_t size, void *data)
+{
+	struct output *output = data;
+
+	if (size > sizeof(output->text) - output->length)
+		longjmp(output->too_long, 1);
+	memcpy(output->text + output->length, piece, size);
+	output->length += size;
+}
+
+char *thapi_demangle(const char *name)
+{
+	/* SYCL names a kernel by the symbol of its type's name. */
+	static const char sycl_prefix[] = "typeinfo name for ";
+	struct output output;
+
+	if (strncmp(name, "_Z", 2) != 0 || strlen(name) > LONGEST_MANGLED)
+		return NULL;
+	output.length = 0;
+	/* The callback form allocates nothing, so leaving it by a jump is safe. */
+	if (setjmp(output.too_long))
+		return NULL;
+	if (!cplus_demangle_v3_callback(name, DMGL_PARAMS | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT,
+					append, &output))
+		return NULL;
+
+	size_t skipped = strncmp(name, "_ZTS", 4) != 0 || output.length < sizeof(sycl_prefix)
+				 ? 0
+				 : sizeof(sycl_prefix) - 1;
+
+	return strndup(output.text + skipped, output.length - skipped);
+}

@@ -1,0 +1,32 @@
+/* Ids that tie events together. A thread's ids rise, so the larger of two is the inner one. */
+#pragma once
+
+#include <stdint.h>
+
+#include "utils/base/compiler.h"
+
+/* A thread takes ids in blocks of this many. */
+#define CORRELATION_BLOCK (1u << 20)
+
+struct correlation {
+	uint64_t next;
+	uint64_t call;	     /* that the thread is in */
+	uint64_t range;	     /* likewise */
+	uint64_t ended_call; /* whose hooks are running, or ran last */
+};
+
+extern HIDDEN THREAD_LOCAL struct correlation correlation;
+
+void correlation_take_block(void);
+
+static ALWAYS_INLINE uint64_t correlation_new(void)
+{
+	if (unlikely(correlation.next % CORRELATION_BLOCK == 0))
+		correlation_take_block();
+	return correlation.next++;
+}
+
+static ALWAYS_INLINE uint64_t correlation_parent(void)
+{
+	return correlation.call > correlation.range ? correlation.call : correlation.range;
+}

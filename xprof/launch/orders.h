@@ -1,0 +1,24 @@
+/* Switches a running application through the control file, which its wrappers watch. */
+#pragma once
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+#include "utils/format/control.h"
+
+/* --delay and --duration. The times are on the monotonic clock, and 0 once they are past or if
+ * there are none. */
+struct window {
+	struct control *control;
+	uint64_t opens_ns;
+	uint64_t closes_ns;
+};
+
+/* It counts from now. The file stays mapped, which is also how --control finds the run. */
+struct window window_make(const char *run_directory, uint64_t delay_ns, uint64_t duration_ns);
+/* Opens or closes it if that is due. Returns `wait`, set to the time until the next change, or
+ * NULL. */
+const struct timespec *window_advance(struct window *window, struct timespec *wait);
+
+/* --control. Ends iprof on failure. */
+void orders_send(pid_t pid, bool start);

@@ -1,0 +1,18 @@
+#include "xprof/read/names.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "utils/format/demangle.h"
+#include "xprof/escape.h"
+#include "xprof/memory.h"
+
+const char *name_for_report(const char *stored)
+{
+	char *demangled = thapi_demangle(stored);
+	const char *text = demangled ? demangled : stored;
+	const char *copy = copy_text(text, strlen(text));
+
+	free(demangled);
+	return escape_invalid(copy);
+}

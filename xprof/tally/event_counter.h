@@ -1,0 +1,43 @@
+/* What the parts of the tally from events share. */
+#pragma once
+
+#include "xprof/trace/calls.h"
+#include "xprof/trace/index.h"
+#include "xprof/trace/trace.h"
+
+/* A stream is what a thread's record is to the counters, so sums and their rounding are the same.
+ */
+struct stream {
+	struct thread thread;
+	uint32_t last_vtid;
+	struct open_calls open;
+	struct measure **calls; /* by the index of the entry's type */
+};
+
+struct counter {
+	const struct trace *trace;
+	struct index streams, processes, devices, rows, untimed, ranges, paths;
+	struct stream *latest;
+	uint64_t latest_id;
+	ARRAY(struct stream *) all_streams;
+	ARRAY(struct measure *) measures;
+};
+
+static inline void statistics_add(struct statistics *statistics, uint64_t value)
+{
+	if (statistics->calls++ == statistics->errors || value < statistics->min)
+		statistics->min = value;
+	if (value > statistics->max)
+		statistics->max = value;
+	statistics->total += value;
+}
+
+struct stream *stream_with(struct counter *counter, uint64_t id, uint32_t vpid, uint32_t vtid);
+
+/* event_ranges.c */
+
+void counter_prepare_ranges(struct counter *counter);
+void count_annotation(struct counter *counter, const struct stream *stream,
+		      const struct event *event);
+/* Gives a command's time to the ranges that it was submitted in. */
+void count_in_ranges(struct counter *counter, const struct event *command);
