@@ -6,40 +6,58 @@
 #include "benchmarks/api.h"
 #include "headers/thapi.h"
 
-/* They are called through a pointer, so that no test for the tracer moves out of the loop. */
-static void (*volatile annotate)(long step);
-static long per_step = 1;
+/* They are called through pointers, so that no test for the tracer moves out of the loop. */
+static void (*volatile annotate[4])(long step);
 
 static void nothing(long step)
 {
 	(void)step;
 }
 
-static void range(long step)
+static void push(long step)
 {
 	(void)step;
 	thapi_range_push("solve the system");
+}
+
+static void mark(long step)
+{
+	(void)step;
+	thapi_mark("converged");
+}
+
+static void print(long step)
+{
+	thapi_print(step, (double)step / 2, "text");
+}
+
+static void pop(long step)
+{
+	(void)step;
 	thapi_range_pop();
 }
 
-static void each_kind(long step)
+static void range(long step)
 {
-	thapi_range_push("solve the system");
-	thapi_mark("converged");
-	thapi_print(step, (double)step / 2, "text");
-	thapi_range_pop();
+	push(step);
+	pop(step);
 }
 
 void api_prepare_calls(void)
 {
+	static void (*const each[])(long) = { push, mark, print, pop };
 	const char *kind = getenv("BENCH_ANNOTATION");
 
-	annotate = !kind ? nothing : !strcmp(kind, "range") ? range : each_kind;
-	per_step = annotate == each_kind ? 4 : 1;
+	for (int i = 0; i < 4; i++)
+		annotate[i] = !kind ? nothing : !strcmp(kind, "range") ? range : each[i];
 }
 
 void api_make_cheapest_calls(long count)
 {
-	for (long step = 0; step < count; step += per_step)
-		annotate(step);
+	for (long step = 0; step < count; step += 4) {
+		annotate[0](step);
+		annotate[1](step);
+		annotate[2](step);
+		annotate[3](step);
+	}
 }

@@ -2,7 +2,6 @@
 
 #include "utils/base/checked_copy.h"
 #include "utils/record/session.h"
-#include "utils/subscribe/calls.h"
 
 /* The most bytes that are kept of what one pointer leads to. */
 #define USUAL_CAP 1024
@@ -169,7 +168,7 @@ static NOT_INLINE char *put_pointee(char *at, const struct event_layout *layout,
 	return at + POINTER_HEAD_SIZE + captured.bytes;
 }
 
-static char *begin(const struct event_layout *layout, const uint64_t *words, bool failed)
+char *call_event_begin(const struct event_layout *layout, const uint64_t *words, bool failed)
 {
 	size_t cap = session->mode == MODE_FULL ? FULL_CAP : USUAL_CAP;
 	const struct event_field *end = layout->fields + layout->field_count;
@@ -187,20 +186,4 @@ static char *begin(const struct event_layout *layout, const uint64_t *words, boo
 			at = put_pointee(at, layout, field, words, cap);
 	}
 	return at;
-}
-
-char *call_report_entry(const struct event_layout *layout, uint64_t *words)
-{
-	if (session_has_subscribers)
-		calls_notify_entry(layout->id, words);
-	return session_keeps_events ? begin(layout, words, false) : NULL;
-}
-
-void call_report_exit(const struct event_layout *layout, const uint64_t *words, bool failed,
-		      uint64_t start_ticks, uint64_t stop_ticks)
-{
-	if (session_keeps_events)
-		call_event_commit(begin(layout, words, failed), stop_ticks);
-	if (session_has_subscribers)
-		calls_notify_exit(layout->id, words, start_ticks, stop_ticks);
 }

@@ -20,9 +20,7 @@ enum {
 	WORD_RESULT,
 	WORD_STATUS,
 	WORD_FAILED,
-	WORD_FILLED,	 /* where it says how much it filled */
-	WORD_OUTER_CALL, /* the last two are for subscribers */
-	WORD_PARENT,
+	WORD_FILLED, /* where it says how much it filled */
 	EXTRA_WORDS
 };
 
@@ -57,11 +55,8 @@ static ALWAYS_INLINE uint64_t word_of(const void *value, size_t size)
 	return word;
 }
 
-/* For the trace and for subscribers. The first returns what call_event_commit() needs. */
-char *call_report_entry(const struct event_layout *layout, uint64_t *words);
-/* Pointers are not followed for a call that failed. */
-void call_report_exit(const struct event_layout *layout, const uint64_t *words, bool failed,
-		      uint64_t start_ticks, uint64_t stop_ticks);
+/* Returns what stream_commit() needs, or NULL. Pointers are not followed for a call that failed. */
+char *call_event_begin(const struct event_layout *layout, const uint64_t *words, bool failed);
 
 static ALWAYS_INLINE void call_event_commit(char *fields_end, uint64_t ticks)
 {

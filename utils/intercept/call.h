@@ -7,6 +7,7 @@
 #include "utils/record/row.h"
 #include "utils/record/session.h"
 #include "utils/record/thread.h"
+#include "utils/subscribe/calls.h"
 #include "utils/toggle/toggle.h"
 
 /* The real function behind a binding, with the type of `function`. */
@@ -65,6 +66,16 @@ static ALWAYS_INLINE bool call_enter_paused(unsigned index, const struct binding
 		return false;
 	guards[index] = binding;
 	return true;
+}
+
+/* Whether the trace or a subscriber gets it. A subscriber's own call is not kept at all. */
+static ALWAYS_INLINE bool call_is_reported(struct call *call)
+{
+	if (likely(!call->kept || !session_reports))
+		return false;
+	if (unlikely(is_in_callback))
+		call->kept = false;
+	return call->kept;
 }
 
 static ALWAYS_INLINE void call_leave(unsigned index)

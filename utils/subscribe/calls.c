@@ -1,22 +1,15 @@
 #include "utils/subscribe/calls.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "utils/events/call_events.h"
 #include "utils/subscribe/correlation.h"
 
-struct signature {
-	const char *name;
-	const struct parameter *parameters; /* and then the result, if there is one */
-	unsigned count;
-	bool returns;
-};
-
-static struct connection {
-	struct channel *channel;
-	struct signature *signatures;
-} connections[1 + BACKEND_COUNT];
+/* For each backend and function, the notice of an entry with all that is the same in every call. */
+static const struct notice *entries[BACKEND_COUNT];
+/* Both are in static thread storage, so they lie equally far apart in every thread. */
+static ptrdiff_t errno_from_correlation;
 
 static const char *read_parameter(struct parameter *parameter, const char *at)
 {
@@ -27,103 +20,101 @@ static const char *read_parameter(struct parameter *parameter, const char *at)
 	return type + strlen(type) + 1;
 }
 
-static struct signature *read_signatures(const struct backend *backend)
+static struct notice *read_signatures(const struct backend *backend, struct channel *channel)
 {
-	struct signature *signatures =
-		calloc(1, backend->function_count * sizeof(*signatures) +
+	struct notice *notices =
+		calloc(1, backend->function_count * sizeof(*notices) +
 				  backend->signature_items * sizeof(struct parameter));
 	const char *at = backend->signatures;
 
-	if (!signatures)
+	if (!notices)
 		return NULL;
 
-	struct parameter *next = (struct parameter *)(signatures + backend->function_count);
+	struct parameter *next = (struct parameter *)(notices + backend->function_count);
 
-	for (unsigned i = 0; i < backend->function_count; i++) {
-		struct signature *signature = &signatures[i];
+	for (unsigned i = 0; i < backend->function_count; i++, at++) {
+		const struct parameter *first = next;
+		bool returns = *at++ == 'r';
 
-		*signature =
-			(struct signature){ backend->functions[i].name, next, 0, *at++ == 'r' };
 		while (*at != ';')
 			at = read_parameter(next++, at);
-		signature->count = (unsigned)(next - signature->parameters) - signature->returns;
-		at++;
+		notices[i] =
+			(struct notice){ .event = { .stream = &channel->stream,
+						    .name = backend->functions[i].name,
+						    .type = THAPI_EVENT_BEGIN,
+						    .argument_count =
+							    (unsigned)(next - first) - returns },
+					 .parameters = first };
 	}
-	return signatures;
+	return notices;
 }
 
 void calls_connect(const struct backend *backend, struct channel *channel)
 {
-	struct connection *connection = &connections[1 + backend->index];
-
-	if (!connection->signatures && channel)
-		*connection = (struct connection){ channel, read_signatures(backend) };
-}
-
-static ALWAYS_INLINE const struct signature *signature_of(const struct connection *connection,
-							  unsigned event_id)
-{
-	return connection->signatures + (event_id & ((1 << BACKEND_EVENT_SHIFT) - 1)) / 2;
-}
-
-/* Member by member: clearing the whole would cost as much as the rest of the notification. */
-static ALWAYS_INLINE void describe(struct notice *notice, const struct signature *signature,
-				   const uint64_t *words, uint64_t id)
-{
-	notice->event.name = signature->name;
-	notice->event.correlation = id;
-	notice->event.parent = words[signature->count + WORD_PARENT];
-	notice->event.point = NULL;
-	notice->event.instance = 0;
-	notice->duration_ns = 0;
-	notice->values = NULL;
-	notice->words = words;
-	notice->parameters = signature->parameters;
-}
-
-void calls_notify_entry(unsigned event_id, uint64_t *words)
-{
-	const struct connection *connection = &connections[event_id >> BACKEND_EVENT_SHIFT];
-	struct notice notice;
-
-	if (unlikely(!connection->signatures))
+	if (entries[backend->index] || !channel)
 		return;
-
-	const struct signature *signature = signature_of(connection, event_id);
-
-	words[signature->count + WORD_OUTER_CALL] = correlation.call;
-	words[signature->count + WORD_PARENT] = correlation_parent();
-	correlation.call = correlation_new();
-	if (!channel_has_callback(connection->channel, THAPI_EVENT_BEGIN))
-		return;
-	describe(&notice, signature, words, correlation.call);
-	notice.event.type = THAPI_EVENT_BEGIN;
-	notice.event.failed = false;
-	notice.event.argument_count = signature->count;
-	notice.ticks = notice.start_ticks = 0;
-	channel_notify(connection->channel, &notice);
+	if (!errno_from_correlation)
+		errno_from_correlation = (char *)&errno - (char *)&correlation;
+	entries[backend->index] = read_signatures(backend, channel);
 }
 
-void calls_notify_exit(unsigned event_id, const uint64_t *words, uint64_t start_ticks,
+/* Unlike channel_notify() it raises no guard and calls nothing else, which halves its cost. */
+static ALWAYS_INLINE void notify(const struct channel *channel, const struct thapi_event *event)
+{
+	int *error = (int *)((uintptr_t)&correlation + (uintptr_t)errno_from_correlation);
+	int saved_errno = *error;
+
+	is_in_callback = true;
+	if (likely(__atomic_load_n(&channel->used, __ATOMIC_RELAXED) == 1))
+		subscription_call(channel->subscriptions, event, UINT64_MAX);
+	else
+		channel_call_each(channel, event);
+	is_in_callback = false;
+	if (unlikely(*error != saved_errno))
+		*error = saved_errno;
+}
+
+void calls_notify_entry(struct call_notice *call, unsigned backend, unsigned function,
+			const uint64_t *words)
+{
+	struct thapi_event *event = &call->notice.event;
+
+	if (unlikely(!entries[backend])) {
+		event->stream = NULL;
+		return;
+	}
+
+	const struct notice *entry = &entries[backend][function];
+	const struct channel *channel = channel_of(entry->event.stream);
+	uint64_t outer = correlation.call;
+	uint64_t parent = correlation_parent();
+	uint64_t id = correlation_new();
+
+	call->notice = *entry;
+	call->notice.words = words;
+	call->outer_call = outer;
+	event->parent = parent;
+	event->correlation = correlation.call = id;
+	if (channel_has_callback(channel, THAPI_EVENT_BEGIN))
+		notify(channel, event);
+}
+
+void calls_notify_exit(struct call_notice *call, bool returns, bool failed, uint64_t start_ticks,
 		       uint64_t stop_ticks)
 {
-	const struct connection *connection = &connections[event_id >> BACKEND_EVENT_SHIFT];
-	struct notice notice;
+	struct thapi_event *event = &call->notice.event;
+	const struct channel *channel = channel_of(event->stream);
 
-	if (unlikely(!connection->signatures))
+	if (unlikely(!channel))
 		return;
-
-	const struct signature *signature = signature_of(connection, event_id);
-
-	correlation.ended_call = correlation.call;
-	correlation.call = words[signature->count + WORD_OUTER_CALL];
-	if (!channel_has_callback(connection->channel, THAPI_EVENT_END))
+	correlation.ended_call = event->correlation;
+	correlation.call = call->outer_call;
+	if (!channel_has_callback(channel, THAPI_EVENT_END))
 		return;
-	describe(&notice, signature, words, correlation.ended_call);
-	notice.event.type = THAPI_EVENT_END;
-	notice.event.failed = (int)words[signature->count + WORD_FAILED];
-	notice.event.argument_count = signature->count + signature->returns;
-	notice.ticks = stop_ticks;
-	notice.start_ticks = start_ticks;
-	channel_notify(connection->channel, &notice);
+	event->type = THAPI_EVENT_END;
+	event->failed = failed;
+	event->argument_count += returns;
+	call->notice.ticks = stop_ticks;
+	call->notice.start_ticks = start_ticks;
+	notify(channel, event);
 }

@@ -11,23 +11,15 @@
 #define LOAD(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
 #define STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
 
-static THREAD_LOCAL bool is_in_callback;
+THREAD_LOCAL bool is_in_callback;
 
-/* What was subscribed after the event began waits for the next, so that none is called twice. */
-static ALWAYS_INLINE void call_each(const struct channel *channel, const struct thapi_event *event)
+void channel_call_each(const struct channel *channel, const struct thapi_event *event)
 {
 	uint64_t newest = LOAD(channel->last_number);
 	const struct subscription *end = channel->subscriptions + LOAD(channel->used);
 
-	for (const struct subscription *each = channel->subscriptions; each < end; each++) {
-		uint64_t number = LOAD(each->number);
-		bool is_wanted = LOAD(each->types) >> event->type & 1;
-		thapi_callback *callback = LOAD(each->callback);
-		void *data = LOAD(each->data);
-
-		if (is_wanted && number - 1 < newest && LOAD(each->number) == number)
-			callback(event, data);
-	}
+	for (const struct subscription *each = channel->subscriptions; each < end; each++)
+		subscription_call(each, event, newest);
 }
 
 void channel_notify(struct channel *channel, struct notice *notice)
@@ -40,7 +32,7 @@ void channel_notify(struct channel *channel, struct notice *notice)
 
 	notice->event.stream = &channel->stream;
 	is_in_callback = true;
-	call_each(channel, &notice->event);
+	channel_call_each(channel, &notice->event);
 	is_in_callback = false;
 	guard_restore_all(&outer);
 	errno = saved_errno;
@@ -122,8 +114,12 @@ int channel_unsubscribe(struct thapi_stream *stream, int type, thapi_callback *c
 	struct subscription *found = find(channel_of(stream), type, callback, data);
 
 	if (found) {
+		struct channel *channel = channel_of(stream);
+
 		STORE(found->number, 0);
-		sum_up(channel_of(stream));
+		while (channel->used && !channel->subscriptions[channel->used - 1].number)
+			STORE(channel->used, channel->used - 1);
+		sum_up(channel);
 	}
 	tracer_unlock();
 	return found ? THAPI_OK : THAPI_NOT_FOUND;

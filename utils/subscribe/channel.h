@@ -20,7 +20,7 @@ struct channel {
 	struct thapi_stream stream;
 	uint64_t subscribed_types;
 	uint64_t last_number;
-	unsigned used;
+	unsigned used;	   /* places, up to the last that is taken */
 	bool is_published; /* a library's, and not the tracer's */
 	bool is_closed;
 	struct subscription subscriptions[MAX_SUBSCRIPTIONS];
@@ -36,17 +36,23 @@ struct parameter {
 	unsigned size;
 };
 
-/* An event, with what its accessors need. Arguments are either `values`, or `words` and
- * `parameters`. */
+/* An event, with what its accessors need. */
 struct notice {
 	struct thapi_event event;
 	uint64_t ticks; /* 0 for now */
-	uint64_t start_ticks;
-	uint64_t duration_ns; /* if there are no start ticks */
-	const struct thapi_value *values;
-	const uint64_t *words;
-	const struct parameter *parameters;
+	union {
+		uint64_t start_ticks; /* or 0 */
+		uint64_t duration_ns; /* of a command */
+	};
+	const struct parameter *parameters; /* NULL if it has values, and not words */
+	union {
+		const struct thapi_value *values;
+		const uint64_t *words;
+	};
 };
+
+/* While it is set, the thread's calls are not recorded, and its events reach no callback. */
+extern HIDDEN THREAD_LOCAL bool is_in_callback;
 
 static inline struct channel *channel_of(const struct thapi_stream *stream)
 {
@@ -58,6 +64,22 @@ static ALWAYS_INLINE bool channel_has_callback(const struct channel *channel, in
 {
 	return channel && __atomic_load_n(&channel->subscribed_types, __ATOMIC_RELAXED) >> type & 1;
 }
+
+/* What was subscribed after the event began waits for the next, so that none is called twice. */
+static ALWAYS_INLINE void subscription_call(const struct subscription *subscription,
+					    const struct thapi_event *event, uint64_t newest)
+{
+	uint64_t number = __atomic_load_n(&subscription->number, __ATOMIC_ACQUIRE);
+	bool is_wanted = __atomic_load_n(&subscription->types, __ATOMIC_ACQUIRE) >> event->type & 1;
+	thapi_callback *callback = __atomic_load_n(&subscription->callback, __ATOMIC_ACQUIRE);
+	void *data = __atomic_load_n(&subscription->data, __ATOMIC_ACQUIRE);
+
+	if (is_wanted && number - 1 < newest &&
+	    __atomic_load_n(&subscription->number, __ATOMIC_ACQUIRE) == number)
+		callback(event, data);
+}
+
+void channel_call_each(const struct channel *channel, const struct thapi_event *event);
 
 /* Keeps errno. Must not have the tracer's lock. */
 void channel_notify(struct channel *channel, struct notice *notice);

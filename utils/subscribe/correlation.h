@@ -17,12 +17,14 @@ struct correlation {
 
 extern HIDDEN THREAD_LOCAL struct correlation correlation;
 
-void correlation_take_block(void);
+extern HIDDEN uint64_t correlation_blocks;
 
 static ALWAYS_INLINE uint64_t correlation_new(void)
 {
 	if (unlikely(correlation.next % CORRELATION_BLOCK == 0))
-		correlation_take_block();
+		correlation.next = __atomic_fetch_add(&correlation_blocks, 1, __ATOMIC_RELAXED) *
+					   CORRELATION_BLOCK +
+				   1;
 	return correlation.next++;
 }
 

@@ -31,8 +31,8 @@ static int event_argument(const struct thapi_event *event, unsigned index,
 
 	if (index >= event->argument_count)
 		return THAPI_NOT_FOUND;
-	*value = notice->values ? notice->values[index]
-				: value_of(&notice->parameters[index], notice->words[index]);
+	*value = notice->parameters ? value_of(&notice->parameters[index], notice->words[index])
+				    : notice->values[index];
 	value->name = value->name ? value->name : "";
 	value->type = value->type ? value->type : "";
 	return THAPI_OK;
@@ -56,8 +56,9 @@ static uint64_t event_duration(const struct thapi_event *event)
 {
 	const struct notice *notice = (const struct notice *)event;
 
-	return notice->start_ticks ? ns_between(notice->start_ticks, notice->ticks)
-				   : notice->duration_ns;
+	if (event->type == THAPI_EVENT_COMMAND)
+		return notice->duration_ns;
+	return notice->start_ticks ? ns_between(notice->start_ticks, notice->ticks) : 0;
 }
 
 static int is_recording(void)
