@@ -1,5 +1,5 @@
 # Ranges, marks and values: from thapi.h, Fortran, Python, NVTX and ITT.
-# shellcheck disable=SC2154 # set by bats' run, and by work.bash
+# shellcheck disable=SC2030,SC2031,SC2154 # set by bats' run, and by work.bash
 load common
 load traces
 load work

@@ -1,5 +1,5 @@
 # --kernels, --exclude-kernels, --transfers and --min-transfer.
-# shellcheck disable=SC2154 # set by bats' run, and by work.bash
+# shellcheck disable=SC2030,SC2031,SC2154 # set by bats' run, and by work.bash
 load common
 load traces
 load work

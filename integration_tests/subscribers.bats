@@ -1,5 +1,5 @@
 # Plugins, what they get, and what libraries publish.
-# shellcheck disable=SC2016,SC2154 # jq's variables; and those set by bats' run and by work.bash
+# shellcheck disable=SC2030,SC2031,SC2016,SC2154 # jq's variables; and those set by bats' run and by work.bash
 load common
 load traces
 load work
