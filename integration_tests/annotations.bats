@@ -51,6 +51,8 @@ with_device_work() {
 	contains "$output" $'\nranges,,inner,3,0,'
 	contains "$output" $'\nranges_device,,inner,3,0,'
 	contains "$output" $'\nmarks,,step,3,0,0,0,0,ns'
+	run -0 iprof --no-profile "$WORK" ranges
+	[[ $output == *Ranges* && $output != *"Device |"* ]]
 }
 
 @test "times, and names that change, are missing or are awkward" {
@@ -60,7 +62,7 @@ with_device_work() {
 @test "a pop without a push, and a push without a pop, are reported" {
 	ranges_scenario -137 unmatched
 	has_note "2 pops or ends had no range to end"
-	has_note "1 range was never ended, and not in the table: 'open'"
+	has_note "1 range was never ended, and so is not in the table: 'open'"
 }
 
 @test "a thousand threads, and a fork inside a range" {
@@ -102,6 +104,7 @@ prints_with() {
 @test "thapi_print in C11 and C++11, with gcc" {
 	prints_with gcc -std=c11
 	prints_with g++ -std=c++11 -x c++
+	prints_with g++ -std=c++20 -x c++
 }
 
 @test "thapi_print in C11 and C++11, with clang" {
@@ -124,6 +127,8 @@ draws_counters() {
 	has_note "kept only in a trace"
 	run -1 build_c -fsyntax-only -x c - <<<$'#include <thapi.h>\nvoid f(void) { thapi_print(1,2,3,4,5,6,7,8,9,10,11,12,13); }'
 	contains "$output" "takes up to 12 values"
+	run -1 build_c -fsyntax-only -x c - <<<$'#include <thapi.h>\nvoid f(_Complex double z) { thapi_print(z); }'
+	contains "$output" "thapi_print_does_not_take_this_type"
 }
 
 build_with_opencl() {
@@ -197,6 +202,8 @@ installed() {
 	check '(.ranges.data | map_values(.call)) == {decorated: 3, "été": 1, Total: 4} and calls("Total") == 3 and .marks.data.here.call == 1'
 	same_as_untraced "$PYTHON" "$HERE/scoped.py" toggle
 	check '.ranges.data.decorated.call == 1 and calls("Total") == 1 and .run.toggle == {start: 1, stop: 2}'
+	profile "$PYTHON" "$HERE/tasks.py"
+	check '.ranges.data | .brief.time >= 20e6 and .brief.time < .lengthy.time and .lengthy.time >= 300e6 and .whole.time >= .lengthy.time'
 }
 
 @test "Fortran" {

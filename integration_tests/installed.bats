@@ -23,7 +23,7 @@ load common
 	run -1 grep -vE '\[lib(c|dl|pthread)\.so|\[ld-linux' <(readelf -d "$PRELOAD" "$LIBDIR/libThapi.so" | grep NEEDED)
 	[[ $(exports "$LIBDIR/libThapi.so" | xargs) == "thapi_start thapi_stop thapi_toggle_library" ]]
 	[[ $(exports "$PRELOAD" | grep -vE '^(cl|cu|ze[st]?)[A-Z]|^thapi_tracer_cudart$' | xargs) == \
-		"InitializeInjectionNvtx2 __itt_api_init dlclose dlsym $(echo thapi_tracer_{mark,print,range_pop,range_push,streams,toggle})" ]]
+		"InitializeInjectionNvtx2 __itt_api_init dlclose dlsym $(echo thapi_tracer_{mark,print,range_{end,pop,push,start},streams,toggle})" ]]
 	# All that the loader exports, but for the functions of cl_egl.h.
 	[[ -z $(comm -23 <(exports "$($CC -print-file-name=libOpenCL.so)" | grep ^cl | grep -v EGL | cut -d@ -f1 | sort) <(exports "$PRELOAD" | sort)) ]]
 }

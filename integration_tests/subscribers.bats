@@ -54,6 +54,14 @@ streams_and_parents() {
 	check_events '(map(select(.type == "command")) | length) == 2 and (map(select(.stream == "cl")) | length) == 28'
 }
 
+@test "a plugin may open a stream in its constructor, and use the dynamic linker beside a thread that publishes" {
+	build_plugin "$HERE/eager.c" -ldl
+	build_c -DPUBLISHER -shared -fPIC "$HERE/eager.c" -o publisher.so
+	build_c -DPROGRAM "$HERE/eager.c" -o program -ldl
+	profile --subscriber eager.so ./program
+	[[ $(sort <<<"$output" | xargs) == "annotations late own slow" ]]
+}
+
 @test "a file that is missing, is no library or lacks a function is refused" {
 	build_plugin "$HERE/logger.c" -DNO_FINISH
 	build_c -shared -fPIC -x c /dev/null -o blank.so
@@ -100,7 +108,7 @@ print(f"{value:x}")')
 
 examples() {
 	SLOW_CALL_MS=0 profile --subscriber leaks.so --subscriber slow_calls.so "$WORK" leaks
-	contains "$stderr" "leaks: $backend: 1024 bytes in 2 allocations were never freed"
+	contains "$stderr" "leaks: $backend: 1024 bytes in 2 of 4 allocations were never freed"
 	[[ $(grep -c '^slow call: ' <<<"$stderr") == "$(tally 'calls("Total")')" ]]
 	grep -qE '^slow call: \w+ took [0-9.]+ ms, until [0-9.]+ s:.*size=1000 .*result=' <<<"$stderr"
 	SLOW_CALL_MS=60000 profile --subscriber slow_calls.so "$WORK" leaks

@@ -1,6 +1,6 @@
 /*
  * Counts the device memory that a program allocated and never freed, and prints it at exit. It
- * sees only what happens while recording is on.
+ * sees only the calls that are recorded: none while the switch is off, or with -m minimal.
  *
  *     cc -shared -fPIC $(pkg-config --cflags thapi) leaks.c -o leaks.so -pthread
  *     iprof --subscriber leaks.so -- ./app
@@ -13,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <thapi_subscriber.h>
+#include <unistd.h>
 
 enum action { ALLOCATES, ALLOCATES_THROUGH, RETAINS, RELEASES };
 
@@ -38,7 +39,7 @@ static const struct rule {
 static struct account {
 	const char *stream;
 	void *live; /* a tree of allocations */
-	uint64_t count, bytes;
+	uint64_t count, bytes, ever;
 } accounts[] = { { .stream = "cl" }, { .stream = "cuda" }, { .stream = "ze" } };
 
 struct allocation {
@@ -67,6 +68,7 @@ static void add(struct account *account, uint64_t handle, uint64_t bytes)
 		return;
 	}
 	account->count++;
+	account->ever++;
 	account->bytes += bytes;
 }
 
@@ -120,6 +122,19 @@ static struct account *account_of(const struct thapi_stream *stream)
 	return NULL;
 }
 
+/* A forked child has no part in its parent's allocations. */
+static void forget_all(void)
+{
+	lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+	for (size_t i = 0; i < sizeof(accounts) / sizeof(*accounts); i++)
+		accounts[i] = (struct account){ .stream = accounts[i].stream };
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+	pthread_atfork(NULL, NULL, forget_all);
+}
+
 void thapi_subscriber_init(unsigned version, struct thapi_stream *stream)
 {
 	if (version >= THAPI_SUBSCRIBER_VERSION && account_of(stream))
@@ -130,9 +145,9 @@ void thapi_subscriber_finish(struct thapi_stream *stream)
 {
 	const struct account *account = account_of(stream);
 
-	if (account)
+	if (account && account->ever)
 		fprintf(stderr,
-			"leaks: %s: %" PRIu64 " bytes in %" PRIu64
-			" allocations were never freed\n",
-			stream->name, account->bytes, account->count);
+			"leaks: %s: %" PRIu64 " bytes in %" PRIu64 " of %" PRIu64
+			" allocations were never freed in process %d\n",
+			stream->name, account->bytes, account->count, account->ever, getpid());
 }

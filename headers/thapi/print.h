@@ -34,12 +34,14 @@ THAPI_DESCRIBER_(thapi_bool_, _Bool, "bool", THAPI_UNSIGNED, natural, uint64_t)
 THAPI_DESCRIBER_(thapi_char_, char, "char", THAPI_CHARACTER, integer, int64_t)
 THAPI_DESCRIBER_(thapi_text_, const char *, "char *", THAPI_TEXT, text, const char *)
 THAPI_DESCRIBER_(thapi_pointer_, uintptr_t, "pointer", THAPI_POINTER, natural, uint64_t)
+THAPI_DESCRIBER_(thapi_other_real_, long double, "floating point", THAPI_REAL, real, double)
 THAPI_DESCRIBER_(thapi_bit_field_, long long, "bit-field", THAPI_SIGNED, integer, int64_t)
 
 /* Its name is the compiler's message. */
-void thapi_print_takes_no_128_bit_integer(void);
+void thapi_print_does_not_take_this_type(void);
 
-#define THAPI_IS_POINTER_(value) (__builtin_classify_type(value) == __builtin_classify_type((void *)0))
+#define THAPI_IS_LIKE_(value, sample) (__builtin_classify_type(value) == __builtin_classify_type(sample))
+#define THAPI_IS_POINTER_(value) THAPI_IS_LIKE_(value, (void *)0)
 #define THAPI_DESCRIBE_(value) \
 	_Generic((value), \
 		_Bool: thapi_bool_, char: thapi_char_, signed char: thapi_signed_char_, \
@@ -49,9 +51,12 @@ void thapi_print_takes_no_128_bit_integer(void);
 		unsigned long long: thapi_unsigned_long_long_, \
 		float: thapi_float_, double: thapi_double_, long double: thapi_long_double_, \
 		char *: thapi_text_, const char *: thapi_text_, \
-		__int128_t: thapi_print_takes_no_128_bit_integer, \
-		__uint128_t: thapi_print_takes_no_128_bit_integer, \
-		default: __builtin_choose_expr(THAPI_IS_POINTER_(value), thapi_pointer_, thapi_bit_field_)) \
+		__int128_t: thapi_print_does_not_take_this_type, \
+		__uint128_t: thapi_print_does_not_take_this_type, \
+		default: __builtin_choose_expr(THAPI_IS_POINTER_(value), thapi_pointer_, \
+			__builtin_choose_expr(THAPI_IS_LIKE_(value, 0.0), thapi_other_real_, \
+			__builtin_choose_expr(THAPI_IS_LIKE_(value, 0), thapi_bit_field_, \
+				thapi_print_does_not_take_this_type)))) \
 	(_Generic((value), char *: (value), const char *: (value), \
 		default: __builtin_choose_expr(THAPI_IS_POINTER_(value), (uintptr_t)(value), (value))))
 

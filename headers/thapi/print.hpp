@@ -6,6 +6,7 @@
 extern "C++" {
 
 #include <cstddef>
+#include <initializer_list>
 #include <type_traits>
 
 #include "tracer.h"
@@ -84,12 +85,36 @@ inline void fill(thapi_value &to, std::nullptr_t)
 	to.kind = THAPI_POINTER;
 }
 
-template <class T> auto fill(thapi_value &to, const T &text) -> decltype(void(text.c_str()))
+/* A string or a view of one, which may have no NUL. It is longer than what the tracer keeps. */
+struct text_copy {
+	char text[1026];
+};
+
+inline void fill(thapi_value &to, const text_copy &copy)
 {
-	fill(to, text.c_str());
+	fill(to, &copy.text[0]);
 }
 
-template <class T> thapi_value describe(const T &value)
+template <class T, class = when<std::is_same<typename T::traits_type::char_type, char>::value>>
+text_copy held(const T &string, int)
+{
+	text_copy copy;
+	std::size_t length = string.size() < sizeof(copy) ? string.size() : sizeof(copy) - 1;
+
+	T::traits_type::copy(copy.text, string.data(), length);
+	copy.text[length] = '\0';
+	return copy;
+}
+
+template <class T> const T &held(const T &value, long)
+{
+	static_assert(
+		std::is_scalar<T>::value,
+		"thapi_print takes numbers, enums, pointers and strings; convert this to one");
+	return value;
+}
+
+template <class T, class Held> thapi_value describe(const Held &value)
 {
 	thapi_value described = thapi_value();
 
@@ -98,16 +123,20 @@ template <class T> thapi_value describe(const T &value)
 	return described;
 }
 
+inline void pass_on(const char *file, unsigned line, const char *expressions,
+		    std::initializer_list<thapi_value> values)
+{
+	THAPI_FIND_(thapi_tracer_print)
+	(file, line, expressions, values.begin(), static_cast<unsigned>(values.size()));
+}
+
 /* By value, since a reference would need a definition of each static constant. */
 template <class... T>
 inline void print(const char *file, unsigned line, const char *expressions, T... values)
 {
 	static_assert(sizeof...(T) >= 1 && sizeof...(T) <= 12, "thapi_print takes up to 12 values");
-	if (THAPI_FIND_(thapi_tracer_print)) {
-		const thapi_value described[] = { describe(values)... };
-
-		THAPI_FIND_(thapi_tracer_print)(file, line, expressions, described, sizeof...(T));
-	}
+	if (THAPI_FIND_(thapi_tracer_print))
+		pass_on(file, line, expressions, { describe<T>(held(values, 0))... });
 }
 
 } // namespace thapi_detail

@@ -56,6 +56,9 @@ struct thapi_value {
 
 THAPI_WEAK_ void thapi_tracer_range_push(const char *name, size_t length);
 THAPI_WEAK_ void thapi_tracer_range_pop(void);
+/* For ranges that need not nest. The caller chooses the ids, from 1 up. */
+THAPI_WEAK_ void thapi_tracer_range_start(uint64_t id, const char *name, size_t length);
+THAPI_WEAK_ void thapi_tracer_range_end(uint64_t id);
 THAPI_WEAK_ void thapi_tracer_mark(const char *name, size_t length);
 /*
  * `expressions` has commas between them. From C++, a value's type, and its name if it is an

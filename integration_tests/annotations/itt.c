@@ -13,11 +13,12 @@ int main(void)
 	__itt_task_begin(early, __itt_null, __itt_null, step);
 
 	__itt_domain *late = __itt_domain_create("Late");
+	__itt_domain *again = __itt_domain_create("Solver");
 	__itt_id id = __itt_id_make(&id, 1);
 
 	work_launch(SAXPY);
 	__itt_task_begin_overlapped(late, id, __itt_null, __itt_string_handle_create("overlapped"));
-	__itt_task_end(__itt_domain_create("Solver"));
+	__itt_task_end(again);
 	work_launch(SCALE);
 	__itt_task_end_overlapped(late, id);
 	__itt_marker(late, __itt_null, step, __itt_scope_task);

@@ -48,6 +48,12 @@ void only_in_cxx()
 	expect("static_cast<mode>(2)", "2", "");
 	expect("std::string(\\x22owned\\x22)", "owned", "std::");
 	expect("nullptr", "0x0", "");
+#if __cplusplus >= 201703L
+	const std::string_view part("abcdef", 3);
+
+	thapi_print(part);
+	expect("part", "abc", "std::");
+#endif
 	thapi_print(product<2, 3>(), limits::most);
 	expect("product<2, 3>()", "6", "int\"");
 	expect("limits::most", "9", "int\"");
@@ -92,6 +98,12 @@ int main(void)
 	expect("nowhere", "(unreadable)", "");
 	expect("none", "(null)", "");
 	expect("counter < 2", "1", "");
+#if !defined(__cplusplus) && !defined(__clang__)
+	__extension__ const _Float32 real = 2.5F;
+
+	thapi_print(real);
+	expect("real", "2.5", "floating point");
+#endif
 	thapi_print(BOTH);
 	expect("(BOTH)[1]", "8", "int\"");
 	BY_LANGUAGE((void)0, only_in_cxx());

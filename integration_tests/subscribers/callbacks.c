@@ -119,12 +119,13 @@ static void threads(void)
 	static const char *const streams[] = { "device", "annotations", "own" };
 	static long counters[3];
 	pthread_t ids[THREADS];
+	char tokens[THREADS];
 
 	for (int i = 0; i < 3; i++)
 		CHECK(thapi_subscribe(thapi_stream_open(streams[i]), THAPI_EVENT_ANY, count,
 				      &counters[i]));
 	for (int i = 0; i < THREADS; i++)
-		CHECK(pthread_create(&ids[i], NULL, churn, &ids[i]));
+		CHECK(pthread_create(&ids[i], NULL, churn, &tokens[i]));
 	for (int i = 0; i < THREADS; i++)
 		CHECK(pthread_join(ids[i], NULL));
 	EXPECT(counters[0], THREADS * ROUNDS);

@@ -35,6 +35,8 @@ int main(void)
 	if (!stream)
 		return factor || thapi_intern(name) != name || swapped != THAPI_INVALID;
 	REQUIRE(stream == thapi_stream_open("solver") && stream != thapi_stream_open("other"));
+	if (!factor)
+		return 1;
 	REQUIRE(factor == thapi_point_make("factor", "lu.c", 12, 3));
 	REQUIRE(factor->id != thapi_point_make("factor", "lu.c", 12, 4)->id);
 	REQUIRE(thapi_intern(name) == thapi_intern("factor") && thapi_intern(name) != name);

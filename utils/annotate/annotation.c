@@ -10,6 +10,9 @@
 #include "utils/base/handle_map.h"
 #include "utils/subscribe/plugins.h"
 
+/* It keeps their ids apart from NVTX's. */
+#define OWN_SPANS (1ull << 62)
+
 static const struct domain own_domain = { OWN_ANNOTATIONS, "", 0, 0 };
 
 bool annotations_have_started;
@@ -65,6 +68,18 @@ void thapi_tracer_range_pop(void)
 {
 	if (annotations_start())
 		range_pop(&own_domain);
+}
+
+void thapi_tracer_range_start(uint64_t id, const char *name, size_t length)
+{
+	if (annotations_start())
+		span_start(id | OWN_SPANS, &own_domain, name, length);
+}
+
+void thapi_tracer_range_end(uint64_t id)
+{
+	if (annotations_start())
+		span_end(id | OWN_SPANS);
 }
 
 void thapi_tracer_mark(const char *name, size_t length)

@@ -50,7 +50,8 @@ static void find_expression(char *to, const char *all, unsigned index, unsigned 
 {
 	bool has_templates = count_expressions(all, false) != count;
 
-	if (has_templates && count_expressions(all, true) != count) {
+	if ((has_templates && count_expressions(all, true) != count) ||
+	    (count > 1 && strstr(all, "R\"("))) {
 		snprintf(to, SPELLING_SIZE, "(%.200s)[%u]", all, index);
 		return;
 	}

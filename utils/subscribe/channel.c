@@ -46,6 +46,8 @@ static void sum_up(struct channel *channel)
 		if (channel->subscriptions[i].number)
 			types |= channel->subscriptions[i].types;
 	STORE(channel->subscribed_types, types);
+	/* An end is published only if its beginning was. */
+	types |= (types >> THAPI_EVENT_END & 1) << THAPI_EVENT_BEGIN;
 	STORE(channel->stream.heard_, session_keeps_events ? UINT64_MAX : types);
 }
 

@@ -21,6 +21,7 @@ struct channel {
 	uint64_t subscribed_types;
 	uint64_t last_number;
 	unsigned used;	   /* places, up to the last that is taken */
+	unsigned offers;   /* how many plugins it was offered to */
 	bool is_published; /* a library's, and not the tracer's */
 	bool is_closed;
 	struct subscription subscriptions[MAX_SUBSCRIPTIONS];

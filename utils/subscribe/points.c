@@ -19,16 +19,18 @@ const char *point_intern(const char *text)
 static uint64_t hashed(uint64_t hash, const void *data, size_t size)
 {
 	for (size_t i = 0; i < size; i++)
+		/* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it misjudges a
+		 * number's bytes */
 		hash = (hash ^ ((const unsigned char *)data)[i]) * 0x100000001b3;
 	return hash;
 }
 
 static uint64_t id_of(const struct thapi_point *identity)
 {
-	const uint32_t place[] = { identity->line, identity->column };
+	const uint64_t place = identity->line | (uint64_t)identity->column << 32;
 	uint64_t hash = hashed(0xcbf29ce484222325, identity->name, strlen(identity->name) + 1);
 
-	return hashed(hashed(hash, identity->file, strlen(identity->file) + 1), place,
+	return hashed(hashed(hash, identity->file, strlen(identity->file) + 1), &place,
 		      sizeof(place));
 }
 

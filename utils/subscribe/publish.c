@@ -81,9 +81,7 @@ uint64_t publish(struct thapi_stream *stream, int type, struct thapi_point *poin
 
 	uint64_t instance =
 		is_end ? 0 : __atomic_add_fetch(&point_of(point)->instances, 1, __ATOMIC_RELAXED);
-	bool is_heard =
-		session_keeps_events || channel_has_callback(channel, type) ||
-		(type == THAPI_EVENT_BEGIN && channel_has_callback(channel, THAPI_EVENT_END));
+	bool is_heard = __atomic_load_n(&stream->heard_, __ATOMIC_RELAXED) >> type & 1;
 
 	if (!is_heard || (is_end ? !id : !toggle_is_on()))
 		return 0;

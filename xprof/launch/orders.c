@@ -11,6 +11,9 @@
 #include "xprof/files.h"
 #include "xprof/memory.h"
 
+#define STARTING_TRIES 100
+#define STARTING_PAUSE_NS 20000000
+
 /* NULL, with errno set, unless it is a control file of this format and this user. */
 static struct control *map_control(const char *path)
 {
@@ -109,6 +112,21 @@ static struct control *in_environment_of(pid_t pid)
 	return NULL;
 }
 
+/* A script may come here right after it has started iprof. */
+static struct control *control_of(pid_t pid)
+{
+	for (int try = 0; try < STARTING_TRIES; try++) {
+		struct control *control = mapped_by(pid);
+
+		if (control || (control = in_environment_of(pid)))
+			return control;
+		nanosleep(&(struct timespec){ 0, STARTING_PAUSE_NS }, NULL);
+	}
+	fail(EXIT_FAILURE,
+	     "--control: process %d is neither an iprof that is recording nor a program under one",
+	     pid);
+}
+
 void orders_send(pid_t pid, bool start)
 {
 	struct stat status;
@@ -116,13 +134,7 @@ void orders_send(pid_t pid, bool start)
 	if (!stat(format_text("/proc/%d", pid), &status) && status.st_uid != geteuid())
 		fail(EXIT_FAILURE, "--control: process %d belongs to another user", pid);
 
-	struct control *control = mapped_by(pid);
-
-	if (!control && !(control = in_environment_of(pid)))
-		fail(EXIT_FAILURE,
-		     "--control: process %d is neither an iprof that is recording nor a program under one",
-		     pid);
-
+	struct control *control = control_of(pid);
 	uint32_t old = __atomic_load_n(&control->orders, __ATOMIC_RELAXED);
 
 	while (!__atomic_compare_exchange_n(&control->orders, &old,

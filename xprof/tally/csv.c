@@ -50,7 +50,7 @@ static void print_line(const char *section, const struct table *table, const str
 static void print_row(const struct table *table, const struct row *row, FILE *stream)
 {
 	print_line(section_names[table->section], table, row, stream);
-	if (table->section == SECTION_RANGES)
+	if (table->has_device_time)
 		print_line("ranges_device", table,
 			   &(struct row){ .name = row->name,
 					  .statistics = { .calls = row->statistics.calls,

@@ -37,7 +37,7 @@ static void add_row(json_t *data, const struct table *table, const struct row *r
 	set_number(object, "time", row->statistics.total);
 	set_number(object, "min", row->statistics.min);
 	set_number(object, "max", row->statistics.max);
-	if (table->section == SECTION_RANGES)
+	if (table->has_device_time)
 		set_number(object, "device_time", row->device_ns);
 	for (int i = 0; table->section == SECTION_TRAFFIC && i < DIRECTION_COUNT; i++)
 		if (row->by_direction[i])

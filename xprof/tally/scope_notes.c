@@ -33,9 +33,9 @@ static void note_ranges(struct notes *notes, const struct run *run)
 		example = !example && measure->unended ? measure->name : example;
 	}
 	if (unended)
-		note(notes, format_text("%s, and not in the table: '%.200s'%s",
-					counted(unended, "range was never ended",
-						"ranges were never ended"),
+		note(notes, format_text("%s not in the table: '%.200s'%s",
+					counted(unended, "range was never ended, and so is",
+						"ranges were never ended, and so are"),
 					example, unended > 1 ? " among them" : ""));
 	if (run->stray_range_ends)
 		note(notes, format_text("%s no range to end",
@@ -62,7 +62,9 @@ static const char *why_nothing(const struct run *run)
 
 void notes_on_scope(struct notes *notes, const struct run *run, const struct tally *tally)
 {
-	note_unmatched(notes, &run->scope);
+	/* With nothing recorded at all, that is the news. */
+	if (tally->tables.count || scope_has(&run->scope, GLOB_CAPTURE_RANGE))
+		note_unmatched(notes, &run->scope);
 	if (run->replay_filter)
 		note_unmatched(notes, run->replay_filter);
 	note_ranges(notes, run);

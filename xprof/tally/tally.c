@@ -233,6 +233,9 @@ struct tally tally_build(const struct run *run, backend_list shown, const struct
 			end++;
 		ARRAY_APPEND(tally.tables,
 			     make_table((entry_list){ entries.items + start, end - start }, shown));
+		tally.tables.items[tally.tables.count - 1].has_device_time =
+			entries.items[start].measure->section == SECTION_RANGES &&
+			(run->description.device_timing || !run->described);
 	}
 	return tally;
 }

@@ -21,6 +21,7 @@ struct table {
 	uint64_t hosts, processes, threads, devices, subdevices;
 	ARRAY(struct row) rows; /* the largest total first */
 	struct row total;
+	bool has_device_time; /* for its ranges */
 };
 
 struct tally {

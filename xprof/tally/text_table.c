@@ -78,7 +78,7 @@ static bool has_column(const struct table *table, enum column column)
 	if (table->section == SECTION_MARKS)
 		return column == NAME || column == CALLS;
 	if (column == DEVICE)
-		return table->section == SECTION_RANGES;
+		return table->has_device_time;
 	return column != ERRORS || table->total.statistics.errors;
 }
 
