@@ -80,6 +80,16 @@ AS_IF([test "$with_lttng" != no], [
 AS_IF([test "$with_lttng" = yes && test "$have_lttng" != yes], [AC_MSG_ERROR([--with-lttng: $have_lttng])])
 AM_CONDITIONAL([WITH_LTTNG], [test "$have_lttng" = yes])
 
+AC_ARG_WITH([stacks], [AS_HELP_STRING([--without-stacks], [leave out call stacks and CPU sampling])], [], [with_stacks=check])
+have_stacks="no (turned off)"
+AS_IF([test "$with_stacks" != no], [
+  have_stacks=yes
+  no_stacks="no (Debian: libunwind-dev libdw-dev)"
+  PKG_CHECK_MODULES([LIBUNWIND], [libunwind >= 1.3], [], [have_stacks=$no_stacks])
+  PKG_CHECK_MODULES([LIBDW], [libdw >= 0.171], [], [have_stacks=$no_stacks])])
+AS_IF([test "$with_stacks" = yes && test "$have_stacks" != yes], [AC_MSG_ERROR([--with-stacks: $have_stacks])])
+AM_CONDITIONAL([WITH_STACKS], [test "$have_stacks" = yes])
+
 AC_ARG_ENABLE([sdt], [AS_HELP_STRING([--enable-sdt], [put a SystemTap probe at each wrapper's entry and exit])],
   [], [enable_sdt=no])
 AS_IF([test "$enable_sdt" = yes],
@@ -99,5 +109,6 @@ AC_MSG_NOTICE([
   cudart:     $have_cudart
   CUPTI:      $have_cupti
   LTTng:      $have_lttng
+  stacks:     $have_stacks
   SDT probes: $enable_sdt
 ])

@@ -1,5 +1,5 @@
 benchmark_programs = benchmarks/calls benchmarks/calls_paused benchmarks/launches \
-	benchmarks/annotations benchmarks/empty_subscriber.so
+	benchmarks/annotations benchmarks/empty_subscriber.so benchmarks/stacks
 if WITH_CUDA
 benchmark_programs += benchmarks/cuda_calls benchmarks/cuda_launches
 test_programs += benchmarks/cuda_launches
@@ -10,7 +10,7 @@ test_programs += benchmarks/ze_launches
 endif
 EXTRA_PROGRAMS += $(benchmark_programs)
 CLEANFILES += $(benchmark_programs)
-EXTRA_DIST += benchmarks/bench.py benchmarks/measuring.py benchmarks/traces.py
+EXTRA_DIST += benchmarks/bench.py benchmarks/measuring.py benchmarks/stacks.py benchmarks/traces.py
 
 calls_sources = benchmarks/calls.c benchmarks/api.h
 launches_sources = benchmarks/launches.c benchmarks/api.h benchmarks/allocations.h
@@ -26,6 +26,7 @@ benchmarks_ze_calls_LDADD = -lze_loader
 benchmarks_ze_launches_SOURCES = $(launches_sources) benchmarks/ze.c
 benchmarks_ze_launches_LDADD = -lze_loader
 
+benchmarks_stacks_SOURCES = $(calls_sources) benchmarks/stacks.c
 benchmarks_annotations_SOURCES = $(calls_sources) benchmarks/annotations.c
 benchmarks_annotations_LDADD =
 benchmarks_empty_subscriber_so_SOURCES = benchmarks/empty_subscriber.c
@@ -39,4 +40,4 @@ benchmarks_calls_paused_LDADD = -lOpenCL libThapi.so.0
 benchmarks_calls_paused_LDFLAGS = -Wl,--no-as-needed,-rpath,$(abs_builddir)
 
 .PHONY: benchmark-programs
-benchmark-programs: $(benchmark_programs) $(filter %/ze/driver.so,$(test_programs))
+benchmark-programs: $(benchmark_programs) $(filter %/ze/driver.so %/opencl.so,$(test_programs))

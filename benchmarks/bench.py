@@ -6,18 +6,17 @@ import argparse
 import os
 import shutil
 import tempfile
-from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median, quantiles
 from typing import Callable
 
-from measuring import Command, Sample, Sampler, bursts, verdict, whole_processes
+from measuring import Command, Sample, Starter, bursts, measure_rounds, verdict, whole_processes
+from stacks import run_stacks
 from traces import run_traces
 
 CALLS = 500_000
 LAUNCHES = 5_000
-PAIRS_A_PROCESS = 10
 MIB = 1 << 20
 
 
@@ -29,7 +28,7 @@ class Case:
     unit: str
     target: float
     variants: dict[str, Command]
-    start: Callable[[Command], AbstractContextManager[Sampler]]
+    start: Starter
     compare: Callable[[Sample, Sample], float]
 
 
@@ -137,23 +136,8 @@ def readable(ns: float) -> str:
     return f"{ns / size:.1f} {unit}"
 
 
-def measure_rounds(case: Case, count: int) -> list[dict[str, Sample]]:
-    """Every round runs each variant once, and starts with another, so that drift favours none."""
-    rounds: list[dict[str, Sample]] = []
-    while len(rounds) < count:
-        # New processes now and then, since each has its own luck with addresses.
-        with ExitStack() as stack:
-            samplers = [(name, stack.enter_context(case.start(c))) for name, c in case.variants.items()]
-            for _, warm_up in samplers:
-                warm_up()
-            for _ in range(min(PAIRS_A_PROCESS, count - len(rounds))):
-                first = len(rounds) % len(samplers)
-                rounds.append({name: sample() for name, sample in samplers[first:] + samplers[:first]})
-    return rounds
-
-
 def run_case(case: Case, pairs: int) -> bool:
-    rounds = measure_rounds(case, pairs)
+    rounds = measure_rounds(case.variants, case.start, pairs)
     names = list(case.variants)
     results = {name: [case.compare(each[name], each["baseline"]) for each in rounds] for name in names[1:]}
     low, middle, high = quantiles(results["iprof"], n=4)
@@ -198,11 +182,13 @@ def main() -> int:
     parser.add_argument("--programs", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--pairs", type=int, default=100, help="rounds for each case (default 100)")
     parser.add_argument(
-        "--only", default="", help="run only the cases whose title holds this, or 'memory' or 'traces'"
+        "--only",
+        default="",
+        help="run only the cases whose title holds this, or 'memory', 'traces' or 'stacks'",
     )
     arguments = parser.parse_args()
     chosen = [case for case in cases(arguments.prefix, arguments.programs) if arguments.only in case.title]
-    if arguments.pairs < 2 or not (chosen or arguments.only in ("memory", "traces")):
+    if arguments.pairs < 2 or not (chosen or arguments.only in ("memory", "traces", "stacks")):
         parser.error("--pairs must be 2 or more, and --only must match a case")
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -214,6 +200,8 @@ def main() -> int:
             met.append(run_footprint(arguments.prefix, arguments.programs, Path(scratch)))
         if arguments.only in ("", "traces"):
             met.append(run_traces(arguments.prefix, arguments.programs, arguments.pairs, Path(scratch)))
+        if arguments.only in ("", "stacks"):
+            met.append(run_stacks(arguments.prefix, arguments.programs, arguments.pairs, Path(scratch)))
     return 0 if all(met) else 1
 
 

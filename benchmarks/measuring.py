@@ -1,4 +1,4 @@
-"""Ways to take one sample of a command."""
+"""Ways to take samples of commands."""
 
 from __future__ import annotations
 
@@ -7,12 +7,15 @@ import shlex
 import subprocess
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Callable
 
 Command = list[str]
 Sample = dict[str, float]
 Sampler = Callable[[], Sample]
+Starter = Callable[[Command], AbstractContextManager[Sampler]]
+
+PAIRS_A_PROCESS = 10
 
 
 @contextmanager
@@ -42,6 +45,21 @@ def whole_processes(command: Command) -> Iterator[Sampler]:
         return {"ns": time.perf_counter_ns() - start}
 
     yield sample
+
+
+def measure_rounds(variants: dict[str, Command], start: Starter, count: int) -> list[dict[str, Sample]]:
+    """Every round runs each variant once, and starts with another, so that drift favours none."""
+    rounds: list[dict[str, Sample]] = []
+    while len(rounds) < count:
+        # New processes now and then, since each has its own luck with addresses.
+        with ExitStack() as stack:
+            samplers = [(name, stack.enter_context(start(c))) for name, c in variants.items()]
+            for _, warm_up in samplers:
+                warm_up()
+            for _ in range(min(PAIRS_A_PROCESS, count - len(rounds))):
+                first = len(rounds) % len(samplers)
+                rounds.append({name: sample() for name, sample in samplers[first:] + samplers[:first]})
+    return rounds
 
 
 def verdict(met: bool) -> str:

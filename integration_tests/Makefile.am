@@ -64,6 +64,8 @@ EXTRA_DIST += \
 	$(srcdir)/integration_tests/programs/*.py \
 	integration_tests/annotations \
 	integration_tests/probes \
+	integration_tests/stacks \
+	integration_tests/stacks.bash \
 	integration_tests/subscribers \
 	integration_tests/frozen \
 	integration_tests/generator \

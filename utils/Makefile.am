@@ -72,6 +72,8 @@ libThapiPreload_so_SOURCES = \
 	utils/format/packets.h \
 	utils/format/scope.c \
 	utils/format/scope.h \
+	utils/format/stacks.h \
+	utils/format/switch_log.h \
 	utils/intercept/add_on.c \
 	utils/intercept/add_on.h \
 	utils/intercept/backend.c \
@@ -108,6 +110,11 @@ libThapiPreload_so_SOURCES = \
 	utils/record/session.h \
 	utils/record/thread.c \
 	utils/record/thread.h \
+	utils/stacks/code_files.c \
+	utils/stacks/code_files.h \
+	utils/stacks/stacks.c \
+	utils/stacks/stacks.h \
+	utils/stacks/unwinder.h \
 	utils/subscribe/calls.c \
 	utils/subscribe/calls.h \
 	utils/subscribe/channel.c \
@@ -126,6 +133,15 @@ libThapiPreload_so_SOURCES = \
 	utils/toggle/protocol.h \
 	utils/toggle/toggle.c \
 	utils/toggle/toggle.h
+
+# An add-on for --call-stacks.
+if WITH_STACKS
+preload_PROGRAMS += libThapiUnwind.so
+endif
+libThapiUnwind_so_SOURCES = utils/stacks/unwinder.c
+libThapiUnwind_so_CFLAGS = $(library_cflags) $(LIBUNWIND_CFLAGS)
+libThapiUnwind_so_LDFLAGS = $(library_ldflags)
+libThapiUnwind_so_LDADD = $(LIBUNWIND_LIBS)
 
 # An add-on for --kernels. It is linked with libiberty's archive, which stays hidden in it.
 preload_PROGRAMS += libThapiDemangle.so

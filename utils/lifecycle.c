@@ -17,6 +17,7 @@
 #include "utils/record/names.h"
 #include "utils/record/session.h"
 #include "utils/record/thread.h"
+#include "utils/stacks/stacks.h"
 #include "utils/subscribe/plugins.h"
 
 /* glibc's way to register a destructor of a C++ thread_local. */
@@ -54,6 +55,7 @@ static void start_afresh_in_child(void)
 	devices_forget_file();
 	command_rows_forget_file();
 	annotations_leave_to_parent();
+	stacks_forget_file();
 	plugins_after_fork_in_child();
 	if (announces)
 		counter_file_make();

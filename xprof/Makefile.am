@@ -23,6 +23,7 @@ iprof_SOURCES = \
 	xprof/memory.h \
 	xprof/message.c \
 	xprof/message.h \
+	xprof/modules.c \
 	xprof/option_table.c \
 	xprof/option_table.h \
 	xprof/options.c \
@@ -37,6 +38,12 @@ iprof_SOURCES = \
 	xprof/scoping.h \
 	xprof/survivors.c \
 	xprof/survivors.h \
+	xprof/flame/folded.c \
+	xprof/flame/svg.c \
+	xprof/flame/texts.S \
+	xprof/flame/tree.c \
+	xprof/flame/tree.h \
+	xprof/flame/writers.h \
 	xprof/launch/command.c \
 	xprof/launch/command.h \
 	xprof/launch/environment.c \
@@ -55,7 +62,6 @@ iprof_SOURCES = \
 	xprof/launch/witness.h \
 	xprof/listing/listing.c \
 	xprof/listing/listing.h \
-	xprof/lttng/loader.c \
 	xprof/lttng/module.h \
 	xprof/read/counter_file.c \
 	xprof/read/counter_file.h \
@@ -63,6 +69,13 @@ iprof_SOURCES = \
 	xprof/read/names.h \
 	xprof/read/run.c \
 	xprof/read/run.h \
+	xprof/stacks/module.h \
+	xprof/stacks/stacks.c \
+	xprof/stacks/stacks.h \
+	xprof/stacks/stored.c \
+	xprof/stacks/stored.h \
+	xprof/tally/callers.c \
+	xprof/tally/callers.h \
 	xprof/tally/csv.c \
 	xprof/tally/display.c \
 	xprof/tally/display.h \
@@ -70,6 +83,10 @@ iprof_SOURCES = \
 	xprof/tally/event_ranges.c \
 	xprof/tally/from_events.c \
 	xprof/tally/from_events.h \
+	xprof/tally/grid.c \
+	xprof/tally/grid.h \
+	xprof/tally/hottest.c \
+	xprof/tally/hottest.h \
 	xprof/tally/json.c \
 	xprof/tally/notes.c \
 	xprof/tally/notes.h \
@@ -88,6 +105,7 @@ iprof_SOURCES = \
 	xprof/timeline/perfetto.c \
 	xprof/timeline/perfetto.h \
 	xprof/timeline/protobuf.h \
+	xprof/timeline/samples.c \
 	xprof/timeline/state.h \
 	xprof/timeline/timeline.c \
 	xprof/timeline/timeline.h \
@@ -110,7 +128,11 @@ iprof_SOURCES = \
 	xprof/trace/values.c \
 	xprof/trace/values.h
 
-# The module calls back into iprof.
+flame_texts = xprof/flame/flame.css xprof/flame/flame.js
+EXTRA_DIST += $(flame_texts)
+xprof/flame/iprof-texts.$(OBJEXT): $(flame_texts)
+
+# The modules call back into iprof.
 iprof_LDFLAGS = -rdynamic
 iprof_lttng_so_SOURCES = \
 	xprof/lttng/daemon.c \
@@ -125,4 +147,26 @@ iprof_lttng_so_LDFLAGS = -shared
 iprof_lttng_so_LDADD = $(LTTNG_TOOLS_LIBS)
 if WITH_LTTNG
 preload_PROGRAMS += iprof_lttng.so
+endif
+
+iprof_stacks_so_SOURCES = \
+	xprof/sampling/address_space.c \
+	xprof/sampling/address_space.h \
+	xprof/sampling/queue.c \
+	xprof/sampling/queue.h \
+	xprof/sampling/rings.c \
+	xprof/sampling/rings.h \
+	xprof/sampling/sampler.c \
+	xprof/stacks/address_ranges.h \
+	xprof/stacks/elf_files.c \
+	xprof/stacks/elf_files.h \
+	xprof/stacks/naming.c \
+	xprof/stacks/naming.h \
+	xprof/stacks/source_lines.c \
+	xprof/stacks/source_lines.h
+iprof_stacks_so_CFLAGS = $(AM_CFLAGS) -fPIC $(LIBDW_CFLAGS)
+iprof_stacks_so_LDFLAGS = -shared
+iprof_stacks_so_LDADD = $(LIBDW_LIBS)
+if WITH_STACKS
+preload_PROGRAMS += iprof_stacks.so
 endif

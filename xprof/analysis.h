@@ -8,6 +8,7 @@
 struct outputs {
 	struct output report;
 	struct output timeline;
+	struct output flamegraph;
 };
 
 /* Ends iprof if one cannot be written. */

@@ -61,6 +61,14 @@ static json_t *to_json(const struct description *run)
 	json_object_set_new(root, "mode", json_string(mode_names[run->mode]));
 	json_object_set_new(root, "start_paused", json_boolean(run->start_paused));
 	json_object_set_new(root, "has_delay", json_boolean(run->has_delay));
+	json_object_set_new(root, "call_stacks", json_boolean(run->call_stacks));
+	if (run->sample_hz)
+		json_object_set_new(root, "samples",
+				    json_pack("{si sI sI sb sb}", "hz", (int)run->sample_hz,
+					      "taken", (json_int_t)run->samples.taken, "lost",
+					      (json_int_t)run->samples.lost, "throttled",
+					      run->samples.was_throttled, "missed_switches",
+					      run->samples.missed_switches));
 	if (run->scope)
 		json_object_set_new(root, "scope", json_string(escape_invalid(run->scope)));
 	if (run->transport != TRANSPORT_NONE)
@@ -159,6 +167,17 @@ static bool trace_from_json(struct description *run, json_t *trace)
 	return true;
 }
 
+static void samples_from_json(struct description *run, const json_t *samples)
+{
+	run->sample_hz = (unsigned)json_integer_value(json_object_get(samples, "hz"));
+	run->samples = (struct sample_counts){
+		(uint64_t)json_integer_value(json_object_get(samples, "taken")),
+		(uint64_t)json_integer_value(json_object_get(samples, "lost")),
+		json_is_true(json_object_get(samples, "throttled")),
+		json_is_true(json_object_get(samples, "missed_switches"))
+	};
+}
+
 static const char *from_json(struct description *run, json_t *root)
 {
 	json_int_t format = json_integer_value(json_object_get(root, "format"));
@@ -187,6 +206,8 @@ static const char *from_json(struct description *run, json_t *root)
 	run->device_timing = device_timing;
 	run->start_paused = json_is_true(json_object_get(root, "start_paused"));
 	run->has_delay = json_is_true(json_object_get(root, "has_delay"));
+	run->call_stacks = json_is_true(json_object_get(root, "call_stacks"));
+	samples_from_json(run, json_object_get(root, "samples"));
 	run->scope = optional_text(root, "scope");
 	run->counts_cycles = counts_cycles;
 	return NULL;

@@ -10,6 +10,13 @@ struct trace_clock {
 	uint64_t ticks_per_second;
 };
 
+struct sample_counts {
+	uint64_t taken;
+	uint64_t lost;
+	bool was_throttled; /* by the kernel, which does not say how many that cost */
+	bool missed_switches;
+};
+
 struct description {
 	const char *version; /* of the iprof that recorded */
 	const char *hostname;
@@ -19,7 +26,9 @@ struct description {
 	bool device_timing;
 	bool start_paused;
 	bool has_delay;
-	const char *scope; /* the options that narrow what is kept, as they were given; or NULL */
+	bool call_stacks;
+	unsigned sample_hz; /* 0 if the CPU was not sampled */
+	const char *scope;  /* the options that narrow what is kept, as they were given; or NULL */
 	bool counts_cycles;
 	enum tracing_mode mode;
 	enum transport transport;
@@ -34,6 +43,7 @@ struct description {
 	int exit_status;
 	int signal;
 	int left_running;
+	struct sample_counts samples;
 };
 
 /* Both return NULL, or what went wrong. A description that cannot be read is left as it was. */
@@ -42,6 +52,11 @@ const char *description_read(struct description *description, const char *direct
 
 /* For a run with a trace. */
 double description_ns_per_tick(const struct description *description);
+
+static inline uint64_t description_sample_period_ns(const struct description *description)
+{
+	return description->sample_hz ? 1000000000 / description->sample_hz : 0;
+}
 
 extern const char *const mode_names[3];
 extern const char *const transport_names[3];

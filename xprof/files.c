@@ -4,6 +4,8 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "utils/format/counters.h"
@@ -78,6 +80,26 @@ bool file_create(const char *path, const void *bytes, size_t size)
 		unlink(path);
 	errno = error;
 	return !error;
+}
+
+void *file_map(const char *path, size_t size)
+{
+	int file = open(path, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
+	struct stat status;
+	void *mapping = MAP_FAILED;
+	int error = EPROTO;
+
+	if (file < 0)
+		return NULL;
+	if (fstat(file, &status) || status.st_uid != geteuid()) {
+		error = EACCES;
+	} else if ((size_t)status.st_size == size) {
+		mapping = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+		error = errno;
+	}
+	close(file);
+	errno = error;
+	return mapping == MAP_FAILED ? NULL : mapping;
 }
 
 bool file_replace(const char *directory, const char *name, const void *bytes, size_t size)

@@ -13,5 +13,7 @@ struct file_content {
 bool file_read(const char *path, struct file_content *content);
 /* The file must be new, and is private to the user. Nothing is left of it after a failure. */
 bool file_create(const char *path, const void *bytes, size_t size);
+/* Shared and writable. NULL unless it is the user's own, and of that size. */
+void *file_map(const char *path, size_t size);
 /* So that a reader sees the old content or the new, and never a part. */
 bool file_replace(const char *directory, const char *name, const void *bytes, size_t size);

@@ -11,7 +11,9 @@ static int profile(const struct options *options)
 	struct recording recording = record(options, &outputs);
 	struct run run = { .directory = recording.directory,
 			   .description = recording.description,
-			   .described = true };
+			   .described = true,
+			   .is_fresh = true,
+			   .raw_stacks = recording.sampled_stacks };
 
 	say("Trace location: %s", run.directory);
 
@@ -36,6 +38,11 @@ static int replay(const struct options *options)
 	if (needs_trace && run.description.sent_to)
 		fail(EXIT_USAGE, "%s needs a trace, and this run's events went to LTTng's '%s'",
 		     needs_trace, run.description.sent_to);
+	if (options->flamegraph && run.described && !run.description.call_stacks &&
+	    !run.description.sample_hz)
+		fail(EXIT_USAGE,
+		     "--flamegraph needs stacks, and '%s' has none; record them with --call-stacks or --sample-cpu",
+		     run.directory);
 	if (options->backends)
 		shown = backends_parse(options->backends, shown);
 

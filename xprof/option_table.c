@@ -22,6 +22,10 @@ const struct option_entry option_table[] = {
 	{ OPTION_NO_PROFILE, "no-profile", NULL, "leave queues and events alone", NULL },
 	{ OPTION_CUDA_TIMING, "cuda-timing", "SOURCE",
 	  "events (the default), or cupti for exact times and kernels in graphs", NULL },
+	{ OPTION_CALL_STACKS, "call-stacks", NULL,
+	  "record where each submission, transfer and wait comes from", NULL },
+	{ OPTION_SAMPLE_CPU, "sample-cpu", "[=HZ]",
+	  "sample every thread's call stack; default 997 Hz", NULL },
 	{ OPTION_SUBSCRIBER, "subscriber", "FILE",
 	  "load a plugin that gets the events live; may be repeated", NULL },
 	{ OPTION_TRACE_OUTPUT, "trace-output", "DIR",
@@ -52,6 +56,8 @@ const struct option_entry option_table[] = {
 	{ 't', "trace", NULL, "keep a full trace, and list its events", NULL },
 	{ 'l', "timeline", "[FILE]",
 	  "keep a full trace, and write it for Perfetto; default out.pftrace", NULL },
+	{ OPTION_FLAMEGRAPH, "flamegraph", "FILE", "write stacks as FILE.svg or FILE.folded",
+	  NULL },
 	{ OPTION_FROM_EVENTS, "from-events", NULL,
 	  "with -r: make the tally from the trace, not from the counters", NULL },
 	{ 'j', "json", NULL, "the tally as one line of JSON", NULL },
@@ -89,13 +95,16 @@ void option_table_print_help(void)
 	     "Runs a GPU program and prints a tally of its API calls, device time and memory traffic.");
 	for (const struct option_entry *entry = option_table; entry < option_table + option_count;
 	     entry++) {
+		const char *value = entry->value ? entry->value : "";
+
 		if (!entry->help)
 			continue;
 		if (entry->heading)
 			printf("\n%s:\n", entry->heading);
 		printf("  %3s %-23s %s\n",
 		       entry->key < OPTION_PROFILE ? format_text("-%c,", entry->key) : "",
-		       format_text("--%s %s", entry->name, entry->value ? entry->value : ""),
+		       format_text("--%s%s%s", entry->name, value[0] && value[1] == '=' ? "" : " ",
+				   value),
 		       entry->help);
 	}
 	printf("\nBackends of this build: %s\n"

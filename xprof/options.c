@@ -12,6 +12,9 @@
 #include "xprof/option_table.h"
 
 #define DEFAULT_MAX_NAME_SIZE 80
+/* A prime, so that it does not keep step with a program's own timers. */
+#define DEFAULT_SAMPLE_HZ 997
+#define HIGHEST_SAMPLE_HZ 10000
 #define DEFAULT_TIMELINE "out.pftrace"
 
 struct parser {
@@ -203,6 +206,50 @@ static bool apply_tracing(struct parser *parser, int key)
 	}
 }
 
+static unsigned parse_frequency(const char *text)
+{
+	char *unit;
+	double hz = strtod(text, &unit);
+
+	unit += strspn(unit, " ");
+	if (*unit == 'k' || *unit == 'K') {
+		hz *= 1000;
+		unit++;
+	}
+	if (!(hz >= 1 && hz <= HIGHEST_SAMPLE_HZ) || (*unit && strcasecmp(unit, "hz") != 0))
+		fail(EXIT_USAGE, "--sample-cpu needs a frequency from 1 to %d, not '%s'",
+		     HIGHEST_SAMPLE_HZ, text);
+	return (unsigned)(hz + 0.5);
+}
+
+/* False if the option is not about stacks. */
+static bool apply_stacks(struct parser *parser, int key)
+{
+	struct options *options = &parser->options;
+
+	if (key == OPTION_FLAMEGRAPH) {
+		const char *ending = strrchr(optarg, '.');
+
+		options->flamegraph = parse_path(key, optarg);
+		options->flamegraph_is_svg = ending && !strcasecmp(ending, ".svg");
+		if (!options->flamegraph_is_svg && (!ending || strcasecmp(ending, ".folded") != 0))
+			fail(EXIT_USAGE,
+			     "--flamegraph needs a file that ends in .svg or .folded, not '%s'",
+			     optarg);
+		return true;
+	}
+	if (key == OPTION_CALL_STACKS)
+		options->call_stacks = true;
+	else if (key != OPTION_SAMPLE_CPU)
+		return false;
+	else if (optarg || (is_number(next_word(parser)) && !command_exists(next_word(parser))))
+		options->sample_hz = parse_frequency(optarg ? optarg : parser->argv[optind++]);
+	else
+		options->sample_hz = DEFAULT_SAMPLE_HZ;
+	parser->recording_option = entry_for(key)->name;
+	return true;
+}
+
 static void apply_control(struct parser *parser)
 {
 	const char *order = next_word(parser);
@@ -289,7 +336,7 @@ static void apply(struct parser *parser, int key)
 	case ':':
 		reject(parser, key);
 	default:
-		if (!apply_tracing(parser, key) &&
+		if (!apply_tracing(parser, key) && !apply_stacks(parser, key) &&
 		    !scoping_apply(&options->scoping, entry_for(key), optarg))
 			apply_compatible(key);
 	}
@@ -386,5 +433,10 @@ struct options options_parse(int argc, char **argv)
 	if (!parser.options.transport &&
 	    (options_needing_trace(&parser.options) || !parser.options.analysis))
 		parser.options.transport = TRANSPORT_CTF;
+	if (parser.options.flamegraph && !parser.options.replay && !parser.options.call_stacks &&
+	    !parser.options.sample_hz) {
+		parser.options.call_stacks = true;
+		parser.options.sample_hz = DEFAULT_SAMPLE_HZ;
+	}
 	return parser.options;
 }

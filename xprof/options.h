@@ -21,6 +21,8 @@ struct options {
 	enum cuda_timing cuda_timing;
 	struct scoping scoping;
 	ARRAY(const char *) subscribers;
+	bool call_stacks;
+	unsigned sample_hz; /* 0 for no sampling */
 	const char *trace_output;
 	enum tracing_mode mode;
 	enum transport transport;
@@ -30,7 +32,9 @@ struct options {
 
 	bool analysis;
 	bool listing;
-	const char *timeline; /* its file, or NULL */
+	const char *timeline;	/* its file, or NULL */
+	const char *flamegraph; /* likewise */
+	bool flamegraph_is_svg;
 	bool from_events;
 	const char *analysis_output;
 	enum report_format format;

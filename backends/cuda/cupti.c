@@ -162,6 +162,7 @@ static void count_stray(struct cupti_span *span)
 		return;
 	/* They are this thread's, and not the launching one's. */
 	submission.origin.path = NULL;
+	submission.origin.stack = 0;
 	submission.call = 0;
 	settle(&submission, span, span->work.start);
 }

@@ -5,8 +5,8 @@
 #define ANSWER(variable) answer(&(variable), sizeof(variable), size, value, size_ret)
 
 static struct object *released_kernel;
-static long live_events;
-static uint64_t first_overlap_ns, overlaps_end_ns;
+static _Atomic long live_events;
+static _Atomic uint64_t first_overlap_ns, overlaps_end_ns;
 
 static cl_command_queue create_queue(cl_context context, cl_device_id device,
 				     cl_command_queue_properties properties, cl_int *status)
@@ -94,7 +94,7 @@ static cl_int get_kernel_info(cl_kernel kernel, cl_kernel_info name, size_t size
 
 cl_int run_command(cl_command_queue queue, cl_ulong ns, cl_event *event)
 {
-	static cl_ulong elapsed;
+	static _Atomic cl_ulong elapsed;
 	const char *bits = getenv("TEST_DRIVER_CLOCK_BITS");
 	cl_ulong mask = bits ? UINT64_MAX >> (64 - strtol(bits, NULL, 10)) : UINT64_MAX;
 	cl_ulong start = elapsed + (bits ? mask + 1 - 10500 : 1);

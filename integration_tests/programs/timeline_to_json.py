@@ -14,7 +14,11 @@ trace.DiscardUnknownFields()
 assert trace.ByteSize() == size, "there are fields that Perfetto does not know"
 
 tracks, names, labels, open_slices, slices = {}, {}, {}, defaultdict(list), []
+texts = {}
 for packet in trace.packet:
+    texts.update(
+        (each.iid, each.str.decode()) for each in packet.interned_data.debug_annotation_string_values
+    )
     names.update((each.iid, each.name) for each in packet.interned_data.event_names)
     labels.update((each.iid, each.name) for each in packet.interned_data.debug_annotation_names)
     if packet.HasField("track_descriptor"):
@@ -45,5 +49,7 @@ for packet in trace.packet:
         current = open_slices[event.track_uuid].pop()
         current["end"] = packet.timestamp
     for argument in event.debug_annotations:
-        current["args"][labels[argument.name_iid]] = getattr(argument, argument.WhichOneof("value"))
+        kind = argument.WhichOneof("value")
+        value = getattr(argument, kind)
+        current["args"][labels[argument.name_iid]] = texts[value] if kind == "string_value_iid" else value
 json.dump(slices, sys.stdout)

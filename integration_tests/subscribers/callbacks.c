@@ -106,6 +106,8 @@ static void *churn(void *data)
 		thapi_range_push("round");
 		launch(cl.queue, cl.kernel, NULL);
 		thapi_range_pop();
+		if (i % 50 == 0)
+			CHECK(clFinish(cl.queue));
 		CHECK(thapi_point_set(point, "parity", i % 2 ? "odd" : "even"));
 		thapi_publish(own, THAPI_EVENT_MARK, point, 0, 0, NULL, 0);
 	}

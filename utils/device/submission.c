@@ -5,6 +5,7 @@
 #include "utils/record/command_rows.h"
 #include "utils/record/row.h"
 #include "utils/record/session.h"
+#include "utils/stacks/stacks.h"
 #include "utils/subscribe/correlation.h"
 
 bool submission_open(struct submission *submission, const struct command *command)
@@ -18,7 +19,7 @@ bool submission_open(struct submission *submission, const struct command *comman
 					   command->device,
 					   command->submit_ticks,
 					   { command->queue, command->bytes, 0, 0, command->kind,
-					     path_now() },
+					     path_now(), stack_of_ended_call },
 					   correlation.ended_call,
 					   0,
 					   0 };
@@ -63,6 +64,8 @@ void submission_settle(struct submission *submission, const struct device_times 
 
 	row_add(submission->row, duration);
 	path_add_device_time(submission->origin.path, duration);
+	if (unlikely(submission->origin.stack))
+		stack_count(submission->origin.stack, submission->row, duration);
 	if (!session_reports)
 		return;
 	submission->duration_ns = duration;

@@ -23,6 +23,19 @@ void event_toggle(bool on)
 		stream_commit(at, session_ticks());
 }
 
+static uint64_t id_of_stack(uint32_t stack)
+{
+	return stack ? ((const struct stack_record *)counter_file_at(stack))->id : 0;
+}
+
+void event_stack(uint32_t stack)
+{
+	char *at = stream_begin(EVENT_STACK, sizeof(uint64_t));
+
+	if (at)
+		stream_commit(put_number(at, id_of_stack(stack), 8), session_ticks());
+}
+
 void event_submit(const struct counter_row *row, struct command_origin *origin)
 {
 	char *at = begin_with_names(EVENT_SUBMIT, row, NULL);
@@ -81,5 +94,6 @@ void event_command(const struct counter_row *row, const struct command_origin *o
 	else
 		memset(at, 0, sizeof(struct launch_shape));
 	at = put_number(at + sizeof(struct launch_shape), origin->kind, 1);
-	stream_commit(put_number(at, origin->path ? origin->path->id : 0, 4), session_ticks());
+	at = put_number(at, origin->path ? origin->path->id : 0, 4);
+	stream_commit(put_number(at, id_of_stack(origin->stack), 8), session_ticks());
 }

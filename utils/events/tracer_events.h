@@ -12,9 +12,12 @@ struct command_origin {
 	uint32_t vtid;
 	enum command_kind kind;
 	const struct path *path;
+	uint32_t stack; /* its record, or 0 */
 };
 
 void event_toggle(bool on);
+/* Right before the call's entry. */
+void event_stack(uint32_t stack);
 
 /* These are for a run that keeps events, and need the tracer's lock. Names, device and shape are
  * the row's, so the tallies agree. */

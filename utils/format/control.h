@@ -39,7 +39,8 @@ struct control {
 	uint32_t cuda_timing;
 	uint32_t ignores_toggle;
 	uint32_t has_subscribers;
-	uint64_t unused;
+	uint32_t call_stacks;
+	uint32_t unused;
 	uint64_t started_backends; /* a bit for each, set by the processes */
 	uint32_t transport;
 	uint32_t mode;
@@ -54,8 +55,8 @@ struct control {
 	uint64_t toggle_stops;
 
 	/* A stored file may end here, and then the rest is zeros. */
-	uint32_t orders; /* changed atomically while the application runs */
-	uint32_t reserved;
+	uint32_t orders;	/* changed atomically while the application runs */
+	uint32_t logs_switches; /* set before the application starts, if it is sampled */
 	uint64_t stray_range_ends;
 	uint64_t spare[2];
 	struct scope scope;

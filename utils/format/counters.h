@@ -34,6 +34,9 @@ enum record_kind {
 	RECORD_GAP,
 	RECORD_RANGES, /* counter_row, in ticks, and a range_tail */
 	RECORD_MARKS,  /* counter_row, of zeros */
+	RECORD_FILE,
+	RECORD_STACK,
+	RECORD_CALLER,
 };
 
 struct record_head {
@@ -99,6 +102,36 @@ struct range_tail {
 	uint64_t device_ns;
 };
 
+/* A program or library. */
+struct file_record {
+	struct record_head head;
+	uint32_t path;	     /* a name */
+	uint64_t changed_ns; /* its time of modification, or 0 */
+};
+
+struct stored_frame {
+	uint64_t address; /* a return address, as the file's own tables have it */
+	uint32_t file;	  /* 0 for code in no file */
+	uint32_t unused;
+};
+
+struct stack_record {
+	struct record_head head;
+	uint32_t count;
+	uint64_t id;
+	struct stored_frame frames[]; /* innermost first */
+};
+
+/* The part of a row of calls or commands that came from one stack, in that row's unit. */
+struct caller_record {
+	struct record_head head;
+	uint32_t row;
+	uint32_t stack;
+	uint32_t unused;
+	uint64_t calls;
+	uint64_t total;
+};
+
 /* Something that the tracer knows it did not see. */
 enum gap_kind {
 	GAP_OTHER_REVISION = 1, /* the runtime's function differs from the header's */
@@ -126,3 +159,6 @@ _Static_assert(sizeof(struct device_record) == 40, "stored layout");
 _Static_assert(sizeof(struct counter_row) == RECORD_UNIT, "stored layout");
 _Static_assert(sizeof(struct launch_shape) == 48, "stored layout");
 _Static_assert(sizeof(struct gap_record) == 24, "stored layout");
+_Static_assert(sizeof(struct file_record) == 16, "stored layout");
+_Static_assert(sizeof(struct stack_record) == 16, "stored layout");
+_Static_assert(sizeof(struct caller_record) == 32, "stored layout");

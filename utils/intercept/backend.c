@@ -3,6 +3,7 @@
 #include "utils/events/lttng.h"
 #include "utils/intercept/symbol_versions.h"
 #include "utils/record/session.h"
+#include "utils/stacks/stacks.h"
 #include "utils/subscribe/plugins.h"
 #include "utils/toggle/toggle.h"
 
@@ -14,6 +15,7 @@ void backend_start(struct backend *backend)
 		return;
 	toggle_prepare();
 	lttng_open_if_wanted(backend);
+	stacks_start();
 	plugins_start(backend);
 	symbol_versions_note_foreign();
 	__atomic_fetch_or(&session->started_backends, 1ull << backend->index, __ATOMIC_RELAXED);

@@ -7,6 +7,7 @@
 #include "utils/record/row.h"
 #include "utils/record/session.h"
 #include "utils/record/thread.h"
+#include "utils/stacks/stacks.h"
 #include "utils/subscribe/calls.h"
 #include "utils/toggle/toggle.h"
 
@@ -123,4 +124,20 @@ static ALWAYS_INLINE uint64_t call_stop(const struct call *call, struct stopwatc
 		row_add(watch.row, likely(ticks > 0) ? (uint64_t)ticks : 0);
 	watch.thread->current_call = watch.outer_call;
 	return now;
+}
+
+static ALWAYS_INLINE struct stack_reference call_take_stack(const struct call *call)
+{
+	return unlikely(call->kept && session_takes_stacks) ? stack_take()
+							    : (struct stack_reference){ 0, 0 };
+}
+
+static ALWAYS_INLINE void call_count_stack(const struct call *call, struct stack_reference stack,
+					   struct stopwatch watch, bool failed, uint64_t stop_ticks)
+{
+	if (unlikely(stack.offset))
+		stack_count_call(stack, watch.row,
+				 failed || stop_ticks < call->start_ticks
+					 ? 0
+					 : stop_ticks - call->start_ticks);
 }

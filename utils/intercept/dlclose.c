@@ -6,6 +6,7 @@
 #include "utils/base/lock.h"
 #include "utils/intercept/linked.h"
 #include "utils/intercept/runtime.h"
+#include "utils/stacks/stacks.h"
 
 /* Its functions may be spread over a few objects, when another library interposes some. */
 static void hold(struct runtime *runtime, void *handles[MAX_HELD_OBJECTS])
@@ -94,7 +95,9 @@ EXPORTED int dlclose(void *handle)
 
 	int result = next(handle);
 
-	if (runtimes_first() && objects_unloaded() != unloads)
+	if (runtimes_first() && objects_unloaded() != unloads) {
 		forget_unloaded();
+		stacks_note_unloading();
+	}
 	return result;
 }

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "utils/base/lock.h"
+#include "utils/format/switch_log.h"
 
 struct control *session;
 bool session_counts_cycles;
@@ -21,6 +22,8 @@ bool session_reports;
 bool session_is_minimal;
 bool session_filters_work;
 bool session_captures_ranges;
+bool session_takes_stacks;
+struct switch_log *session_switch_log;
 
 static char directory[PATH_MAX];
 static bool tried_to_join;
@@ -59,11 +62,28 @@ static struct control *map_control(int file)
 	return mapping == MAP_FAILED ? NULL : mapping;
 }
 
+/* Static, because the calling thread's stack may be small. */
+static char text[PATH_MAX + 256];
+
+/* It is gone once iprof has stopped sampling. */
+static struct switch_log *map_switch_log(void)
+{
+	snprintf(text, sizeof(text), "%s/" RUN_SWITCH_LOG_FILE, directory);
+
+	int file = open(text, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
+
+	if (file < 0)
+		return NULL;
+
+	void *log =
+		mmap(NULL, sizeof(struct switch_log), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+
+	close(file);
+	return log == MAP_FAILED ? NULL : log;
+}
+
 static void open_control(void)
 {
-	/* Static, because the calling thread's stack may be small. */
-	static char text[PATH_MAX + 256];
-
 	snprintf(text, sizeof(text), "%s/" RUN_CONTROL_FILE, directory);
 
 	int file = open(text, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
@@ -77,6 +97,8 @@ static void open_control(void)
 		session_reports = session_keeps_events || session_has_subscribers;
 		session_filters_work = scope_filters_work(&control->scope);
 		session_captures_ranges = scope_has(&control->scope, GLOB_CAPTURE_RANGE);
+		session_takes_stacks = control->call_stacks;
+		session_switch_log = control->logs_switches ? map_switch_log() : NULL;
 		session = control;
 	} else {
 		snprintf(text, sizeof(text),

@@ -15,6 +15,9 @@ extern HIDDEN bool session_reports; /* either of those two */
 extern HIDDEN bool session_is_minimal;
 extern HIDDEN bool session_filters_work;
 extern HIDDEN bool session_captures_ranges;
+extern HIDDEN bool session_takes_stacks;
+/* NULL unless the run is sampled. */
+extern HIDDEN struct switch_log *session_switch_log;
 
 /* Reads the environment while it is still as iprof left it. */
 void session_remember_directory(void);

@@ -1,7 +1,10 @@
 #include "utils/toggle/toggle.h"
 
+#include <unistd.h>
+
 #include "utils/events/lttng.h"
 #include "utils/events/tracer_events.h"
+#include "utils/format/switch_log.h"
 #include "utils/record/session.h"
 #include "utils/toggle/protocol.h"
 
@@ -31,17 +34,20 @@ static uint32_t changed(uint32_t state, enum change change)
 static bool apply(enum change change)
 {
 	uint32_t old = __atomic_load_n(&toggle_state, __ATOMIC_RELAXED);
-	uint32_t new;
+	uint32_t next;
 
 	do
-		new = changed(old, change);
-	while (!__atomic_compare_exchange_n(&toggle_state, &old, new, true, __ATOMIC_SEQ_CST,
+		next = changed(old, change);
+	while (!__atomic_compare_exchange_n(&toggle_state, &old, next, true, __ATOMIC_SEQ_CST,
 					    __ATOMIC_RELAXED));
 
-	bool on = new &TOGGLE_RECORDS;
+	bool on = next & TOGGLE_RECORDS;
 
-	if ((old ^ new) & TOGGLE_RECORDS ||
-	    (change != CHANGE_NOTHING && !(new &ORDER_WINDOW_CLOSED))) {
+	if (session_switch_log && change != CHANGE_NOTHING)
+		switch_log_add(session_switch_log, (uint32_t)getpid(), next & TOGGLE_SWITCH);
+
+	if ((old ^ next) & TOGGLE_RECORDS ||
+	    (change != CHANGE_NOTHING && !(next & ORDER_WINDOW_CLOSED))) {
 		event_toggle(on);
 		__atomic_fetch_add(on ? &session->toggle_starts : &session->toggle_stops, 1,
 				   __ATOMIC_RELAXED);

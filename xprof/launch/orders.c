@@ -1,46 +1,30 @@
 #include "xprof/launch/orders.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "utils/format/switch_log.h"
 #include "xprof/files.h"
 #include "xprof/memory.h"
 
 #define STARTING_TRIES 100
 #define STARTING_PAUSE_NS 20000000
 
-/* NULL, with errno set, unless it is a control file of this format and this user. */
-static struct control *map_control(const char *path)
+static struct control *map_control(const char *directory)
 {
-	int file = open(path, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
-	struct stat status;
-	struct control *control = MAP_FAILED;
-	int error = EPROTO;
+	struct control *control =
+		file_map(format_text("%s/" RUN_CONTROL_FILE, directory), sizeof(*control));
 
-	if (file < 0)
-		return NULL;
-	if (fstat(file, &status) || status.st_uid != geteuid()) {
-		error = EACCES;
-	} else if (status.st_size == sizeof(*control)) {
-		control = mmap(NULL, sizeof(*control), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-		error = control == MAP_FAILED ? errno : error;
-	}
-	close(file);
-	errno = error;
-	return control != MAP_FAILED &&
-			       !memcmp(control->magic, CONTROL_MAGIC, sizeof(control->magic))
-		       ? control
-		       : NULL;
+	return control && !memcmp(control->magic, CONTROL_MAGIC, sizeof(control->magic)) ? control
+											 : NULL;
 }
 
 struct window window_make(const char *run_directory, uint64_t delay_ns, uint64_t duration_ns)
 {
-	struct control *control = map_control(format_text("%s/" RUN_CONTROL_FILE, run_directory));
+	struct control *control = map_control(run_directory);
 	uint64_t opens_ns = clock_monotonic_ns() + delay_ns;
 
 	if (!control)
@@ -50,7 +34,7 @@ struct window window_make(const char *run_directory, uint64_t delay_ns, uint64_t
 				duration_ns ? opens_ns + duration_ns : 0 };
 }
 
-const struct timespec *window_advance(struct window *window, struct timespec *wait)
+uint64_t window_advance(struct window *window)
 {
 	uint64_t now = clock_monotonic_ns();
 
@@ -66,9 +50,7 @@ const struct timespec *window_advance(struct window *window, struct timespec *wa
 
 	uint64_t next = window->opens_ns ? window->opens_ns : window->closes_ns;
 
-	*wait = (struct timespec){ (time_t)((next - now) / 1000000000),
-				   (long)((next - now) % 1000000000) };
-	return next ? wait : NULL;
+	return next ? next - now : UINT64_MAX;
 }
 
 /* With a NUL after it. */
@@ -86,40 +68,48 @@ static struct file_content process_file(pid_t pid, const char *name)
 	return copy;
 }
 
-/* iprof has it mapped, and so has a program that has made a call. */
-static struct control *mapped_by(pid_t pid)
+/* iprof has the control file mapped, and so has a program that has made a call. */
+static const char *run_mapped_by(pid_t pid)
 {
 	char *lines = process_file(pid, "maps").bytes;
-	struct control *control = NULL;
 
-	for (const char *line; !control && (line = strsep(&lines, "\n"));)
-		if (strstr(line, " rw-s ") && strchr(line, '/') &&
-		    !strcmp(strrchr(line, '/') + 1, RUN_CONTROL_FILE))
-			control = map_control(strchr(line, '/'));
-	return control;
+	for (char *line; (line = strsep(&lines, "\n"));) {
+		char *last_slash = strrchr(line, '/');
+
+		if (!strstr(line, " rw-s ") || !last_slash ||
+		    strcmp(last_slash + 1, RUN_CONTROL_FILE) != 0)
+			continue;
+
+		const char *directory = strchr(line, '/');
+
+		*last_slash = '\0';
+		if (map_control(directory))
+			return directory;
+	}
+	return NULL;
 }
 
-static struct control *in_environment_of(pid_t pid)
+static const char *run_in_environment_of(pid_t pid)
 {
 	static const char variable[] = RUN_DIRECTORY_VARIABLE "=";
 	struct file_content file = process_file(pid, "environ");
 
 	for (const char *entry = file.bytes; entry < file.bytes + file.size;
 	     entry += strlen(entry) + 1)
-		if (!strncmp(entry, variable, strlen(variable)))
-			return map_control(
-				format_text("%s/" RUN_CONTROL_FILE, entry + strlen(variable)));
+		if (!strncmp(entry, variable, strlen(variable)) &&
+		    map_control(entry + strlen(variable)))
+			return entry + strlen(variable);
 	return NULL;
 }
 
 /* A script may come here right after it has started iprof. */
-static struct control *control_of(pid_t pid)
+static const char *run_of(pid_t pid)
 {
 	for (int try = 0; try < STARTING_TRIES; try++) {
-		struct control *control = mapped_by(pid);
+		const char *directory = run_mapped_by(pid);
 
-		if (control || (control = in_environment_of(pid)))
-			return control;
+		if (directory || (directory = run_in_environment_of(pid)))
+			return directory;
 		nanosleep(&(struct timespec){ 0, STARTING_PAUSE_NS }, NULL);
 	}
 	fail(EXIT_FAILURE,
@@ -134,7 +124,16 @@ void orders_send(pid_t pid, bool start)
 	if (!stat(format_text("/proc/%d", pid), &status) && status.st_uid != geteuid())
 		fail(EXIT_FAILURE, "--control: process %d belongs to another user", pid);
 
-	struct control *control = control_of(pid);
+	const char *directory = run_of(pid);
+	struct control *control = map_control(directory);
+	struct switch_log *log =
+		file_map(format_text("%s/" RUN_SWITCH_LOG_FILE, directory), sizeof(*log));
+
+	if (!control)
+		fail(EXIT_FAILURE, "--control: the run in '%s' has gone", directory);
+	if (log)
+		switch_log_add(log, EVERY_PROCESS, start);
+
 	uint32_t old = __atomic_load_n(&control->orders, __ATOMIC_RELAXED);
 
 	while (!__atomic_compare_exchange_n(&control->orders, &old,

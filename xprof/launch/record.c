@@ -17,6 +17,7 @@
 #include "xprof/launch/supervise.h"
 #include "xprof/launch/tracing.h"
 #include "xprof/run_directory.h"
+#include "xprof/stacks/module.h"
 #include "xprof/survivors.h"
 
 #define CLOCK_SOURCE_FILE "/sys/devices/system/clocksource/clocksource0/current_clocksource"
@@ -50,6 +51,8 @@ static struct description describe(const struct options *options)
 		.has_delay = options->scoping.delay_ns,
 		.scope = options->scoping.as_given,
 		.lttng_events = options->lttng_events,
+		.call_stacks = options->call_stacks,
+		.sample_hz = options->sample_hz,
 		.counts_cycles = kernel_counts_cycles(),
 		.mode = options->mode,
 		.transport = options->transport,
@@ -74,6 +77,8 @@ static struct control control_for(const struct description *description,
 		.cuda_timing = options->cuda_timing,
 		.ignores_toggle = options->scoping.ignore_toggle,
 		.has_subscribers = has_subscribers,
+		.call_stacks = description->call_stacks,
+		.logs_switches = description->sample_hz > 0,
 		.orders = options->scoping.delay_ns ? ORDER_WINDOW_CLOSED : 0,
 		.scope = options->scoping.scope,
 	};
@@ -127,6 +132,27 @@ static void save_end(struct recording *run, const struct outcome *outcome)
 		say("cannot finish the run in '%s': %s", run->directory, problems[!problems[0]]);
 }
 
+static void start_sampling(struct recording *run, struct launch *launch,
+			   const struct options *options)
+{
+	const struct scoping *scoping = &options->scoping;
+	const char *problem = stacks_module()->start_sampling(&(struct sampling_request){
+		.run_directory = run->directory,
+		.hz = options->sample_hz,
+		.keeps_each = options->transport != TRANSPORT_NONE,
+		.starts_paused =
+			scoping->start_paused || scope_has(&scoping->scope, GLOB_CAPTURE_RANGE),
+		.opens_ns = launch->window.opens_ns,
+		.closes_ns = launch->window.closes_ns });
+
+	if (problem) {
+		say("the CPU is not sampled: %s", problem);
+		run->description.sample_hz = 0;
+	} else {
+		launch->take_samples = stacks_module()->take_samples;
+	}
+}
+
 static _Noreturn void fail_to_start(const char *path, int error)
 {
 	/* The file itself was found a moment ago. */
@@ -152,6 +178,8 @@ struct recording record(const struct options *options, struct outputs *outputs)
 				 .arguments = options->command };
 
 	launch.libraries = environment_find_libraries(run.description.backends);
+	if (options->call_stacks || options->sample_hz)
+		stacks_module();
 	launch.uses_lttng = options->transport == TRANSPORT_LTTNG;
 	supervise_prepare_signals();
 
@@ -170,6 +198,8 @@ struct recording record(const struct options *options, struct outputs *outputs)
 	*outputs = outputs_open(options);
 	launch.window =
 		window_make(run.directory, options->scoping.delay_ns, options->scoping.duration_ns);
+	if (options->sample_hz)
+		start_sampling(&run, &launch, options);
 
 	uint64_t start_ns = clock_monotonic_ns();
 	struct outcome outcome = supervise(&launch);
@@ -179,6 +209,8 @@ struct recording record(const struct options *options, struct outputs *outputs)
 	unstarted_run = NULL;
 	run.description.end = clock_pair_now(control.clock_kind);
 	run.description.wall_ns = run.description.end.ns - start_ns;
+	if (launch.take_samples)
+		stacks_module()->stop_sampling(&run.description, &run.sampled_stacks);
 	save_end(&run, &outcome);
 	return run;
 }

@@ -6,6 +6,7 @@
 struct recording {
 	const char *directory;
 	struct description description;
+	raw_stack_list sampled_stacks;
 	bool saved; /* the description of the end reached the disk */
 };
 

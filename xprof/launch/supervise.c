@@ -41,14 +41,24 @@ static _Noreturn void become_application(const struct launch *launch, const sigs
 	_exit(EXIT_NOT_FOUND);
 }
 
+/* Below 0 if something else was due first. */
+static int next_signal(const sigset_t *signals, struct launch *launch)
+{
+	uint64_t until_samples = launch->take_samples ? launch->take_samples() : UINT64_MAX;
+	uint64_t until_window = window_advance(&launch->window);
+	uint64_t ns = until_samples < until_window ? until_samples : until_window;
+	const struct timespec wait = { (time_t)(ns / 1000000000), (long)(ns % 1000000000) };
+
+	return sigtimedwait(signals, NULL, ns == UINT64_MAX ? NULL : &wait);
+}
+
 static int wait_and_pass_signals(pid_t application, const sigset_t *signals,
-				 const struct witness *witness, struct window window)
+				 const struct witness *witness, struct launch launch)
 {
 	int status = 0;
 
 	while (waitpid(application, &status, WNOHANG) == 0) {
-		struct timespec until_change;
-		int signal = sigtimedwait(signals, NULL, window_advance(&window, &until_change));
+		int signal = next_signal(signals, &launch);
 
 		if (signal < 0 || signal == SIGCHLD)
 			continue;
@@ -83,8 +93,7 @@ struct outcome supervise(const struct launch *launch)
 
 	(void)!read(error_pipe[0], &outcome.start_error, sizeof(outcome.start_error));
 	close(error_pipe[0]);
-	outcome.wait_status =
-		wait_and_pass_signals(outcome.pid, &signals, &witness, launch->window);
+	outcome.wait_status = wait_and_pass_signals(outcome.pid, &signals, &witness, *launch);
 	witness_stop(&witness);
 	return outcome;
 }

@@ -14,6 +14,8 @@ struct launch {
 	const char *run_directory;
 	bool uses_lttng;
 	struct window window;
+	uint64_t (*take_samples)(
+		void); /* or NULL; it returns the nanoseconds until its next turn */
 };
 
 struct outcome {

@@ -12,8 +12,19 @@ struct listing {
 	FILE *stream;
 	const char *host;
 	struct buffer out;
-	struct index open_calls;
+	struct index open_calls, stack_texts;
 };
+
+static void print_frames(struct listing *listing, uint64_t stack)
+{
+	const char **text = index_get_by_word(&listing->stack_texts, stack);
+
+	if (!*text)
+		*text = stack_text(stacks_find(listing->trace->run->stacks, stack), ", ");
+	buffer_add_text(&listing->out, ", frames: [");
+	buffer_add_escaped(&listing->out, *text, "");
+	buffer_add_text(&listing->out, "]");
+}
 
 static bool print_event(const struct event *event, void *context)
 {
@@ -44,6 +55,8 @@ static bool print_event(const struct event *event, void *context)
 			    query);
 		first = false;
 	}
+	if (type->role == ROLE_STACK)
+		print_frames(listing, event_number(event, FIELD_STACK));
 	buffer_add_text(out, first ? ":\n" : "\n");
 	return buffer_drain(out, listing->stream, false);
 }
@@ -53,6 +66,7 @@ void listing_print(const struct trace *trace, FILE *stream)
 	static struct listing listing = { .open_calls = { .value_size =
 								  sizeof(struct open_calls) } };
 
+	listing.stack_texts.value_size = sizeof(const char *);
 	listing.trace = trace;
 	listing.stream = stream;
 	listing.host = format_text(" - %s - vpid: ",

@@ -140,6 +140,57 @@ static const void *read_gap(struct reader *reader, const struct gap_record *reco
 	return record;
 }
 
+/* Its path is taken as it is stored, and not as a report would show it. */
+static const void *read_file(const struct reader *reader, const struct file_record *record)
+{
+	if (!referred_to(reader, record->path, RECORD_NAME))
+		return NULL;
+
+	const char *path = ((const struct name_record *)(reader->bytes + record->path))->text;
+	struct code_file *file = allocate(sizeof(*file));
+
+	*file = (struct code_file){ copy_text(path, strlen(path)), record->changed_ns };
+	return file;
+}
+
+static const void *read_stack(struct reader *reader, const struct stack_record *record, size_t size)
+{
+	if (!record->id || record->count > (size - sizeof(*record)) / sizeof(*record->frames))
+		return NULL;
+
+	struct raw_frame *frames = allocate(record->count * sizeof(*frames));
+
+	for (uint32_t i = 0; i < record->count; i++) {
+		frames[i] = (struct raw_frame){ referred_to(reader, record->frames[i].file,
+							    RECORD_FILE),
+						record->frames[i].address };
+		if (record->frames[i].file && !frames[i].file)
+			return NULL;
+	}
+	ARRAY_APPEND(reader->run->raw_stacks,
+		     (struct raw_stack){ record->id, 0, record->count, frames });
+	return record;
+}
+
+static const void *read_caller(struct reader *reader, const struct caller_record *record)
+{
+	const struct stack_record *stack = referred_to(reader, record->stack, RECORD_STACK);
+	const struct counter_row *calls = referred_to(reader, record->row, RECORD_CALLS);
+	const struct counter_row *row =
+		calls ? calls : referred_to(reader, record->row, RECORD_COMMANDS);
+
+	if (!stack || !row || (record->calls | record->total) > INT64_MAX)
+		return NULL;
+	ARRAY_APPEND(reader->run->callers,
+		     (struct caller){ calls ? SECTION_HOST : SECTION_DEVICE,
+				      referred_to(reader, row->backend, RECORD_NAME),
+				      referred_to(reader, row->name, RECORD_NAME), stack->id,
+				      record->calls,
+				      calls ? ticks_to_ns(record->total, reader->ns_per_tick)
+					    : record->total });
+	return record;
+}
+
 /* NULL for a damaged record. Every record type fits in one unit. */
 static const void *read_record(struct reader *reader, const struct record_head *head, size_t size)
 {
@@ -158,6 +209,12 @@ static const void *read_record(struct reader *reader, const struct record_head *
 	case RECORD_RANGES:
 	case RECORD_MARKS:
 		return read_row(reader, record, size);
+	case RECORD_FILE:
+		return read_file(reader, record);
+	case RECORD_STACK:
+		return read_stack(reader, record, size);
+	case RECORD_CALLER:
+		return read_caller(reader, record);
 	case RECORD_GAP:
 		return read_gap(reader, record);
 	default:

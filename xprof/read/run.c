@@ -22,7 +22,7 @@ void run_note_damage(struct run *run, const char *file, const char *problem)
 	ARRAY_APPEND(run->damage, text);
 }
 
-static uint64_t ticks_to_ns(uint64_t ticks, double ns_per_tick)
+uint64_t ticks_to_ns(uint64_t ticks, double ns_per_tick)
 {
 	double ns = (double)ticks * ns_per_tick + 0.5;
 

@@ -3,6 +3,7 @@
 
 #include "utils/format/counters.h"
 #include "xprof/description.h"
+#include "xprof/stacks/stacks.h"
 
 enum section {
 	SECTION_HOST,
@@ -61,6 +62,18 @@ struct measure {
 	uint64_t unended;
 };
 
+/* The part of a row's time that came from one stack. */
+struct caller {
+	enum section section;
+	const char *backend;
+	const char *name;
+	uint64_t stack;
+	uint64_t calls;
+	uint64_t total;
+};
+
+typedef ARRAY(struct raw_stack) raw_stack_list;
+
 struct gap {
 	enum gap_kind kind;
 	const char *function;
@@ -71,12 +84,16 @@ struct run {
 	const char *directory;
 	struct description description;
 	bool described; /* false if the description is a stand-in for one that could not be read */
+	bool is_fresh;	/* this iprof recorded it */
 
 	ARRAY(const struct process *) processes;
 	ARRAY(const struct thread *) threads;
 	ARRAY(const struct device *) devices;
 	ARRAY(struct measure) measures;
 	ARRAY(struct gap) gaps;
+	ARRAY(struct caller) callers;
+	raw_stack_list raw_stacks;
+	struct stacks *stacks;	/* after stacks_prepare() */
 	uint64_t counter_files; /* how many the processes made */
 	uint64_t packets;
 	uint64_t started_backends; /* in the numbering of the build that recorded */
@@ -99,4 +116,5 @@ void run_read_control(struct run *run);
 void run_read_counters(struct run *run);
 void run_note_damage(struct run *run, const char *file, const char *problem);
 
+uint64_t ticks_to_ns(uint64_t ticks, double ns_per_tick);
 void statistics_from_ticks(struct statistics *statistics, double ns_per_tick);

@@ -58,6 +58,35 @@ static void print_row(const struct table *table, const struct row *row, FILE *st
 			   stream);
 }
 
+/* For what has no level, thread, least or most. */
+static void print_plain(const struct report *report, const char *section, const char *name,
+			uint64_t count, uint64_t ns, FILE *stream)
+{
+	fprintf(stream, "%s,,%s", section, report->options->extended ? ",,,,," : "");
+	print_text(name, stream);
+	fprintf(stream, "%" PRIu64 ",0,%" PRIu64 ",0,0,ns\n", count, ns);
+}
+
+static void print_stacks(const struct report *report, FILE *stream)
+{
+	const struct hottest *hottest = &report->hottest;
+
+	FOR_EACH (row, report->callers)
+		FOR_EACH (share, row->shares)
+			print_plain(report,
+				    row->section == SECTION_HOST ? "host_callers"
+								 : "device_callers",
+				    format_text("%s;%s", stack_text(share->stack, ";"), row->name),
+				    share->calls, share->total, stream);
+	FOR_EACH (function, hottest->functions)
+		if (function->samples)
+			print_plain(report, "cpu", function->name, function->samples,
+				    function->samples * hottest->period_ns, stream);
+	if (hottest->samples)
+		print_plain(report, "cpu", "Total", hottest->samples,
+			    hottest->samples * hottest->period_ns, stream);
+}
+
 void report_csv(const struct report *report, FILE *stream)
 {
 	fprintf(stream, "section,level,%sname,calls,errors,total,min,max,unit\n",
@@ -67,4 +96,5 @@ void report_csv(const struct report *report, FILE *stream)
 			print_row(table, row, stream);
 		print_row(table, &table->total, stream);
 	}
+	print_stacks(report, stream);
 }

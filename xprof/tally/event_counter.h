@@ -16,11 +16,12 @@ struct stream {
 
 struct counter {
 	const struct trace *trace;
-	struct index streams, processes, devices, rows, untimed, ranges, paths;
+	struct index streams, processes, devices, rows, untimed, ranges, paths, callers;
 	struct stream *latest;
 	uint64_t latest_id;
 	ARRAY(struct stream *) all_streams;
 	ARRAY(struct measure *) measures;
+	ARRAY(struct caller *) all_callers;
 };
 
 static inline void statistics_add(struct statistics *statistics, uint64_t value)

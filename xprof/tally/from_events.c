@@ -39,6 +39,23 @@ static inline void add_call(struct measure *measure, const struct open_call *cal
 	}
 }
 
+static void count_caller(struct counter *counter, const struct measure *row, uint64_t stack,
+			 uint64_t time)
+{
+	if (!stack)
+		return;
+
+	struct caller *caller = index_get(&counter->callers,
+					  &(struct index_key){ { (uintptr_t)row, stack }, NULL });
+
+	if (!caller->name) {
+		*caller = (struct caller){ row->section, row->backend, row->name, stack, 0, 0 };
+		ARRAY_APPEND(counter->all_callers, caller);
+	}
+	caller->calls++;
+	caller->total += time;
+}
+
 static void count_call(struct counter *counter, struct stream *stream, const struct event *exit)
 {
 	const struct open_call *call = calls_leave(&stream->open, exit);
@@ -57,6 +74,8 @@ static void count_call(struct counter *counter, struct stream *stream, const str
 		ARRAY_APPEND(counter->measures, *measure);
 	}
 	add_call(*measure, call, exit);
+	count_caller(counter, *measure, call->stack,
+		     exit->payload[FIELD_FAILED] ? 0 : exit->ticks - call->ticks);
 }
 
 /* `like` has all but the names, which are the event's. */
@@ -150,11 +169,11 @@ static void count_command(struct counter *counter, const struct event *event)
 	struct measure like = { .section = SECTION_DEVICE,
 				.thread = &submitter->thread,
 				.device = device };
+	struct measure *row = row_like(counter, event, like,
+				       event_number(event, COMMAND_HAS_SHAPE) ? &shape : NULL);
 
-	statistics_add(&row_like(counter, event, like,
-				 event_number(event, COMMAND_HAS_SHAPE) ? &shape : NULL)
-				->statistics,
-		       duration);
+	statistics_add(&row->statistics, duration);
+	count_caller(counter, row, event_command_stack(event), duration);
 	device->busy_ns += is_filtered ? duration : busy;
 	count_in_ranges(counter, event);
 }
@@ -180,7 +199,8 @@ __attribute__((noinline)) static bool count_any_event(struct counter *counter,
 
 	struct stream *stream = stream_with(counter, event->stream, event->vpid, event->vtid);
 
-	counter->latest = stream;
+	/* The short way in count_event() knows no stacks. */
+	counter->latest = counter->trace->run->description.call_stacks ? NULL : stream;
 	counter->latest_id = event->stream;
 	if (stream->last_vtid != event->vtid) {
 		stream->last_vtid = event->vtid;
@@ -193,6 +213,9 @@ __attribute__((noinline)) static bool count_any_event(struct counter *counter,
 		break;
 	case ROLE_EXIT:
 		count_call(counter, stream, event);
+		break;
+	case ROLE_STACK:
+		stream->open.next_stack = event_number(event, FIELD_STACK);
 		break;
 	case ROLE_SUBMIT:
 		++*untimed_of(counter, event, stream);
@@ -248,6 +271,7 @@ void measure_from_events(const struct trace *trace)
 		.devices = { .value_size = sizeof(struct device) },
 		.rows = { .value_size = sizeof(struct measure) },
 		.untimed = { .value_size = sizeof(struct measure) },
+		.callers = { .value_size = sizeof(struct caller) },
 	};
 
 	counter.trace = trace;
@@ -257,6 +281,11 @@ void measure_from_events(const struct trace *trace)
 		if ((*measure)->section == SECTION_HOST || (*measure)->section == SECTION_RANGES)
 			statistics_from_ticks(&(*measure)->statistics, trace->ns_per_tick);
 		ARRAY_APPEND(trace->run->measures, **measure);
+	}
+	FOR_EACH (caller, counter.all_callers) {
+		if ((*caller)->section == SECTION_HOST)
+			(*caller)->total = ticks_to_ns((*caller)->total, trace->ns_per_tick);
+		ARRAY_APPEND(trace->run->callers, **caller);
 	}
 	FOR_EACH (stream, counter.all_streams) {
 		const struct open_calls *open = &(*stream)->open;

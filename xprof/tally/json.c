@@ -84,6 +84,68 @@ static void add_table(json_t *root, const struct table *table)
 	add_row(data, table, &table->total);
 }
 
+static json_t *frame_to_json(const struct frame *frame)
+{
+	json_t *object =
+		json_pack("{ss ss}", "function", frame->function, "library", frame->library);
+
+	if (frame->file[0]) {
+		set_text(object, "file", frame->file);
+		set_number(object, "line", frame->line);
+	}
+	if (frame->is_inlined)
+		json_object_set_new(object, "inlined", json_true());
+	return object;
+}
+
+/* Each frame's object is made once, and is in many stacks. */
+static void add_callers(json_t *root, const struct report *report)
+{
+	json_t **frames = allocate(report->run->stacks->frames.count * sizeof(json_t *));
+
+	FOR_EACH (row, report->callers) {
+		json_t *shares = member(member(member(root, "callers", json_object),
+					       section_names[row->section], json_object),
+					row->name, json_array);
+
+		FOR_EACH (share, row->shares) {
+			json_t *stack = json_array();
+
+			FOR_EACH (frame, share->stack->frames) {
+				json_t **made = &frames[(*frame)->number];
+
+				if (*made)
+					json_array_append(stack, *made);
+				else
+					json_array_append_new(stack, *made = frame_to_json(*frame));
+			}
+			json_array_append_new(
+				shares, json_pack("{sI sI sb so}", "call", (json_int_t)share->calls,
+						  "time", (json_int_t)share->total, "cut",
+						  share->stack->is_cut, "stack", stack));
+		}
+	}
+}
+
+static void add_samples(json_t *object, const struct report *report)
+{
+	const struct hottest *hottest = &report->hottest;
+	const struct hot_function total = { "Total", hottest->samples, hottest->samples };
+
+	set_number(object, "hz", report->run->description.sample_hz);
+	set_number(object, "lost_samples", report->run->description.samples.lost);
+	for (size_t i = 0; i <= hottest->functions.count; i++) {
+		const struct hot_function *function =
+			i < hottest->functions.count ? &hottest->functions.items[i] : &total;
+		json_t *row =
+			member(member(object, "data", json_object), function->name, json_object);
+
+		set_number(row, "samples", function->samples);
+		set_number(row, "time", function->samples * hottest->period_ns);
+		set_number(row, "time_with_callees", function->with_callees * hottest->period_ns);
+	}
+}
+
 static void add_devices(json_t *list, const struct run *run)
 {
 	FOR_EACH (each, run->devices) {
@@ -153,6 +215,9 @@ void report_json(const struct report *report, FILE *stream)
 
 	FOR_EACH (table, report->tally.tables)
 		add_table(root, table);
+	add_callers(root, report);
+	if (report->run->description.sample_hz)
+		add_samples(member(root, "cpu", json_object), report);
 	add_run(member(root, "run", json_object), report);
 	if (report->options->metadata)
 		add_metadata(member(root, "metadata", json_object), report->run);

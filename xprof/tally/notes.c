@@ -143,6 +143,30 @@ static void note_losses(struct notes *notes, const struct run *run, const struct
 				     "device commands are")));
 }
 
+static void note_samples(struct notes *notes, const struct description *description)
+{
+	const struct sample_counts *samples = &description->samples;
+
+	if (description->sample_hz && !description->ended)
+		note(notes, "the CPU's samples are stored only when the run ends");
+	else if (description->sample_hz && !samples->taken && !samples->lost)
+		note(notes, "no sample of the CPU fell while recording was on");
+	if (samples->lost)
+		incomplete(
+			notes,
+			format_text(
+				"%s lost, because iprof fell behind; lower --sample-cpu, or raise ulimit -l for larger buffers",
+				counted(samples->lost, "CPU sample was", "CPU samples were")));
+	if (samples->was_throttled)
+		incomplete(
+			notes,
+			"the kernel throttled the CPU's samples; see kernel.perf_event_max_sample_rate");
+	if (samples->missed_switches)
+		incomplete(
+			notes,
+			"the program switched too often for the CPU's samples to follow exactly");
+}
+
 static void note_gaps(struct notes *notes, const struct run *run)
 {
 	static const char *const reasons[] = {
@@ -214,6 +238,7 @@ struct notes notes_gather(const struct run *run, const struct tally *tally)
 	note_unfinished_calls(&notes, run);
 	note_abandoned_commands(&notes, run);
 	note_losses(&notes, run, tally);
+	note_samples(&notes, &run->description);
 	note_gaps(&notes, run);
 	note_unknown_calls(&notes, run);
 	note_remarks(&notes, run);

@@ -5,14 +5,16 @@ void report_tally(const struct run *run, backend_list shown, const struct option
 {
 	struct report report = { .run = run,
 				 .options = options,
-				 .tally = tally_build(run, shown, options) };
+				 .tally = tally_build(run, shown, options),
+				 .callers = callers_gather(run, shown),
+				 .hottest = hottest_gather(run) };
 
 	report.notes = notes_gather(run, &report.tally);
 
-	bool has_text =
-		options->format == FORMAT_TEXT && options->analysis && !options->listing &&
-		!options->timeline &&
-		(report.tally.tables.count || options->metadata || options->analysis_output);
+	bool has_text = options->format == FORMAT_TEXT && options->analysis && !options->listing &&
+			!options->timeline &&
+			(report.tally.tables.count || report.hottest.samples || options->metadata ||
+			 options->analysis_output);
 
 	/* The text has the notes too, and a terminal should show them once. */
 	if (!has_text || !output_is_stderr_too(output))

@@ -2,12 +2,16 @@
 #pragma once
 
 #include "xprof/output.h"
+#include "xprof/tally/callers.h"
+#include "xprof/tally/hottest.h"
 #include "xprof/tally/notes.h"
 
 struct report {
 	const struct run *run;
 	const struct options *options;
 	struct tally tally;
+	callers_list callers;
+	struct hottest hottest;
 	struct notes notes;
 };
 

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
-
 const char *const section_names[] = { "host", "device", "traffic", "ranges", "marks" };
 const char *const direction_names[] = { "other", "h2d", "d2h", "d2d" };
 

@@ -4,6 +4,8 @@
 #include "xprof/options.h"
 #include "xprof/read/run.h"
 
+#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
+
 struct row {
 	const char *name;
 	struct statistics statistics;

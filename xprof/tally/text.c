@@ -88,6 +88,8 @@ void report_text(const struct report *report, FILE *stream)
 		print_metadata(report->run, stream);
 	FOR_EACH (table, report->tally.tables)
 		text_table_print(table, report->options->max_name_size, stream);
+	callers_print(report->callers, report->options->max_name_size, stream);
+	hottest_print(&report->hottest, report->run, report->options->max_name_size, stream);
 	FOR_EACH (line, report->notes.lines)
 		fprintf(stream, "%s\n", escape_controls(*line, ""));
 	print_last_line(report->run, stream);

@@ -1,15 +1,12 @@
 #include "xprof/tally/text_table.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "xprof/tally/display.h"
-
-#define SEPARATOR " | "
+#include "xprof/tally/grid.h"
 
 enum column { NAME, TOTAL, SHARE, CALLS, AVERAGE, MIN, MAX, ERRORS, DEVICE, COLUMN_COUNT };
 
-/* A NULL cell is left blank, separator included. */
 struct line {
 	const char *cells[COLUMN_COUNT];
 };
@@ -19,13 +16,13 @@ static void print_heading(const struct table *table, FILE *stream)
 	const char *backends = display_name(table->backends, -1);
 
 	if (table->section == SECTION_HOST)
-		fprintf(stream, "%s" SEPARATOR, backends);
+		fprintf(stream, "%s" GRID_SEPARATOR, backends);
 	else if (table->section == SECTION_DEVICE)
-		fputs("Device profiling" SEPARATOR, stream);
+		fputs("Device profiling" GRID_SEPARATOR, stream);
 	else if (table->section == SECTION_TRAFFIC)
-		fprintf(stream, "Explicit memory traffic (%s)" SEPARATOR, backends);
+		fprintf(stream, "Explicit memory traffic (%s)" GRID_SEPARATOR, backends);
 	else
-		fprintf(stream, "%s" SEPARATOR,
+		fprintf(stream, "%s" GRID_SEPARATOR,
 			table->section == SECTION_RANGES ? "Ranges" : "Marks");
 
 	if (table->thread)
@@ -82,25 +79,13 @@ static bool has_column(const struct table *table, enum column column)
 	return column != ERRORS || table->total.statistics.errors;
 }
 
-static void print_line(const struct table *table, const struct line *line, const size_t *widths,
-		       FILE *stream)
+static void add_line(struct grid *grid, const struct table *table, struct line line)
 {
-	size_t padding = 0;
-
-	for (int column = 0; column < COLUMN_COUNT; column++) {
-		const char *cell = line->cells[column];
-
-		if (!has_column(table, column))
-			continue;
-		if (!cell) {
-			padding += widths[column] + strlen(SEPARATOR);
-			continue;
-		}
-		padding += widths[column] - display_width(cell);
-		fprintf(stream, "%*s%s" SEPARATOR, (int)padding, "", cell);
-		padding = 0;
-	}
-	fputc('\n', stream);
+	grid->columns = 0;
+	for (enum column column = 0; column < COLUMN_COUNT; column++)
+		if (has_column(table, column))
+			line.cells[grid->columns++] = line.cells[column];
+	grid_add(grid, line.cells);
 }
 
 static void print_directions(const struct row *total, FILE *stream)
@@ -133,25 +118,16 @@ void text_table_print(const struct table *table, long max_name_size, FILE *strea
 {
 	bool bytes = table->section == SECTION_TRAFFIC;
 
-	size_t widths[COLUMN_COUNT] = { 0 };
-	ARRAY(struct line) lines = { 0 };
+	struct grid grid = { 0 };
 
-	ARRAY_APPEND(lines, (struct line){ { "Name", bytes ? "Byte" : "Time",
-					     bytes ? "Byte(%)" : "Time(%)", "Calls", "Average",
-					     "Min", "Max", "Error", "Device" } });
+	add_line(&grid, table,
+		 (struct line){ { "Name", bytes ? "Byte" : "Time", bytes ? "Byte(%)" : "Time(%)",
+				  "Calls", "Average", "Min", "Max", "Error", "Device" } });
 	FOR_EACH (row, table->rows)
-		ARRAY_APPEND(lines, line_for(table, row, max_name_size));
-	ARRAY_APPEND(lines, line_for(table, &table->total, max_name_size));
-	FOR_EACH (line, lines)
-		for (int column = 0; column < COLUMN_COUNT; column++)
-			if (line->cells[column] &&
-			    display_width(line->cells[column]) > widths[column])
-				widths[column] = display_width(line->cells[column]);
-
+		add_line(&grid, table, line_for(table, row, max_name_size));
+	add_line(&grid, table, line_for(table, &table->total, max_name_size));
 	print_heading(table, stream);
-	FOR_EACH (line, lines)
-		print_line(table, line, widths, stream);
-	fputc('\n', stream);
+	grid_print(&grid, stream);
 	if (bytes)
 		print_directions(&table->total, stream);
 }

@@ -103,6 +103,7 @@ void timeline_add_command(struct timeline *timeline, const struct event *event)
 	uint64_t bytes = event_number(event, COMMAND_BYTES);
 	uint64_t name = command_name(timeline, event_text(event, FIELD_NAME));
 	struct lane *lane = place(timeline, event, &start, duration);
+	struct stack_argument stack = timeline_stack(timeline, event_command_stack(event));
 
 	for (size_t i = 0; i < LABEL_COUNT; i++)
 		if (!labels[i])
@@ -114,6 +115,7 @@ void timeline_add_command(struct timeline *timeline, const struct event *event)
 				    event_number(event, COMMAND_SUBMIT_TIME)));
 	perfetto_number(writer, labels[QUEUE], ARGUMENT_POINTER,
 			event_number(event, COMMAND_QUEUE));
+	timeline_add_stack(timeline, stack);
 	if (event_number(event, COMMAND_HAS_SHAPE)) {
 		add_sizes(timeline, labels[GLOBAL], event, COMMAND_SHAPE);
 		add_sizes(timeline, labels[LOCAL], event, COMMAND_SHAPE + 3);

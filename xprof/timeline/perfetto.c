@@ -11,7 +11,7 @@ enum {
 	PACKET_TRACK = 60
 };
 enum { STATE_CLEARED = 1, NEEDS_STATE = 2 };
-enum { INTERNED_EVENT_NAME = 2, INTERNED_ARGUMENT_NAME = 3 };
+enum { INTERNED_EVENT_NAME = 2, INTERNED_ARGUMENT_NAME = 3, INTERNED_ARGUMENT_TEXT = 29 };
 enum { NAME_ID = 1, NAME_TEXT = 2 };
 enum {
 	TRACK_ID = 1,
@@ -70,6 +70,20 @@ uint64_t perfetto_name(struct perfetto *writer, const char *name)
 	}
 	end_packet(writer);
 	return *id;
+}
+
+uint64_t perfetto_shared_text(struct perfetto *writer, const char *text)
+{
+	begin_packet(writer, NEEDS_STATE);
+	begin_content(writer, PACKET_INTERNED);
+
+	size_t start = proto_begin(&writer->out, INTERNED_ARGUMENT_TEXT);
+
+	proto_number(&writer->out, NAME_ID, ++writer->last_id);
+	proto_text(&writer->out, NAME_TEXT, text);
+	proto_end(&writer->out, start);
+	end_packet(writer);
+	return writer->last_id;
 }
 
 static void begin_track(struct perfetto *writer)

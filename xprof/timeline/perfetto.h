@@ -9,7 +9,8 @@ enum argument_type {
 	ARGUMENT_UNSIGNED = 3,
 	ARGUMENT_SIGNED = 4,
 	ARGUMENT_TEXT = 6,
-	ARGUMENT_POINTER = 7
+	ARGUMENT_POINTER = 7,
+	ARGUMENT_SHARED_TEXT = 17 /* an id from perfetto_shared_text() */
 };
 enum flow_side { FLOW_FROM = 47, FLOW_TO = 48 };
 
@@ -24,6 +25,7 @@ void perfetto_start(struct perfetto *writer);
 
 /* These write packets of their own, so call them before perfetto_slice(). Each returns an id. */
 uint64_t perfetto_name(struct perfetto *writer, const char *name);
+uint64_t perfetto_shared_text(struct perfetto *writer, const char *text);
 uint64_t perfetto_process_track(struct perfetto *writer, uint32_t pid, const char *name);
 uint64_t perfetto_thread_track(struct perfetto *writer, uint32_t pid, uint32_t tid);
 uint64_t perfetto_track(struct perfetto *writer, uint64_t parent, const char *name);

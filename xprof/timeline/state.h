@@ -22,12 +22,23 @@ struct timeline {
 	FILE *stream;
 	struct perfetto writer;
 	struct buffer text; /* of one argument */
-	struct index processes, threads, devices, device_names, queues, commands, annotations;
+	struct index processes, threads, devices, device_names, queues, commands, annotations,
+		thread_tracks, stacks;
 	struct type_names **type_names; /* by the index of an event type */
 };
 
 struct timeline_process *timeline_process(struct timeline *timeline, uint32_t pid);
 struct thread_track *timeline_thread(struct timeline *timeline, const struct event *event);
+uint64_t timeline_thread_track(struct timeline *timeline, uint32_t pid, uint32_t tid);
+
+/* A slice's argument. It is made before the slice is begun; with an id of 0 it adds nothing. */
+struct stack_argument {
+	uint64_t name, text;
+};
+
+struct stack_argument timeline_stack(struct timeline *timeline, uint64_t id);
+void timeline_add_stack(struct timeline *timeline, struct stack_argument stack);
+
 /* To the slice that is being written. */
 void timeline_add_argument(struct timeline *timeline, uint64_t name, const struct field *field,
 			   struct value value, const struct constant *query);
@@ -44,3 +55,5 @@ void timeline_add_command(struct timeline *timeline, const struct event *event);
 void timeline_prepare_annotations(struct timeline *timeline);
 /* It passes over other events. */
 void timeline_add_annotation(struct timeline *timeline, const struct event *event);
+
+void timeline_add_samples(struct timeline *timeline);

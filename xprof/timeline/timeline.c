@@ -22,13 +22,45 @@ struct timeline_process *timeline_process(struct timeline *timeline, uint32_t pi
 	return process;
 }
 
+uint64_t timeline_thread_track(struct timeline *timeline, uint32_t pid, uint32_t tid)
+{
+	uint64_t *track = index_get_by_word(&timeline->thread_tracks, (uint64_t)pid << 32 | tid);
+
+	if (!*track) {
+		timeline_process(timeline, pid);
+		*track = perfetto_thread_track(&timeline->writer, pid, tid);
+	}
+	return *track;
+}
+
+struct stack_argument timeline_stack(struct timeline *timeline, uint64_t id)
+{
+	if (!id)
+		return (struct stack_argument){ 0, 0 };
+
+	struct stack_argument *stack = index_get_by_word(&timeline->stacks, id);
+
+	if (!stack->name) {
+		stack->name = perfetto_name(&timeline->writer, "stack");
+		stack->text = perfetto_shared_text(
+			&timeline->writer,
+			stack_text(stacks_find(timeline->trace->run->stacks, id), "\n"));
+	}
+	return *stack;
+}
+
+void timeline_add_stack(struct timeline *timeline, struct stack_argument stack)
+{
+	if (stack.name)
+		perfetto_number(&timeline->writer, stack.name, ARGUMENT_SHARED_TEXT, stack.text);
+}
+
 struct thread_track *timeline_thread(struct timeline *timeline, const struct event *event)
 {
 	struct thread_track *thread = index_get_by_word(&timeline->threads, event->stream);
 
 	if (!thread->track || thread->vtid != event->vtid) {
-		timeline_process(timeline, event->vpid);
-		thread->track = perfetto_thread_track(&timeline->writer, event->vpid, event->vtid);
+		thread->track = timeline_thread_track(timeline, event->vpid, event->vtid);
 		thread->vtid = event->vtid;
 		thread->open.count = 0;
 	}
@@ -74,6 +106,7 @@ static void add_call(struct timeline *timeline, const struct event *event)
 	const struct type_names *names = names_of(timeline, type);
 	struct thread_track *thread = timeline_thread(timeline, event);
 	size_t depth = thread->open.count;
+	struct stack_argument stack = timeline_stack(timeline, thread->open.next_stack);
 	const struct constant *query = values_follow_call(timeline->trace, &thread->open, event);
 	uint64_t ns = trace_ns(timeline->trace, event->ticks);
 	bool is_entry = type->role == ROLE_ENTRY;
@@ -87,6 +120,8 @@ static void add_call(struct timeline *timeline, const struct event *event)
 	}
 	perfetto_slice(&timeline->writer, is_entry ? SLICE_BEGIN : SLICE_END, thread->track, ns,
 		       is_entry ? names->function : 0);
+	if (is_entry)
+		timeline_add_stack(timeline, stack);
 	if (is_entry && type->submits)
 		perfetto_flow(&timeline->writer, FLOW_FROM,
 			      timeline_flow(event->stream, event->ticks));
@@ -124,6 +159,9 @@ static bool add_event(const struct event *event, void *context)
 		add_call(timeline, event);
 	else if (role == ROLE_TOGGLE_START || role == ROLE_TOGGLE_STOP)
 		add_toggle(timeline, event);
+	else if (role == ROLE_STACK)
+		timeline_thread(timeline, event)->open.next_stack =
+			event_number(event, FIELD_STACK);
 	else if (role == ROLE_COMMAND && trace_keeps(timeline->trace, event))
 		timeline_add_command(timeline, event);
 	else
@@ -136,6 +174,8 @@ void timeline_write(const struct trace *trace, FILE *stream)
 	static struct timeline timeline = {
 		.processes = { .value_size = sizeof(struct timeline_process) },
 		.threads = { .value_size = sizeof(struct thread_track) },
+		.thread_tracks = { .value_size = sizeof(uint64_t) },
+		.stacks = { .value_size = sizeof(struct stack_argument) },
 	};
 
 	timeline.trace = trace;
@@ -145,5 +185,6 @@ void timeline_write(const struct trace *trace, FILE *stream)
 	timeline_prepare_annotations(&timeline);
 	perfetto_start(&timeline.writer);
 	trace_read(trace, add_event, &timeline);
+	timeline_add_samples(&timeline);
 	buffer_drain(&timeline.writer.out, stream, true);
 }

@@ -10,12 +10,14 @@ struct open_call {
 	const struct event_type *type;
 	uint64_t ticks;
 	const struct constant *query; /* what it asks for, if it is a query that the schema knows */
+	uint64_t stack;		      /* or 0 */
 };
 
 /* Starts as zeros. */
 struct open_calls {
 	struct open_call *calls;
 	size_t count;
+	uint64_t next_stack; /* from the event that comes before an entry */
 };
 
 static inline struct open_call *calls_enter(struct open_calls *open, const struct event *entry)
@@ -24,7 +26,9 @@ static inline struct open_call *calls_enter(struct open_calls *open, const struc
 		open->calls = allocate(MAX_OPEN_CALLS * sizeof(*open->calls));
 	if (open->count == MAX_OPEN_CALLS)
 		memmove(open->calls, open->calls + 1, --open->count * sizeof(*open->calls));
-	open->calls[open->count] = (struct open_call){ entry->type, entry->ticks, NULL };
+	open->calls[open->count] =
+		(struct open_call){ entry->type, entry->ticks, NULL, open->next_stack };
+	open->next_stack = 0;
 	return &open->calls[open->count++];
 }
 

@@ -44,3 +44,8 @@ void *index_get_by_word(struct index *index, uint64_t word)
 		return index->latest->value;
 	return index_get(index, &(struct index_key){ .words = { word } });
 }
+
+bool index_has_word(const struct index *index, uint64_t word)
+{
+	return tfind(&(struct index_key){ .words = { word } }, &index->tree, compare);
+}

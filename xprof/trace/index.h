@@ -19,5 +19,6 @@ struct index {
 
 /* A new value is all zeros. Values never move. */
 void *index_get(struct index *index, const struct index_key *key);
+bool index_has_word(const struct index *index, uint64_t word);
 /* For keys of one word; this is fast when it repeats. */
 void *index_get_by_word(struct index *index, uint64_t word);

@@ -239,6 +239,7 @@ static enum event_role role_of(const struct event_type *type, const char *side)
 		{ "lttng_ust_annotation:mark", ROLE_MARK, 2, 1 },
 		{ "lttng_ust_annotation:print", ROLE_PRINT, 4, 2 },
 		{ "lttng_ust_annotation:published", ROLE_PUBLISHED, 6, 6 },
+		{ "lttng_ust_stack:call", ROLE_STACK, 0, 1 },
 	};
 
 	if (is(side, "entry"))

@@ -74,6 +74,7 @@ enum event_role {
 	ROLE_MARK,
 	ROLE_PRINT,
 	ROLE_PUBLISHED,
+	ROLE_STACK,
 	ROLE_USERS /* the program's own LTTng tracepoint, which is not in the schema */
 };
 
@@ -120,8 +121,10 @@ enum {
 	COMMAND_SHAPE,
 	/* An older command ends here. */
 	COMMAND_KIND = COMMAND_SHAPE + 6,
-	COMMAND_PATH
+	COMMAND_PATH,
+	COMMAND_STACK
 };
+enum { FIELD_STACK };
 enum { RANGE_DOMAIN_LENGTH = 2, RANGE_ID, RANGE_START_TIME, RANGE_STREAM, RANGE_VTID };
 enum { PATH_ID = 3, PATH_OUTER, PATH_NESTS };
 enum { PRINT_EXPRESSION, PRINT_VALUE, PRINT_KIND = 5 };

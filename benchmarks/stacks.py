@@ -1,0 +1,103 @@
+"""What call stacks and CPU sampling cost. See docs/performance.md."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from pathlib import Path
+from statistics import median
+
+from measuring import Command, bursts, measure_rounds, verdict
+
+LAUNCHES = 20_000
+BUSY_ROUNDS = 50_000_000
+MIB = 1 << 20
+
+
+def on_test_driver(programs: Path) -> Command:
+    return ["env", f"OCL_ICD_VENDORS={programs.parent / 'integration_tests/drivers/opencl.so'}"]
+
+
+def busy(programs: Path) -> Command:
+    """A thread for each processor, so that the sampler's own work is taken from the program."""
+    return ["env", "BENCH_BUSY=1", str(programs / "stacks"), str(BUSY_ROUNDS), str(processors())]
+
+
+def processors() -> int:
+    return min(len(os.sched_getaffinity(0)), 64)
+
+
+def run_call_stacks(iprof: str, programs: Path, pairs: int) -> bool:
+    start, program = [*on_test_driver(programs), iprof], [str(programs / "stacks"), str(LAUNCHES), "1"]
+    rounds = measure_rounds(
+        {"plain": start + program, "stacks": [*start, "--call-stacks", *program]}, bursts, pairs
+    )
+    floors = median(
+        (each["stacks"]["ns"] - each["plain"]["ns"]) / each["plain"]["floor_ns"] for each in rounds
+    )
+    print(f"a stack of 16 frames adds {floors:.1f} floors to a launch; target 25: {verdict(floors <= 25)}")
+    return floors <= 25
+
+
+def run_sampling(iprof: str, programs: Path, pairs: int, scratch: Path) -> bool:
+    if not shutil.which("perf"):
+        print("perf is not installed, so sampling is not compared with it")
+        return True
+    perf = ["perf", "record", "-q", "-e", "cpu-clock:u", "-F", "1000", "--call-graph", "dwarf"]
+    variants = {
+        "untraced": busy(programs),
+        "iprof": [iprof, "--sample-cpu=1000", *busy(programs)],
+        "perf": [*perf, "--no-buildid", "-o", str(scratch / "perf.data"), *busy(programs)],
+    }
+    rounds = measure_rounds(variants, bursts, pairs)
+    ours, theirs = (
+        median(each[name]["ns"] / each["untraced"]["ns"] for each in rounds) for name in ("iprof", "perf")
+    )
+    against = median(each["iprof"]["ns"] / each["perf"]["ns"] for each in rounds)
+    print(
+        f"sampling at 1 kHz: {ours:.3f} times untraced, and perf {theirs:.3f}; "
+        f"{against:.3f} times perf's; target 1: {verdict(against <= 1)}"
+    )
+    return against <= 1
+
+
+def footprint(command: Command, run: Path, count: int, key: str) -> tuple[float, int]:
+    """Peak memory in KiB, and the run's bytes of disk."""
+    with bursts(command) as sample:
+        peak = max(sample()[key] for _ in range(count))
+    disk = sum(path.stat().st_blocks * 512 for path in run.rglob("*"))
+    shutil.rmtree(run)
+    return peak, disk
+
+
+def run_growth(iprof: str, programs: Path, scratch: Path) -> bool:
+    run = scratch / "growth"
+    start = [iprof, "--trace-output", str(run)]
+    # On PoCL, since the test driver frees no event.
+    launches = [*start, "--call-stacks", str(programs / "stacks"), str(LAUNCHES), "1"]
+    sampled = [*start, "--sample-cpu=1000", *busy(programs)]
+    met = True
+    for title, command, key in (
+        ("the program, with stacks", launches, "peak_kib"),
+        ("iprof, sampling", sampled, "parent_peak_kib"),
+    ):
+        (short, short_disk), (long, long_disk) = (footprint(command, run, count, key) for count in (20, 200))
+        same = long - short < 2048 and long_disk - short_disk < MIB / 16
+        print(
+            f"{title}: {short / 1024:.1f} MiB and {short_disk // 1024} KiB of disk; ten times as long, "
+            f"{long / 1024:.1f} MiB and {long_disk // 1024} KiB; target the same: {verdict(same)}"
+        )
+        met &= same
+    return met
+
+
+def run_stacks(prefix: Path, programs: Path, pairs: int, scratch: Path) -> bool:
+    iprof = str(prefix / "bin/iprof")
+    print()
+    return all(
+        [
+            run_call_stacks(iprof, programs, pairs),
+            run_sampling(iprof, programs, pairs, scratch),
+            run_growth(iprof, programs, scratch),
+        ]
+    )

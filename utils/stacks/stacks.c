@@ -1,0 +1,223 @@
+#include "utils/stacks/stacks.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "utils/base/checked_copy.h"
+#include "utils/base/handle_map.h"
+#include "utils/base/lock.h"
+#include "utils/events/tracer_events.h"
+#include "utils/format/stacks.h"
+#include "utils/intercept/add_on.h"
+#include "utils/record/counter_file.h"
+#include "utils/record/names.h"
+#include "utils/record/session.h"
+#include "utils/stacks/code_files.h"
+#include "utils/stacks/unwinder.h"
+
+/* Past either, new stacks count as one. */
+#define MAX_STACK_BYTES (16u << 20)
+#define MAX_CALLERS (1u << 17)
+
+/* A stack's addresses in this process, as long as its libraries stay where they are. */
+struct sighting {
+	struct sighting *same_key;
+	uint32_t stack;
+	unsigned count;
+	void *addresses[];
+};
+
+THREAD_LOCAL uint32_t stack_of_ended_call;
+
+static const struct unwinder *unwinder;
+/* What libunwind has learnt of an address may no longer hold, and its quick way cannot forget. */
+static bool must_be_slow;
+static uint32_t generation;
+
+/* Under the tracer's lock. */
+static struct handle_map sightings;
+static struct handle_map records; /* by id */
+static struct handle_map callers; /* by stack and row */
+static size_t stack_bytes;
+
+void stacks_start(void)
+{
+	if (!session_takes_stacks || __atomic_load_n(&unwinder, __ATOMIC_ACQUIRE))
+		return;
+
+	int saved_errno = errno;
+	const struct unwinder *found = add_on_find(UNWINDER_FILE, "thapi_unwinder");
+
+	if (found) {
+		found->start(checked_copy);
+		__atomic_store_n(&unwinder, found, __ATOMIC_RELEASE);
+	} else {
+		name_remark("a process has no call stacks: %s", dlerror());
+	}
+	errno = saved_errno;
+}
+
+static uint32_t record_of(uint64_t id, const struct stored_frame *frames, unsigned count)
+{
+	const struct stack_record record = { .count = count, .id = id };
+	void *stored = handle_map_get(&records, id);
+
+	if (!stored && (stored = counter_file_append(RECORD_STACK, &record, sizeof(record), frames,
+						     count * sizeof(*frames)))) {
+		handle_map_put(&records, id, stored);
+		stack_bytes += count * sizeof(*frames) + RECORD_UNIT;
+	}
+	return stored ? counter_file_offset(stored) : 0;
+}
+
+static uint32_t other_stacks(void)
+{
+	return record_of(OTHER_STACKS_ID, NULL, 0);
+}
+
+static NOT_INLINE uint32_t add_sighting(uintptr_t key, void *const *addresses, unsigned count)
+{
+	struct stored_frame *frames = malloc((count + 1) * sizeof(*frames));
+	struct sighting *sighting = malloc(sizeof(*sighting) + count * sizeof(void *));
+	uint64_t id;
+	bool is_located =
+		frames && sighting && count && code_files_locate(addresses, count, frames, &id);
+
+	tracer_lock();
+
+	uint32_t stack = is_located ? record_of(id, frames, count) : other_stacks();
+
+	if (is_located && stack) {
+		*sighting = (struct sighting){ handle_map_get(&sightings, key), stack, count };
+		memcpy(sighting->addresses, addresses, count * sizeof(void *));
+		sighting = handle_map_put(&sightings, key, sighting) ? NULL : sighting;
+	}
+	tracer_unlock();
+	free(sighting);
+	free(frames);
+	return stack;
+}
+
+static uint32_t find_or_add(void *const *addresses, unsigned count)
+{
+	uintptr_t key = 0;
+
+	/* Not handle_map_key_of(), whose multiplications wait for each other. */
+	for (unsigned i = 0; i < count; i++)
+		key = (key << 7 | key >> 57) + (uintptr_t)addresses[i] * 0x9e3779b97f4a7c15;
+	key |= 1;
+	tracer_lock();
+
+	const struct sighting *known = handle_map_get(&sightings, key);
+
+	while (known && (known->count != count ||
+			 memcmp(known->addresses, addresses, count * sizeof(void *)) != 0))
+		known = known->same_key;
+
+	bool is_new = !known && stack_bytes < MAX_STACK_BYTES;
+	uint32_t stack = known ? known->stack : is_new ? 0 : other_stacks();
+
+	tracer_unlock();
+	return is_new ? add_sighting(key, addresses, count) : stack;
+}
+
+struct stack_reference stack_take(void)
+{
+	const struct unwinder *chosen = __atomic_load_n(&unwinder, __ATOMIC_ACQUIRE);
+	void *addresses[STACK_MAX_DEPTH];
+
+	if (!chosen)
+		return (struct stack_reference){ 0, 0 };
+
+	int saved_errno = errno;
+	int count = (__atomic_load_n(&must_be_slow, __ATOMIC_RELAXED)
+			     ? chosen->slowly
+			     : chosen->quickly)(addresses, STACK_MAX_DEPTH);
+	uint32_t stack = find_or_add(addresses, count > 0 ? (unsigned)count : 0);
+
+	if (!stack)
+		session_count_lost_record();
+	else if (session_keeps_events)
+		event_stack(stack);
+	errno = saved_errno;
+	return (struct stack_reference){ stack, generation };
+}
+
+static NOT_INLINE struct caller_record *add_caller(uint32_t stack, uint32_t row)
+{
+	int saved_errno = errno;
+	const struct caller_record record = {
+		.row = row, .stack = callers.count < MAX_CALLERS ? stack : other_stacks()
+	};
+	uintptr_t key = (uintptr_t)record.stack << 32 | row;
+	struct caller_record *caller = handle_map_get(&callers, key);
+
+	if (!caller && record.stack &&
+	    (caller = counter_file_append(RECORD_CALLER, &record, sizeof(record), NULL, 0)))
+		handle_map_put(&callers, key, caller);
+	if (!caller)
+		session_count_lost_record();
+	errno = saved_errno;
+	return caller;
+}
+
+void stack_count(uint32_t stack, const struct counter_row *row, uint64_t time)
+{
+	struct caller_record *caller =
+		handle_map_get(&callers, (uintptr_t)stack << 32 | counter_file_offset(row));
+
+	if (likely(caller) || (caller = add_caller(stack, counter_file_offset(row)))) {
+		caller->total += time;
+		caller->calls++;
+	}
+}
+
+void stack_count_call(struct stack_reference stack, const struct counter_row *row, uint64_t ticks)
+{
+	stack_of_ended_call = stack.generation == generation ? stack.offset : 0;
+	if (!stack_of_ended_call || !row)
+		return;
+	tracer_lock();
+	stack_count(stack.offset, row, ticks);
+	tracer_unlock();
+}
+
+static void free_chain(void *first)
+{
+	for (struct sighting *sighting = first, *next; sighting; sighting = next) {
+		next = sighting->same_key;
+		free(sighting);
+	}
+}
+
+static void forget_sightings(void)
+{
+	handle_map_each(&sightings, free_chain);
+	handle_map_clear(&sightings);
+}
+
+void stacks_note_unloading(void)
+{
+	const struct unwinder *chosen = __atomic_load_n(&unwinder, __ATOMIC_ACQUIRE);
+
+	if (!chosen || !code_files_prune())
+		return;
+	__atomic_store_n(&must_be_slow, true, __ATOMIC_RELAXED);
+	chosen->forget();
+	tracer_lock();
+	forget_sightings();
+	tracer_unlock();
+}
+
+void stacks_forget_file(void)
+{
+	generation++;
+	stack_of_ended_call = 0;
+	stack_bytes = 0;
+	forget_sightings();
+	handle_map_clear(&records);
+	handle_map_clear(&callers);
+	code_files_forget_file();
+}

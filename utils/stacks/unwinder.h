@@ -1,0 +1,19 @@
+/* The add-on that holds libunwind. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "utils/base/compiler.h"
+
+#define UNWINDER_FILE "libThapiUnwind.so"
+
+struct unwinder {
+	void (*start)(bool (*checked_copy)(void *to, const void *from, size_t size));
+	/* Both give return addresses, innermost first. The first keeps what it learns of each for
+	 * good. */
+	int (*quickly)(void **addresses, int most);
+	int (*slowly)(void **addresses, int most);
+	/* After a library was unloaded. It does not make `quickly` forget. */
+	void (*forget)(void);
+};

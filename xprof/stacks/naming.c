@@ -1,0 +1,187 @@
+#include "xprof/stacks/naming.h"
+
+#include <elfutils/libdwfl.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "utils/format/stacks.h"
+#include "xprof/read/names.h"
+#include "xprof/stacks/elf_files.h"
+#include "xprof/stacks/source_lines.h"
+
+struct binary {
+	bool is_opened;
+	Dwfl_Module *module; /* NULL if the file cannot be had */
+	address_ranges symbols;
+	struct source_lines lines;
+	Dwarf_Addr dwarf_bias;
+};
+
+/* All that one address stands for. */
+struct site {
+	bool is_known;
+	bool is_trampoline;
+	bool ends_stack;
+	ARRAY(const struct frame *) frames;
+};
+
+static void index_symbols(struct binary *binary)
+{
+	int count = dwfl_module_getsymtab(binary->module);
+
+	for (int i = 1; i < count; i++) {
+		GElf_Sym symbol;
+		GElf_Addr address;
+		const char *name = dwfl_module_getsym_info(binary->module, i, &symbol, &address,
+							   NULL, NULL, NULL);
+		int type = name ? GELF_ST_TYPE(symbol.st_info) : STT_OBJECT;
+
+		/* Of aliases, the one that a program would write. */
+		if ((type == STT_FUNC || type == STT_GNU_IFUNC || type == STT_NOTYPE) &&
+		    symbol.st_size && symbol.st_shndx != SHN_UNDEF)
+			ARRAY_APPEND(binary->symbols,
+				     (struct address_range){
+					     address, address + symbol.st_size, (uintptr_t)name,
+					     (GELF_ST_BIND(symbol.st_info) != STB_LOCAL) * 8 -
+						     (int)strspn(name, "_") });
+	}
+	address_ranges_sort(binary->symbols);
+}
+
+static struct binary *binary_of(const struct code_file *file)
+{
+	static const Dwfl_Callbacks callbacks = { .find_debuginfo = dwfl_standard_find_debuginfo };
+	static struct index binaries = { .value_size = sizeof(struct binary) };
+	struct binary *binary = index_get_by_word(&binaries, (uintptr_t)file);
+
+	if (binary->is_opened)
+		return binary;
+	binary->is_opened = true;
+	/* elfutils would ask those servers about every library, which takes minutes on a node with
+	 * no network. */
+	unsetenv("DEBUGINFOD_URLS");
+
+	int descriptor = elf_file_open(file);
+	Dwfl *session = descriptor < 0 ? NULL : dwfl_begin(&callbacks);
+
+	binary->module =
+		session ? dwfl_report_elf(session, file->path, file->path, descriptor, 0, true)
+			: NULL;
+	if (binary->module) {
+		dwfl_report_end(session, NULL, NULL);
+		binary->lines.dwarf = dwfl_module_getdwarf(binary->module, &binary->dwarf_bias);
+		index_symbols(binary);
+	}
+	return binary;
+}
+
+static void read_frame_rules(struct site *site, Dwfl_Module *module, uint64_t address)
+{
+	Dwarf_Addr bias;
+	Dwarf_CFI *table = dwfl_module_eh_cfi(module, &bias);
+	Dwarf_Frame *rules;
+	Dwarf_Op room[3];
+	Dwarf_Op *operations;
+	size_t count;
+
+	if (!table || dwarf_cfi_addrframe(table, address - bias, &rules))
+		return;
+
+	int return_register = dwarf_frame_info(rules, NULL, NULL, &site->is_trampoline);
+
+	site->ends_stack =
+		!dwarf_frame_register(rules, return_register, room, &operations, &count) &&
+		!count && operations;
+	free(rules);
+}
+
+/* Without a symbol's version, or what marks a compiler's copy of a function: "f.constprop.0". */
+static const char *function_name(const char *name, bool is_symbol)
+{
+	return name_for_report(is_symbol && name[0] != '.' ? copy_text(name, strcspn(name, "@."))
+							   : name);
+}
+
+static void name_site(struct site *site, struct stacks *stacks, const struct code_file *file,
+		      uint64_t address)
+{
+	struct binary *binary = binary_of(file);
+	const struct address_range *symbol = address_ranges_find(binary->symbols, address);
+	struct source_place places[MAX_INLINED];
+	size_t count = source_lines_at(&binary->lines, address - binary->dwarf_bias, places);
+
+	for (size_t i = 0; i < count; i++) {
+		const char *symbol_name = !i && symbol ? (const char *)symbol->what : NULL;
+		/* Debugging information gives a C++ function with no linkage only its bare name. */
+		bool takes_symbol =
+			symbol_name && (!places[i].function || !strncmp(symbol_name, "_Z", 2));
+		const char *name = takes_symbol ? symbol_name : places[i].function;
+
+		ARRAY_APPEND(
+			site->frames,
+			stacks_frame(
+				stacks,
+				(struct frame){ .function = name ? function_name(name, takes_symbol)
+								 : format_text("%s+%#" PRIx64,
+									       basename(file->path),
+									       address),
+						.library = file->path,
+						.file = places[i].file ? places[i].file : "",
+						.line = places[i].line,
+						.is_inlined = i > 0,
+						.is_stripped = !name }));
+	}
+	/* The dynamic linker's first function has no rules, and those of a file that has changed
+	 * are unknown. */
+	site->ends_stack = !binary->module || !strncmp(basename(file->path), "ld-", 3);
+	if (binary->module)
+		read_frame_rules(site, binary->module, address);
+	site->is_trampoline |=
+		symbol && !strcmp((const char *)symbol->what, "__kernel_rt_sigreturn");
+}
+
+static bool is_ours(const struct code_file *file)
+{
+	return file && !strncmp(basename(file->path), "libThapi", strlen("libThapi"));
+}
+
+static const struct site *site_at(struct stacks *stacks, struct raw_frame raw)
+{
+	static struct index sites = { .value_size = sizeof(struct site) };
+	const struct code_file *file =
+		raw.file ? elf_file_named(raw.file->path, raw.file->changed_ns) : NULL;
+	struct site *site = index_get(
+		&sites, &(struct index_key){ { (uintptr_t)file, file ? raw.address : 0 }, NULL });
+
+	if (!site->is_known && !file)
+		ARRAY_APPEND(site->frames,
+			     stacks_frame(stacks, (struct frame){ .function = "(generated code)",
+								  .library = "",
+								  .file = "" }));
+	else if (!site->is_known && !is_ours(file))
+		name_site(site, stacks, file, raw.address);
+	site->is_known = true;
+	return site;
+}
+
+struct stack naming_name_stack(struct stacks *stacks, const struct raw_stack *raw)
+{
+	const struct site *sites[STACK_MAX_DEPTH];
+	size_t count = raw->count < STACK_MAX_DEPTH ? raw->count : STACK_MAX_DEPTH;
+	struct stack stack = { .id = raw->id, .samples = raw->samples };
+	bool was_interrupted = raw->samples;
+
+	for (size_t i = 0; i < count; i++) {
+		/* A return address is that of the instruction after the call. */
+		sites[i] = site_at(stacks,
+				   (struct raw_frame){ raw->frames[i].file,
+						       raw->frames[i].address - !was_interrupted });
+		was_interrupted = sites[i]->is_trampoline;
+	}
+	stack.is_cut = !count || count == STACK_MAX_DEPTH || !sites[count - 1]->ends_stack;
+	while (count--)
+		if (!sites[count]->is_trampoline)
+			FOR_EACH (frame, sites[count]->frames)
+				ARRAY_APPEND(stack.frames, *frame);
+	return stack;
+}
