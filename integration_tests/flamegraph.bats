@@ -27,7 +27,7 @@ load stacks
 	python3 -c '
 import sys, xml.etree.ElementTree as tree
 texts = [each.text or "" for each in tree.parse("out.svg").iter("{http://www.w3.org/2000/svg}text")]
-assert any("<" in each for each in texts) and "device" in texts, texts'
+assert any("<" in each for each in texts) and any(each.startswith("device: ") for each in texts), texts'
 	run -1 grep -P '[\x00-\x09\x0b-\x1f]' out.folded out.svg
 }
 

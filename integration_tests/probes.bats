@@ -60,7 +60,10 @@ build_with_tracepoints() {
 	[[ $output != *app:* ]]
 	run -0 iprof --transport lttng --lttng-events 'typo:*' -t ./probed hello
 	contains "$output" "--lttng-events 'typo:*' matched no event"
-	run -0 iprof --transport lttng --lttng-events 'app:step, app:begin' -t sh -c './probed inside && env -u LD_PRELOAD ./probed outside'
+	mkfifo begun ended
+	timeout 60 sh -c 'cat begun && ./probed outside >ended' 3>&- &
+	run -0 iprof --transport lttng --lttng-events 'app:step, app:begin' --trace-output run -t sh -c './probed inside >begun && cat ended'
+	babeltrace2 run | grep -q 'text = "outside"'
 	contains "$output" 'text: "inside"'
 	[[ $output != *'text: "outside"'* && $output != *app:ten* && $output != *Incomplete* ]]
 	rm -r thapi-traces

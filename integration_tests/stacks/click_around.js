@@ -1,7 +1,7 @@
 // Added to a flame graph: uses it as a reader would, and leaves what it saw in the document.
 {
   const named = (name) =>
-    Array.from(document.querySelectorAll(".box")).find((box) => box.querySelector("text").textContent === name);
+    Array.from(document.querySelectorAll(".box")).find((box) => box.querySelector("text").textContent.split(":")[0] === name);
   const rectangle = (name) => named(name).querySelector("rect").getBoundingClientRect();
   const perMille = (name) => Math.round((1000 * rectangle(name).width) / rectangle("device").width);
   const widths = () => ({ heavy: perMille("heavy"), light: perMille("light") });

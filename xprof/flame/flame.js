@@ -1,26 +1,23 @@
 "use strict";
-const HINT = "Click a box to zoom in, and one below it or Escape to zoom out.";
+const HINT = "Click a box to zoom in, and one above it or Escape to zoom out.";
 const search = document.getElementById("search");
 const statusLine = document.getElementById("status");
-// In document order, where a box comes before all that are above it.
-const boxes = Array.from(document.querySelectorAll(".box"), (element) => ({
-  element,
-  name: element.querySelector("text").textContent,
-  start: Number(element.dataset.start),
-  end: Number(element.dataset.start) + Number(element.dataset.ns),
-  depth: Number(element.dataset.depth),
-}));
-const roots = boxes.filter((box) => box.depth === 0);
-const whole = { start: 0, end: Math.max(0, ...roots.map((root) => root.end)), depth: -1 };
-let view = whole;
+// For each root its boxes in document order, where a box comes before all that are below it.
+const graphs = Array.from(document.querySelectorAll(".root"), (group) =>
+  Array.from(group.querySelectorAll(".box"), (element) => ({
+    element,
+    name: element.querySelector("text").textContent,
+    start: Number(element.dataset.start),
+    end: Number(element.dataset.start) + Number(element.dataset.ns),
+    depth: Number(element.dataset.depth),
+  })));
 let summary = HINT;
 
-function zoom(chosen) {
-  view = chosen === view ? whole : chosen;
+function zoom(boxes, view) {
+  const scale = 100 / (view.end - view.start);
   for (const box of boxes) {
     const start = Math.max(box.start, view.start);
     const width = Math.min(box.end, view.end) - start;
-    const scale = 100 / (view.end - view.start);
     box.element.classList.toggle("away", width <= 0);
     box.element.classList.toggle("outer", box.depth < view.depth);
     box.element.setAttribute("x", `${(start - view.start) * scale}%`);
@@ -28,40 +25,43 @@ function zoom(chosen) {
   }
 }
 
-// A match above another counts once.
-function shareFound(root, found) {
+// Returns the share that it found. A match below another counts once.
+function highlight(boxes, wanted) {
   let covered = 0;
-  let reached = root.start;
-  for (const box of found.filter((each) => each.end <= root.end)) {
-    if (box.start >= reached) {
+  let reached = 0;
+  for (const box of boxes) {
+    const matches = wanted !== "" && box.depth > 0 && box.name.toLowerCase().includes(wanted);
+    box.element.classList.toggle("found", matches);
+    if (matches && box.start >= reached) {
       covered += box.end - box.start;
       reached = box.end;
     }
   }
-  return `${((100 * covered) / (root.end - root.start)).toFixed(2)}% of ${root.name}`;
+  return `${((100 * covered) / boxes[0].end).toFixed(2)}% of ${boxes[0].name.split(":")[0]}`;
 }
 
 function find() {
   const wanted = search.value.toLowerCase();
-  const found = boxes.filter((box) =>
-    box.element.classList.toggle("found", wanted !== "" && box.name.toLowerCase().includes(wanted)));
-  summary = wanted === "" ? HINT : `Found: ${roots.map((root) => shareFound(root, found)).join(", ")}`;
+  const shares = graphs.map((boxes) => highlight(boxes, wanted));
+  summary = wanted === "" ? HINT : `Found: ${shares.join(", ")}`;
   statusLine.textContent = summary;
 }
 
-for (const box of boxes) {
-  box.element.addEventListener("click", () => zoom(box));
-  box.element.addEventListener("mouseenter", () => {
-    statusLine.textContent = box.element.querySelector("title").textContent;
-  });
-  box.element.addEventListener("mouseleave", () => {
-    statusLine.textContent = summary;
-  });
+for (const boxes of graphs) {
+  for (const box of boxes) {
+    box.element.addEventListener("click", () => zoom(boxes, box));
+    box.element.addEventListener("mouseenter", () => {
+      statusLine.textContent = box.element.querySelector("title").textContent;
+    });
+    box.element.addEventListener("mouseleave", () => {
+      statusLine.textContent = summary;
+    });
+  }
+  document.addEventListener("keydown", (event) => event.key === "Escape" && zoom(boxes, boxes[0]));
 }
-document.addEventListener("keydown", (event) => event.key === "Escape" && zoom(whole));
 search.addEventListener("input", find);
 search.hidden = false;
 document.documentElement.setAttribute("width", "100%");
-if (boxes.length > 0) {
+if (graphs.length > 0) {
   find();
 }

@@ -1,4 +1,7 @@
-/* A flame graph that needs nothing else. It shows without its script, which adds zoom and search.
+/*
+ * A flame graph that needs nothing else. It shows without its script, which adds zoom and search.
+ * Each root has the whole width, and grows downwards, so that deep stacks leave no blank first
+ * screen.
  */
 #include <inttypes.h>
 #include <string.h>
@@ -9,8 +12,8 @@
 #include "xprof/tally/display.h"
 
 #define ROW_HEIGHT 17
-#define TOP_MARGIN 44
-#define BOTTOM_MARGIN 26
+#define TOP_MARGIN 62
+#define ROOT_MARGIN 20
 /* Narrower boxes, as a share of their root, are left out. */
 #define NARROWEST 1e-4
 
@@ -21,8 +24,7 @@ extern const char flame_script[];
 struct canvas {
 	FILE *stream;
 	const struct flame *root;
-	uint64_t whole_ns;
-	unsigned rows;
+	unsigned top;
 };
 
 static void write_text(const char *text, FILE *stream)
@@ -72,13 +74,12 @@ static void write_box(const struct canvas *canvas, const struct flame *node, uin
 		      unsigned depth)
 {
 	FILE *stream = canvas->stream;
-	double whole = (double)canvas->whole_ns;
+	double whole = (double)canvas->root->total_ns;
 
 	fprintf(stream,
 		"<svg class=\"box\" x=\"%.4f%%\" y=\"%u\" width=\"%.4f%%\" height=\"%d\" data-start=\"%" PRIu64
 		"\" data-ns=\"%" PRIu64 "\" data-depth=\"%u\"><title>",
-		100 * (double)start_ns / whole,
-		TOP_MARGIN + (canvas->rows - 1 - depth) * ROW_HEIGHT,
+		100 * (double)start_ns / whole, canvas->top + depth * ROW_HEIGHT,
 		100 * (double)node->total_ns / whole, ROW_HEIGHT - 1, start_ns, node->total_ns,
 		depth);
 	write_text(node->name, stream);
@@ -88,7 +89,7 @@ static void write_box(const struct canvas *canvas, const struct flame *node, uin
 		display_share((double)node->total_ns, (double)canvas->root->total_ns),
 		canvas->root->name, hue_of(canvas, node));
 	write_text(node->name, stream);
-	fputs("</text></svg>\n", stream);
+	fprintf(stream, "%s</text></svg>\n", depth ? "" : format_text(": %s", display_time(whole)));
 	FOR_EACH (child, node->children) {
 		if (is_shown(*child, canvas->root))
 			write_box(canvas, *child, start_ns, depth + 1);
@@ -96,17 +97,18 @@ static void write_box(const struct canvas *canvas, const struct flame *node, uin
 	}
 }
 
+static unsigned room_for(const struct flame *root)
+{
+	return height_of(root, root) * ROW_HEIGHT + ROOT_MARGIN;
+}
+
 void flame_write_svg(const struct flame *top, const char *title, FILE *stream)
 {
-	struct canvas canvas = { .stream = stream, .whole_ns = top->total_ns };
-	uint64_t start_ns = 0;
+	struct canvas canvas = { .stream = stream, .top = TOP_MARGIN };
+	unsigned height = TOP_MARGIN;
 
 	FOR_EACH (root, top->children)
-		if (height_of(*root, *root) > canvas.rows)
-			canvas.rows = height_of(*root, *root);
-
-	unsigned height = TOP_MARGIN + canvas.rows * ROW_HEIGHT + BOTTOM_MARGIN;
-
+		height += room_for(*root);
 	fprintf(stream,
 		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"1200\" height=\"%u\">\n"
 		"<style>\n%s</style>\n<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n<svg width=\"70%%\"><text id=\"title\" x=\"6\" y=\"24\">",
@@ -115,12 +117,14 @@ void flame_write_svg(const struct flame *top, const char *title, FILE *stream)
 	fprintf(stream,
 		"</text></svg>\n<foreignObject x=\"72%%\" y=\"6\" width=\"28%%\" height=\"30\">"
 		"<input xmlns=\"http://www.w3.org/1999/xhtml\" id=\"search\" type=\"search\" placeholder=\"Search\" hidden=\"\"/></foreignObject>\n"
-		"<text id=\"status\" x=\"6\" y=\"%u\">%s</text>\n",
-		height - 8, top->total_ns ? "" : "This run has no device time and no samples.");
+		"<text id=\"status\" x=\"6\" y=\"50\">%s</text>\n",
+		top->total_ns ? "" : "This run has no device time and no samples.");
 	FOR_EACH (root, top->children) {
 		canvas.root = *root;
-		write_box(&canvas, *root, start_ns, 0);
-		start_ns += (*root)->total_ns;
+		fputs("<g class=\"root\">\n", stream);
+		write_box(&canvas, *root, 0, 0);
+		fputs("</g>\n", stream);
+		canvas.top += room_for(*root);
 	}
 	fprintf(stream, "<script><![CDATA[\n%s]]></script>\n</svg>\n", flame_script);
 }

@@ -15,12 +15,15 @@ static const int passed_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1,
 
 static sighandler_t given_child_action;
 static sighandler_t given_file_size_action;
+static sighandler_t given_pipe_action;
 
 void supervise_prepare_signals(void)
 {
 	/* With SIGCHLD ignored there would be no status to wait for. */
 	given_child_action = signal(SIGCHLD, SIG_DFL);
 	given_file_size_action = signal(SIGXFSZ, SIG_IGN);
+	/* LTTng's daemon may hang up in the middle of a request that it refuses. */
+	given_pipe_action = signal(SIGPIPE, SIG_IGN);
 }
 
 static _Noreturn void become_application(const struct launch *launch, const sigset_t *given_mask,
@@ -31,6 +34,7 @@ static _Noreturn void become_application(const struct launch *launch, const sigs
 		setenv("LTTNG_UST_ALLOW_BLOCKING", "1", 1);
 	signal(SIGCHLD, given_child_action);
 	signal(SIGXFSZ, given_file_size_action);
+	signal(SIGPIPE, given_pipe_action);
 	sigprocmask(SIG_SETMASK, given_mask, NULL);
 	/* Unlike execv, this gives a script without a #! line to the shell. */
 	execvp(launch->path, launch->arguments);
