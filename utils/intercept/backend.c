@@ -23,7 +23,7 @@ void backend_start(struct backend *backend)
 }
 
 /* Not strcmp: sanitizers replace that, and call dlsym before their replacement is ready. */
-static int compare(const char *left, const char *right)
+static UNSANITIZED int compare(const char *left, const char *right)
 {
 	while (*left && *left == *right) {
 		left++;
@@ -32,7 +32,7 @@ static int compare(const char *left, const char *right)
 	return (unsigned char)*left - (unsigned char)*right;
 }
 
-unsigned backend_seek_function(const struct backend *backend, const char *name)
+UNSANITIZED unsigned backend_seek_function(const struct backend *backend, const char *name)
 {
 	unsigned low = 0;
 	unsigned high = backend->function_count;
@@ -48,7 +48,7 @@ unsigned backend_seek_function(const struct backend *backend, const char *name)
 	return low;
 }
 
-int backend_find_function(const struct backend *backend, const char *name)
+UNSANITIZED int backend_find_function(const struct backend *backend, const char *name)
 {
 	unsigned found = backend_seek_function(backend, name);
 

@@ -17,7 +17,7 @@ typedef void *dlsym_function(void *handle, const char *name);
 HIDDEN dlsym_function *dlsym_route(void *handle, const char *name, const void *caller);
 
 /* The C library's, or the hook of a library that was preloaded after the tracer. */
-static dlsym_function *next_dlsym(void)
+static UNSANITIZED dlsym_function *next_dlsym(void)
 {
 	static dlsym_function *cache;
 	dlsym_function *next = __atomic_load_n(&cache, __ATOMIC_RELAXED);
@@ -29,7 +29,7 @@ static dlsym_function *next_dlsym(void)
 	return next;
 }
 
-static struct backend *backend_with(const char *name, unsigned *function)
+static UNSANITIZED struct backend *backend_with(const char *name, unsigned *function)
 {
 	for (unsigned i = 0; name && i < BACKEND_COUNT; i++) {
 		int found = backend_find_function(backends[i], name);
@@ -102,7 +102,7 @@ static void *dlsym_of_wrapped_name(void *handle, const char *name)
 }
 
 /* Without the C library's string functions, for the reason given in backend.c. */
-static struct backend *backend_by_prefix(const char *name)
+static UNSANITIZED struct backend *backend_by_prefix(const char *name)
 {
 	for (unsigned i = 0; name && i < BACKEND_COUNT; i++)
 		/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): no backend is NULL */
@@ -166,7 +166,7 @@ static bool is_main_program(const void *address)
 	return object_number(0, &object) && object_contains(&object, address);
 }
 
-dlsym_function *dlsym_route(void *handle, const char *name, const void *caller)
+UNSANITIZED dlsym_function *dlsym_route(void *handle, const char *name, const void *caller)
 {
 	unsigned function;
 

@@ -109,7 +109,7 @@ static void *libc_function(void **cache, const char *name)
 	return function;
 }
 
-void *libc_dlsym(void *handle, const char *name)
+UNSANITIZED void *libc_dlsym(void *handle, const char *name)
 {
 	static void *cache;
 	/* Volatile prevents a tail call: RTLD_NEXT must see a caller in this library. */
@@ -125,7 +125,7 @@ void libc_dlclose(void *handle)
 	((__typeof__(&dlclose))libc_function(&cache, "dlclose"))(handle);
 }
 
-void *next_definition(const char *name)
+UNSANITIZED void *next_definition(const char *name)
 {
 	return libc_dlsym(RTLD_NEXT, name);
 }
