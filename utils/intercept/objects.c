@@ -98,7 +98,7 @@ void *object_find(const struct object *object, const char *name)
 	return object_is_tracer(found) ? NULL : found;
 }
 
-static void *libc_function(void **cache, const char *name)
+static UNSANITIZED void *libc_function(void **cache, const char *name)
 {
 	void *function = __atomic_load_n(cache, __ATOMIC_RELAXED);
 
