@@ -18,9 +18,9 @@ def on_test_driver(programs: Path) -> Command:
     return ["env", f"OCL_ICD_VENDORS={programs.parent / 'integration_tests/drivers/opencl.so'}"]
 
 
-def busy(programs: Path) -> Command:
+def busy(programs: Path, times: int = 1) -> Command:
     """A thread for each processor, so that the sampler's own work is taken from the program."""
-    return ["env", "BENCH_BUSY=1", str(programs / "stacks"), str(BUSY_ROUNDS), str(processors())]
+    return ["env", "BENCH_BUSY=1", str(programs / "stacks"), str(BUSY_ROUNDS * times), str(processors())]
 
 
 def processors() -> int:
@@ -61,10 +61,10 @@ def run_sampling(iprof: str, programs: Path, pairs: int, scratch: Path) -> bool:
     return against <= 1
 
 
-def footprint(command: Command, run: Path, count: int, key: str) -> tuple[float, int]:
+def footprint(command: Command, run: Path, key: str) -> tuple[float, int]:
     """Peak memory in KiB, and the run's bytes of disk."""
     with bursts(command) as sample:
-        peak = max(sample()[key] for _ in range(count))
+        peak = sample()[key]
     disk = sum(path.stat().st_blocks * 512 for path in run.rglob("*"))
     shutil.rmtree(run)
     return peak, disk
@@ -74,14 +74,16 @@ def run_growth(iprof: str, programs: Path, scratch: Path) -> bool:
     run = scratch / "growth"
     start = [iprof, "--trace-output", str(run)]
     # On PoCL, since the test driver frees no event.
-    launches = [*start, "--call-stacks", str(programs / "stacks"), str(LAUNCHES), "1"]
-    sampled = [*start, "--sample-cpu=1000", *busy(programs)]
+    launches = [
+        [*start, "--call-stacks", str(programs / "stacks"), str(LAUNCHES * n), "1"] for n in (20, 200)
+    ]
+    sampled = [[*start, "--sample-cpu=1000", *busy(programs, n)] for n in (20, 200)]
     met = True
-    for title, command, key in (
+    for title, commands, key in (
         ("the program, with stacks", launches, "peak_kib"),
         ("iprof, sampling", sampled, "parent_peak_kib"),
     ):
-        (short, short_disk), (long, long_disk) = (footprint(command, run, count, key) for count in (20, 200))
+        (short, short_disk), (long, long_disk) = (footprint(command, run, key) for command in commands)
         same = long - short < 2048 and long_disk - short_disk < MIB / 16
         print(
             f"{title}: {short / 1024:.1f} MiB and {short_disk // 1024} KiB of disk; ten times as long, "

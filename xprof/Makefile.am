@@ -154,6 +154,8 @@ iprof_stacks_so_SOURCES = \
 	xprof/sampling/address_space.h \
 	xprof/sampling/queue.c \
 	xprof/sampling/queue.h \
+	xprof/sampling/repeats.c \
+	xprof/sampling/repeats.h \
 	xprof/sampling/rings.c \
 	xprof/sampling/rings.h \
 	xprof/sampling/sampler.c \

@@ -1,6 +1,5 @@
 #include "xprof/sampling/address_space.h"
 
-#include <asm/perf_regs.h>
 #include <elfutils/libdwfl.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -14,10 +13,10 @@
 static const unsigned char register_places[] = { 0,  3,	 2,  1,	 4,  5,	 6,  7, 9,
 						 10, 11, 12, 13, 14, 15, 16, 8 };
 #define PLACE_OF(number) register_places[number]
-enum { DWARF_REGISTERS = 17, PLACE_OF_SP = PERF_REG_X86_SP, PLACE_OF_PC = PERF_REG_X86_IP };
+#define DWARF_REGISTERS 17
 #else
 #define PLACE_OF(number) (number)
-enum { DWARF_REGISTERS = 32, PLACE_OF_SP = PERF_REG_ARM64_SP, PLACE_OF_PC = PERF_REG_ARM64_PC };
+#define DWARF_REGISTERS 32
 #endif
 
 struct mapping {
@@ -33,10 +32,11 @@ struct mapping {
 static struct {
 	struct address_space *space;
 	const struct sample_record *sample;
-	struct raw_frame *frames;
-	size_t count;
-	uint64_t id;
+	size_t read_count; /* since the last frame */
+	struct return_slot reads[SAMPLED_REGISTERS];
 } unwinding;
+static struct unwound unwound;
+static uint64_t layouts;
 
 /* The address that the file gives the mapped offset. It is asked once, since every process maps the
  * same libraries. */
@@ -81,6 +81,7 @@ static void add(struct address_space *space, struct mapping like)
 	like.is_reported = false;
 	*mapping = like;
 	space->mappings = mapping;
+	space->layout = ++layouts;
 }
 
 static void end_unwinder(struct address_space *space)
@@ -108,6 +109,7 @@ void address_space_map(struct address_space *space, uint64_t start, uint64_t siz
 			return;
 		if (old->is_reported)
 			end_unwinder(space);
+		space->layout = ++layouts;
 		*link = old->next;
 		free(old);
 	}
@@ -132,6 +134,7 @@ void address_space_copy(struct address_space *to, const struct address_space *fr
 void address_space_clear(struct address_space *space)
 {
 	end_unwinder(space);
+	space->layout = ++layouts;
 	for (struct mapping *next; space->mappings; space->mappings = next) {
 		next = space->mappings->next;
 		free(space->mappings);
@@ -162,23 +165,36 @@ static bool add_frame(uint64_t address)
 	if (mapping && !mapping->is_reported && unwinding.space->unwinder)
 		report(unwinding.space->unwinder, mapping);
 	address = mapping ? address - mapping->bias : 0;
-	unwinding.frames[unwinding.count++] =
+	unwound.frames[unwound.count++] =
 		(struct raw_frame){ mapping ? mapping->file : NULL, address };
-	unwinding.id =
-		stack_id_add(stack_id_add(unwinding.id, mapping ? mapping->file_id : 0), address);
+	unwound.id =
+		stack_id_add(stack_id_add(unwound.id, mapping ? mapping->file_id : 0), address);
 	return mapping;
+}
+
+static void note_slot(uint64_t address)
+{
+	for (size_t i = unwinding.read_count; i-- > 0;)
+		if (unwinding.reads[i].address == address) {
+			unwound.slots[unwound.slot_count++] = unwinding.reads[i];
+			break;
+		}
+	unwinding.read_count = 0;
 }
 
 /* Generated code may have frame pointers; a second address in no file shows that it has none. */
 static int visit_frame(Dwfl_Frame *frame, void *unused)
 {
 	Dwarf_Addr address;
-	bool was_in_file = !unwinding.count || unwinding.frames[unwinding.count - 1].file;
+	bool was_in_file = !unwound.count || unwound.frames[unwound.count - 1].file;
 
 	(void)unused;
-	if (!dwfl_frame_pc(frame, &address, NULL) || (!add_frame(address) && !was_in_file))
+	if (!dwfl_frame_pc(frame, &address, NULL))
 		return DWARF_CB_ABORT;
-	return unwinding.count < STACK_MAX_DEPTH ? DWARF_CB_OK : DWARF_CB_ABORT;
+	note_slot(address);
+	if (!add_frame(address) && !was_in_file)
+		return DWARF_CB_ABORT;
+	return unwound.count < STACK_MAX_DEPTH ? DWARF_CB_OK : DWARF_CB_ABORT;
 }
 
 static pid_t next_thread(Dwfl *unwinder, void *unused, void **thread)
@@ -200,6 +216,8 @@ static bool read_memory(Dwfl *unwinder, Dwarf_Addr address, Dwarf_Word *word, vo
 	if (sample->stack_size < sizeof(*word) || offset > sample->stack_size - sizeof(*word))
 		return false;
 	memcpy(word, sample->stack + offset, sizeof(*word));
+	if (unwinding.read_count < SAMPLED_REGISTERS)
+		unwinding.reads[unwinding.read_count++] = (struct return_slot){ offset, *word };
 	return true;
 }
 
@@ -240,19 +258,17 @@ static Dwfl *start_unwinder(void)
 	return NULL;
 }
 
-size_t address_space_unwind(struct address_space *space, const struct sample_record *sample,
-			    struct raw_frame frames[STACK_MAX_DEPTH], uint64_t *id)
+const struct unwound *address_space_unwind(struct address_space *space,
+					   const struct sample_record *sample)
 {
 	unwinding.space = space;
 	unwinding.sample = sample;
-	unwinding.frames = frames;
-	unwinding.count = 0;
+	unwinding.read_count = unwound.count = unwound.slot_count = 0;
 	/* So that it differs from a call's stack of the same addresses. */
-	unwinding.id = UINT32_MAX;
+	unwound.id = UINT32_MAX;
 	if (!space->unwinder)
 		space->unwinder = start_unwinder();
 	if (space->unwinder && sample->abi == PERF_SAMPLE_REGS_ABI_64)
 		dwfl_getthread_frames(space->unwinder, 1, visit_frame, NULL);
-	*id = unwinding.id;
-	return unwinding.count;
+	return &unwound;
 }

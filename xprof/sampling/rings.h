@@ -1,17 +1,17 @@
 /* The kernel's side of sampling: an inherited CPU-clock event, with a ring for each processor. */
 #pragma once
 
+#include <asm/perf_regs.h>
 #include <linux/perf_event.h>
 #include <stddef.h>
 #include <stdint.h>
 
 #define SAMPLED_STACK_BYTES (32u << 10)
 
-/* As many as DWARF numbers, from 0. */
 #if defined(__x86_64__)
-#define SAMPLED_REGISTERS 17
+enum { SAMPLED_REGISTERS = 17, PLACE_OF_SP = PERF_REG_X86_SP, PLACE_OF_PC = PERF_REG_X86_IP };
 #else
-#define SAMPLED_REGISTERS 33
+enum { SAMPLED_REGISTERS = 33, PLACE_OF_SP = PERF_REG_ARM64_SP, PLACE_OF_PC = PERF_REG_ARM64_PC };
 #endif
 
 struct sample_record {

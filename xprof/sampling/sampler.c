@@ -10,6 +10,7 @@
 #include "xprof/files.h"
 #include "xprof/sampling/address_space.h"
 #include "xprof/sampling/queue.h"
+#include "xprof/sampling/repeats.h"
 #include "xprof/stacks/module.h"
 #include "xprof/stacks/naming.h"
 
@@ -71,9 +72,10 @@ static bool switch_is_on(const struct sampled_process *process)
 static struct raw_stack *stack_of(struct sampled_process *process,
 				  const struct sample_record *sample)
 {
-	static struct raw_frame frames[STACK_MAX_DEPTH];
-	uint64_t id;
-	size_t count = address_space_unwind(&process->space, sample, frames, &id);
+	const struct unwound *unwound = address_space_unwind(&process->space, sample);
+	const struct raw_frame *frames = unwound->frames;
+	uint64_t id = unwound->id;
+	size_t count = unwound->count;
 
 	if (sampler.frames > MAX_FRAMES && !index_has_word(&sampler.stacks, id)) {
 		id = OTHER_STACKS_ID;
@@ -89,6 +91,7 @@ static struct raw_stack *stack_of(struct sampled_process *process,
 		sampler.frames += count + 1;
 		ARRAY_APPEND(sampler.all_stacks, stack);
 	}
+	repeats_remember(&process->space, sample, unwound, stack);
 	return stack;
 }
 
@@ -101,8 +104,10 @@ static void count_sample(const struct sample_record *sample)
 	    (request->closes_ns && sample->ns >= request->closes_ns))
 		return;
 
-	struct raw_stack *stack = stack_of(process, sample);
+	struct raw_stack *stack = repeats_find(&process->space, sample);
 
+	if (!stack)
+		stack = stack_of(process, sample);
 	stack->samples++;
 	sampler.counts.taken++;
 	if (sampler.each)
