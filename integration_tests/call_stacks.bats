@@ -83,6 +83,21 @@ splits_three_to_one() {
 	[[ $(uname -m) != x86_64 ]] || has_stack '^device;\(cut\);\(generated code\);light;'
 }
 
+@test "a thread that is nearly out of stack goes on, and its calls count as other stacks" {
+	use_test_driver
+	build_callers
+	profile --call-stacks --flamegraph out.folded ./callers small-stack
+	check ".callers.device[\"$SAXPY\"] | map([.call, .cut]) | sort == [[25, false], [25, true]]"
+}
+
+@test "a child that is forked while another thread unwinds can unwind" {
+	use_test_driver
+	build_callers
+	build_libraries
+	profile --call-stacks ./callers forks
+	check '.callers.host.clEnqueueNDRangeKernel | (map(.call) | add) == 2525 and all(.cut == false)'
+}
+
 @test "C++ exceptions work as untraced, and names are demangled" {
 	use_test_driver
 	build_callers
@@ -108,7 +123,9 @@ splits_three_to_one() {
 
 	build_callers
 	profile --call-stacks --flamegraph out.folded sh -c './callers split && touch callers'
-	lacks_stack heavy
+		lacks_stack heavy
+	has_note "stacks show offsets for 1 file that had changed or gone when the run ended, such as $PWD/callers"
+
 	has_stack ';callers\+0x'
 }
 

@@ -113,12 +113,22 @@ assert len(times) > 200 and times == sorted(times)' thapi-traces/*/samples
 	contains "$output" "samples could not be read whole: it is cut short"
 }
 
-@test "lost samples are counted" {
+@test "lost samples are counted, also if no record follows them" {
 	need_sampling
 	sample ./busy stops-iprof
 	check '.cpu | .lost_samples > 100 and (.lost_samples + .data.Total.samples | . > 350 and . < 750)'
 	check '.run.complete == false'
 	has_note "CPU samples were lost"
+}
+
+@test "samples in the tracer are its own, under the API function" {
+	need_sampling
+	use_test_driver
+	build_callers
+	sample --call-stacks ./callers polls
+	has_stack '^cpu;.*;work_wait;clFinish;\(iprof\) '
+	lacks_stack 'unw|_UL|clFinish;clFinish'
+	check '.cpu.data | .["(iprof)"].samples > .Total.samples / 4'
 }
 
 @test "if the kernel refuses, the setting is named and the run goes on" {

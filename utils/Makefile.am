@@ -112,6 +112,8 @@ libThapiPreload_so_SOURCES = \
 	utils/record/thread.h \
 	utils/stacks/code_files.c \
 	utils/stacks/code_files.h \
+	utils/stacks/gate.c \
+	utils/stacks/gate.h \
 	utils/stacks/stacks.c \
 	utils/stacks/stacks.h \
 	utils/stacks/unwinder.h \

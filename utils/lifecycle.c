@@ -17,6 +17,7 @@
 #include "utils/record/names.h"
 #include "utils/record/session.h"
 #include "utils/record/thread.h"
+#include "utils/stacks/gate.h"
 #include "utils/stacks/stacks.h"
 #include "utils/subscribe/plugins.h"
 
@@ -32,6 +33,7 @@ static bool announces;
 static void before_fork(void)
 {
 	tracer_lock();
+	gate_before_fork();
 	if (lttng)
 		lttng->before_fork();
 }
@@ -40,6 +42,7 @@ static void go_on_in_parent(void)
 {
 	if (lttng)
 		lttng->after_fork_in_parent();
+	gate_after_fork(false);
 	tracer_unlock();
 }
 
@@ -56,6 +59,7 @@ static void start_afresh_in_child(void)
 	command_rows_forget_file();
 	annotations_leave_to_parent();
 	stacks_forget_file();
+	gate_after_fork(true);
 	plugins_after_fork_in_child();
 	if (announces)
 		counter_file_make();

@@ -45,6 +45,8 @@ static bool write_flamegraph(const struct run *run, backend_list shown,
 	if (!output_finish(output))
 		return false;
 	say("Flame graph location: %s", options->flamegraph);
+	if (!top->total_ns)
+		say("the flame graph is empty, since the run has no device time and no sample of the CPU");
 	return true;
 }
 

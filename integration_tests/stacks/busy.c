@@ -1,6 +1,7 @@
 /* Keeps the CPU busy in known places. It is built optimised, with no frame pointers. */
 #include <dlfcn.h>
 #include <pthread.h>
+#include <sched.h>
 #include <sys/wait.h>
 #include <thapi.h>
 #include <time.h>
@@ -169,11 +170,28 @@ static void windowed(void)
 	STAY();
 }
 
+static void move_to(int cpu)
+{
+	cpu_set_t only;
+
+	CPU_ZERO(&only);
+	CPU_SET(cpu, &only);
+	CHECK(sched_setaffinity(0, sizeof(only), &only));
+}
+
+/* It leaves the processor whose ring overflowed, if it can, so that no record follows the loss. */
 static void stops_iprof(void)
 {
+	cpu_set_t others;
+	int first = sched_getcpu();
+
+	CHECK(sched_getaffinity(0, sizeof(others), &others));
+	CPU_CLR(first, &others);
+	move_to(first);
 	kill(getppid(), SIGSTOP);
 	for (int i = 0; i < 4; i++)
 		for_a_while();
+	sched_setaffinity(0, sizeof(others), &others);
 	kill(getppid(), SIGCONT);
 	usleep(100000);
 	for_a_while();

@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <time.h>
 
 #include "integration_tests/programs/work/work.h"
 #include "integration_tests/stacks/support.h"
@@ -49,7 +50,7 @@ static void *in_thread(void *unused)
 static void in_handler(int signal)
 {
 	(void)signal;
-	light(); /* NOLINT(bugprone-signal-handler): it is raised where that is safe */
+	light();
 	STAY();
 }
 
@@ -75,7 +76,7 @@ static void places(void)
 
 	CHECK(pthread_create(&thread, NULL, in_thread, NULL));
 	CHECK(pthread_join(thread, NULL));
-	signal(SIGUSR1, in_handler);
+	sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = in_handler }, NULL);
 	raise(SIGUSR1);
 	if (!fork())
 		in_child();
@@ -140,6 +141,65 @@ static void closes_descriptors(void)
 	}
 }
 
+static void *with_little_stack(void *unused)
+{
+	pthread_attr_t attributes;
+	char *lowest;
+	size_t size;
+
+	CHECK(pthread_getattr_np(pthread_self(), &attributes));
+	CHECK(pthread_attr_getstack(&attributes, (void **)&lowest, &size));
+	light();
+
+	volatile char used[(char *)&size - lowest - 6000];
+
+	used[0] = 0;
+	light();
+	return used[0] ? NULL : unused;
+}
+
+static void small_stack(void)
+{
+	pthread_t thread;
+
+	CHECK(pthread_create(&thread, NULL, with_little_stack, NULL));
+	CHECK(pthread_join(thread, NULL));
+}
+
+static void *waits_for_good(void *unused)
+{
+	for (;;)
+		work_wait();
+	return unused;
+}
+
+/* After a dlclose every stack is unwound under libunwind's lock. */
+static void forks_beside_unwinding(void)
+{
+	pthread_t thread;
+	int status;
+
+	through_library("./first.so");
+	CHECK(pthread_create(&thread, NULL, waits_for_good, NULL));
+	for (int i = 0; i < 100; i++) {
+		if (!fork()) {
+			alarm(10);
+			light();
+			_exit(0);
+		}
+		wait(&status);
+		EXPECT(status, 0);
+	}
+	_exit(0);
+}
+
+static void polls(void)
+{
+	while (clock() < CLOCKS_PER_SEC / 2)
+		for (int i = 0; i < 1000; i++)
+			work_wait();
+}
+
 static void dies(void)
 {
 	light();
@@ -149,9 +209,15 @@ static void dies(void)
 int main(int argc, char **argv)
 {
 	static const struct scenario scenarios[] = {
-		{ "split", split }, { "places", places },
-		{ "deep", deep },   { "closes-descriptors", closes_descriptors },
-		{ "dies", dies },   { NULL, NULL },
+		{ "split", split },
+		{ "places", places },
+		{ "deep", deep },
+		{ "closes-descriptors", closes_descriptors },
+		{ "dies", dies },
+		{ "small-stack", small_stack },
+		{ "forks", forks_beside_unwinding },
+		{ "polls", polls },
+		{ NULL, NULL },
 	};
 
 	work_open();

@@ -15,6 +15,7 @@
 #include "utils/record/names.h"
 #include "utils/record/session.h"
 #include "utils/stacks/code_files.h"
+#include "utils/stacks/gate.h"
 #include "utils/stacks/unwinder.h"
 
 /* Past either, new stacks count as one. */
@@ -82,8 +83,7 @@ static NOT_INLINE uint32_t add_sighting(uintptr_t key, void *const *addresses, u
 	struct stored_frame *frames = malloc((count + 1) * sizeof(*frames));
 	struct sighting *sighting = malloc(sizeof(*sighting) + count * sizeof(void *));
 	uint64_t id;
-	bool is_located =
-		frames && sighting && count && code_files_locate(addresses, count, frames, &id);
+	bool is_located = frames && sighting && code_files_locate(addresses, count, frames, &id);
 
 	tracer_lock();
 
@@ -112,30 +112,37 @@ static uint32_t find_or_add(void *const *addresses, unsigned count)
 
 	const struct sighting *known = handle_map_get(&sightings, key);
 
-	while (known && (known->count != count ||
+	while (known && (!count || known->count != count ||
 			 memcmp(known->addresses, addresses, count * sizeof(void *)) != 0))
 		known = known->same_key;
 
-	bool is_new = !known && stack_bytes < MAX_STACK_BYTES;
+	bool is_new = !known && count && stack_bytes < MAX_STACK_BYTES;
 	uint32_t stack = known ? known->stack : is_new ? 0 : other_stacks();
 
 	tracer_unlock();
 	return is_new ? add_sighting(key, addresses, count) : stack;
 }
 
+static NOT_INLINE uint32_t unwind_and_leave_gate(const struct unwinder *chosen)
+{
+	void *addresses[STACK_MAX_DEPTH];
+	int count = (__atomic_load_n(&must_be_slow, __ATOMIC_RELAXED)
+			     ? chosen->slowly
+			     : chosen->quickly)(addresses, STACK_MAX_DEPTH);
+
+	gate_leave();
+	return find_or_add(addresses, count > 0 ? (unsigned)count : 0);
+}
+
 struct stack_reference stack_take(void)
 {
 	const struct unwinder *chosen = __atomic_load_n(&unwinder, __ATOMIC_ACQUIRE);
-	void *addresses[STACK_MAX_DEPTH];
 
 	if (!chosen)
 		return (struct stack_reference){ 0, 0 };
 
 	int saved_errno = errno;
-	int count = (__atomic_load_n(&must_be_slow, __ATOMIC_RELAXED)
-			     ? chosen->slowly
-			     : chosen->quickly)(addresses, STACK_MAX_DEPTH);
-	uint32_t stack = find_or_add(addresses, count > 0 ? (unsigned)count : 0);
+	uint32_t stack = gate_enter() ? unwind_and_leave_gate(chosen) : find_or_add(NULL, 0);
 
 	if (!stack)
 		session_count_lost_record();

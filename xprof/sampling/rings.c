@@ -1,9 +1,12 @@
 #include "xprof/sampling/rings.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -23,7 +26,9 @@
 
 struct ring {
 	int descriptor;
+	long cpu;
 	struct perf_event_mmap_page *page;
+	bool was_full; /* when it last held anything */
 };
 
 static ARRAY(struct ring) rings;
@@ -120,7 +125,7 @@ const char *rings_open(unsigned hz)
 					      PERF_FLAG_FD_CLOEXEC);
 
 		if (descriptor >= 0)
-			ARRAY_APPEND(rings, (struct ring){ descriptor, NULL });
+			ARRAY_APPEND(rings, (struct ring){ .descriptor = descriptor, .cpu = cpu });
 		else
 			error = errno;
 	}
@@ -143,14 +148,16 @@ uint64_t rings_life_ns(void)
 	return ring_size / (sizeof(struct sample_record) + SAMPLED_STACK_BYTES) * period_ns;
 }
 
-static void drain(struct perf_event_mmap_page *page,
-		  void (*visit)(const struct perf_event_header *record))
+static void drain(struct ring *ring, void (*visit)(const struct perf_event_header *record))
 {
 	static uint64_t joined[(UINT16_MAX + 1) / sizeof(uint64_t)];
+	struct perf_event_mmap_page *page = ring->page;
 	const char *data = (const char *)page + page->data_offset;
 	uint64_t head = __atomic_load_n(&page->data_head, __ATOMIC_ACQUIRE);
 
-	for (uint64_t tail = page->data_tail; tail < head;) {
+	uint64_t start = page->data_tail;
+
+	for (uint64_t tail = start; tail < head;) {
 		size_t at = tail % ring_size;
 		const struct perf_event_header *record = (const void *)(data + at);
 		size_t size = record->size;
@@ -164,12 +171,37 @@ static void drain(struct perf_event_mmap_page *page,
 		tail += size;
 	}
 	__atomic_store_n(&page->data_tail, head, __ATOMIC_RELEASE);
+	if (head != start)
+		ring->was_full = __atomic_load_n(&page->data_head, __ATOMIC_ACQUIRE) - start >
+				 ring_size - sizeof(joined);
 }
 
 void rings_drain(void (*visit)(const struct perf_event_header *record))
 {
 	FOR_EACH (ring, rings)
-		drain(ring->page, visit);
+		drain(ring, visit);
+}
+
+/* The kernel tells of a ring's losses only before its next record. A new name is one. */
+void rings_ask_for_losses(void)
+{
+	cpu_set_t allowed;
+	char name[16];
+
+	if (sched_getaffinity(0, sizeof(allowed), &allowed) || prctl(PR_GET_NAME, name))
+		return;
+	FOR_EACH (ring, rings) {
+		cpu_set_t only;
+
+		CPU_ZERO(&only);
+		CPU_SET(ring->cpu, &only);
+		if (!ring->was_full || sched_setaffinity(0, sizeof(only), &only))
+			continue;
+		ioctl(ring->descriptor, PERF_EVENT_IOC_ENABLE, 0);
+		prctl(PR_SET_NAME, name);
+		ioctl(ring->descriptor, PERF_EVENT_IOC_DISABLE, 0);
+		sched_setaffinity(0, sizeof(allowed), &allowed);
+	}
 }
 
 void rings_close(void)

@@ -36,4 +36,6 @@ const char *rings_open(unsigned hz);
 uint64_t rings_life_ns(void);
 /* A record is valid only during its visit. */
 void rings_drain(void (*visit)(const struct perf_event_header *record));
+/* After the last drain but one. */
+void rings_ask_for_losses(void);
 void rings_close(void);

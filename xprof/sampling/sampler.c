@@ -255,6 +255,8 @@ static uint64_t take_samples(void)
 static void stop_sampling(struct description *description, raw_stack_list *stacks)
 {
 	fill_queue();
+	rings_ask_for_losses();
+	fill_queue();
 	rings_close();
 	queue_visit(UINT64_MAX, follow);
 	unlink(path_in_run(RUN_SWITCH_LOG_FILE));

@@ -9,6 +9,9 @@
 #include "xprof/stacks/elf_files.h"
 #include "xprof/stacks/source_lines.h"
 
+/* As the generator names a wrapper's body. */
+#define WRAPPER_PREFIX "traced_"
+
 struct binary {
 	bool is_opened;
 	Dwfl_Module *module; /* NULL if the file cannot be had */
@@ -22,8 +25,16 @@ struct site {
 	bool is_known;
 	bool is_trampoline;
 	bool ends_stack;
+	bool is_ours, is_unwinder;
+	const char *wrapped; /* the API function whose wrapper it is in */
+
 	ARRAY(const struct frame *) frames;
 };
+
+static bool starts_with(const char *text, const char *start)
+{
+	return !strncmp(text, start, strlen(start));
+}
 
 static void index_symbols(struct binary *binary)
 {
@@ -114,7 +125,7 @@ static void name_site(struct site *site, struct stacks *stacks, const struct cod
 		const char *symbol_name = !i && symbol ? (const char *)symbol->what : NULL;
 		/* Debugging information gives a C++ function with no linkage only its bare name. */
 		bool takes_symbol =
-			symbol_name && (!places[i].function || !strncmp(symbol_name, "_Z", 2));
+			symbol_name && (!places[i].function || starts_with(symbol_name, "_Z"));
 		const char *name = takes_symbol ? symbol_name : places[i].function;
 
 		ARRAY_APPEND(
@@ -129,20 +140,31 @@ static void name_site(struct site *site, struct stacks *stacks, const struct cod
 						.file = places[i].file ? places[i].file : "",
 						.line = places[i].line,
 						.is_inlined = i > 0,
-						.is_stripped = !name }));
+						.is_stripped = !name,
+						.is_unreadable = !binary->module }));
 	}
 	/* The dynamic linker's first function has no rules, and those of a file that has changed
 	 * are unknown. */
-	site->ends_stack = !binary->module || !strncmp(basename(file->path), "ld-", 3);
+	site->ends_stack = !binary->module || starts_with(basename(file->path), "ld-");
 	if (binary->module)
 		read_frame_rules(site, binary->module, address);
 	site->is_trampoline |=
 		symbol && !strcmp((const char *)symbol->what, "__kernel_rt_sigreturn");
 }
 
-static bool is_ours(const struct code_file *file)
+static void name_our_site(struct site *site, const struct code_file *file, uint64_t address)
 {
-	return file && !strncmp(basename(file->path), "libThapi", strlen("libThapi"));
+	const struct address_range *symbol = address_ranges_find(binary_of(file)->symbols, address);
+
+	site->is_ours = true;
+	if (symbol && starts_with((const char *)symbol->what, WRAPPER_PREFIX))
+		site->wrapped =
+			function_name((const char *)symbol->what + strlen(WRAPPER_PREFIX), true);
+}
+
+static const struct frame *frame_named(struct stacks *stacks, const char *name)
+{
+	return stacks_frame(stacks, (struct frame){ .function = name, .library = "", .file = "" });
 }
 
 static const struct site *site_at(struct stacks *stacks, struct raw_frame raw)
@@ -153,15 +175,46 @@ static const struct site *site_at(struct stacks *stacks, struct raw_frame raw)
 	struct site *site = index_get(
 		&sites, &(struct index_key){ { (uintptr_t)file, file ? raw.address : 0 }, NULL });
 
-	if (!site->is_known && !file)
-		ARRAY_APPEND(site->frames,
-			     stacks_frame(stacks, (struct frame){ .function = "(generated code)",
-								  .library = "",
-								  .file = "" }));
-	else if (!site->is_known && !is_ours(file))
-		name_site(site, stacks, file, raw.address);
+	if (site->is_known)
+		return site;
 	site->is_known = true;
+	site->is_unwinder = file && starts_with(basename(file->path), "libunwind");
+	if (!file)
+		ARRAY_APPEND(site->frames, frame_named(stacks, "(generated code)"));
+	else if (starts_with(basename(file->path), "libThapi"))
+		name_our_site(site, file, raw.address);
+	else
+		name_site(site, stacks, file, raw.address);
 	return site;
+}
+
+/* Of our own frames a sample keeps the API function, which a loader's jump may have hidden, and
+ * "(iprof)" if it fell in them. */
+static void add_frames(struct stack *stack, struct stacks *stacks, const struct site **sites,
+		       size_t count)
+{
+	const char *wrapped = NULL;
+	bool is_in_ours = false;
+
+	while (count-- && !(is_in_ours && sites[count]->is_unwinder)) {
+		const struct site *site = sites[count];
+
+		is_in_ours = site->is_ours;
+		if (site->wrapped)
+			wrapped = site->wrapped;
+		if (site->is_trampoline || !site->frames.count)
+			continue;
+		if (wrapped && strcmp(wrapped, site->frames.items[0]->function) != 0)
+			ARRAY_APPEND(stack->frames, frame_named(stacks, wrapped));
+		wrapped = NULL;
+		FOR_EACH (frame, site->frames)
+			ARRAY_APPEND(stack->frames, *frame);
+	}
+	if (!stack->samples || !is_in_ours)
+		return;
+	if (wrapped)
+		ARRAY_APPEND(stack->frames, frame_named(stacks, wrapped));
+	ARRAY_APPEND(stack->frames, frame_named(stacks, "(iprof)"));
 }
 
 struct stack naming_name_stack(struct stacks *stacks, const struct raw_stack *raw)
@@ -179,9 +232,7 @@ struct stack naming_name_stack(struct stacks *stacks, const struct raw_stack *ra
 		was_interrupted = sites[i]->is_trampoline;
 	}
 	stack.is_cut = !count || count == STACK_MAX_DEPTH || !sites[count - 1]->ends_stack;
-	while (count--)
-		if (!sites[count]->is_trampoline)
-			FOR_EACH (frame, sites[count]->frames)
-				ARRAY_APPEND(stack.frames, *frame);
+	add_frames(&stack, stacks, sites, count);
+
 	return stack;
 }

@@ -27,9 +27,9 @@ const struct frame *stacks_frame(struct stacks *stacks, struct frame like)
 			  &(struct index_key){ { like.line, like.is_inlined }, key.bytes });
 
 	if (!frame->function) {
-		*frame = (struct frame){ kept(like.function), kept(like.library), kept(like.file),
-					 like.line,	      like.is_inlined,	  like.is_stripped,
-					 stacks->frames.count };
+		*frame = (struct frame){ kept(like.function), kept(like.library),  kept(like.file),
+					 like.line,	      like.is_inlined,	   like.is_stripped,
+					 like.is_unreadable,  stacks->frames.count };
 		ARRAY_APPEND(stacks->frames, frame);
 	}
 	return frame;

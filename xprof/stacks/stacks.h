@@ -34,6 +34,7 @@ struct frame {
 	unsigned line;
 	bool is_inlined;
 	bool is_stripped;
+	bool is_unreadable; /* its library had changed, or was gone, when it was named */
 	size_t number;
 };
 

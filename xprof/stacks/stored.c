@@ -1,5 +1,5 @@
-/* A line is ["frame", function, library, file, line, inlined, stripped] or ["stack", id, samples,
- * cut, [frames]]. */
+/* A line is ["frame", function, library, file, line, inlined, stripped, unreadable] or ["stack",
+ * id, samples, cut, [frames]]. */
 #include "xprof/stacks/stored.h"
 
 #include <errno.h>
@@ -24,13 +24,15 @@ static bool read_frame(struct reader *reader, json_t *line)
 	int number;
 	int is_inlined;
 	int is_stripped;
+	int is_unreadable;
 
-	if (json_unpack(line, "[ssssibb]", &kind, &frame.function, &frame.library, &frame.file,
-			&number, &is_inlined, &is_stripped))
+	if (json_unpack(line, "[ssssibbb]", &kind, &frame.function, &frame.library, &frame.file,
+			&number, &is_inlined, &is_stripped, &is_unreadable))
 		return false;
 	frame.line = (unsigned)number;
 	frame.is_inlined = is_inlined;
 	frame.is_stripped = is_stripped;
+	frame.is_unreadable = is_unreadable;
 	ARRAY_APPEND(reader->frames, stacks_frame(reader->stacks, frame));
 	return true;
 }
@@ -94,9 +96,9 @@ static void write_line(json_t *line, FILE *file)
 static void write_lines(const struct stacks *stacks, FILE *file)
 {
 	FOR_EACH (each, stacks->frames)
-		write_line(json_pack("[ssssibb]", "frame", (*each)->function, (*each)->library,
+		write_line(json_pack("[ssssibbb]", "frame", (*each)->function, (*each)->library,
 				     (*each)->file, (int)(*each)->line, (*each)->is_inlined,
-				     (*each)->is_stripped),
+				     (*each)->is_stripped, (*each)->is_unreadable),
 			   file);
 	FOR_EACH (each, stacks->all) {
 		json_t *frames = json_array();

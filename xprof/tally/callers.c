@@ -36,7 +36,7 @@ static void add_share(struct row_callers *row, struct index *places, const struc
 {
 	size_t *place = index_get(places, key);
 
-	if (!*place) {
+	if (!*place || !row->shares.items) {
 		ARRAY_APPEND(row->shares, (struct caller_share){ .stack = added.stack });
 		*place = row->shares.count;
 	}
@@ -66,7 +66,7 @@ callers_list callers_gather(const struct run *run, backend_list shown)
 		size_t *place = index_get(&row_places,
 					  &(struct index_key){ { caller->section }, caller->name });
 
-		if (!*place) {
+		if (!*place || !rows.items) {
 			ARRAY_APPEND(rows,
 				     (struct row_callers){ .section = caller->section,
 							   .name = tally_row_name(caller->name) });

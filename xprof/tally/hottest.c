@@ -31,7 +31,7 @@ static struct hot_function *count_inside(struct hottest *hottest, struct index *
 {
 	struct counted *counted = index_get(known, &(struct index_key){ .text = name });
 
-	if (!counted->place) {
+	if (!counted->place || !hottest->functions.items) {
 		ARRAY_APPEND(hottest->functions,
 			     (struct hot_function){ .name = tally_row_name(name) });
 		counted->place = hottest->functions.count;
@@ -52,7 +52,8 @@ static const char **row_names_of(const struct stacks *stacks)
 	FOR_EACH (frame, stacks->frames)
 		names[(*frame)->number] =
 			(*frame)->is_stripped
-				? format_text("%s (stripped)", basename((*frame)->library))
+				? format_text("%s (%s)", basename((*frame)->library),
+					      (*frame)->is_unreadable ? "unreadable" : "stripped")
 				: (*frame)->function;
 	return names;
 }

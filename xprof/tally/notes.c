@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "xprof/stacks/stacks.h"
+#include "xprof/tally/display.h"
 #include "xprof/trace/index.h"
 
 /* Of one kind, such as one for each thread or file. */
@@ -167,6 +169,28 @@ static void note_samples(struct notes *notes, const struct description *descript
 			"the program switched too often for the CPU's samples to follow exactly");
 }
 
+static void note_unreadable_code(struct notes *notes, const struct stacks *stacks)
+{
+	struct index known = { .value_size = sizeof(bool) };
+	const char *first = NULL;
+	uint64_t count = 0;
+
+	FOR_EACH (frame, stacks->frames) {
+		bool *is_known =
+			index_get(&known, &(struct index_key){ .text = (*frame)->library });
+
+		if ((*frame)->is_unreadable && !*is_known) {
+			*is_known = true;
+			first = count++ ? first : (*frame)->library;
+		}
+	}
+	if (first)
+		note(notes,
+		     format_text(
+			     "stacks show offsets for %s that had changed or gone when the run ended, such as %s",
+			     counted(count, "file", "files"), display_name(first, -1)));
+}
+
 static void note_gaps(struct notes *notes, const struct run *run)
 {
 	static const char *const reasons[] = {
@@ -239,6 +263,7 @@ struct notes notes_gather(const struct run *run, const struct tally *tally)
 	note_abandoned_commands(&notes, run);
 	note_losses(&notes, run, tally);
 	note_samples(&notes, &run->description);
+	note_unreadable_code(&notes, run->stacks);
 	note_gaps(&notes, run);
 	note_unknown_calls(&notes, run);
 	note_remarks(&notes, run);

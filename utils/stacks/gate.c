@@ -1,0 +1,80 @@
+#include "utils/stacks/gate.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdint.h>
+#include <time.h>
+
+#include "utils/base/lock.h"
+
+#define STACK_NEEDED (12u << 10)
+#define PAUSE_NS 50000
+/* A thread inside may be waiting for one that forks. */
+#define MAX_PAUSES 10000
+
+static unsigned inside;
+static bool is_forking;
+static bool is_occupied; /* at the fork, after all */
+static bool is_shut;
+static THREAD_LOCAL uintptr_t stack_end;
+
+static NOT_INLINE uintptr_t find_stack_end(void)
+{
+	pthread_attr_t attributes;
+	void *lowest = NULL;
+	size_t size;
+	int cancel_state;
+
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+	if (!pthread_getattr_np(pthread_self(), &attributes)) {
+		pthread_attr_getstack(&attributes, &lowest, &size);
+		pthread_attr_destroy(&attributes);
+	}
+	pthread_setcancelstate(cancel_state, NULL);
+	return (uintptr_t)lowest | 1;
+}
+
+bool gate_enter(void)
+{
+	if (unlikely(!stack_end))
+		stack_end = find_stack_end();
+	if (unlikely(is_shut || (uintptr_t)__builtin_frame_address(0) - stack_end < STACK_NEEDED))
+		return false;
+	__atomic_add_fetch(&inside, 1, __ATOMIC_SEQ_CST);
+	if (unlikely(__atomic_load_n(&is_forking, __ATOMIC_SEQ_CST))) {
+		gate_leave();
+		tracer_lock();
+		__atomic_add_fetch(&inside, 1, __ATOMIC_SEQ_CST);
+		tracer_unlock();
+	}
+	return true;
+}
+
+void gate_leave(void)
+{
+	__atomic_sub_fetch(&inside, 1, __ATOMIC_RELEASE);
+}
+
+void gate_before_fork(void)
+{
+	int saved_errno = errno;
+	int cancel_state;
+
+	__atomic_store_n(&is_forking, true, __ATOMIC_SEQ_CST);
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+	for (int pauses = 0;
+	     (is_occupied = __atomic_load_n(&inside, __ATOMIC_SEQ_CST)) && pauses < MAX_PAUSES;
+	     pauses++)
+		nanosleep(&(struct timespec){ 0, PAUSE_NS }, NULL);
+	pthread_setcancelstate(cancel_state, NULL);
+	errno = saved_errno;
+}
+
+void gate_after_fork(bool is_child)
+{
+	if (is_child) {
+		is_shut |= is_occupied;
+		inside = 0;
+	}
+	__atomic_store_n(&is_forking, false, __ATOMIC_SEQ_CST);
+}
