@@ -63,7 +63,7 @@ build_with_tracepoints() {
 	mkfifo begun ended
 	timeout 60 sh -c 'cat begun && ./probed outside >ended' 3>&- &
 	run -0 iprof --transport lttng --lttng-events 'app:step, app:begin' --trace-output run -t sh -c './probed inside >begun && cat ended'
-	babeltrace2 run | grep -q 'text = "outside"'
+	contains "$(babeltrace2 ./run)" 'text = "outside"'
 	contains "$output" 'text: "inside"'
 	[[ $output != *'text: "outside"'* && $output != *app:ten* && $output != *Incomplete* ]]
 	rm -r thapi-traces

@@ -100,7 +100,7 @@ times = [ns for ns, *_ in struct.iter_unpack("QQII", open(sys.argv[1], "rb").rea
 assert len(times) > 200 and times == sorted(times)' thapi-traces/*/samples
 	decode_timeline
 	check 'map(select(.name == "wanted"))[0] as $range | map(select(.track | endswith("/CPU samples"))) |
-		(map(.track) | unique | length) == 2 and
+		(map(select(.name == "for_a_while").track) | unique | length) == 2 and
 		(map(select(.name == "while_on")) | all(.start >= $range.start - 1.6e6 and .end <= $range.end) and (map(.end - .start) | add) > 50e6) and
 		(map(select(.name == "while_off")) | length > 1 and all(.end <= $range.start or .start >= $range.end - 1.6e6))'
 }
