@@ -63,6 +63,8 @@ EXTRA_DIST += \
 	$(srcdir)/integration_tests/programs/*.h \
 	$(srcdir)/integration_tests/programs/*.py \
 	integration_tests/annotations \
+	integration_tests/jobs \
+	integration_tests/jobs.bash \
 	integration_tests/probes \
 	integration_tests/stacks \
 	integration_tests/stacks.bash \

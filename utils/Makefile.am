@@ -65,6 +65,7 @@ libThapiPreload_so_SOURCES = \
 	utils/events/stream.h \
 	utils/events/tracer_events.c \
 	utils/events/tracer_events.h \
+	utils/format/boot.h \
 	utils/format/clock.h \
 	utils/format/control.h \
 	utils/format/counters.h \

@@ -44,14 +44,38 @@ iprof_SOURCES = \
 	xprof/flame/tree.c \
 	xprof/flame/tree.h \
 	xprof/flame/writers.h \
+	xprof/job/job.c \
+	xprof/job/job.h \
+	xprof/job/job_analysis.c \
+	xprof/job/job_analysis.h \
+	xprof/job/launcher.c \
+	xprof/job/launcher.h \
+	xprof/job/meeting.c \
+	xprof/job/meeting.h \
+	xprof/job/merge.c \
+	xprof/job/merge.h \
+	xprof/job/node.c \
+	xprof/job/node.h \
+	xprof/job/rank.c \
+	xprof/job/rank.h \
+	xprof/job/rank_set.c \
+	xprof/job/rank_set.h \
+	xprof/job/summary.c \
+	xprof/job/summary.h \
 	xprof/launch/command.c \
 	xprof/launch/command.h \
 	xprof/launch/environment.c \
 	xprof/launch/environment.h \
+	xprof/launch/mirror.c \
+	xprof/launch/mirror.h \
+	xprof/launch/mover.c \
+	xprof/launch/mover.h \
 	xprof/launch/orders.c \
 	xprof/launch/orders.h \
 	xprof/launch/record.c \
 	xprof/launch/record.h \
+	xprof/launch/scratch.c \
+	xprof/launch/scratch.h \
 	xprof/launch/subscribers.c \
 	xprof/launch/subscribers.h \
 	xprof/launch/supervise.c \

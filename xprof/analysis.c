@@ -1,11 +1,12 @@
 #include "xprof/analysis.h"
 
+#include <stdlib.h>
+
 #include "xprof/flame/writers.h"
 #include "xprof/listing/listing.h"
 #include "xprof/stacks/stored.h"
 #include "xprof/tally/from_events.h"
 #include "xprof/tally/report.h"
-#include "xprof/timeline/timeline.h"
 
 struct outputs outputs_open(const struct options *options)
 {
@@ -19,6 +20,16 @@ struct outputs outputs_open(const struct options *options)
 	return outputs;
 }
 
+void outputs_close(struct outputs outputs)
+{
+	FILE *streams[] = { outputs.report.stream, outputs.timeline.stream,
+			    outputs.flamegraph.stream };
+
+	for (size_t i = 0; i < sizeof(streams) / sizeof(FILE *); i++)
+		if (streams[i] && streams[i] != stdout)
+			fclose(streams[i]);
+}
+
 /* Events have only the ids of stacks. */
 static void take_raw_stacks(struct run *run)
 {
@@ -29,9 +40,38 @@ static void take_raw_stacks(struct run *run)
 	run->raw_stacks = counted.raw_stacks;
 }
 
-static bool write_flamegraph(const struct run *run, backend_list shown,
-			     const struct options *options, const struct output *output)
+void analysis_measure(struct run *run, const struct trace *events)
 {
+	run_read_control(run);
+	if (events) {
+		measure_from_events(events);
+		take_raw_stacks(run);
+	} else {
+		run_read_counters(run);
+	}
+	stacks_prepare(run);
+}
+
+struct timeline *analysis_begin_timeline(const struct outputs *outputs)
+{
+	output_begin(&outputs->timeline);
+	return timeline_begin(outputs->timeline.stream);
+}
+
+bool analysis_finish_timeline(struct timeline *timeline, const struct options *options,
+			      const struct outputs *outputs)
+{
+	timeline_finish(timeline);
+	if (!output_finish(&outputs->timeline))
+		return false;
+	say("Perfetto trace location: %s", options->timeline);
+	return true;
+}
+
+bool analysis_write_flamegraph(const struct run *run, backend_list shown,
+			       const struct options *options, const struct outputs *outputs)
+{
+	const struct output *output = &outputs->flamegraph;
 	const struct flame *top = flame_grow(run, shown);
 	const char *title = "iprof";
 
@@ -54,30 +94,24 @@ bool analyse(struct run *run, backend_list shown, const struct options *options,
 	     const struct outputs *outputs)
 {
 	const char *needs_trace = options_needing_trace(options);
-	struct trace trace =
-		needs_trace ? trace_open(run, shown, needs_trace) : (struct trace){ 0 };
+	struct trace trace;
+	const char *problem = needs_trace ? trace_open(&trace, run, shown) : NULL;
 	bool written = true;
 
+	if (problem)
+		fail(EXIT_FAILURE, "%s: %s", needs_trace, problem);
 	output_begin(&outputs->report);
-	run_read_control(run);
-	if (options->from_events || run->replay_filter) {
-		measure_from_events(&trace);
-		take_raw_stacks(run);
-	} else {
-		run_read_counters(run);
-	}
-	stacks_prepare(run);
+	analysis_measure(run, options->from_events || run->replay_filter ? &trace : NULL);
 	if (options->listing)
 		listing_print(&trace, outputs->report.stream);
 	if (options->timeline) {
-		output_begin(&outputs->timeline);
-		timeline_write(&trace, outputs->timeline.stream);
-		written = output_finish(&outputs->timeline);
-		if (written)
-			say("Perfetto trace location: %s", options->timeline);
+		struct timeline *timeline = analysis_begin_timeline(outputs);
+
+		timeline_add_run(timeline, &trace);
+		written = analysis_finish_timeline(timeline, options, outputs);
 	}
 	if (options->flamegraph)
-		written &= write_flamegraph(run, shown, options, &outputs->flamegraph);
+		written &= analysis_write_flamegraph(run, shown, options, outputs);
 	report_tally(run, shown, options, &outputs->report);
 	return output_finish(&outputs->report) && written && !run->damage.count;
 }

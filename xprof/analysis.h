@@ -3,7 +3,7 @@
 
 #include "xprof/options.h"
 #include "xprof/output.h"
-#include "xprof/read/run.h"
+#include "xprof/timeline/timeline.h"
 
 struct outputs {
 	struct output report;
@@ -13,6 +13,17 @@ struct outputs {
 
 /* Ends iprof if one cannot be written. */
 struct outputs outputs_open(const struct options *options);
+void outputs_close(struct outputs outputs);
+
 /* False if the run is damaged or a report could not be written. */
 bool analyse(struct run *run, backend_list shown, const struct options *options,
 	     const struct outputs *outputs);
+
+/* The steps of that, which a job takes too. The measures come from `events`, or if that is NULL
+ * from the counters. */
+void analysis_measure(struct run *run, const struct trace *events);
+struct timeline *analysis_begin_timeline(const struct outputs *outputs);
+bool analysis_finish_timeline(struct timeline *timeline, const struct options *options,
+			      const struct outputs *outputs);
+bool analysis_write_flamegraph(const struct run *run, backend_list shown,
+			       const struct options *options, const struct outputs *outputs);

@@ -2,8 +2,10 @@
 
 #include <errno.h>
 #include <jansson.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "utils/format/control.h"
 #include "xprof/escape.h"
@@ -18,6 +20,15 @@ int description_choice(const char *const names[3], const char *name)
 		if (!strcmp(names[i], name))
 			return i;
 	return -1;
+}
+
+const char *host_name(void)
+{
+	static char name[HOST_NAME_MAX + 1];
+
+	if (!name[0])
+		gethostname(name, HOST_NAME_MAX);
+	return name;
 }
 
 double description_ns_per_tick(const struct description *description)
@@ -62,7 +73,12 @@ static json_t *to_json(const struct description *run)
 	json_object_set_new(root, "start_paused", json_boolean(run->start_paused));
 	json_object_set_new(root, "has_delay", json_boolean(run->has_delay));
 	json_object_set_new(root, "call_stacks", json_boolean(run->call_stacks));
+	if (run->is_rank)
+		json_object_set_new(root, "rank", json_integer(run->rank));
+	if (run->scratch)
+		json_object_set_new(root, "scratch", json_string(escape_invalid(run->scratch)));
 	if (run->sample_hz)
+
 		json_object_set_new(root, "samples",
 				    json_pack("{si sI sI sb sb}", "hz", (int)run->sample_hz,
 					      "taken", (json_int_t)run->samples.taken, "lost",
@@ -209,6 +225,9 @@ static const char *from_json(struct description *run, json_t *root)
 	run->call_stacks = json_is_true(json_object_get(root, "call_stacks"));
 	samples_from_json(run, json_object_get(root, "samples"));
 	run->scope = optional_text(root, "scope");
+	run->is_rank = json_is_integer(json_object_get(root, "rank"));
+	run->rank = (uint32_t)json_integer_value(json_object_get(root, "rank"));
+	run->scratch = optional_text(root, "scratch");
 	run->counts_cycles = counts_cycles;
 	return NULL;
 }

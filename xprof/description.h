@@ -21,6 +21,10 @@ struct description {
 	const char *version; /* of the iprof that recorded */
 	const char *hostname;
 	const char *started;
+	bool is_rank;
+	uint32_t rank;
+	const char
+		*scratch; /* where the processes record, or NULL if that is the run's directory */
 	ARRAY(const char *) command;
 	backend_list backends;
 	bool device_timing;
@@ -49,6 +53,8 @@ struct description {
 /* Both return NULL, or what went wrong. A description that cannot be read is left as it was. */
 const char *description_write(const struct description *description, const char *directory);
 const char *description_read(struct description *description, const char *directory);
+
+const char *host_name(void);
 
 /* For a run with a trace. */
 double description_ns_per_tick(const struct description *description);

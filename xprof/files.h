@@ -1,8 +1,10 @@
-/* Whole files. The functions set errno when they return false. */
+/* Whole files, and directories. The functions set errno when they return false. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
 
 struct file_content {
 	char *bytes; /* the caller frees them */
@@ -11,9 +13,18 @@ struct file_content {
 
 /* A copy and not a mapping, since a process may still be writing the file. */
 bool file_read(const char *path, struct file_content *content);
+bool file_read_at(int directory, const char *path, struct file_content *content);
 /* The file must be new, and is private to the user. Nothing is left of it after a failure. */
 bool file_create(const char *path, const void *bytes, size_t size);
 /* Shared and writable. NULL unless it is the user's own, and of that size. */
 void *file_map(const char *path, size_t size);
 /* So that a reader sees the old content or the new, and never a part. */
 bool file_replace(const char *directory, const char *name, const void *bytes, size_t size);
+uint64_t content_hash(const char *bytes, size_t size);
+
+/* Like mkdir -p, but fails with EEXIST if the last component exists. */
+bool directory_make(const char *path, mode_t mode);
+/* Names that start with `ignored` do not count; it may be NULL. */
+bool directory_is_empty(const char *path, const char *ignored);
+/* NULL on failure. */
+const char *path_absolute(const char *path);

@@ -31,6 +31,13 @@ const struct option_entry option_table[] = {
 	{ OPTION_TRACE_OUTPUT, "trace-output", "DIR",
 	  "keep the run in DIR, which must be new or empty", NULL },
 
+	{ OPTION_TRACED_RANKS, "traced-ranks", "LIST",
+	  "trace only these, as in 0,4-7; default -1, for all", "Jobs" },
+	{ OPTION_JOB_WAIT, "job-wait", "TIME",
+	  "how long the report waits for other ranks to end; default 60 s", NULL },
+	{ OPTION_SCRATCH, "scratch", "DIR",
+	  "record in a node-local DIR; automatic on shared file systems", NULL },
+
 	{ OPTION_START_PAUSED, "start-paused", NULL,
 	  "record nothing until the program or --control switches on", "When to record" },
 	{ OPTION_IGNORE_TOGGLE, "ignore-toggle", NULL,
@@ -78,7 +85,7 @@ const struct option_entry option_table[] = {
 	/* THAPI's. They are declared so that none is taken for a prefix of another option. */
 
 	{ 's', "sample", NULL, NULL, NULL },
-	{ OPTION_TRACED_RANKS, "traced-ranks", "LIST", NULL, NULL },
+
 	{ OPTION_ANALYSIS, "analysis", NULL, NULL, NULL },
 
 	{ OPTION_ARCHIVE, "archive", NULL, NULL, NULL },
@@ -90,6 +97,7 @@ const size_t option_count = sizeof(option_table) / sizeof(*option_table);
 void option_table_print_help(void)
 {
 	puts("Usage: iprof [options] [--] command [arguments]\n"
+	     "       mpirun -n N iprof [options] [--] command [arguments]\n"
 	     "       iprof -r [DIR] [options]\n"
 	     "       iprof --control PID start|stop\n\n"
 	     "Runs a GPU program and prints a tally of its API calls, device time and memory traffic.");

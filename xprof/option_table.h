@@ -38,6 +38,8 @@ enum option_key {
 	OPTION_CALL_STACKS,
 	OPTION_SAMPLE_CPU,
 	OPTION_FLAMEGRAPH,
+	OPTION_SCRATCH,
+	OPTION_JOB_WAIT,
 };
 
 struct option_entry {

@@ -8,13 +8,16 @@
 
 #include "config.h"
 #include "xprof/description.h"
+#include "xprof/job/rank_set.h"
 #include "xprof/launch/command.h"
 #include "xprof/option_table.h"
+#include "xprof/quantities.h"
 
 #define DEFAULT_MAX_NAME_SIZE 80
 /* A prime, so that it does not keep step with a program's own timers. */
 #define DEFAULT_SAMPLE_HZ 997
 #define HIGHEST_SAMPLE_HZ 10000
+#define DEFAULT_JOB_WAIT_NS 60000000000
 #define DEFAULT_TIMELINE "out.pftrace"
 
 struct parser {
@@ -124,21 +127,27 @@ static void apply_debug(const struct parser *parser)
 	debug_messages = true;
 }
 
-/* THAPI's options that change nothing in a tally are accepted; the others are refused by name. */
-static void apply_compatible(int key)
+/* False if the option is not about jobs. */
+static bool apply_job(struct parser *parser, int key)
 {
-	switch (key) {
-	case 's':
-		say("--sample is ignored: device counters are not sampled");
-		break;
-	case OPTION_TRACED_RANKS:
-		if (strcmp(optarg, "-1") != 0)
-			fail(EXIT_USAGE,
-			     "--traced-ranks supports only -1: each rank makes a run of its own");
-		break;
-	default:
-		break;
-	}
+	struct options *options = &parser->options;
+
+	if (key == OPTION_SCRATCH)
+		options->scratch = parse_path(key, optarg);
+	else if (key == OPTION_JOB_WAIT)
+		options->job_wait_ns = quantity_ns("job-wait", optarg);
+	else if (key != OPTION_TRACED_RANKS)
+		return false;
+	else if (!strcmp(optarg, "-1"))
+		options->traced_ranks = NULL;
+	else if (rank_set_parse(&(struct rank_set){ 0 }, optarg, 0))
+		options->traced_ranks = optarg;
+	else
+		fail(EXIT_USAGE,
+		     "--traced-ranks needs a list such as 0,4-7, or -1 for all, not '%s'", optarg);
+	if (key != OPTION_TRACED_RANKS || options->traced_ranks)
+		parser->recording_option = entry_for(key)->name;
+	return true;
 }
 
 static const char *parse_timeline(const struct parser *parser)
@@ -302,6 +311,9 @@ static void apply(struct parser *parser, int key)
 		else if (optind < parser->argc && next_word(parser)[0] != '-')
 			options->replay_directory = parse_path(key, parser->argv[optind++]);
 		break;
+	case 's':
+		say("--sample is ignored: device counters are not sampled");
+		break;
 	case 'j':
 		set_format(options, FORMAT_JSON);
 		break;
@@ -337,8 +349,8 @@ static void apply(struct parser *parser, int key)
 		reject(parser, key);
 	default:
 		if (!apply_tracing(parser, key) && !apply_stacks(parser, key) &&
-		    !scoping_apply(&options->scoping, entry_for(key), optarg))
-			apply_compatible(key);
+		    !apply_job(parser, key))
+			scoping_apply(&options->scoping, entry_for(key), optarg);
 	}
 }
 
@@ -420,6 +432,7 @@ struct options options_parse(int argc, char **argv)
 		.argv = argv,
 		.options = { .device_timing = true,
 			     .analysis = true,
+			     .job_wait_ns = DEFAULT_JOB_WAIT_NS,
 			     .max_name_size = DEFAULT_MAX_NAME_SIZE },
 	};
 	struct option *longs;

@@ -24,6 +24,9 @@ struct options {
 	bool call_stacks;
 	unsigned sample_hz; /* 0 for no sampling */
 	const char *trace_output;
+	const char *scratch;
+	const char *traced_ranks; /* a checked list, or NULL for all */
+	uint64_t job_wait_ns;
 	enum tracing_mode mode;
 	enum transport transport;
 	const char *lttng_url;

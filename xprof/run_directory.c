@@ -11,6 +11,7 @@
 
 #include "utils/format/control.h"
 #include "utils/format/packets.h"
+#include "xprof/files.h"
 #include "xprof/memory.h"
 
 #define NAME_PREFIX "thapi--"
@@ -18,16 +19,28 @@
 
 static bool made_by_us;
 
-const char *run_timestamp(void)
+static const char *timestamp_of(time_t time)
 {
-	time_t now = time(NULL);
 	char text[40];
-	int length = (int)strftime(text, sizeof(text), TIME_FORMAT, localtime(&now));
+	int length = (int)strftime(text, sizeof(text), TIME_FORMAT, localtime(&time));
 
 	return format_text("%.*s:%s", length - 2, text, text + length - 2);
 }
 
-static const char *default_place(const char *alternative)
+const char *run_timestamp(void)
+{
+	return timestamp_of(time(NULL));
+}
+
+const char *run_name_for_job(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_REALTIME, &now);
+	return format_text(NAME_PREFIX "%s_%06ld", timestamp_of(now.tv_sec), now.tv_nsec / 1000);
+}
+
+const char *run_default_place(const char *alternative)
 {
 	const char *home = getenv("THAPI_HOME");
 
@@ -39,50 +52,12 @@ static const char *default_place(const char *alternative)
 	return format_text("%s/thapi-traces", home);
 }
 
-/* Like mkdir -p, but fails with EEXIST if the last component exists. */
-static bool make_directory(const char *path, mode_t mode)
-{
-	char *partial = copy_text(path, strlen(path));
-
-	if (!mkdir(path, mode))
-		return true;
-	if (errno != ENOENT)
-		return false;
-	for (char *slash = partial + 1; (slash = strchr(slash, '/')); slash++) {
-		if (!slash[strspn(slash, "/")])
-			break;
-		*slash = '\0';
-		if (mkdir(partial, 0777) && errno != EEXIST)
-			return false;
-		*slash = '/';
-	}
-	return !mkdir(path, mode);
-}
-
-static int is_not_dots(const struct dirent *entry)
-{
-	return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
-}
-
-static bool is_empty_directory(const char *path)
-{
-	DIR *directory = opendir(path);
-	const struct dirent *entry;
-
-	if (!directory)
-		return false;
-	while ((entry = readdir(directory)) && !is_not_dots(entry))
-		;
-	closedir(directory);
-	return !entry;
-}
-
 static const char *make_wanted(const char *path)
 {
-	made_by_us = make_directory(path, 0700);
+	made_by_us = directory_make(path, 0700);
 	if (!made_by_us && errno != EEXIST)
 		fail(EXIT_USAGE, "--trace-output: cannot create '%s': %s", path, strerror(errno));
-	if (!made_by_us && !is_empty_directory(path))
+	if (!made_by_us && !directory_is_empty(path, NULL))
 		fail(EXIT_USAGE, "--trace-output: '%s' already exists, and iprof never overwrites",
 		     path);
 	return path;
@@ -90,11 +65,11 @@ static const char *make_wanted(const char *path)
 
 static const char *make_default(void)
 {
-	const char *place = default_place("--trace-output");
+	const char *place = run_default_place("--trace-output");
 	const char *first = format_text("%s/" NAME_PREFIX "%s", place, run_timestamp());
 	const char *path = first;
 
-	for (unsigned suffix = 1; !make_directory(path, 0700); suffix++) {
+	for (unsigned suffix = 1; !directory_make(path, 0700); suffix++) {
 		if (errno != EEXIST)
 			fail(EXIT_USAGE,
 			     "cannot create a run in '%s': %s; set THAPI_HOME, or use --trace-output",
@@ -108,17 +83,15 @@ static const char *make_default(void)
 const char *run_directory_create(const char *wanted)
 {
 	const char *path = wanted ? make_wanted(wanted) : make_default();
-	char *absolute = realpath(path, NULL);
+	const char *absolute = path_absolute(path);
 
 	/* Of two runs that were given the same empty directory, only one gets past this. */
 	if (!absolute || mkdir(format_text("%s/" RUN_COUNTERS_DIRECTORY, absolute), 0700))
 		fail(EXIT_USAGE, "cannot create a run in '%s': %s", path, strerror(errno));
-	path = copy_text(absolute, strlen(absolute));
-	free(absolute);
-	return path;
+	return absolute;
 }
 
-void run_directory_remove(const char *directory)
+void run_directory_remove(const char *directory, bool is_scratch)
 {
 	unlink(format_text("%s/" RUN_CONTROL_FILE, directory));
 	unlink(format_text("%s/" RUN_DESCRIPTION_FILE, directory));
@@ -126,7 +99,7 @@ void run_directory_remove(const char *directory)
 	unlink(format_text("%s/" RUN_TRACE_DIRECTORY "/metadata", directory));
 	rmdir(format_text("%s/" RUN_TRACE_DIRECTORY, directory));
 	rmdir(format_text("%s/" RUN_COUNTERS_DIRECTORY, directory));
-	if (made_by_us)
+	if (made_by_us || is_scratch)
 		rmdir(directory);
 }
 
@@ -146,7 +119,7 @@ static bool parse_name(const char *name, time_t *started, long *suffix)
 
 const char *run_directory_newest(void)
 {
-	const char *place = default_place("-r DIR");
+	const char *place = run_default_place("-r DIR");
 	DIR *directory = opendir(place);
 	const char *newest = NULL;
 	time_t newest_started = 0;

@@ -58,7 +58,8 @@ struct control {
 	uint32_t orders;	/* changed atomically while the application runs */
 	uint32_t logs_switches; /* set before the application starts, if it is sampled */
 	uint64_t stray_range_ends;
-	uint64_t spare[2];
+	uint64_t boot; /* of the node that iprof runs on, or 0 */
+	uint64_t spare;
 	struct scope scope;
 };
 

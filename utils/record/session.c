@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "utils/base/lock.h"
+#include "utils/format/boot.h"
 #include "utils/format/switch_log.h"
 
 struct control *session;
@@ -54,6 +55,14 @@ static struct control *map_control(int file)
 
 	if (read(file, &copy, sizeof(copy)) != sizeof(copy) || !is_ours(&copy)) {
 		errno = EPROTO;
+		return NULL;
+	}
+
+	uint64_t boot = boot_identity();
+
+	/* Neither the clock nor a mapping is shared with another node. */
+	if (boot && copy.boot && boot != copy.boot) {
+		errno = EREMOTE;
 		return NULL;
 	}
 
@@ -101,10 +110,12 @@ static void open_control(void)
 		session_switch_log = control->logs_switches ? map_switch_log() : NULL;
 		session = control;
 	} else {
-		snprintf(text, sizeof(text),
-			 "THAPI: process %d is not traced: cannot use %s/" RUN_CONTROL_FILE
-			 ": %s\n",
-			 getpid(), directory, strerror(errno));
+		snprintf(
+			text, sizeof(text),
+			"THAPI: process %d is not traced: cannot use %s/" RUN_CONTROL_FILE ": %s\n",
+			getpid(), directory,
+			errno == EREMOTE ? "iprof runs on another node; start it under the launcher"
+					 : strerror(errno));
 		(void)!write(STDERR_FILENO, text, strlen(text));
 	}
 	if (file >= 0)

@@ -1,20 +1,22 @@
 #include "xprof/launch/record.h"
 
 #include <errno.h>
-#include <limits.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "config.h"
+#include "utils/format/boot.h"
 #include "utils/format/control.h"
 #include "xprof/files.h"
 #include "xprof/launch/command.h"
 #include "xprof/launch/environment.h"
+#include "xprof/launch/scratch.h"
 #include "xprof/launch/subscribers.h"
-#include "xprof/launch/supervise.h"
 #include "xprof/launch/tracing.h"
 #include "xprof/run_directory.h"
 #include "xprof/stacks/module.h"
@@ -37,15 +39,27 @@ static bool kernel_counts_cycles(void)
 	return matches;
 }
 
-static struct description describe(const struct options *options)
+static backend_list backends_of(const struct options *options)
 {
-	char *hostname = allocate(HOST_NAME_MAX + 1);
+	/* Once, since it warns. */
+	static backend_list chosen;
+
+	if (!chosen.items)
+		chosen = options->backends ? backends_parse(options->backends, backends_built())
+					   : backends_default();
+	return chosen;
+}
+
+static struct description describe(const struct options *options,
+				   const struct record_request *request)
+{
 	struct description description = {
 		.version = PACKAGE_VERSION,
-		.hostname = hostname,
+		.hostname = host_name(),
+		.is_rank = request->is_rank,
+		.rank = request->rank,
 		.started = run_timestamp(),
-		.backends = options->backends ? backends_parse(options->backends, backends_built())
-					      : backends_default(),
+		.backends = backends_of(options),
 		.device_timing = options->device_timing,
 		.start_paused = options->scoping.start_paused,
 		.has_delay = options->scoping.delay_ns,
@@ -58,7 +72,6 @@ static struct description describe(const struct options *options)
 		.transport = options->transport,
 	};
 
-	gethostname(hostname, HOST_NAME_MAX);
 	for (char **word = options->command; *word; word++)
 		ARRAY_APPEND(description.command, *word);
 	return description;
@@ -78,6 +91,7 @@ static struct control control_for(const struct description *description,
 		.ignores_toggle = options->scoping.ignore_toggle,
 		.has_subscribers = has_subscribers,
 		.call_stacks = description->call_stacks,
+		.boot = boot_identity(),
 		.logs_switches = description->sample_hz > 0,
 		.orders = options->scoping.delay_ns ? ORDER_WINDOW_CLOSED : 0,
 		.scope = options->scoping.scope,
@@ -94,21 +108,28 @@ static struct control control_for(const struct description *description,
 	return control;
 }
 
+/* Where the processes write. */
+static const char *place_of(const struct recording *run)
+{
+	return run->description.scratch ? run->description.scratch : run->directory;
+}
+
 static void save_start(struct recording *run, struct control *control,
 		       const struct options *options)
 {
 	const char *problem = NULL;
 
+	mkdir(format_text("%s/" RUN_COUNTERS_DIRECTORY, place_of(run)), 0700);
 	if (run->description.transport != TRANSPORT_NONE)
-		problem = tracing_prepare(&run->description, control, options, run->directory);
+		problem = tracing_prepare(&run->description, control, options, place_of(run));
 	if (!problem)
-		problem = description_write(&run->description, run->directory);
+		problem = description_write(&run->description, place_of(run));
 
-	if (!problem && !file_create(format_text("%s/" RUN_CONTROL_FILE, run->directory), control,
+	if (!problem && !file_create(format_text("%s/" RUN_CONTROL_FILE, place_of(run)), control,
 				     sizeof(*control)))
 		problem = strerror(errno);
 	if (problem)
-		fail(EXIT_USAGE, "cannot prepare the run in '%s': %s", run->directory, problem);
+		fail(EXIT_USAGE, "cannot prepare the run in '%s': %s", place_of(run), problem);
 }
 
 static void save_end(struct recording *run, const struct outcome *outcome)
@@ -120,16 +141,16 @@ static void save_end(struct recording *run, const struct outcome *outcome)
 	description->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 	description->exit_status =
 		description->signal ? EXIT_SIGNAL_BASE + description->signal : WEXITSTATUS(status);
-	description->left_running = survivors_count(outcome->pid, run->directory);
+	description->left_running = survivors_count(outcome->pid, place_of(run));
 
 	const char *problems[] = { NULL, NULL };
 
 	if (description->transport != TRANSPORT_NONE)
-		problems[0] = tracing_finish(description, run->directory);
-	problems[1] = description_write(description, run->directory);
+		problems[0] = tracing_finish(description, place_of(run));
+	problems[1] = description_write(description, place_of(run));
 	run->saved = !problems[0] && !problems[1];
 	if (!run->saved)
-		say("cannot finish the run in '%s': %s", run->directory, problems[!problems[0]]);
+		say("cannot finish the run in '%s': %s", place_of(run), problems[!problems[0]]);
 }
 
 static void start_sampling(struct recording *run, struct launch *launch,
@@ -137,7 +158,7 @@ static void start_sampling(struct recording *run, struct launch *launch,
 {
 	const struct scoping *scoping = &options->scoping;
 	const char *problem = stacks_module()->start_sampling(&(struct sampling_request){
-		.run_directory = run->directory,
+		.run_directory = place_of(run),
 		.hz = options->sample_hz,
 		.keeps_each = options->transport != TRANSPORT_NONE,
 		.starts_paused =
@@ -162,55 +183,92 @@ static _Noreturn void fail_to_start(const char *path, int error)
 }
 
 static const char *unstarted_run;
+static const char *unstarted_scratch;
 
 static void remove_unstarted_run(void)
 {
 	if (!unstarted_run)
 		return;
 	tracing_abandon();
-	run_directory_remove(unstarted_run);
+	if (unstarted_scratch)
+		run_directory_remove(unstarted_scratch, true);
+	run_directory_remove(unstarted_run, false);
 }
 
-struct recording record(const struct options *options, struct outputs *outputs)
+struct launch record_prepare(const struct options *options)
 {
-	struct recording run = { .description = describe(options) };
+	backend_list backends = backends_of(options);
 	struct launch launch = { .path = command_find(options->command[0]),
-				 .arguments = options->command };
+				 .arguments = options->command,
+				 .uses_lttng = options->transport == TRANSPORT_LTTNG };
 
-	launch.libraries = environment_find_libraries(run.description.backends);
+	launch.libraries = environment_find_libraries(backends);
 	if (options->call_stacks || options->sample_hz)
 		stacks_module();
-	launch.uses_lttng = options->transport == TRANSPORT_LTTNG;
 	supervise_prepare_signals();
-
-	bool has_subscribers = subscribers_prepare(options);
-
-	environment_inject(launch.libraries.items[0], run.description.backends);
+	launch.has_subscribers = subscribers_prepare(options);
+	environment_inject(launch.libraries.items[0], backends);
 	if (options->lttng_events)
 		setenv(ANNOUNCE_VARIABLE, "1", 1);
-	launch.run_directory = unstarted_run = run.directory =
-		run_directory_create(options->trace_output);
-	atexit(remove_unstarted_run);
+	if (launch.uses_lttng && !options->lttng_session)
+		scratch_keep_lttng_local();
+	return launch;
+}
 
-	struct control control = control_for(&run.description, options, has_subscribers);
+static void empty_scratch(struct recording *run, const struct mover *mover)
+{
+	const char *problem = mover_finish(mover);
+
+	if (problem)
+		say("cannot move the run to '%s': %s", run->directory, problem);
+	run->saved &= !problem;
+}
+
+struct recording record(struct launch *launch, const struct options *options,
+			const struct record_request *request)
+{
+	struct recording run = { .directory = request->directory,
+				 .description = describe(options, request) };
+
+	unstarted_run = run.directory;
+	atexit(remove_unstarted_run);
+	unstarted_scratch = run.description.scratch =
+		scratch_create(run.directory, options->scratch);
+	launch->run_directory = place_of(&run);
+	launch->mover = (struct mover){ .scratch = run.description.scratch,
+					.run_directory = run.directory,
+					.job_size = request->job_size };
+
+	struct control control = control_for(&run.description, options, launch->has_subscribers);
 
 	save_start(&run, &control, options);
-	*outputs = outputs_open(options);
-	launch.window =
-		window_make(run.directory, options->scoping.delay_ns, options->scoping.duration_ns);
+	if (request->outputs)
+		*request->outputs = outputs_open(options);
+	launch->window = window_make(place_of(&run), options->scoping.delay_ns,
+				     options->scoping.duration_ns);
 	if (options->sample_hz)
-		start_sampling(&run, &launch, options);
+		start_sampling(&run, launch, options);
 
 	uint64_t start_ns = clock_monotonic_ns();
-	struct outcome outcome = supervise(&launch);
+	struct outcome outcome = supervise(launch);
 
 	if (outcome.start_error)
-		fail_to_start(launch.path, outcome.start_error);
+		fail_to_start(launch->path, outcome.start_error);
 	unstarted_run = NULL;
 	run.description.end = clock_pair_now(control.clock_kind);
 	run.description.wall_ns = run.description.end.ns - start_ns;
-	if (launch.take_samples)
+	if (launch->take_samples)
 		stacks_module()->stop_sampling(&run.description, &run.sampled_stacks);
 	save_end(&run, &outcome);
+	empty_scratch(&run, &launch->mover);
 	return run;
+}
+
+struct run recording_run(const struct recording *recording)
+{
+	return (struct run){ .directory = recording->directory,
+			     .description = recording->description,
+			     .described = true,
+			     .is_fresh = true,
+			     .raw_stacks = recording->sampled_stacks };
 }

@@ -1,14 +1,26 @@
-/* Makes a run: its directory, then the application under the tracer. */
+/* Makes a run: the application under the tracer. */
 #pragma once
 
 #include "xprof/analysis.h"
+#include "xprof/launch/supervise.h"
+
+struct record_request {
+	const char *directory;	 /* a new one; it is removed if nothing can be run */
+	struct outputs *outputs; /* to open last of all that can fail before the start; or NULL */
+	bool is_rank;
+	uint32_t rank, job_size;
+};
 
 struct recording {
 	const char *directory;
 	struct description description;
 	raw_stack_list sampled_stacks;
-	bool saved; /* the description of the end reached the disk */
+	bool saved; /* the description of the end reached the run's directory */
 };
 
-/* Opens `outputs` last of all that can fail before the start. Ends iprof if nothing can be run. */
-struct recording record(const struct options *options, struct outputs *outputs);
+/* Both end iprof if nothing can be run. The first does what needs no directory. */
+struct launch record_prepare(const struct options *options);
+struct recording record(struct launch *launch, const struct options *options,
+			const struct record_request *request);
+
+struct run recording_run(const struct recording *recording);

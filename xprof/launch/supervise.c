@@ -66,6 +66,7 @@ static int wait_and_pass_signals(pid_t application, const sigset_t *signals,
 
 		if (signal < 0 || signal == SIGCHLD)
 			continue;
+		mover_hurry(&launch.mover);
 		if (witness_also_received(witness, signal) && getpgid(application) == getpgrp())
 			continue;
 		debug("passing on signal %d", signal);
@@ -74,7 +75,7 @@ static int wait_and_pass_signals(pid_t application, const sigset_t *signals,
 	return status;
 }
 
-struct outcome supervise(const struct launch *launch)
+struct outcome supervise(struct launch *launch)
 {
 	struct outcome outcome = { 0 };
 	sigset_t signals;
@@ -97,6 +98,8 @@ struct outcome supervise(const struct launch *launch)
 
 	(void)!read(error_pipe[0], &outcome.start_error, sizeof(outcome.start_error));
 	close(error_pipe[0]);
+	if (!outcome.start_error)
+		mover_start(&launch->mover, outcome.pid);
 	outcome.wait_status = wait_and_pass_signals(outcome.pid, &signals, &witness, *launch);
 	witness_stop(&witness);
 	return outcome;

@@ -5,6 +5,7 @@
 #include <sys/types.h>
 
 #include "xprof/launch/environment.h"
+#include "xprof/launch/mover.h"
 #include "xprof/launch/orders.h"
 
 struct launch {
@@ -13,6 +14,8 @@ struct launch {
 	library_list libraries;
 	const char *run_directory;
 	bool uses_lttng;
+	bool has_subscribers;
+	struct mover mover;
 	struct window window;
 	uint64_t (*take_samples)(
 		void); /* or NULL; it returns the nanoseconds until its next turn */
@@ -27,4 +30,4 @@ struct outcome {
 /* Call before anything is written. The application gets the signal state that iprof was given. */
 void supervise_prepare_signals(void);
 /* The passed signals stay blocked afterwards, so that they cannot cut the report short. */
-struct outcome supervise(const struct launch *launch);
+struct outcome supervise(struct launch *launch);

@@ -273,8 +273,12 @@ static const struct process *read_process(struct run *run, const struct counters
 	*process = (struct process){
 		.hostname = escape_invalid(copy_text(header->hostname, length)),
 		.pid = header->pid,
+		.rank = run->description.rank,
 		.exited = header->exited,
-		.running = !header->exited && process_is_in_run((pid_t)header->pid, run->directory),
+		.running = !header->exited &&
+			   process_is_in_run((pid_t)header->pid, run->description.scratch
+									 ? run->description.scratch
+									 : run->directory),
 	};
 	ARRAY_APPEND(run->processes, process);
 	return process;

@@ -2,7 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <limits.h>
+
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -29,6 +29,19 @@ uint64_t ticks_to_ns(uint64_t ticks, double ns_per_tick)
 	return ns < (double)INT64_MAX ? (uint64_t)ns : INT64_MAX;
 }
 
+void statistics_merge(struct statistics *sum, const struct statistics *added)
+{
+	if (added->calls > added->errors) {
+		if (sum->calls == sum->errors || added->min < sum->min)
+			sum->min = added->min;
+		if (added->max > sum->max)
+			sum->max = added->max;
+	}
+	sum->calls += added->calls;
+	sum->errors += added->errors;
+	sum->total += added->total;
+}
+
 void statistics_from_ticks(struct statistics *statistics, double ns_per_tick)
 {
 	statistics->total = ticks_to_ns(statistics->total, ns_per_tick);
@@ -36,29 +49,34 @@ void statistics_from_ticks(struct statistics *statistics, double ns_per_tick)
 	statistics->max = ticks_to_ns(statistics->max, ns_per_tick);
 }
 
-static bool has_file(const char *directory, const char *name)
+bool run_is_in(const char *directory)
 {
-	if (!access(format_text("%s/%s", directory, name), F_OK))
-		return true;
-	if (errno != ENOENT && errno != ENOTDIR)
+	return !access(format_text("%s/" RUN_DESCRIPTION_FILE, directory), F_OK) ||
+	       !access(format_text("%s/" RUN_CONTROL_FILE, directory), F_OK);
+}
+
+struct run run_stand_in(const char *directory)
+{
+	const char *absolute = path_absolute(directory);
+
+	if (!absolute)
 		fail(EXIT_USAGE, "--replay: cannot read '%s': %s", directory, strerror(errno));
-	return false;
+	return (struct run){ .directory = absolute,
+			     .description = { .hostname = "", .backends = backends_built() } };
 }
 
 struct run run_open(const char *directory)
 {
-	char absolute[PATH_MAX];
+	struct run run = run_stand_in(directory);
 
-	if (!realpath(directory, absolute))
-		fail(EXIT_USAGE, "--replay: cannot read '%s': %s", directory, strerror(errno));
-	if (!has_file(directory, RUN_DESCRIPTION_FILE) && !has_file(directory, RUN_CONTROL_FILE))
+	if (!run_is_in(directory)) {
+		if (errno != ENOENT && errno != ENOTDIR)
+			fail(EXIT_USAGE, "--replay: cannot read '%s': %s", directory,
+			     strerror(errno));
 		fail(EXIT_USAGE, "--replay: '%s' is not a run: it has no " RUN_DESCRIPTION_FILE,
 		     directory);
+	}
 
-	struct run run = {
-		.directory = copy_text(absolute, strlen(absolute)),
-		.description = { .hostname = "", .backends = backends_built() },
-	};
 	const char *problem = description_read(&run.description, directory);
 
 	if (problem)

@@ -18,6 +18,7 @@ enum section {
 struct process {
 	const char *hostname;
 	uint32_t pid;
+	uint32_t rank; /* in a job */
 	bool exited;
 	bool running;
 };
@@ -108,6 +109,9 @@ struct run {
 	ARRAY(const char *) damage; /* what could not be read */
 };
 
+bool run_is_in(const char *directory);
+/* With nothing read. Ends iprof if there is no such directory. */
+struct run run_stand_in(const char *directory);
 /* Reads the description. Ends iprof if the directory is not a run. */
 struct run run_open(const char *directory);
 /* The control file comes first, so that a file that is made meanwhile is not taken for a lost one.
@@ -117,4 +121,5 @@ void run_read_counters(struct run *run);
 void run_note_damage(struct run *run, const char *file, const char *problem);
 
 uint64_t ticks_to_ns(uint64_t ticks, double ns_per_tick);
+void statistics_merge(struct statistics *sum, const struct statistics *added);
 void statistics_from_ticks(struct statistics *statistics, double ns_per_tick);

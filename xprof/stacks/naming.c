@@ -173,7 +173,9 @@ static const struct site *site_at(struct stacks *stacks, struct raw_frame raw)
 	const struct code_file *file =
 		raw.file ? elf_file_named(raw.file->path, raw.file->changed_ns) : NULL;
 	struct site *site = index_get(
-		&sites, &(struct index_key){ { (uintptr_t)file, file ? raw.address : 0 }, NULL });
+		&sites,
+		&(struct index_key){ { (uintptr_t)file, file ? raw.address : 0, (uintptr_t)stacks },
+				     NULL });
 
 	if (site->is_known)
 		return site;

@@ -41,9 +41,17 @@ static void print_line(const char *section, const struct table *table, const str
 			fputs(",,", stream);
 	}
 	print_text(row->name, stream);
-	fprintf(stream, "%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%s\n",
+	fprintf(stream, "%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%s",
 		numbers->calls, numbers->errors, numbers->total, numbers->min, numbers->max,
 		table->section == SECTION_TRAFFIC ? "bytes" : "ns");
+	if (table->ranks && table->thread)
+		fprintf(stream, ",%u", table->thread->process->rank);
+	else if (table_has_spread(table) && row->spread.ranks)
+		fprintf(stream, ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64, row->spread.min,
+			numbers->total / table->ranks, row->spread.max, row->spread.max_rank);
+	else if (table->ranks)
+		fputs(",,,,", stream);
+	fputc('\n', stream);
 }
 
 /* A range's device time is a line of its own, so that the columns are the same in every run. */
@@ -64,7 +72,10 @@ static void print_plain(const struct report *report, const char *section, const 
 {
 	fprintf(stream, "%s,,%s", section, report->options->extended ? ",,,,," : "");
 	print_text(name, stream);
-	fprintf(stream, "%" PRIu64 ",0,%" PRIu64 ",0,0,ns\n", count, ns);
+	fprintf(stream, "%" PRIu64 ",0,%" PRIu64 ",0,0,ns%s\n", count, ns,
+		!report->job		    ? ""
+		: report->options->extended ? ","
+					    : ",,,,");
 }
 
 static void print_stacks(const struct report *report, FILE *stream)
@@ -89,8 +100,11 @@ static void print_stacks(const struct report *report, FILE *stream)
 
 void report_csv(const struct report *report, FILE *stream)
 {
-	fprintf(stream, "section,level,%sname,calls,errors,total,min,max,unit\n",
-		report->options->extended ? "hostname,process,thread,device,subdevice," : "");
+	fprintf(stream, "section,level,%sname,calls,errors,total,min,max,unit%s\n",
+		report->options->extended ? "hostname,process,thread,device,subdevice," : "",
+		!report->job		    ? ""
+		: report->options->extended ? ",rank"
+					    : ",rank_min,rank_mean,rank_max,max_rank");
 	FOR_EACH (table, report->tally.tables) {
 		FOR_EACH (row, table->rows)
 			print_row(table, row, stream);

@@ -17,6 +17,7 @@ struct stream *stream_with(struct counter *counter, uint64_t id, uint32_t vpid, 
 	if (!process->hostname) {
 		*process = (struct process){ .hostname = run->description.hostname,
 					     .pid = vpid,
+					     .rank = run->description.rank,
 					     .exited = true };
 		ARRAY_APPEND(run->processes, process);
 	}
@@ -265,7 +266,7 @@ static bool count_event(const struct event *event, void *context)
 
 void measure_from_events(const struct trace *trace)
 {
-	static struct counter counter = {
+	struct counter counter = {
 		.streams = { .value_size = sizeof(struct stream) },
 		.processes = { .value_size = sizeof(struct process) },
 		.devices = { .value_size = sizeof(struct device) },

@@ -39,14 +39,24 @@ static void add_row(json_t *data, const struct table *table, const struct row *r
 	set_number(object, "max", row->statistics.max);
 	if (table->has_device_time)
 		set_number(object, "device_time", row->device_ns);
+	if (table_has_spread(table)) {
+		json_t *ranks = member(object, "ranks", json_object);
+
+		set_number(ranks, "min", row->spread.min);
+		set_number(ranks, "mean", row->statistics.total / table->ranks);
+		set_number(ranks, "max", row->spread.max);
+		set_number(ranks, "max_rank", row->spread.max_rank);
+	}
 	for (int i = 0; table->section == SECTION_TRAFFIC && i < DIRECTION_COUNT; i++)
 		if (row->by_direction[i])
 			set_number(member(object, "directions", json_object), direction_names[i],
 				   row->by_direction[i]);
 }
 
-static void set_process(json_t *object, const struct process *process)
+static void set_process(json_t *object, const struct process *process, bool in_job)
 {
+	if (in_job)
+		set_number(object, "Rank", process->rank);
 	set_text(object, "Hostname", process->hostname);
 	set_number(object, "Process", process->pid);
 }
@@ -69,7 +79,7 @@ static void add_table(json_t *root, const struct table *table)
 	}
 	if (table->thread) {
 		json_array_append_new(member(parent, key, json_array), entry);
-		set_process(entry, table->thread->process);
+		set_process(entry, table->thread->process, table->ranks);
 		set_number(entry, "Thread", table->thread->tid);
 	} else {
 		json_object_set_new(parent, key, entry);
@@ -146,18 +156,44 @@ static void add_samples(json_t *object, const struct report *report)
 	}
 }
 
-static void add_devices(json_t *list, const struct run *run)
+static void add_devices(json_t *list, const struct run *run, bool in_job)
 {
 	FOR_EACH (each, run->devices) {
 		json_t *object = json_object();
 
 		set_text(object, "name", (*each)->name);
-		set_process(object, (*each)->process);
+		set_process(object, (*each)->process, in_job);
 		set_device(object, *each);
 		set_number(object, "busy_time", (*each)->busy_ns);
 		if ((*each)->busy_is_upper_bound)
 			json_object_set_new(object, "busy_time_is_upper_bound", json_true());
 		json_array_append_new(list, object);
+	}
+}
+
+static void add_job(json_t *run, const struct job_facts *job)
+{
+	json_t *object = member(run, "job", json_object);
+	json_t *models = member(object, "device_models", json_array);
+
+	FOR_EACH_RANK (rank, &job->missing)
+		json_array_append_new(member(run, "missing_ranks", json_array), json_integer(rank));
+	set_text(object, "launcher", job->launcher);
+	if (job->size)
+		set_number(object, "size", job->size);
+	set_number(object, "ranks", job->ranks);
+	set_number(object, "hosts", job->hosts);
+	FOR_EACH (model, job->device_models) {
+		json_t *entry = json_object();
+
+		set_text(entry, "name", model->name);
+		set_number(entry, "count", model->busy.calls);
+		set_number(entry, "busy_time", model->busy.total);
+		set_number(entry, "min", model->busy.min);
+		set_number(entry, "max", model->busy.max);
+		if (model->busy_is_upper_bound)
+			json_object_set_new(entry, "busy_time_is_upper_bound", json_true());
+		json_array_append_new(models, entry);
 	}
 }
 
@@ -172,7 +208,9 @@ static void add_run(json_t *object, const struct report *report)
 	set_number(object, "lost_records", run->lost_records + run->description.discarded_events);
 	set_number(object, "untimed_commands", report->tally.untimed_commands);
 	member(object, "missing_ranks", json_array);
-	add_devices(member(object, "devices", json_array), run);
+	add_devices(member(object, "devices", json_array), run, report->job);
+	if (report->job)
+		add_job(object, report->job);
 	if (run->toggle_stops || run->toggle_starts) {
 		set_number(member(object, "toggle", json_object), "start", run->toggle_starts);
 		set_number(member(object, "toggle", json_object), "stop", run->toggle_stops);

@@ -17,7 +17,7 @@ void note(struct notes *notes, const char *text)
 	ARRAY_APPEND(notes->lines, format_text("Note: %s.", text));
 }
 
-static void incomplete(struct notes *notes, const char *reason)
+void incomplete(struct notes *notes, const char *reason)
 {
 	notes->complete = false;
 	ARRAY_APPEND(notes->lines, format_text("Incomplete: %s.", reason));
@@ -77,6 +77,14 @@ static void note_ending(struct notes *notes, const struct run *run)
 				     "processes were")));
 }
 
+static const char *fate_of(const struct run *run, const struct process *process)
+{
+	if (process->exited)
+		return "exited";
+	return run->description.ended || !strcmp(process->hostname, host_name()) ? "died"
+										 : "was last seen";
+}
+
 static void note_unfinished_calls(struct notes *notes, const struct run *run)
 {
 	size_t first = notes->lines.count;
@@ -87,10 +95,9 @@ static void note_unfinished_calls(struct notes *notes, const struct run *run)
 		if (!thread->unfinished_call || thread->process->running)
 			continue;
 		(thread->process->exited ? note : incomplete)(
-			notes,
-			format_text("process %u %s while thread %u was in %s", thread->process->pid,
-				    thread->process->exited ? "exited" : "died", thread->tid,
-				    thread->unfinished_call));
+			notes, format_text("process %u %s while thread %u was in %s",
+					   thread->process->pid, fate_of(run, thread->process),
+					   thread->tid, thread->unfinished_call));
 	}
 	shorten_since(notes, first);
 }

@@ -10,7 +10,8 @@ struct notes {
 
 struct notes notes_gather(const struct run *run, const struct tally *tally);
 
-/* For scope_notes.c, which says what the toggle, the filters and the ranges left out. */
 void note(struct notes *notes, const char *text);
+void incomplete(struct notes *notes, const char *reason);
 const char *counted(uint64_t count, const char *one, const char *several);
+/* What the toggle, the filters and the ranges left out. */
 void notes_on_scope(struct notes *notes, const struct run *run, const struct tally *tally);

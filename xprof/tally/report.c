@@ -10,20 +10,25 @@ void report_tally(const struct run *run, backend_list shown, const struct option
 				 .hottest = hottest_gather(run) };
 
 	report.notes = notes_gather(run, &report.tally);
+	report_print(&report, output);
+}
 
+void report_print(const struct report *report, const struct output *output)
+{
+	const struct options *options = report->options;
 	bool has_text = options->format == FORMAT_TEXT && options->analysis && !options->listing &&
 			!options->timeline &&
-			(report.tally.tables.count || report.hottest.samples || options->metadata ||
-			 options->analysis_output);
+			(report->tally.tables.count || report->hottest.samples ||
+			 options->metadata || options->analysis_output);
 
 	/* The text has the notes too, and a terminal should show them once. */
 	if (!has_text || !output_is_stderr_too(output))
-		FOR_EACH (line, report.notes.lines)
+		FOR_EACH (line, report->notes.lines)
 			say("%s", *line);
 	if (has_text)
-		report_text(&report, output->stream);
+		report_text(report, output->stream);
 	else if (options->format == FORMAT_JSON)
-		report_json(&report, output->stream);
+		report_json(report, output->stream);
 	else if (options->format == FORMAT_CSV)
-		report_csv(&report, output->stream);
+		report_csv(report, output->stream);
 }

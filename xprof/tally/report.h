@@ -1,13 +1,32 @@
 /* The tally, in each of its forms. */
 #pragma once
 
+#include "xprof/job/rank_set.h"
 #include "xprof/output.h"
 #include "xprof/tally/callers.h"
 #include "xprof/tally/hottest.h"
 #include "xprof/tally/notes.h"
 
+/* A job's devices of one name. Each process counts its own, as one call. */
+struct device_model {
+	const char *name;
+	struct statistics busy;
+	bool busy_is_upper_bound;
+};
+
+typedef ARRAY(struct device_model) device_model_list;
+
+struct job_facts {
+	const char *launcher;
+	uint64_t size;	       /* 0 if it is not known */
+	uint64_t ranks, hosts; /* that the report has */
+	struct rank_set missing;
+	device_model_list device_models;
+};
+
 struct report {
 	const struct run *run;
+	const struct job_facts *job; /* NULL for a run that is none */
 	const struct options *options;
 	struct tally tally;
 	callers_list callers;
@@ -18,6 +37,8 @@ struct report {
 /* The notes are given also when no tally is asked for. */
 void report_tally(const struct run *run, backend_list shown, const struct options *options,
 		  const struct output *output);
+
+void report_print(const struct report *report, const struct output *output);
 
 void report_text(const struct report *report, FILE *stream);
 void report_json(const struct report *report, FILE *stream);

@@ -104,6 +104,13 @@ static int by_falling_total(const void *left, const void *right)
 	return order ? order : strcmp(a->name, b->name);
 }
 
+void table_sort_rows(struct table *table)
+{
+	if (table->rows.count)
+		qsort(table->rows.items, table->rows.count, sizeof(*table->rows.items),
+		      by_falling_total);
+}
+
 static uint64_t count_distinct(entry_list entries, entry_order *order)
 {
 	uint64_t count = 0;
@@ -118,20 +125,9 @@ static uint64_t count_distinct(entry_list entries, entry_order *order)
 
 static void add(struct row *row, const struct measure *measure)
 {
-	struct statistics *sum = &row->statistics;
-	const struct statistics *added = &measure->statistics;
-
-	if (added->calls > added->errors) {
-		if (sum->calls == sum->errors || added->min < sum->min)
-			sum->min = added->min;
-		if (added->max > sum->max)
-			sum->max = added->max;
-	}
-	sum->calls += added->calls;
-	sum->errors += added->errors;
-	sum->total += added->total;
+	statistics_merge(&row->statistics, &measure->statistics);
 	row->device_ns += measure->device_ns;
-	row->by_direction[measure->direction] += added->total;
+	row->by_direction[measure->direction] += measure->statistics.total;
 }
 
 static const char *backend_titles(entry_list entries, backend_list shown)
@@ -176,9 +172,7 @@ static struct table make_table(entry_list entries, backend_list shown)
 		add(&table.rows.items[table.rows.count - 1], entry->measure);
 		add(&table.total, entry->measure);
 	}
-	if (table.rows.count)
-		qsort(table.rows.items, table.rows.count, sizeof(*table.rows.items),
-		      by_falling_total);
+	table_sort_rows(&table);
 	return table;
 }
 

@@ -6,11 +6,18 @@
 
 #define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
 
+/* Of a row's total, over a job's ranks. */
+struct spread {
+	uint64_t ranks; /* that have the row */
+	uint64_t min, max, max_rank;
+};
+
 struct row {
 	const char *name;
 	struct statistics statistics;
 	uint64_t by_direction[DIRECTION_COUNT]; /* the total, split */
 	uint64_t device_ns;			/* of a range */
+	struct spread spread;
 };
 
 struct table {
@@ -20,6 +27,7 @@ struct table {
 	/* Whose table it is, in an extended tally; else NULL. */
 	const struct thread *thread;
 	const struct device *device;
+	uint64_t ranks; /* how many it is for; 0 outside a job */
 	uint64_t hosts, processes, threads, devices, subdevices;
 	ARRAY(struct row) rows; /* the largest total first */
 	struct row total;
@@ -33,6 +41,13 @@ struct tally {
 };
 
 struct tally tally_build(const struct run *run, backend_list shown, const struct options *options);
+
+void table_sort_rows(struct table *table);
+
+static inline bool table_has_spread(const struct table *table)
+{
+	return table->ranks && !table->thread && table->section != SECTION_MARKS;
+}
 
 /* "Total" is a table's own row, so a real name like it gains an underscore. */
 const char *tally_row_name(const char *name);

@@ -13,12 +13,17 @@ static void print_item(FILE *stream, const char *label, const char *value)
 	fprintf(stream, "%-15s%s\n", label, escape_controls(value, ""));
 }
 
-static void print_metadata(const struct run *run, FILE *stream)
+static void print_metadata(const struct run *run, const struct job_facts *job, FILE *stream)
 {
 	const struct description *description = &run->description;
 
 	fputs("Metadata\n\n", stream);
 	print_item(stream, "Run:", run->directory);
+	if (job)
+		print_item(stream, "Job:",
+			   format_text("%s, %s", job->launcher,
+				       job->size ? counted(job->size, "rank", "ranks")
+						 : "size unknown"));
 	if (run->described) {
 		fprintf(stream, "%-14s", "Command:");
 		FOR_EACH (word, description->command)
@@ -82,15 +87,41 @@ static void print_last_line(const struct run *run, FILE *stream)
 	fputc('\n', stream);
 }
 
+static void print_last_line_of_job(const struct run *run, const struct job_facts *job, FILE *stream)
+{
+	double wall = (double)run->wall_ns;
+
+	fprintf(stream, "Wall time: %s%s | %s on %s", run->description.ended ? "" : "at least ",
+		display_time(wall), counted(job->ranks, "rank", "ranks"),
+		counted(job->hosts, "host", "hosts"));
+	for (size_t i = 0; i < job->device_models.count && i < MAX_DEVICES_SHOWN; i++) {
+		const struct device_model *model = &job->device_models.items[i];
+		const struct statistics *busy = &model->busy;
+
+		fprintf(stream, " | %s: %s%s busy for the mean process (%s to %s)",
+			display_name(model->name, -1), model->busy_is_upper_bound ? "at most " : "",
+			display_share((double)busy->total / (double)busy->calls, wall),
+			display_share((double)busy->min, wall),
+			display_share((double)busy->max, wall));
+	}
+	if (job->device_models.count > MAX_DEVICES_SHOWN)
+		fprintf(stream, " | %zu more in --json",
+			job->device_models.count - MAX_DEVICES_SHOWN);
+	fputc('\n', stream);
+}
+
 void report_text(const struct report *report, FILE *stream)
 {
 	if (report->options->metadata)
-		print_metadata(report->run, stream);
+		print_metadata(report->run, report->job, stream);
 	FOR_EACH (table, report->tally.tables)
 		text_table_print(table, report->options->max_name_size, stream);
 	callers_print(report->callers, report->options->max_name_size, stream);
 	hottest_print(&report->hottest, report->run, report->options->max_name_size, stream);
 	FOR_EACH (line, report->notes.lines)
 		fprintf(stream, "%s\n", escape_controls(*line, ""));
-	print_last_line(report->run, stream);
+	if (report->job)
+		print_last_line_of_job(report->run, report->job, stream);
+	else
+		print_last_line(report->run, stream);
 }

@@ -5,7 +5,22 @@
 #include "xprof/tally/display.h"
 #include "xprof/tally/grid.h"
 
-enum column { NAME, TOTAL, SHARE, CALLS, AVERAGE, MIN, MAX, ERRORS, DEVICE, COLUMN_COUNT };
+enum column {
+	NAME,
+	TOTAL,
+	SHARE,
+	CALLS,
+	AVERAGE,
+	MIN,
+	MAX,
+	ERRORS,
+	DEVICE,
+	RANK_MIN,
+	RANK_MEAN,
+	RANK_MAX,
+	MAX_RANK,
+	COLUMN_COUNT
+};
 
 struct line {
 	const char *cells[COLUMN_COUNT];
@@ -25,6 +40,8 @@ static void print_heading(const struct table *table, FILE *stream)
 		fprintf(stream, "%s" GRID_SEPARATOR,
 			table->section == SECTION_RANGES ? "Ranges" : "Marks");
 
+	if (table->thread && table->ranks)
+		fprintf(stream, "Rank: %u | ", table->thread->process->rank);
 	if (table->thread)
 		fprintf(stream, "Hostname: %s | Process: %u | Thread: %s | ",
 			display_name(table->thread->process->hostname, -1),
@@ -61,6 +78,12 @@ static struct line line_for(const struct table *table, const struct row *row, lo
 		[DEVICE] = display_time((double)row->device_ns),
 	} };
 
+	if (table_has_spread(table)) {
+		line.cells[RANK_MIN] = amount((double)row->spread.min);
+		line.cells[RANK_MEAN] = amount((double)numbers->total / (double)table->ranks);
+		line.cells[RANK_MAX] = amount((double)row->spread.max);
+		line.cells[MAX_RANK] = format_text("%" PRIu64, row->spread.max_rank);
+	}
 	if (row != &table->total) {
 		line.cells[AVERAGE] =
 			measured ? amount((double)numbers->total / (double)measured) : "";
@@ -74,6 +97,8 @@ static bool has_column(const struct table *table, enum column column)
 {
 	if (table->section == SECTION_MARKS)
 		return column == NAME || column == CALLS;
+	if (column >= RANK_MIN)
+		return table_has_spread(table);
 	if (column == DEVICE)
 		return table->has_device_time;
 	return column != ERRORS || table->total.statistics.errors;
@@ -122,7 +147,8 @@ void text_table_print(const struct table *table, long max_name_size, FILE *strea
 
 	add_line(&grid, table,
 		 (struct line){ { "Name", bytes ? "Byte" : "Time", bytes ? "Byte(%)" : "Time(%)",
-				  "Calls", "Average", "Min", "Max", "Error", "Device" } });
+				  "Calls", "Average", "Min", "Max", "Error", "Device", "Rank min",
+				  "Rank mean", "Rank max", "Max in rank" } });
 	FOR_EACH (row, table->rows)
 		add_line(&grid, table, line_for(table, row, max_name_size));
 	add_line(&grid, table, line_for(table, &table->total, max_name_size));

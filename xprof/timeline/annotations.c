@@ -24,8 +24,6 @@ struct lane_use {
 	struct lane_use *next_free;
 };
 
-static void *open_slices;
-
 void timeline_prepare_annotations(struct timeline *timeline)
 {
 	timeline->annotations.value_size = sizeof(struct place);
@@ -134,7 +132,7 @@ static void begin_in_lane(struct timeline *timeline, const struct event *event, 
 	lane->key[0] = event->vpid;
 	lane->key[1] = event_number(event, id_field);
 
-	struct lane_use **stored = tsearch(lane, &open_slices, by_key);
+	struct lane_use **stored = tsearch(lane, &timeline->open_slices, by_key);
 
 	if (!stored)
 		fail(EXIT_FAILURE, "out of memory");
@@ -147,13 +145,13 @@ static void begin_in_lane(struct timeline *timeline, const struct event *event, 
 static void end_in_lane(struct timeline *timeline, const struct event *event, size_t id_field)
 {
 	const uint64_t key[2] = { event->vpid, event_number(event, id_field) };
-	struct lane_use **stored = tfind(key, &open_slices, by_key);
+	struct lane_use **stored = tfind(key, &timeline->open_slices, by_key);
 	struct lane_use *lane = stored ? *stored : NULL;
 
 	if (!lane)
 		return;
 	add_slice(timeline, event, SLICE_END, lane->track, NULL, MAX_FIELDS);
-	tdelete(key, &open_slices, by_key);
+	tdelete(key, &timeline->open_slices, by_key);
 	lane->next_free = lane->place->free_lanes;
 	lane->place->free_lanes = lane;
 }

@@ -111,7 +111,7 @@ void timeline_add_command(struct timeline *timeline, const struct event *event)
 
 	perfetto_slice(writer, SLICE_BEGIN, lane->track, start, name);
 	perfetto_flow(writer, FLOW_TO,
-		      timeline_flow(event_number(event, COMMAND_STREAM),
+		      timeline_flow(timeline, event_number(event, COMMAND_STREAM),
 				    event_number(event, COMMAND_SUBMIT_TIME)));
 	perfetto_number(writer, labels[QUEUE], ARGUMENT_POINTER,
 			event_number(event, COMMAND_QUEUE));

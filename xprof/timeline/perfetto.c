@@ -19,8 +19,11 @@ enum {
 	TRACK_PROCESS = 3,
 	TRACK_THREAD = 4,
 	TRACK_PARENT = 5,
-	TRACK_COUNTER = 8
+	TRACK_COUNTER = 8,
+	TRACK_CHILD_ORDERING = 11,
+	TRACK_ORDER = 12
 };
+enum { ORDERING_EXPLICIT = 3 };
 enum { PROCESS_PID = 1, PROCESS_NAME = 6 };
 enum { THREAD_PID = 1, THREAD_TID = 2, THREAD_NAME = 5 };
 enum { EVENT_ARGUMENT = 4, EVENT_TYPE = 9, EVENT_NAME = 10, EVENT_TRACK = 11, EVENT_COUNTER = 44 };
@@ -129,6 +132,26 @@ uint64_t perfetto_track(struct perfetto *writer, uint64_t parent, const char *na
 	return writer->last_id;
 }
 
+uint64_t perfetto_ordering_track(struct perfetto *writer, const char *name)
+{
+	begin_track(writer);
+	proto_text(&writer->out, TRACK_NAME, name);
+	proto_number(&writer->out, TRACK_CHILD_ORDERING, ORDERING_EXPLICIT);
+	end_packet(writer);
+	return writer->last_id;
+}
+
+uint64_t perfetto_ordered_track(struct perfetto *writer, uint64_t parent, const char *name,
+				uint32_t order)
+{
+	begin_track(writer);
+	proto_number(&writer->out, TRACK_PARENT, parent);
+	proto_text(&writer->out, TRACK_NAME, name);
+	proto_number(&writer->out, TRACK_ORDER, order);
+	end_packet(writer);
+	return writer->last_id;
+}
+
 uint64_t perfetto_counter_track(struct perfetto *writer, uint64_t parent, const char *name)
 {
 	begin_track(writer);
@@ -146,8 +169,9 @@ void perfetto_slice(struct perfetto *writer, enum slice_side side, uint64_t trac
 	char *packet =
 		put_varint(buffer_room(&writer->out, 64), TRACE_PACKET << 3 | WIRE_BYTES) + 1;
 	char *at = put_field(put_field(packet, PACKET_SEQUENCE, 1), PACKET_FLAGS, NEEDS_STATE);
-	char *event =
-		put_varint(put_field(at, PACKET_TIMESTAMP, ns), PACKET_EVENT << 3 | WIRE_BYTES) + 1;
+	char *event = put_varint(put_field(at, PACKET_TIMESTAMP, writer->start_ns + ns),
+				 PACKET_EVENT << 3 | WIRE_BYTES) +
+		      1;
 
 	at = put_field(put_field(event, EVENT_TYPE, side), EVENT_TRACK, track);
 	if (name)

@@ -17,7 +17,8 @@ enum flow_side { FLOW_FROM = 47, FLOW_TO = 48 };
 struct perfetto {
 	struct buffer out;
 	struct index names;
-	uint64_t last_id; /* of tracks and names */
+	uint64_t last_id;  /* of tracks and names */
+	uint64_t start_ns; /* added to every time */
 	size_t packet_start, event_start;
 };
 
@@ -29,6 +30,10 @@ uint64_t perfetto_shared_text(struct perfetto *writer, const char *text);
 uint64_t perfetto_process_track(struct perfetto *writer, uint32_t pid, const char *name);
 uint64_t perfetto_thread_track(struct perfetto *writer, uint32_t pid, uint32_t tid);
 uint64_t perfetto_track(struct perfetto *writer, uint64_t parent, const char *name);
+/* The children of the first are shown by their `order`. */
+uint64_t perfetto_ordering_track(struct perfetto *writer, const char *name);
+uint64_t perfetto_ordered_track(struct perfetto *writer, uint64_t parent, const char *name,
+				uint32_t order);
 uint64_t perfetto_counter_track(struct perfetto *writer, uint64_t parent, const char *name);
 
 /* `name` is 0 for an end. Arguments and flows may follow, and then perfetto_slice_done() must. */

@@ -18,10 +18,15 @@ struct thread_track {
 };
 
 struct timeline {
-	const struct trace *trace;
 	FILE *stream;
 	struct perfetto writer;
 	struct buffer text; /* of one argument */
+	struct index host_tracks;
+
+	/* The rest is of the run that is being added. */
+	const struct trace *trace;
+	uint64_t host_track; /* 0 outside a job */
+	void *open_slices;
 	struct index processes, threads, devices, device_names, queues, commands, annotations,
 		thread_tracks, stacks;
 	struct type_names **type_names; /* by the index of an event type */
@@ -43,10 +48,13 @@ void timeline_add_stack(struct timeline *timeline, struct stack_argument stack);
 void timeline_add_argument(struct timeline *timeline, uint64_t name, const struct field *field,
 			   struct value value, const struct constant *query);
 
-/* A submission and its command both know the stream and the time of the call. */
-static inline uint64_t timeline_flow(uint64_t stream, uint64_t ticks)
+/* A submission and its command both know the rank, the stream and the time of the call. */
+static inline uint64_t timeline_flow(const struct timeline *timeline, uint64_t stream,
+				     uint64_t ticks)
 {
-	return stream * 0x9e3779b97f4a7c15 + ticks;
+	return ((uint64_t)timeline->trace->run->description.rank << 32 ^ stream) *
+		       0x9e3779b97f4a7c15 +
+	       ticks;
 }
 
 void timeline_prepare_commands(struct timeline *timeline);

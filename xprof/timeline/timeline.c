@@ -13,7 +13,13 @@ struct type_names {
 struct timeline_process *timeline_process(struct timeline *timeline, uint32_t pid)
 {
 	struct timeline_process *process = index_get_by_word(&timeline->processes, pid);
+	uint32_t rank = timeline->trace->run->description.rank;
 
+	/* Perfetto would take two hosts' processes of one id for one. */
+	if (!process->track && timeline->host_track)
+		process->track =
+			perfetto_ordered_track(&timeline->writer, timeline->host_track,
+					       format_text("Rank %u, process %u", rank, pid), rank);
 	if (!process->track)
 		process->track = perfetto_process_track(
 			&timeline->writer, pid,
@@ -27,8 +33,11 @@ uint64_t timeline_thread_track(struct timeline *timeline, uint32_t pid, uint32_t
 	uint64_t *track = index_get_by_word(&timeline->thread_tracks, (uint64_t)pid << 32 | tid);
 
 	if (!*track) {
-		timeline_process(timeline, pid);
-		*track = perfetto_thread_track(&timeline->writer, pid, tid);
+		uint64_t process = timeline_process(timeline, pid)->track;
+
+		*track = timeline->host_track ? perfetto_track(&timeline->writer, process,
+							       format_text("Host thread %u", tid))
+					      : perfetto_thread_track(&timeline->writer, pid, tid);
 	}
 	return *track;
 }
@@ -124,7 +133,7 @@ static void add_call(struct timeline *timeline, const struct event *event)
 		timeline_add_stack(timeline, stack);
 	if (is_entry && type->submits)
 		perfetto_flow(&timeline->writer, FLOW_FROM,
-			      timeline_flow(event->stream, event->ticks));
+			      timeline_flow(timeline, event->stream, event->ticks));
 	for (size_t i = 0; i < type->fields.count; i++)
 		if (value_is_shown(event, i))
 			timeline_add_argument(timeline, names->fields[i], &type->fields.items[i],
@@ -169,22 +178,54 @@ static bool add_event(const struct event *event, void *context)
 	return buffer_drain(&timeline->writer.out, timeline->stream, false);
 }
 
-void timeline_write(const struct trace *trace, FILE *stream)
+struct timeline *timeline_begin(FILE *stream)
 {
-	static struct timeline timeline = {
+	struct timeline *timeline = allocate(sizeof(*timeline));
+
+	timeline->stream = stream;
+	timeline->host_tracks.value_size = sizeof(uint64_t);
+	perfetto_start(&timeline->writer);
+	return timeline;
+}
+
+static void add_trace(struct timeline *timeline, const struct trace *trace, uint64_t host_track)
+{
+	*timeline = (struct timeline){
+		.stream = timeline->stream,
+		.writer = timeline->writer,
+		.text = timeline->text,
+		.host_tracks = timeline->host_tracks,
+		.trace = trace,
+		.host_track = host_track,
 		.processes = { .value_size = sizeof(struct timeline_process) },
 		.threads = { .value_size = sizeof(struct thread_track) },
 		.thread_tracks = { .value_size = sizeof(uint64_t) },
 		.stacks = { .value_size = sizeof(struct stack_argument) },
+		.type_names = allocate(trace->schema.events.count * sizeof(struct type_names *)),
 	};
+	timeline_prepare_commands(timeline);
+	timeline_prepare_annotations(timeline);
+	trace_read(trace, add_event, timeline);
+	timeline_add_samples(timeline);
+}
 
-	timeline.trace = trace;
-	timeline.stream = stream;
-	timeline.type_names = allocate(trace->schema.events.count * sizeof(struct type_names *));
-	timeline_prepare_commands(&timeline);
-	timeline_prepare_annotations(&timeline);
-	perfetto_start(&timeline.writer);
-	trace_read(trace, add_event, &timeline);
-	timeline_add_samples(&timeline);
-	buffer_drain(&timeline.writer.out, stream, true);
+void timeline_add_run(struct timeline *timeline, const struct trace *trace)
+{
+	add_trace(timeline, trace, 0);
+}
+
+void timeline_add_rank(struct timeline *timeline, const struct trace *trace, uint64_t start_ns)
+{
+	const char *host = escape_invalid(trace->run->description.hostname);
+	uint64_t *track = index_get(&timeline->host_tracks, &(struct index_key){ .text = host });
+
+	if (!*track)
+		*track = perfetto_ordering_track(&timeline->writer, host);
+	timeline->writer.start_ns = start_ns;
+	add_trace(timeline, trace, *track);
+}
+
+void timeline_finish(struct timeline *timeline)
+{
+	buffer_drain(&timeline->writer.out, timeline->stream, true);
 }

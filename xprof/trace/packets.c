@@ -60,7 +60,7 @@ static const char *map_packet(struct cursor *cursor, const char *path)
 
 	void *mapping = cursor->mapped < sizeof(cursor->header)
 				? MAP_FAILED
-				: mmap(NULL, cursor->mapped, PROT_READ, MAP_SHARED, file, 0);
+				: mmap(NULL, cursor->mapped, PROT_READ, MAP_PRIVATE, file, 0);
 
 	close(file);
 	if (mapping == MAP_FAILED)

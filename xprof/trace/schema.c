@@ -318,16 +318,12 @@ static void keep(void *memory)
 	(void)memory;
 }
 
-const char *schema_read(struct schema *schema, const char *run_directory)
+static const char *parse(struct schema *schema, struct file_content file)
 {
-	struct file_content file;
 	json_error_t error;
 
 	*schema = (struct schema){ .by_id = allocate((UINT16_MAX + 1) *
 						     sizeof(struct event_type *)) };
-	if (!file_read(format_text("%s/" RUN_SCHEMA_FILE, run_directory), &file))
-		return strerror(errno);
-
 	/* The tree has many small nodes, and malloc and free would double the time that it takes.
 	 */
 	json_set_alloc_funcs(allocate, keep);
@@ -336,10 +332,36 @@ const char *schema_read(struct schema *schema, const char *run_directory)
 
 	json_set_alloc_funcs(malloc, free);
 
-	const char *problem = !root ? format_text("line %d: %s", error.line, error.text)
-			      : read_parts(schema, root) ? NULL
-							 : "an event is malformed";
+	if (!root)
+		return format_text("line %d: %s", error.line, error.text);
+	return read_parts(schema, root) ? NULL : "an event is malformed";
+}
 
-	free(file.bytes);
+/* The ranks of a job have the same few, so those are kept. */
+const char *schema_read(struct schema *schema, const char *run_directory)
+{
+	struct known {
+		struct file_content file;
+		struct schema schema;
+	};
+	static ARRAY(struct known) parsed;
+	struct file_content file;
+
+	if (!file_read(format_text("%s/" RUN_SCHEMA_FILE, run_directory), &file))
+		return strerror(errno);
+	FOR_EACH (each, parsed)
+		if (each->file.size == file.size &&
+		    !memcmp(each->file.bytes, file.bytes, file.size)) {
+			free(file.bytes);
+			*schema = each->schema;
+			return NULL;
+		}
+
+	const char *problem = parse(schema, file);
+
+	if (problem)
+		free(file.bytes);
+	else
+		ARRAY_APPEND(parsed, (struct known){ file, *schema });
 	return problem;
 }

@@ -11,21 +11,21 @@ struct filter {
 	void *context;
 };
 
-struct trace trace_open(struct run *run, backend_list shown, const char *option)
+const char *trace_open(struct trace *trace, struct run *run, backend_list shown)
 {
-	struct trace trace = {
+	*trace = (struct trace){
 		run, { { NULL, 0 }, NULL }, shown, description_ns_per_tick(&run->description)
 	};
-
 	if (!run->described)
-		fail(EXIT_FAILURE, "%s: %s", option, run->damage.items[0]);
+		return run->damage.items[0];
+	if (run->description.transport == TRANSPORT_NONE)
+		return "the run has only a tally";
 
-	const char *problem = schema_read(&trace.schema, run->directory);
+	const char *problem = schema_read(&trace->schema, run->directory);
 
-	if (problem)
-		fail(EXIT_FAILURE, "%s: cannot read '%s/" RUN_SCHEMA_FILE "': %s", option,
-		     run->directory, problem);
-	return trace;
+	return problem ? format_text("cannot read '%s/" RUN_SCHEMA_FILE "': %s", run->directory,
+				     problem)
+		       : NULL;
 }
 
 static bool visit_if_shown(const struct event *event, void *context)

@@ -11,9 +11,8 @@ struct trace {
 	double ns_per_tick;
 };
 
-/* Ends iprof if the run's description or schema is unreadable; `option` is the one that needs it.
- */
-struct trace trace_open(struct run *run, backend_list shown, const char *option);
+/* Returns NULL, or what went wrong. */
+const char *trace_open(struct trace *trace, struct run *run, backend_list shown);
 /* Visits the events of the shown backends, in time order. */
 void trace_read(const struct trace *trace, event_visitor *visit, void *context);
 

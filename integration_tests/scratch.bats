@@ -1,0 +1,97 @@
+# Recording on a node's own disk.
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154 # inner shells' variables; and those set by bats' run
+load common
+load traces
+load work
+load jobs
+
+setup() {
+	enter_test_directory
+	use_test_driver
+}
+
+replay_has_calls() {
+	iprof -r run -j "${@:2}" >tally.json && check "calls(\"clFinish\") == $1"
+}
+
+scratch_is_under_mib() {
+	(($(du -sm scratch | cut -f1) < $1))
+}
+
+@test "on a shared file system nothing is mapped or locked, and scratch is removed" {
+	build gcc -shared -fPIC "$HERE/as_nfs.c" -o as_nfs.so
+	mkdir nfs local
+	THAPI_HOME=$PWD/nfs TMPDIR=$PWD/local LD_PRELOAD=$PWD/as_nfs.so \
+		iprof -l "${JSON[@]}" "$STEPS" calls=5 touch=ready await=go 3>&- &
+	eventually test -e ready
+	for process in $! $(pgrep -P $!); do
+		cat "/proc/$process/maps"
+		cat "/proc/$process/fdinfo"/*
+	done >seen
+	touch go
+	wait $!
+	grep -q " rw-s .*$PWD/local/thapi-.*/counters/" seen
+	run ! grep -e "$PWD/nfs" -e '^lock:' seen
+	check 'calls("clFinish") == 5 and .run.complete'
+	rmdir local
+}
+
+@test "packets and counters move while the program runs" {
+	iprof --no-analysis --scratch scratch --trace-output run "$STEPS" calls=2000000 touch=ready await=go calls=1 3>&- &
+	eventually test -e ready
+	eventually scratch_is_under_mib 12
+	eventually replay_has_calls 2000000
+	has_note "1 traced process is still running"
+	replay_has_calls 2000000 --from-events
+	(($(du -sm run | cut -f1) > 50))
+	touch go
+	wait $!
+	replay_has_calls 2000001 --from-events
+	check .run.complete
+	rmdir scratch
+}
+
+@test "the moved trace is whole, through each transport" {
+	is_whole() {
+		profile --transport "$transport" --scratch scratch "$STEPS" launch=100 calls=3000
+		check 'commands("plain") == 100 and .run.complete'
+		check_from_events
+		[[ $(babeltrace2 thapi-traces | grep -c clFinish_entry) == 3000 ]]
+		rmdir scratch
+	}
+	on_each_transport is_whole
+}
+
+@test "it goes on after iprof is killed, and for a process that is left running" {
+	iprof --scratch scratch --trace-output run "$STEPS" calls=1 touch=ready await=go calls=2 3>&- &
+	eventually test -e ready
+	kill -KILL $!
+	touch go
+	eventually rmdir scratch
+	replay_has_calls 3
+
+	rm -r run go
+	iprof --scratch scratch --trace-output run sh -c '"$0" await=go calls=4 &' "$STEPS" 3>&-
+	touch go
+	eventually rmdir scratch
+	replay_has_calls 4
+}
+
+@test "what the run's disk has no room for stays in scratch, and iprof says where" {
+	need_namespaces
+	mkdir small
+	run -1 unshare --map-root-user --mount sh -c 'mount -t tmpfs -o size=2m tmpfs small && "$@"' sh \
+		iprof --no-analysis --scratch scratch --trace-output small/run "$STEPS" calls=200000
+	contains "$output" "No space left on device; the rest is in '$(echo "$PWD"/scratch/*)'"
+	iprof -r scratch/* -j >tally.json || true
+	check 'calls("clFinish") == 200000'
+}
+
+@test "a scratch that cannot be made, and a program that cannot start, leave nothing" {
+	touch file
+	refuses 2 "--scratch: cannot create a directory in 'file/x'" --scratch file/x touch started
+	printf '#!/no/such\n' >script
+	chmod +x script
+	refuses 127 "its interpreter does not exist" --scratch scratch ./script
+	rmdir scratch
+}

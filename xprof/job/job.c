@@ -1,0 +1,123 @@
+#include "xprof/job/job.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+#include "utils/format/control.h"
+#include "xprof/files.h"
+#include "xprof/memory.h"
+
+const char *job_path(const struct job *job, const char *name)
+{
+	return format_text("%s/%s", job->directory, name);
+}
+
+const char *job_rank_directory(const struct job *job, uint32_t rank)
+{
+	return format_text("%s/" JOB_RANKS_DIRECTORY "/%u", job->directory, rank);
+}
+
+bool job_is_in(const char *directory)
+{
+	return !access(format_text("%s/" JOB_DESCRIPTION_FILE, directory), F_OK);
+}
+
+/* Unlike a rename, a link does not replace what another job has put there. */
+const char *job_describe(const struct job *job)
+{
+	uint64_t unique = (uint64_t)getpid();
+
+	(void)!getrandom(&unique, sizeof(unique), GRND_NONBLOCK);
+
+	json_t *root = json_pack("{si ss ss si ss*}", "format", FORMAT_VERSION, "key", job->key,
+				 "launcher", job->launcher, "size", (int)job->size, "traced_ranks",
+				 job->traced);
+	char *dump = json_dumps(root, JSON_INDENT(2));
+	const char *text = format_text("%s\n", dump ? dump : "");
+	const char *draft = job_path(
+		job, format_text("." JOB_DESCRIPTION_FILE "-%llx", (unsigned long long)unique));
+	bool is_there = file_create(draft, text, strlen(text)) &&
+			(!link(draft, job_path(job, JOB_DESCRIPTION_FILE)) || errno == EEXIST);
+	const char *problem = is_there ? NULL : strerror(errno);
+
+	unlink(draft);
+	free(dump);
+	json_decref(root);
+	return problem;
+}
+
+static const char *from_json(struct job *job, json_t *root)
+{
+	json_int_t format = json_integer_value(json_object_get(root, "format"));
+	json_int_t size;
+
+	if (format > FORMAT_VERSION)
+		return format_text("it has format %lld, and this iprof reads up to %d", format,
+				   FORMAT_VERSION);
+	if (json_unpack(root, "{ss ss sI s?s}", "key", &job->key, "launcher", &job->launcher,
+			"size", &size, "traced_ranks", &job->traced) ||
+	    size < 0 || size > MAX_RANKS ||
+	    (job->traced && !rank_set_parse(&(struct rank_set){ 0 }, job->traced, 0)))
+		return "a value is missing or of the wrong type";
+	job->size = (uint32_t)size;
+	job->key = format_text("%s", job->key);
+	job->launcher = format_text("%s", job->launcher);
+	job->traced = job->traced ? format_text("%s", job->traced) : NULL;
+	return NULL;
+}
+
+const char *job_read(struct job *job, const char *directory)
+{
+	struct job read = { .directory = directory };
+	struct file_content file;
+	json_error_t error;
+
+	*job = (struct job){ .directory = directory, .key = "", .launcher = "" };
+	if (!file_read(job_path(job, JOB_DESCRIPTION_FILE), &file))
+		return strerror(errno);
+
+	json_t *root = json_loadb(file.bytes, file.size, 0, &error);
+	const char *problem =
+		root ? from_json(&read, root) : format_text("line %d: %s", error.line, error.text);
+
+	json_decref(root);
+	free(file.bytes);
+	if (!problem)
+		*job = read;
+	return problem;
+}
+
+struct rank_set job_started_ranks(const struct job *job)
+{
+	DIR *directory = opendir(job_path(job, JOB_RANKS_DIRECTORY));
+	struct rank_set started = { 0 };
+	uint32_t rank;
+
+	for (const struct dirent *entry; directory && (entry = readdir(directory));)
+		if (rank_read(entry->d_name, &rank))
+			rank_set_add(&started, rank);
+	if (directory)
+		closedir(directory);
+	return started;
+}
+
+struct rank_set job_expected_ranks(const struct job *job)
+{
+	struct rank_set expected = { 0 };
+	uint32_t size = job->size;
+
+	if (!size) {
+		struct rank_set started = job_started_ranks(job);
+
+		FOR_EACH_RANK (rank, &started)
+			size = rank + 1;
+	}
+	rank_set_parse(&expected, job->traced ? job->traced : format_text("0-%u", MAX_RANKS - 1),
+		       size);
+	return expected;
+}

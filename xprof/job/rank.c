@@ -1,0 +1,187 @@
+#include "xprof/job/rank.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "xprof/files.h"
+#include "xprof/job/job_analysis.h"
+#include "xprof/job/meeting.h"
+#include "xprof/job/node.h"
+#include "xprof/job/summary.h"
+#include "xprof/launch/record.h"
+#include "xprof/run_directory.h"
+
+/* Making one of these directories elects the rank that does it. */
+#define REPORTER_MARK "reporter"
+#define ABORT_MARK "aborted"
+#define LATE_MARK "late"
+
+#define FIRST_PAUSE_NS 2000000
+#define LONGEST_PAUSE_NS 2000000000
+/* For a rank that has not even started when another has ended. */
+#define START_WAIT_NS 5000000000
+/* When all ranks fail, each node looks whether it is the last, which a larger job cannot afford. */
+#define LARGEST_JOB_TO_REPORT_FAILED 2048
+
+static struct rank_set traced_ranks(const struct membership *me, const struct options *options)
+{
+	struct rank_set traced = { 0 };
+
+	rank_set_parse(&traced, options->traced_ranks ? options->traced_ranks : "0",
+		       me->size ? me->size : MAX_RANKS);
+	return traced;
+}
+
+void rank_become_application_if_untraced(const struct membership *me, const struct options *options)
+{
+	struct rank_set traced = traced_ranks(me, options);
+
+	if (!options->traced_ranks || rank_set_has(&traced, me->rank))
+		return;
+	if (!traced.count && me->size == 1)
+		fail(EXIT_USAGE, "--traced-ranks %s: this is no job, or one of rank 0 alone",
+		     options->traced_ranks);
+	if (!traced.count)
+		fail(EXIT_USAGE, "--traced-ranks %s: the job has only ranks 0-%u",
+		     options->traced_ranks, me->size - 1);
+	execvp(options->command[0], options->command);
+	fail(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_NOT_EXECUTABLE, "cannot run '%s': %s",
+	     options->command[0], strerror(errno));
+}
+
+static bool has_mark(const struct job *job, const char *name)
+{
+	return !access(job_path(job, name), F_OK);
+}
+
+static bool take_mark(const struct job *job, const char *name)
+{
+	return !has_mark(job, name) && !mkdir(job_path(job, name), 0700);
+}
+
+/* False if the job is being ended. The signals are blocked since the application's start. */
+static bool pause_for(uint64_t ns)
+{
+	sigset_t endings;
+
+	sigemptyset(&endings);
+	sigaddset(&endings, SIGTERM);
+	sigaddset(&endings, SIGINT);
+	sigaddset(&endings, SIGHUP);
+	sigaddset(&endings, SIGQUIT);
+	return sigtimedwait(&endings, NULL,
+			    &(struct timespec){ (time_t)(ns / 1000000000),
+						(long)(ns % 1000000000) }) < 0;
+}
+
+static bool have_all_ended(const struct job *job)
+{
+	return summaries_count_ranks(job) >= job_expected_ranks(job).count;
+}
+
+/* Only this process of the job polls, and ever more slowly. */
+static void wait_for_others(const struct job *job, uint64_t limit_ns)
+{
+	uint64_t start = clock_monotonic_ns();
+
+	while (!have_all_ended(job)) {
+		uint64_t waited = clock_monotonic_ns() - start;
+		uint64_t pause = FIRST_PAUSE_NS + waited / 8;
+
+		if (waited >= limit_ns ||
+		    (waited >= START_WAIT_NS &&
+		     summaries_count_ranks(job) >= job_started_ranks(job).count))
+			return;
+		pause = pause < LONGEST_PAUSE_NS ? pause : LONGEST_PAUSE_NS;
+		if (!pause_for(pause < limit_ns - waited ? pause : limit_ns - waited))
+			return;
+	}
+}
+
+static bool report(const struct job *job, const struct options *options)
+{
+	mkdir(job_path(job, JOB_REPORTED_MARK), 0700);
+
+	struct outputs outputs = outputs_open(options);
+	struct job_run run = job_run_open(job->directory);
+
+	return job_analyse(&run, run.whole.description.backends, options, &outputs);
+}
+
+/* So that nothing in other ranks' data can replace this rank's status. */
+static bool report_in_child(const struct job *job, const struct options *options)
+{
+	int status = 0;
+	pid_t child = fork();
+
+	if (child == 0)
+		exit(report(job, options) ? EXIT_SUCCESS : EXIT_FAILURE);
+	return child < 0 ? report(job, options) : waitpid(child, &status, 0) == child && !status;
+}
+
+static bool may_report_though_failed(const struct job *job)
+{
+	return job->size <= LARGEST_JOB_TO_REPORT_FAILED && !has_mark(job, REPORTER_MARK) &&
+	       have_all_ended(job);
+}
+
+/* A rank that failed never waits, since its peers may be blocked until the launcher learns of it.
+ */
+static bool finish(const struct job *job, const struct description *rank,
+		   const struct options *options)
+{
+	bool was_last = node_leave(job, options);
+	bool has_failed = rank->exit_status;
+
+	if ((!has_failed || (was_last && may_report_though_failed(job))) &&
+	    take_mark(job, REPORTER_MARK)) {
+		if (!has_failed && options->analysis)
+			wait_for_others(job, options->job_wait_ns);
+		say("Trace location: %s", job->directory);
+		return !options->analysis || report_in_child(job, options);
+	}
+	if (has_failed && !has_mark(job, JOB_REPORTED_MARK) && take_mark(job, ABORT_MARK))
+		say("rank %u ended with status %d; if no report follows, use: iprof -r %s",
+		    rank->rank, rank->exit_status, job->directory);
+	return true;
+}
+
+int rank_profile(const struct membership *me, const struct options *options)
+{
+	struct launch launch = record_prepare(options);
+	struct rank_set traced = traced_ranks(me, options);
+
+	/* One rank is enough to find out early that a report could not be written. */
+	if (me->rank == rank_set_next(&traced, 0))
+		outputs_close(outputs_open(options));
+
+	struct job job = meeting_join(me, options);
+
+	node_enter(&job, me->rank);
+	atexit(node_abandon);
+
+	struct recording recording =
+		record(&launch, options,
+		       &(struct record_request){ .directory = job_rank_directory(&job, me->rank),
+						 .is_rank = true,
+						 .rank = me->rank,
+						 .job_size = me->size });
+	struct run run = recording_run(&recording);
+
+	if (options->call_stacks || options->sample_hz)
+		analysis_measure(&run, NULL);
+	if (has_mark(&job, JOB_REPORTED_MARK) && take_mark(&job, LATE_MARK))
+		say("rank %u ended after the report; for all that is there now, use: iprof -r %s",
+		    me->rank, job.directory);
+
+	bool reported = finish(&job, &run.description, options);
+
+	if (run.description.exit_status)
+		return run.description.exit_status;
+	return reported && recording.saved ? EXIT_SUCCESS : EXIT_FAILURE;
+}
