@@ -10,7 +10,8 @@ test_programs += benchmarks/ze_launches
 endif
 EXTRA_PROGRAMS += $(benchmark_programs)
 CLEANFILES += $(benchmark_programs)
-EXTRA_DIST += benchmarks/bench.py benchmarks/measuring.py benchmarks/stacks.py benchmarks/traces.py
+EXTRA_DIST += benchmarks/bench.py benchmarks/measuring.py benchmarks/stacks.py benchmarks/traces.py \
+	benchmarks/jobs.py benchmarks/ranks.c
 
 calls_sources = benchmarks/calls.c benchmarks/api.h
 launches_sources = benchmarks/launches.c benchmarks/api.h benchmarks/allocations.h

@@ -11,6 +11,7 @@ from pathlib import Path
 from statistics import median, quantiles
 from typing import Callable
 
+from jobs import run_jobs
 from measuring import Command, Sample, Starter, bursts, measure_rounds, verdict, whole_processes
 from stacks import run_stacks
 from traces import run_traces
@@ -184,11 +185,11 @@ def main() -> int:
     parser.add_argument(
         "--only",
         default="",
-        help="run only the cases whose title holds this, or 'memory', 'traces' or 'stacks'",
+        help="run only the cases whose title holds this, or 'memory', 'traces', 'stacks' or 'jobs'",
     )
     arguments = parser.parse_args()
     chosen = [case for case in cases(arguments.prefix, arguments.programs) if arguments.only in case.title]
-    if arguments.pairs < 2 or not (chosen or arguments.only in ("memory", "traces", "stacks")):
+    if arguments.pairs < 2 or not (chosen or arguments.only in ("memory", "traces", "stacks", "jobs")):
         parser.error("--pairs must be 2 or more, and --only must match a case")
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -202,6 +203,8 @@ def main() -> int:
             met.append(run_traces(arguments.prefix, arguments.programs, arguments.pairs, Path(scratch)))
         if arguments.only in ("", "stacks"):
             met.append(run_stacks(arguments.prefix, arguments.programs, arguments.pairs, Path(scratch)))
+        if arguments.only in ("", "jobs"):
+            met.append(run_jobs(arguments.prefix, Path(scratch)))
     return 0 if all(met) else 1
 
 

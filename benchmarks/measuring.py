@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import shlex
 import subprocess
 import time
@@ -60,6 +61,16 @@ def measure_rounds(variants: dict[str, Command], start: Starter, count: int) -> 
                 first = len(rounds) % len(samplers)
                 rounds.append({name: sample() for name, sample in samplers[first:] + samplers[:first]})
     return rounds
+
+
+def seconds_and_peak(command: Command) -> tuple[float, float]:
+    """The peak, in MiB, includes this interpreter's size, which a child inherits; so it is an upper bound."""
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"bench: {command} failed")
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
 def verdict(met: bool) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import shutil
 import subprocess
 import time
@@ -51,16 +50,6 @@ def seconds(command: Command) -> float:
     start = time.perf_counter()
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     return time.perf_counter() - start
-
-
-def seconds_and_peak(command: Command) -> tuple[float, float]:
-    """The peak includes this interpreter's size, which a child inherits; so it is an upper bound."""
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"bench: {command} failed")
-    return time.perf_counter() - start, usage.ru_maxrss * 1024 / MIB
 
 
 def analysis(iprof: str, program: str, scratch: Path) -> list[bool]:

@@ -12,6 +12,15 @@ FROZEN=$TESTS/frozen/format-1
 	check "contains($(<"$FROZEN/tally.json"))"
 }
 
+@test "a stored job of format 1 gives its report, from its summaries and from its ranks" {
+	diff "$FROZEN-job/tally.txt" <(iprof -r "$FROZEN-job/run")
+	contains "$(iprof -r "$FROZEN-job/run" --debug 2>&1)" "3 ranks are read from summaries"
+	cp -r "$FROZEN-job/run" .
+	chmod -R u+w run
+	rm -r run/summaries
+	diff "$FROZEN-job/tally.txt" <(iprof -r run)
+}
+
 @test "a replay equals the live report, and takes the newest run" {
 	iprof "$PROGRAMS/processes" calls 1
 	iprof --analysis-output live.txt "$PROGRAMS/commands" buffers

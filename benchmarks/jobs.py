@@ -1,0 +1,146 @@
+"""What a job of real ranks costs, and the merge of a very large one. See docs/performance.md."""
+
+from __future__ import annotations
+
+import json
+import shutil
+import struct
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+from measuring import Command, measure_rounds, seconds_and_peak, verdict, whole_processes
+
+RANKS = 64
+NODES = 10_000
+RANKS_A_NODE = 12
+ROWS = 100
+ROUNDS = 7
+
+# See docs/format.md.
+MAGIC_SIZE = 8
+HEAD = struct.Struct("<IIQ")
+PART_RANKS, PART_ROW, PART_NOTE = 2, 4, 6
+Record = tuple[int, list[int], bytes]
+
+
+def build(mpi: str, scratch: Path) -> str:
+    here, program = Path(__file__).parent, str(scratch / mpi)
+    sources = [str(here / "ranks.c"), str(here / "opencl.c")]
+    flags = ["-O2", "-D_GNU_SOURCE", f"-I{here.parent}", "-o", program]
+    subprocess.run([f"mpicc.{mpi}", *flags, *sources, "-lOpenCL"], check=True)
+    return program
+
+
+def launcher(mpi: str, ranks: int) -> Command:
+    own = ["--allow-run-as-root", "--oversubscribe"] if mpi == "openmpi" else []
+    return [f"mpirun.{mpi}", *own, "-n", str(ranks)]
+
+
+def run_real_ranks(iprof: str, program: str, mpi: str) -> bool:
+    start = launcher(mpi, RANKS)
+    variants = {"untraced": [*start, program], "iprof": [*start, iprof, program]}
+    rounds = measure_rounds(variants, whole_processes, ROUNDS)
+    times = median(each["iprof"]["ns"] / each["untraced"]["ns"] for each in rounds)
+    seconds = median(each["untraced"]["ns"] for each in rounds) / 1e9
+    print(
+        f"{RANKS} ranks of {mpi}: {times:.2f} times the untraced {seconds:.1f} s; "
+        f"target 1.3: {verdict(times <= 1.3)}",
+        flush=True,
+    )
+    return times <= 1.3
+
+
+def records_of(summary: bytes) -> Iterator[Record]:
+    at = MAGIC_SIZE
+    while at < len(summary):
+        kind, count, words = HEAD.unpack_from(summary, at)
+        text = at + HEAD.size + 8 * count
+        yield (
+            kind,
+            list(struct.unpack_from(f"<{count}Q", summary, at + HEAD.size)),
+            summary[text:].split(b"\0")[0],
+        )
+        at = text + 8 * words
+
+
+def packed(kind: int, numbers: list[int], text: bytes) -> bytes:
+    words = len(text) // 8 + 1
+    return HEAD.pack(kind, len(numbers), words) + struct.pack(f"<{len(numbers)}Q{8 * words}s", *numbers, text)
+
+
+def with_more_rows(records: list[Record]) -> list[Record]:
+    rows = [place for place, (kind, _, _) in enumerate(records) if kind == PART_ROW]
+    kind, numbers, name = records[rows[-1]]
+    more = [(kind, numbers, b"solver::step_%d(%s)" % (number, name)) for number in range(ROWS - len(rows))]
+    return records[: rows[-1]] + more + records[rows[-1] :]
+
+
+def for_node(record: Record, node: int) -> bytes:
+    kind, numbers, text = record
+    if kind in (PART_RANKS, PART_NOTE):
+        numbers = [rank + node * RANKS_A_NODE for rank in numbers]
+    elif kind == PART_ROW:
+        numbers = [*numbers[:-1], numbers[-1] + node * RANKS_A_NODE]
+    return packed(kind, numbers, b"x%dc0s0b0n0" % node if kind == PART_RANKS else text)
+
+
+def make_synthetic_job(real: Path, job: Path, nodes: int) -> None:
+    """Every node has the summary of one real node, with its own name and ranks."""
+    shutil.copytree(real, job, ignore=shutil.ignore_patterns("*+*"))
+    description = json.loads((job / "job.json").read_text())
+    (job / "job.json").write_text(json.dumps(description | {"size": nodes * RANKS_A_NODE}))
+    summary = (real / "summaries" / f"0+{RANKS_A_NODE}").read_bytes()
+    records = with_more_rows(list(records_of(summary)))
+    for node in range(nodes):
+        content = summary[:MAGIC_SIZE] + b"".join(for_node(record, node) for record in records)
+        (job / "summaries" / f"{node * RANKS_A_NODE}+{RANKS_A_NODE}").write_bytes(content)
+
+
+def merge_against_cat(iprof: str, real: Path, nodes: int) -> tuple[float, float, float]:
+    """The merge's seconds, its ratio to cat's, and its MiB."""
+    job = real.with_name(f"job-{nodes}")
+    make_synthetic_job(real, job, nodes)
+    merge = [iprof, "-r", str(job)]
+    report = json.loads(subprocess.run([*merge, "-j"], check=True, capture_output=True).stdout)
+    if (
+        report["device"]["data"]["Total"]["call"] < nodes * RANKS_A_NODE * 100
+        or not report["run"]["complete"]
+    ):
+        raise SystemExit("bench: the synthetic job was not merged whole")
+    cat = ["env", "-C", str(job / "summaries"), "cat", *(each.name for each in (job / "summaries").iterdir())]
+    pairs = [(seconds_and_peak(merge), seconds_and_peak(cat)[0]) for _ in range(ROUNDS)]
+    shutil.rmtree(job)
+    return (
+        median(ours for (ours, _), _ in pairs),
+        median(ours / theirs for (ours, _), theirs in pairs),
+        max(peak for (_, peak), _ in pairs),
+    )
+
+
+def run_merge(iprof: str, program: str, mpi: str, scratch: Path) -> bool:
+    real = scratch / "node"
+    command = [*launcher(mpi, RANKS_A_NODE), iprof, "--trace-output", str(real), program]
+    subprocess.run(command, check=True, capture_output=True)
+    tenth, _, _ = merge_against_cat(iprof, real, NODES // 10)
+    seconds, times, peak = merge_against_cat(iprof, real, NODES)
+    met = times <= 5 and peak < 200 and seconds < 12 * tenth
+    print(
+        f"{NODES:,} nodes of {RANKS_A_NODE} ranks and {ROWS} rows merge in {seconds:.2f} s, {times:.1f} times cat's, "
+        f"{seconds / tenth:.1f} times a tenth's, and {peak:.0f} MiB; "
+        f"target 5 times cat's, linear, 200 MiB: {verdict(met)}"
+    )
+    return met
+
+
+def run_jobs(prefix: Path, scratch: Path) -> bool:
+    iprof = str(prefix / "bin/iprof")
+    programs = {mpi: build(mpi, scratch) for mpi in ("openmpi", "mpich") if shutil.which(f"mpicc.{mpi}")}
+    print()
+    if not programs:
+        print("There is no mpicc.openmpi or mpicc.mpich, so jobs are not measured.")
+        return True
+    first = next(iter(programs))
+    met = [run_merge(iprof, programs[first], first, scratch)]
+    return all(met + [run_real_ranks(iprof, program, mpi) for mpi, program in programs.items()])
