@@ -127,8 +127,8 @@ def run_merge(iprof: str, program: str, mpi: str, scratch: Path) -> bool:
     seconds, times, peak = merge_against_cat(iprof, real, NODES)
     met = times <= 5 and peak < 200 and seconds < 12 * tenth
     print(
-        f"{NODES:,} nodes of {RANKS_A_NODE} ranks and {ROWS} rows merge in {seconds:.2f} s, {times:.1f} times cat's, "
-        f"{seconds / tenth:.1f} times a tenth's, and {peak:.0f} MiB; "
+        f"{NODES:,} nodes of {RANKS_A_NODE} ranks and {ROWS} rows merge in {seconds:.2f} s, "
+        f"{times:.1f} times cat's, {seconds / tenth:.1f} times a tenth's, and {peak:.0f} MiB; "
         f"target 5 times cat's, linear, 200 MiB: {verdict(met)}"
     )
     return met

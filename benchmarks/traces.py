@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from measuring import Command, bursts, verdict
+from measuring import Command, bursts, seconds_and_peak, verdict
 
 RECORDED_CALLS = 100_000
 ANALYSED_CALLS = 1_000_000
