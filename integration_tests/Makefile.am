@@ -34,6 +34,14 @@ integration_tests_drivers_opencl_so_CFLAGS = $(driver_cflags)
 integration_tests_drivers_opencl_so_LDFLAGS = $(library_ldflags)
 integration_tests_drivers_opencl_so_LDADD =
 
+# For ./dev fuzz, whose build has clang's sanitizers.
+EXTRA_PROGRAMS += integration_tests/fuzz/fuzzer
+integration_tests_fuzz_fuzzer_SOURCES = $(iprof_SOURCES) integration_tests/fuzz/fuzzer.c
+integration_tests_fuzz_fuzzer_SHORTNAME = fuzzer
+integration_tests_fuzz_fuzzer_CPPFLAGS = $(iprof_CPPFLAGS) -Dmain=iprof_main
+integration_tests_fuzz_fuzzer_CFLAGS = $(AM_CFLAGS) -fsanitize=fuzzer
+integration_tests_fuzz_fuzzer_LDADD = $(iprof_LDADD)
+
 include integration_tests/cuda.am
 include integration_tests/ze.am
 include integration_tests/work.am
@@ -70,5 +78,9 @@ EXTRA_DIST += \
 	integration_tests/stacks.bash \
 	integration_tests/subscribers \
 	integration_tests/frozen \
+	integration_tests/fuzz/commands \
+	integration_tests/fuzz/findings \
+	integration_tests/fuzz/fuzz.py \
+	integration_tests/fuzz/job \
 	integration_tests/generator \
 	integration_tests/loading

@@ -18,6 +18,8 @@ iprof_SOURCES = \
 	xprof/escape.h \
 	xprof/files.c \
 	xprof/files.h \
+	xprof/json_input.c \
+	xprof/json_input.h \
 	xprof/main.c \
 	xprof/memory.c \
 	xprof/memory.h \

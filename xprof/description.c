@@ -1,7 +1,6 @@
 #include "xprof/description.h"
 
 #include <errno.h>
-#include <jansson.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +9,7 @@
 #include "utils/format/control.h"
 #include "xprof/escape.h"
 #include "xprof/files.h"
+#include "xprof/json_input.h"
 
 const char *const mode_names[] = { "default", "minimal", "full" };
 const char *const transport_names[] = { "none", "ctf", "lttng" };
@@ -236,15 +236,15 @@ const char *description_read(struct description *description, const char *direct
 {
 	struct description read = { 0 };
 	struct file_content file;
-	json_error_t error;
+	const char *problem;
 
 	if (!file_read(format_text("%s/" RUN_DESCRIPTION_FILE, directory), &file))
 		return strerror(errno);
 
-	json_t *root = json_loadb(file.bytes, file.size, 0, &error);
-	const char *problem =
-		root ? from_json(&read, root) : format_text("line %d: %s", error.line, error.text);
+	json_t *root = json_parse(file.bytes, file.size, &problem);
 
+	if (root)
+		problem = from_json(&read, root);
 	json_decref(root);
 	free(file.bytes);
 	if (!problem)

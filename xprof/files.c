@@ -56,7 +56,10 @@ bool file_read_at(int directory, const char *path, struct file_content *content)
 	if (file < 0)
 		return false;
 
-	int error = read_to_end(file, content);
+	struct stat status;
+	int error = !fstat(file, &status) && status.st_size > LARGEST_FILE
+			    ? EFBIG
+			    : read_to_end(file, content);
 
 	close(file);
 	if (error) {

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "utils/base/compiler.h"
+
 #define obstack_chunk_alloc malloc
 #define obstack_chunk_free free
 
@@ -34,6 +36,9 @@ void *allocate(size_t size)
 {
 	if (size > LARGEST_OBJECT)
 		out_of_memory();
+	/* AddressSanitizer cannot see the edges of an obstack's objects. */
+	if (UNDER_ADDRESS_SANITIZER)
+		return calloc(1, size);
 	return memset(obstack_alloc(pool(), (int)size), 0, size);
 }
 

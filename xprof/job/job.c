@@ -2,7 +2,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
@@ -10,6 +9,7 @@
 
 #include "utils/format/control.h"
 #include "xprof/files.h"
+#include "xprof/json_input.h"
 #include "xprof/memory.h"
 
 const char *job_path(const struct job *job, const char *name)
@@ -75,16 +75,16 @@ const char *job_read(struct job *job, const char *directory)
 {
 	struct job read = { .directory = directory };
 	struct file_content file;
-	json_error_t error;
+	const char *problem;
 
 	*job = (struct job){ .directory = directory, .key = "", .launcher = "" };
 	if (!file_read(job_path(job, JOB_DESCRIPTION_FILE), &file))
 		return strerror(errno);
 
-	json_t *root = json_loadb(file.bytes, file.size, 0, &error);
-	const char *problem =
-		root ? from_json(&read, root) : format_text("line %d: %s", error.line, error.text);
+	json_t *root = json_parse(file.bytes, file.size, &problem);
 
+	if (root)
+		problem = from_json(&read, root);
 	json_decref(root);
 	free(file.bytes);
 	if (!problem)

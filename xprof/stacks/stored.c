@@ -5,12 +5,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "xprof/json_input.h"
 #include "xprof/stacks/module.h"
+
+#define MAX_LINE (4u << 20)
 
 struct reader {
 	struct stacks *stacks;
@@ -68,21 +70,21 @@ static bool read_stack(struct reader *reader, json_t *line)
 static bool read_lines(struct run *run, FILE *file)
 {
 	struct reader reader = { .stacks = run->stacks };
-	char *text = NULL;
-	size_t size = 0;
+	static char text[MAX_LINE];
+	const char *problem;
 	size_t count = 0;
 	bool is_whole = true;
 
-	while (is_whole && getline(&text, &size, file) > 0) {
-		json_t *line = json_loads(text, 0, NULL);
+	while (is_whole && fgets(text, sizeof(text), file)) {
+		json_t *line = json_parse(text, strlen(text), &problem);
 
 		is_whole = read_frame(&reader, line) || read_stack(&reader, line);
 		json_decref(line);
 		count++;
 	}
-	free(text);
 	if (!is_whole)
-		run_note_damage(run, RUN_STACKS_FILE, format_text("line %zu is damaged", count));
+		run_note_damage(run, RUN_STACKS_FILE,
+				format_text("line %zu is damaged, or over 4 MiB", count));
 	return is_whole;
 }
 

@@ -1,7 +1,6 @@
 #include "xprof/trace/schema.h"
 
 #include <errno.h>
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,10 +8,13 @@
 #include "utils/format/packets.h"
 #include "xprof/escape.h"
 #include "xprof/files.h"
+#include "xprof/json_input.h"
 #include "xprof/launch/environment.h"
 
 #define MAX_ELEMENT_SIZE 65536
 #define MAX_NESTING 8
+#define MAX_PARTS 16
+#define MAX_GROUPS 2048
 
 typedef ARRAY(struct constant_group) group_list;
 typedef ARRAY(struct chain) chain_list;
@@ -313,28 +315,38 @@ static bool read_parts(struct schema *schema, json_t *parts)
 	return schema->events.count;
 }
 
-static void keep(void *memory)
+/* Groups and chains are searched one by one. */
+static bool is_within_limits(const json_t *parts)
 {
-	(void)memory;
+	for (size_t i = 0; i < json_array_size(parts); i++) {
+		const json_t *part = json_object_get(json_array_get(parts, i), "schema");
+
+		if (i == MAX_PARTS ||
+		    json_object_size(json_object_get(part, "constants")) > MAX_GROUPS ||
+		    json_object_size(json_object_get(part, "chains")) > MAX_GROUPS)
+			return false;
+	}
+	return true;
 }
 
 static const char *parse(struct schema *schema, struct file_content file)
 {
-	json_error_t error;
+	const char *problem;
+	json_t *root = json_parse_for_good(file.bytes, file.size, &problem);
 
 	*schema = (struct schema){ .by_id = allocate((UINT16_MAX + 1) *
 						     sizeof(struct event_type *)) };
-	/* The tree has many small nodes, and malloc and free would double the time that it takes.
-	 */
-	json_set_alloc_funcs(allocate, keep);
-
-	json_t *root = json_loadb(file.bytes, file.size, 0, &error);
-
-	json_set_alloc_funcs(malloc, free);
-
 	if (!root)
-		return format_text("line %d: %s", error.line, error.text);
-	return read_parts(schema, root) ? NULL : "an event is malformed";
+		return problem;
+	if (!is_within_limits(root))
+		return format_text(
+			"it has over %d parts, or one of them over %d groups of constants or chains",
+			MAX_PARTS, MAX_GROUPS);
+	return read_parts(schema, root)
+		       ? NULL
+		       : format_text(
+				 "an event is malformed, or has over %d fields or %d levels of structures",
+				 MAX_FIELDS, MAX_NESTING);
 }
 
 /* The ranks of a job have the same few, so those are kept. */
