@@ -35,7 +35,7 @@ setup() {
 	as_rank 1 3 iprof "${JSON[@]}" "$STEPS" launch=3 calls=1
 	wait
 	check '.device.data.plain | .ranks == {min: 0, mean: (.time / 3 | floor), max: .time, max_rank: 1}'
-	check '.run.notes == ["Note: each of ranks 0,2: no traced call was made."]'
+	check '.run.notes == ["Note: each of ranks 0,2: no traced call was made.", "Note: the ranks did not all have the same command line."]'
 }
 
 @test "summaries, the ranks' counters and their events give one tally, and a bad summary is passed over" {
@@ -80,6 +80,7 @@ setup() {
 		wait $!
 		check 'calls("clFinish") == 7'
 		has_note "rank 0: recording was never switched on"
+		has_note "not all recorded with the same options"
 		[[ $(iprof -r -t | grep -c clFinish_entry) == 7 ]]
 	}
 	on_each_transport each_has_a_toggle

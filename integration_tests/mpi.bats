@@ -59,6 +59,28 @@ keeps_apart() {
 	with_each_mpi keeps_apart
 }
 
+reuses_its_id() {
+	export MPIEXEC_PORT_RANGE=41230:41250
+	[[ $mpi == mpich ]] || local -x THAPI_JOBID=again
+	launch -n 1 iprof --no-analysis "$STEPS" calls=1 : -n 2 true
+	launch -n 3 iprof "${JSON[@]}" "$STEPS" calls=10
+	has_runs 2
+	check 'calls("clFinish") == 30 and .run.complete'
+}
+
+@test "a job that lacked ranks does not gain those of a later one with its id" {
+	with_each_mpi reuses_its_id
+}
+
+is_refused() {
+	in_less_than 20 run ! launch -n 3 iprof --analysis-output nowhere/tally "$RANKS" uneven
+	contains "$output" "cannot write 'nowhere/tally'"
+}
+
+@test "a rank that iprof refuses to start ends the job" {
+	with_each_mpi is_refused
+}
+
 traces_some() {
 	launch -n 4 iprof "${JSON[@]}" -e --traced-ranks 1,3 --trace-output "$mpi/run" "$RANKS" uneven
 	check '.device | map([.Rank, .data.plain.call]) == [[1, 20], [3, 40]]'

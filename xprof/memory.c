@@ -49,6 +49,10 @@ char *copy_text(const char *text, size_t length)
 
 char *vformat_text(const char *format, va_list arguments)
 {
+	char *text;
+
+	if (UNDER_ADDRESS_SANITIZER)
+		return vasprintf(&text, format, arguments) < 0 ? NULL : text;
 	obstack_vprintf(pool(), format, arguments);
 	obstack_1grow(pool(), '\0');
 	return obstack_finish(pool());

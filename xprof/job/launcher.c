@@ -66,15 +66,21 @@ static pid_t parent_of(pid_t pid)
 	return line ? (pid_t)strtol(line + strlen("\nPPid:"), NULL, 10) : 0;
 }
 
-/* MPICH's Hydra gives two jobs the same environment, but each has its own port. */
-static const char *hydra_id(void)
+static pid_t hydra_proxy(void)
 {
-	const char *id = variable("I_MPI_HYDRA_UUID");
 	pid_t pid = getppid();
 
-	for (int i = 0; !id && pid > 0 && i < MAX_ANCESTORS; i++, pid = parent_of(pid))
-		id = control_port_of(pid);
-	return id;
+	for (int i = 0; pid > 0 && i < MAX_ANCESTORS; i++, pid = parent_of(pid))
+		if (control_port_of(pid))
+			return pid;
+	return 0;
+}
+
+/* MPICH's Hydra gives two jobs the same environment, but each has its own port while it runs. */
+static const char *hydra_id(void)
+{
+	return variable("I_MPI_HYDRA_UUID") ? variable("I_MPI_HYDRA_UUID")
+					    : control_port_of(hydra_proxy());
 }
 
 static const char *pals_id(void)
@@ -131,8 +137,13 @@ static struct membership ask_launchers(void)
 		if (!read_number(each->size, &found.size))
 			read_number(each->other_size, &found.size);
 		found.id = each->id();
-		if (found.id)
+		found.needs_signal = !strcmp(each->name, "Hydra") &&
+				     (variable("PMI_FD") || variable("PMI_PORT"));
+		if (found.id) {
+			found.launch = format_text("%s %d", found.id,
+						   each->id == hydra_id ? hydra_proxy() : 0);
 			return found;
+		}
 		if (!nameless.launcher && strcmp(each->name, "Slurm") != 0)
 			nameless = found;
 	}
@@ -153,6 +164,8 @@ struct membership launcher_identify(void)
 
 	if (take_own_number("THAPI_RANK", &me.rank) && !me.launcher)
 		me = (struct membership){ .launcher = "THAPI_RANK", .rank = me.rank };
+	if (variable("THAPI_RANK"))
+		me.launch = NULL;
 	if (take_own_number("THAPI_SIZE", &me.size) && me.size > 1 && !me.launcher)
 		fail(EXIT_USAGE,
 		     "THAPI_SIZE is set, but neither a launcher nor THAPI_RANK gives a rank");

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "xprof/files.h"
+#include "xprof/job/node.h"
 #include "xprof/run_directory.h"
 
 #define LINKS_DIRECTORY ".jobs"
@@ -19,9 +20,13 @@
 
 static const char *key_of(const struct membership *me, const struct options *options)
 {
-	const char *text =
-		format_text("%s\n%s\n%u\n%s", me->id_is_given ? "" : me->launcher, me->id, me->size,
-			    options->traced_ranks ? options->traced_ranks : "");
+	struct rank_set traced = { 0 };
+
+	if (options->traced_ranks)
+		rank_set_parse(&traced, options->traced_ranks, me->size ? me->size : MAX_RANKS);
+
+	const char *text = format_text("%s\n%s\n%u\n%s", me->id_is_given ? "" : me->launcher,
+				       me->id, me->size, rank_set_text(&traced));
 
 	return format_text("%016" PRIx64, content_hash(text, strlen(text)));
 }
@@ -52,17 +57,19 @@ static bool claim_rank(const struct job *job, uint32_t rank)
 	return directory_make(job_rank_directory(job, rank), 0700);
 }
 
-static void join_wanted(struct job *job, uint32_t rank, const char *wanted)
+static void join_wanted(struct job *job, const struct membership *me, const char *wanted)
 {
 	job->directory = wanted;
 
-	const char *problem = enter(job);
+	const char *problem = node_has_other_launch(job, me)
+				      ? "it holds another job, and iprof never overwrites"
+				      : enter(job);
 
-	if (!problem && !claim_rank(job, rank))
+	if (!problem && !claim_rank(job, me->rank))
 		problem = errno == EEXIST ? "it has that rank already, and iprof never overwrites"
 					  : strerror(errno);
 	if (problem)
-		fail(EXIT_USAGE, "--trace-output: rank %u cannot use '%s': %s", rank, wanted,
+		fail(EXIT_USAGE, "--trace-output: rank %u cannot use '%s': %s", me->rank, wanted,
 		     problem);
 }
 
@@ -94,13 +101,13 @@ static const char *agree_on_directory(const char *place, const char *link)
 }
 
 /* Ids come round again, and a job that lacked a rank must not gain a later job's. */
-static bool is_over(const struct job *job, const char *link, bool id_is_given)
+static bool is_over(const struct job *job, const char *link, const struct membership *me)
 {
 	struct stat status;
 	bool is_stale = !lstat(link, &status) && time(NULL) - status.st_mtime > STALE_SECONDS;
 
-	return (is_stale && access(job->directory, F_OK)) ||
-	       ((is_stale || id_is_given) && !access(job_path(job, JOB_REPORTED_MARK), F_OK));
+	return node_has_other_launch(job, me) || (is_stale && access(job->directory, F_OK)) ||
+	       ((is_stale || !me->launch) && !access(job_path(job, JOB_REPORTED_MARK), F_OK));
 }
 
 /* Successive iprofs of one launch have the same key. Each goes to the first run that lacks its
@@ -114,7 +121,7 @@ static void join_default(struct job *job, const struct membership *me)
 			format_text("%s/" LINKS_DIRECTORY "/%s-%u", place, job->key, turn);
 
 		job->directory = agree_on_directory(place, link);
-		if (is_over(job, link, me->id_is_given))
+		if (is_over(job, link, me))
 			continue;
 
 		const char *problem = enter(job);
@@ -136,7 +143,7 @@ struct job meeting_join(const struct membership *me, const struct options *optio
 			   .traced = options->traced_ranks };
 
 	if (options->trace_output)
-		join_wanted(&job, me->rank, options->trace_output);
+		join_wanted(&job, me, options->trace_output);
 	else
 		join_default(&job, me);
 

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "xprof/files.h"
+
 #define MAX_NOTES 40
 /* As many as a word has bits. Each section has one, or one for each level. */
 #define MAX_TABLES 64
@@ -33,6 +35,11 @@ void merge_host(struct merge *merge, const char *hostname)
 	merge->tables_of_host = &host[1];
 }
 
+static uint64_t common(uint64_t so_far, uint64_t hash)
+{
+	return !so_far || so_far == hash ? hash : DIFFERENT_IN_RANKS;
+}
+
 void merge_totals(struct merge *merge, const struct job_totals *totals)
 {
 	struct job_totals *sum = &merge->totals;
@@ -46,6 +53,8 @@ void merge_totals(struct merge *merge, const struct job_totals *totals)
 	sum->toggle_stops += totals->toggle_stops;
 	sum->is_incomplete |= totals->is_incomplete;
 	sum->dropped_notes += totals->dropped_notes;
+	sum->command = common(sum->command, totals->command);
+	sum->settings = common(sum->settings, totals->settings);
 }
 
 static void add_row(struct row *sum, const struct row *row)
@@ -169,6 +178,23 @@ static void merge_tables_of_rank(struct merge *merge, const struct tally *tally,
 	}
 }
 
+static uint64_t hash_of_command(const struct description *description)
+{
+	uint64_t hash = 0;
+
+	FOR_EACH (word, description->command)
+		hash = hash * 31 + content_hash(*word, strlen(*word));
+	return hash;
+}
+
+static uint64_t hash_of_settings(const struct description *description)
+{
+	const char *text = format_text("%d %d %s", description->mode, description->device_timing,
+				       description->scope ? description->scope : "");
+
+	return content_hash(text, strlen(text));
+}
+
 struct tally merge_rank(struct merge *merge, const struct run *run, const struct options *options)
 {
 	const struct description *description = &run->description;
@@ -188,6 +214,8 @@ struct tally merge_rank(struct merge *merge, const struct run *run, const struct
 								  description->discarded_events,
 						  .toggle_starts = run->toggle_starts,
 						  .toggle_stops = run->toggle_stops,
+						  .command = hash_of_command(description),
+						  .settings = hash_of_settings(description),
 						  .is_incomplete = !notes.complete });
 	if (!options->extended)
 		merge_tables_of_rank(merge, &tally, description->rank);
@@ -260,6 +288,11 @@ void merge_give_notes(const struct merge *merge, struct notes *notes)
 					 sorted[i]->ranks.count > 1 ? "each of " : "",
 					 rank_set_text(&sorted[i]->ranks), line + label));
 	}
+	if (merge->totals.command == DIFFERENT_IN_RANKS)
+		note(notes, "the ranks did not all have the same command line");
+	if (merge->totals.settings == DIFFERENT_IN_RANKS)
+		note(notes,
+		     "the ranks were not all recorded with the same options, which may look like imbalance");
 	if (merge->totals.dropped_notes)
 		note(notes,
 		     format_text(

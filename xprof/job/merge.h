@@ -4,11 +4,14 @@
 
 #include "xprof/tally/report.h"
 
+#define DIFFERENT_IN_RANKS UINT64_MAX
+
 struct job_totals {
 	uint64_t wall_ns, exit_status; /* the greatest */
 	uint64_t processes, untimed_commands, lost_records, toggle_starts, toggle_stops;
 	uint64_t is_incomplete;
 	uint64_t dropped_notes;
+	uint64_t command, settings; /* a hash, or DIFFERENT_IN_RANKS */
 };
 
 struct merged_note {

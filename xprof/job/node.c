@@ -2,7 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -13,19 +13,39 @@
 
 /* A rank's mark is named by its number, and has this ending until the rank leaves. */
 #define RUNNING ".running"
+#define LAUNCHES "launch"
 
 static const char *directory;
 static const char *mark;
 
-void node_enter(const struct job *job, uint32_t rank)
+static const char *directory_in(const struct job *job)
 {
 	char *name = format_text("%s", host_name());
 
 	for (char *slash; (slash = strchr(name, '/'));)
 		*slash = '_';
-	directory = job_path(job, format_text(JOB_NODES_DIRECTORY "/on-%s", name));
-	mark = format_text("%s/%u", directory, rank);
-	directory_make(directory, 0700);
+	return job_path(job, format_text(JOB_NODES_DIRECTORY "/on-%s", name));
+}
+
+static const char *launch_mark(const struct job *job, const struct membership *me)
+{
+	return format_text("%s/" LAUNCHES "/%016" PRIx64, directory_in(job),
+			   content_hash(me->launch, strlen(me->launch)));
+}
+
+bool node_has_other_launch(const struct job *job, const struct membership *me)
+{
+	const char *launches = format_text("%s/" LAUNCHES, directory_in(job));
+
+	return me->launch && !access(launches, F_OK) &&
+	       !directory_is_empty(launches, basename(launch_mark(job, me)));
+}
+
+void node_enter(const struct job *job, const struct membership *me)
+{
+	directory = directory_in(job);
+	mark = format_text("%s/%u", directory, me->rank);
+	directory_make(me->launch ? launch_mark(job, me) : directory, 0700);
 	if (!file_create(format_text("%s" RUNNING, mark), "", 0))
 		fail(EXIT_USAGE, "cannot prepare the run in '%s': %s", job->directory,
 		     strerror(errno));

@@ -3,9 +3,11 @@
 #pragma once
 
 #include "xprof/job/job.h"
+#include "xprof/job/launcher.h"
 #include "xprof/options.h"
 
-void node_enter(const struct job *job, uint32_t rank);
+bool node_has_other_launch(const struct job *job, const struct membership *me);
+void node_enter(const struct job *job, const struct membership *me);
 /* For a rank whose application could not be started. */
 void node_abandon(void);
 /* Once the rank's run is whole. True if it was the last, and has made a summary. */

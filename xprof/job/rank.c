@@ -27,6 +27,9 @@
 #define START_WAIT_NS 5000000000
 /* When all ranks fail, each node looks whether it is the last, which a larger job cannot afford. */
 #define LARGEST_JOB_TO_REPORT_FAILED 2048
+#define SECONDS_TO_REPORT_FAILED 1
+
+static bool has_run;
 
 static struct rank_set traced_ranks(const struct membership *me, const struct options *options)
 {
@@ -113,21 +116,29 @@ static bool report(const struct job *job, const struct options *options)
 	return job_analyse(&run, run.whole.description.backends, options, &outputs);
 }
 
-/* So that nothing in other ranks' data can replace this rank's status. */
-static bool report_in_child(const struct job *job, const struct options *options)
+/* So that nothing in other ranks' data can replace this rank's status. `seconds` may be 0, for no
+ * limit. */
+static bool report_in_child(const struct job *job, const struct options *options, unsigned seconds)
 {
 	int status = 0;
+
+	say("Trace location: %s", job->directory);
+	if (!options->analysis)
+		return true;
+
 	pid_t child = fork();
 
-	if (child == 0)
+	if (child == 0) {
+		alarm(seconds);
 		exit(report(job, options) ? EXIT_SUCCESS : EXIT_FAILURE);
+	}
 	return child < 0 ? report(job, options) : waitpid(child, &status, 0) == child && !status;
 }
 
-static bool may_report_though_failed(const struct job *job)
+static bool may_report_though_failed(const struct job *job, const struct options *options)
 {
-	return job->size <= LARGEST_JOB_TO_REPORT_FAILED && !has_mark(job, REPORTER_MARK) &&
-	       have_all_ended(job);
+	return job->size <= LARGEST_JOB_TO_REPORT_FAILED && !options_needing_trace(options) &&
+	       !has_mark(job, REPORTER_MARK) && have_all_ended(job);
 }
 
 /* A rank that failed never waits, since its peers may be blocked until the launcher learns of it.
@@ -136,33 +147,58 @@ static bool finish(const struct job *job, const struct description *rank,
 		   const struct options *options)
 {
 	bool was_last = node_leave(job, options);
-	bool has_failed = rank->exit_status;
 
-	if ((!has_failed || (was_last && may_report_though_failed(job))) &&
-	    take_mark(job, REPORTER_MARK)) {
-		if (!has_failed && options->analysis)
+	if (!rank->exit_status) {
+		if (!take_mark(job, REPORTER_MARK))
+			return true;
+		if (options->analysis)
 			wait_for_others(job, options->job_wait_ns);
-		say("Trace location: %s", job->directory);
-		return !options->analysis || report_in_child(job, options);
+		return report_in_child(job, options, 0);
 	}
-	if (has_failed && !has_mark(job, JOB_REPORTED_MARK) && take_mark(job, ABORT_MARK))
+	if (was_last && may_report_though_failed(job, options) && take_mark(job, REPORTER_MARK))
+		return report_in_child(job, options, SECONDS_TO_REPORT_FAILED);
+	if (!has_mark(job, JOB_REPORTED_MARK) && take_mark(job, ABORT_MARK))
 		say("rank %u ended with status %d; if no report follows, use: iprof -r %s",
 		    rank->rank, rank->exit_status, job->directory);
 	return true;
 }
 
+/* The other ranks would wait in MPI_Init for good. */
+static void end_job_if_refused(int status, void *unused)
+{
+	(void)unused;
+	if (status == EXIT_USAGE && !has_run)
+		raise(SIGKILL);
+}
+
+static void warn_of_ranks_past_the_end(const struct membership *me, const struct options *options,
+				       const struct rank_set *traced)
+{
+	struct rank_set listed = { 0 };
+
+	if (options->traced_ranks && rank_set_parse(&listed, options->traced_ranks, MAX_RANKS) &&
+	    listed.count > traced->count)
+		say("--traced-ranks %s: the job has only ranks 0-%u", options->traced_ranks,
+		    me->size - 1);
+}
+
 int rank_profile(const struct membership *me, const struct options *options)
 {
+	if (me->needs_signal)
+		on_exit(end_job_if_refused, NULL);
+
 	struct launch launch = record_prepare(options);
 	struct rank_set traced = traced_ranks(me, options);
 
 	/* One rank is enough to find out early that a report could not be written. */
-	if (me->rank == rank_set_next(&traced, 0))
+	if (me->rank == rank_set_next(&traced, 0)) {
 		outputs_close(outputs_open(options));
+		warn_of_ranks_past_the_end(me, options, &traced);
+	}
 
 	struct job job = meeting_join(me, options);
 
-	node_enter(&job, me->rank);
+	node_enter(&job, me);
 	atexit(node_abandon);
 
 	struct recording recording =
@@ -173,6 +209,7 @@ int rank_profile(const struct membership *me, const struct options *options)
 						 .job_size = me->size });
 	struct run run = recording_run(&recording);
 
+	has_run = true;
 	if (options->call_stacks || options->sample_hz)
 		analysis_measure(&run, NULL);
 	if (has_mark(&job, JOB_REPORTED_MARK) && take_mark(&job, LATE_MARK))

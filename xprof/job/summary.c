@@ -51,7 +51,7 @@ struct stored_device_model {
 	uint64_t busy_is_upper_bound;
 };
 
-_Static_assert(WORDS_OF(struct stored_start) == 10 && WORDS_OF(struct stored_table) == 21,
+_Static_assert(WORDS_OF(struct stored_start) == 12 && WORDS_OF(struct stored_table) == 21,
 	       "stored layout");
 
 /* What a tally depends on, beside the runs. */

@@ -54,6 +54,7 @@ static enum order move_until_the_end(const struct mover *mover, int socket)
 {
 	uint64_t period = SNAPSHOT_PERIOD_NS *
 			  (mover->job_size > LARGE_JOB ? mover->job_size : LARGE_JOB) / LARGE_JOB;
+	uint64_t next_period = period / 16;
 	uint64_t due = 0;
 	char order = 0;
 
@@ -61,7 +62,10 @@ static enum order move_until_the_end(const struct mover *mover, int socket)
 		bool is_due = order == ORDER_HURRY || clock_monotonic_ns() >= due;
 
 		mirror_update(is_due ? MIRROR_SNAPSHOT : MIRROR_FULL_PACKETS);
-		due = is_due ? clock_monotonic_ns() + period : due;
+		if (is_due) {
+			due = clock_monotonic_ns() + next_period;
+			next_period = next_period < period / 2 ? next_period * 2 : period;
+		}
 		order = 0;
 		if (poll(&(struct pollfd){ socket, POLLIN, 0 }, 1, PAUSE_MS) > 0 &&
 		    read(socket, &order, 1) <= 0)

@@ -64,6 +64,9 @@ static void note_ending(struct notes *notes, const struct run *run)
 			format_text(
 				"a traced process ended abruptly, and the exit status %d suggests signal %d (%s)",
 				description->exit_status, signal, strsignal(signal)));
+	if (description->scratch && !description->ended)
+		note(notes, format_text("this is the last copy, and '%s' on %s may have more",
+					description->scratch, description->hostname));
 	if (running)
 		incomplete(
 			notes,

@@ -68,7 +68,8 @@ void notes_on_scope(struct notes *notes, const struct run *run, const struct tal
 	if (run->replay_filter)
 		note_unmatched(notes, run->replay_filter);
 	note_ranges(notes, run);
-	if (!tally->tables.count && !run->damage.count && !run->lost_records)
+	if (!tally->tables.count && !run->damage.count && !run->lost_records &&
+	    (run->description.ended || !run->description.scratch))
 		note(notes, why_nothing(run));
 	else if (run->toggle_stops && !run->toggle_starts && !run->description.scope)
 		note(notes, "recording was switched off, and never on again");
