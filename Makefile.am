@@ -10,7 +10,7 @@ check_PROGRAMS =
 EXTRA_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = autogen.sh dev README.md docs examples/saxpy.c examples/backend/abacus.h \
+EXTRA_DIST = autogen.sh dev LICENSE README.md pyproject.toml docs examples/saxpy.c examples/backend/abacus.h \
 	examples/backend/program.c examples/backend/runtime.c examples/backend/spec.yaml
 
 # The way from one installed directory to another, so that the tree can be moved.
@@ -27,6 +27,7 @@ include bindings/Makefile.am
 include examples/backend/Makefile.am
 include examples/subscribers/Makefile.am
 include xprof/Makefile.am
+include packaging/Makefile.am
 include checks/Makefile.am
 include integration_tests/Makefile.am
 include benchmarks/Makefile.am

@@ -11,6 +11,7 @@ generator_sources = \
 	generators/thapi_gen/hooks.py \
 	generators/thapi_gen/located_yaml.py \
 	generators/thapi_gen/model.py \
+	generators/thapi_gen/options.py \
 	generators/thapi_gen/parse.py \
 	generators/thapi_gen/patterns.py \
 	generators/thapi_gen/pointers.py \
@@ -26,7 +27,10 @@ generator_sources = \
 	generators/thapi_gen/templates/exports.c.jinja \
 	generators/thapi_gen/templates/exports.map.jinja \
 	generators/thapi_gen/templates/functions.h.jinja \
+	generators/thapi_gen/templates/iprof.1.jinja \
+	generators/thapi_gen/templates/iprof.bash.jinja \
 	generators/thapi_gen/templates/layouts.c.jinja \
+	generators/thapi_gen/templates/options.h.jinja \
 	generators/thapi_gen/templates/provider.h.jinja \
 	generators/thapi_gen/templates/providers.c.jinja \
 	generators/thapi_gen/templates/signatures.c.jinja \

@@ -77,6 +77,8 @@ EXTRA_DIST += \
 	integration_tests/stacks \
 	integration_tests/stacks.bash \
 	integration_tests/subscribers \
+	integration_tests/cases \
+	integration_tests/exports.txt \
 	integration_tests/frozen \
 	integration_tests/fuzz/commands \
 	integration_tests/fuzz/findings \

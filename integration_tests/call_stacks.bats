@@ -100,8 +100,7 @@ splits_three_to_one() {
 
 @test "C++ exceptions work as untraced, and names are demangled" {
 	use_test_driver
-	build_callers
-	COMPILER=g++ build_optimised "$HERE/exceptions.cpp" work.o -o exceptions -lOpenCL -ldl
+	build_with_work exceptions -g "$HERE/exceptions.cpp" -lstdc++
 	profile --call-stacks --flamegraph out.folded ./exceptions
 	diff <(./exceptions) - <<<"$output"
 	has_stack ';main;void solver::step<float>\(float\);work_launch;'

@@ -123,3 +123,8 @@ eventually() {
 	done
 	"$@"
 }
+
+# Prints a line if the build has any.
+sanitizers() {
+	[[ $CC != *-fsanitize=* ]] || echo "${CC#*-fsanitize=}"
+}

@@ -5,9 +5,7 @@ STEPS=$BATS_FILE_TMPDIR/steps
 JSON=(--json --analysis-output tally.json)
 
 setup_file() {
-	# shellcheck disable=SC2086 # several flags
-	build_c $API_FLAGS -c "$TESTS/programs/work/opencl.c" -o "$BATS_FILE_TMPDIR/work.o"
-	build_c "$HERE/steps.c" "$BATS_FILE_TMPDIR/work.o" -o "$STEPS" -lOpenCL
+	build_with_work "$STEPS" "$HERE/steps.c"
 }
 
 # as_rank RANK SIZE COMMAND

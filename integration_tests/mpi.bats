@@ -16,7 +16,7 @@ with_each_mpi() {
 		echo "with $mpi"
 		rm -rf thapi-traces tally.json ready
 		[[ -x $BATS_FILE_TMPDIR/$mpi ]] ||
-			build "mpicc.$mpi" "$HERE/ranks.c" "$BATS_FILE_TMPDIR/work.o" -o "$BATS_FILE_TMPDIR/$mpi" -lOpenCL -ldl
+			COMPILER=mpicc.$mpi build_with_work "$BATS_FILE_TMPDIR/$mpi" "$HERE/ranks.c"
 		RANKS=$BATS_FILE_TMPDIR/$mpi "$@"
 	done
 }

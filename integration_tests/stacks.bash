@@ -12,14 +12,7 @@ build_optimised() {
 
 # For the backend of on_each_backend, or else OpenCL.
 build_callers() {
-	local side=opencl libraries=(-lOpenCL)
-	case ${backend:-cl} in
-	cuda) side=cuda libraries=("$THAPI_BUILD/integration_tests/drivers/cuda/libcuda.so.1") ;;
-	ze) side=ze libraries=(-lze_loader) ;;
-	esac
-	# shellcheck disable=SC2086 # several flags
-	build_optimised $API_FLAGS -g0 -c "$TESTS/programs/work/$side.c" -o work.o
-	build_optimised "$HERE/callers.c" work.o -o callers "${libraries[@]}" -ldl "$@"
+	build_with_work callers -g -fomit-frame-pointer "$HERE/callers.c" "$@"
 }
 
 build_libraries() {

@@ -51,6 +51,29 @@ START=(touch started)
 	contains "$stderr" "THAPI: LD_PRELOAD=$PRELOAD"
 }
 
+@test "values as people type them" {
+	mkdir home
+	HOME=$PWD/home iprof -b 'CL, nvtx' -m Minimal --transport=CTF --ring-size 64MiB --duration=1.5s --min-transfer '64 M' \
+		--scratch=~/local/ --trace-output=~/run/ --analysis-output '~/tally' --metadata "$PROGRAMS/processes" calls 1
+	contains "$(cat home/tally)" "Backends:      cl,nvtx"
+	contains "$(cat home/tally)" "Tracing mode:  minimal"
+	[[ $(jq .ring_bytes home/run/run.json) == 67108864 ]]
+	HOME=$PWD/home/run iprof -r '~' -j
+	HOME=$PWD/home THAPI_HOME='~/runs' iprof true
+	[[ -d home/runs/thapi-traces ]]
+	for size in 64 64X -1 1e99 '' 64MiBs; do
+		refuses 2 --ring-size --ring-size "$size" touch started
+	done
+	refuses 2 "needs our own recorder" --ring-size 1M --transport lttng touch started
+}
+
+@test "a locale with a decimal comma changes neither options nor reports" {
+	localedef -i de_DE -f UTF-8 "$PWD/de_DE.UTF-8" || skip "the sources of locales are not installed"
+	LOCPATH=$PWD LC_ALL=de_DE.UTF-8 iprof --duration 9.5 --analysis-output live "$PROGRAMS/processes" calls 3
+	contains "$(cat live)" "100.00%"
+	diff live <(iprof -r)
+}
+
 @test "--trace-output makes parents, takes an empty directory, and never overwrites" {
 	iprof --trace-output "a b/é/run/" "$PROGRAMS/processes" calls 2
 	iprof -r -j "a b/é/run" >tally.json

@@ -184,12 +184,3 @@ install-data-hook:
 	cd '$(DESTDIR)$(toggledir)' && rm -f libThapi.so && $(LN_S) libThapi.so.0 libThapi.so
 uninstall-hook:
 	rm -f '$(DESTDIR)$(toggledir)/libThapi.so'
-
-pkgconfigdir = $(libdir)/pkgconfig
-nodist_pkgconfig_DATA = thapi.pc
-thapi.pc: headers/thapi.pc.in Makefile
-	$(AM_V_GEN)sed -e 's|[@]PACKAGE_VERSION@|$(PACKAGE_VERSION)|' \
-		-e "s|[@]includedir_from_libdir@|$$($(relative_path) '$(libdir)' '$(includedir)')|" \
-		-e "s|[@]datadir_from_libdir@|$$($(relative_path) '$(libdir)' '$(pkgdatadir)')|" $< >$@
-EXTRA_DIST += headers/thapi.pc.in
-CLEANFILES += thapi.pc

@@ -32,6 +32,8 @@ iprof_SOURCES = \
 	xprof/options.h \
 	xprof/output.c \
 	xprof/output.h \
+	xprof/paths.c \
+	xprof/paths.h \
 	xprof/quantities.c \
 	xprof/quantities.h \
 	xprof/run_directory.c \
@@ -198,3 +200,10 @@ iprof_stacks_so_LDADD = $(LIBDW_LIBS)
 if WITH_STACKS
 preload_PROGRAMS += iprof_stacks.so
 endif
+
+generated/options.h: xprof/options.yaml $(generator_sources)
+	$(AM_V_GEN)$(generate) options $<
+generated/iprof.1 generated/iprof: generated/options.h ;
+BUILT_SOURCES += generated/options.h
+CLEANFILES += generated/options.h generated/iprof.1 generated/iprof
+EXTRA_DIST += xprof/options.yaml

@@ -43,6 +43,7 @@ static void take_raw_stacks(struct run *run)
 void analysis_measure(struct run *run, const struct trace *events)
 {
 	run_read_control(run);
+	run->is_from_events = events;
 	if (events) {
 		measure_from_events(events);
 		take_raw_stacks(run);

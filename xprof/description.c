@@ -17,7 +17,7 @@ const char *const transport_names[] = { "none", "ctf", "lttng" };
 int description_choice(const char *const names[3], const char *name)
 {
 	for (int i = 0; name && i < 3; i++)
-		if (!strcmp(names[i], name))
+		if (!strcasecmp(names[i], name))
 			return i;
 	return -1;
 }
@@ -75,6 +75,8 @@ static json_t *to_json(const struct description *run)
 	json_object_set_new(root, "call_stacks", json_boolean(run->call_stacks));
 	if (run->is_rank)
 		json_object_set_new(root, "rank", json_integer(run->rank));
+	if (run->ring_bytes)
+		json_object_set_new(root, "ring_bytes", json_integer((json_int_t)run->ring_bytes));
 	if (run->scratch)
 		json_object_set_new(root, "scratch", json_string(escape_invalid(run->scratch)));
 	if (run->sample_hz)
@@ -227,6 +229,7 @@ static const char *from_json(struct description *run, json_t *root)
 	run->scope = optional_text(root, "scope");
 	run->is_rank = json_is_integer(json_object_get(root, "rank"));
 	run->rank = (uint32_t)json_integer_value(json_object_get(root, "rank"));
+	run->ring_bytes = (uint64_t)json_integer_value(json_object_get(root, "ring_bytes"));
 	run->scratch = optional_text(root, "scratch");
 	run->counts_cycles = counts_cycles;
 	return NULL;

@@ -36,6 +36,7 @@ struct description {
 	bool counts_cycles;
 	enum tracing_mode mode;
 	enum transport transport;
+	uint64_t ring_bytes;
 	struct trace_clock clock; /* if there is a transport */
 	const char *sent_to; /* the LTTng URL or session that has the events instead, or NULL */
 	const char *lttng_events;  /* the globs of the user's own tracepoints, or NULL */

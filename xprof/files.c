@@ -1,12 +1,9 @@
 #include "xprof/files.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -129,49 +126,4 @@ uint64_t content_hash(const char *bytes, size_t size)
 	for (size_t i = 0; i < size; i++)
 		hash = (hash ^ (unsigned char)bytes[i]) * 0x100000001b3;
 	return hash;
-}
-
-bool directory_make(const char *path, mode_t mode)
-{
-	char *partial = copy_text(path, strlen(path));
-
-	if (!mkdir(path, mode))
-		return true;
-	if (errno != ENOENT)
-		return false;
-	for (char *slash = partial + 1; (slash = strchr(slash, '/')); slash++) {
-		if (!slash[strspn(slash, "/")])
-			break;
-		*slash = '\0';
-		if (mkdir(partial, 0777) && errno != EEXIST)
-			return false;
-		*slash = '/';
-	}
-	return !mkdir(path, mode);
-}
-
-static bool counts(const char *name, const char *ignored)
-{
-	return strcmp(name, ".") != 0 && strcmp(name, "..") != 0 &&
-	       (!ignored || strncmp(name, ignored, strlen(ignored)) != 0);
-}
-
-bool directory_is_empty(const char *path, const char *ignored)
-{
-	DIR *directory = opendir(path);
-	const struct dirent *entry;
-
-	if (!directory)
-		return false;
-	while ((entry = readdir(directory)) && !counts(entry->d_name, ignored))
-		;
-	closedir(directory);
-	return !entry;
-}
-
-const char *path_absolute(const char *path)
-{
-	char absolute[PATH_MAX];
-
-	return realpath(path, absolute) ? copy_text(absolute, strlen(absolute)) : NULL;
 }

@@ -1,10 +1,9 @@
-/* Whole files, and directories. The functions set errno when they return false. */
+/* Whole files. The functions set errno when they return false. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <sys/types.h>
 
 struct file_content {
 	char *bytes; /* the caller frees them */
@@ -21,10 +20,3 @@ void *file_map(const char *path, size_t size);
 /* So that a reader sees the old content or the new, and never a part. */
 bool file_replace(const char *directory, const char *name, const void *bytes, size_t size);
 uint64_t content_hash(const char *bytes, size_t size);
-
-/* Like mkdir -p, but fails with EEXIST if the last component exists. */
-bool directory_make(const char *path, mode_t mode);
-/* Names that start with `ignored` do not count; it may be NULL. */
-bool directory_is_empty(const char *path, const char *ignored);
-/* NULL on failure. */
-const char *path_absolute(const char *path);

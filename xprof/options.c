@@ -11,6 +11,7 @@
 #include "xprof/job/rank_set.h"
 #include "xprof/launch/command.h"
 #include "xprof/option_table.h"
+#include "xprof/paths.h"
 #include "xprof/quantities.h"
 
 #define DEFAULT_MAX_NAME_SIZE 80
@@ -18,6 +19,8 @@
 #define DEFAULT_SAMPLE_HZ 997
 #define HIGHEST_SAMPLE_HZ 10000
 #define DEFAULT_JOB_WAIT_NS 60000000000
+#define SMALLEST_RING (64u << 10)
+#define LARGEST_RING (1ull << 40)
 #define DEFAULT_TIMELINE "out.pftrace"
 
 struct parser {
@@ -47,7 +50,7 @@ static void describe_to_getopt(struct option **longs, const char **shorts)
 
 		(*longs)[i] = (struct option){ entry->name, value, NULL, entry->key };
 		/* getopt marks a required value with one colon and an optional one with two. */
-		if (entry->key < OPTION_PROFILE)
+		if (entry->key <= LAST_SHORT_OPTION)
 			*shorts = format_text("%s%c%.*s", *shorts, entry->key, value, "::");
 	}
 }
@@ -81,14 +84,11 @@ static const char *next_word(const struct parser *parser)
 	return optind < parser->argc ? parser->argv[optind] : "";
 }
 
-/* A shell does not expand the tilde in --option=~/name. */
 static const char *parse_path(int key, const char *text)
 {
-	const char *home = getenv("HOME");
-
 	if (!text[0] || (text[0] == '-' && text[1]))
 		fail(EXIT_USAGE, "--%s needs a path, not '%s'", entry_for(key)->name, text);
-	return home && !strncmp(text, "~/", 2) ? format_text("%s%s", home, text + 1) : text;
+	return path_expand_home(text);
 }
 
 static long parse_name_size(const char *text)
@@ -181,6 +181,12 @@ static bool apply_tracing(struct parser *parser, int key)
 		if (choice < TRANSPORT_CTF)
 			fail(EXIT_USAGE, "--transport must be ctf or lttng, not '%s'", optarg);
 		options->transport = (enum transport)choice;
+		parser->recording_option = entry_for(key)->name;
+		return true;
+	case OPTION_RING_SIZE:
+		options->ring_bytes = quantity_bytes("ring-size", optarg);
+		if (options->ring_bytes < SMALLEST_RING || options->ring_bytes > LARGEST_RING)
+			fail(EXIT_USAGE, "--ring-size must be from 64K to 1T, not '%s'", optarg);
 		parser->recording_option = entry_for(key)->name;
 		return true;
 	case OPTION_LTTNG_URL:
@@ -395,6 +401,9 @@ static void check_lttng(const struct options *options)
 
 	if (options->lttng_events && options->transport != TRANSPORT_LTTNG)
 		fail(EXIT_USAGE, "--lttng-events needs --transport lttng");
+	if (options->ring_bytes && options->transport == TRANSPORT_LTTNG)
+		fail(EXIT_USAGE,
+		     "--ring-size needs our own recorder; with LTTng, use --lttng-session and a snapshot session");
 	if (!options->lttng_url && !options->lttng_session)
 		return;
 	if (options->lttng_url && options->lttng_session)
@@ -443,8 +452,8 @@ struct options options_parse(int argc, char **argv)
 		apply(&parser, key);
 	take_operands(&parser);
 	check_combination(&parser.options);
-	if (!parser.options.transport &&
-	    (options_needing_trace(&parser.options) || !parser.options.analysis))
+	if (!parser.options.transport && (options_needing_trace(&parser.options) ||
+					  !parser.options.analysis || parser.options.ring_bytes))
 		parser.options.transport = TRANSPORT_CTF;
 	if (parser.options.flamegraph && !parser.options.replay && !parser.options.call_stacks &&
 	    !parser.options.sample_hz) {

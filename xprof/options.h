@@ -29,6 +29,7 @@ struct options {
 	uint64_t job_wait_ns;
 	enum tracing_mode mode;
 	enum transport transport;
+	uint64_t ring_bytes; /* 0 keeps all events */
 	const char *lttng_url;
 	const char *lttng_session;
 	const char *lttng_events;

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "xprof/memory.h"
+#include "xprof/paths.h"
 
 static bool same_file(int first, int second)
 {
@@ -22,6 +23,8 @@ struct output output_open(const char *option, const char *path)
 {
 	if (!path || !strcmp(path, "-"))
 		return (struct output){ stdout, "stdout" };
+
+	path_refuse_if_planted(option, path);
 
 	int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
 

@@ -11,8 +11,8 @@
 
 #include "utils/format/control.h"
 #include "utils/format/packets.h"
-#include "xprof/files.h"
 #include "xprof/memory.h"
+#include "xprof/paths.h"
 
 #define NAME_PREFIX "thapi--"
 #define TIME_FORMAT "%Y-%m-%dT%H:%M:%S%z"
@@ -49,11 +49,12 @@ const char *run_default_place(const char *alternative)
 	if (!home || !home[0])
 		fail(EXIT_USAGE, "neither THAPI_HOME nor HOME is set; set one, or use %s",
 		     alternative);
-	return format_text("%s/thapi-traces", home);
+	return format_text("%s/thapi-traces", path_expand_home(home));
 }
 
 static const char *make_wanted(const char *path)
 {
+	path_refuse_if_planted("--trace-output", path);
 	made_by_us = directory_make(path, 0700);
 	if (!made_by_us && errno != EEXIST)
 		fail(EXIT_USAGE, "--trace-output: cannot create '%s': %s", path, strerror(errno));
@@ -69,6 +70,7 @@ static const char *make_default(void)
 	const char *first = format_text("%s/" NAME_PREFIX "%s", place, run_timestamp());
 	const char *path = first;
 
+	path_refuse_if_planted("THAPI_HOME", place);
 	for (unsigned suffix = 1; !directory_make(path, 0700); suffix++) {
 		if (errno != EEXIST)
 			fail(EXIT_USAGE,

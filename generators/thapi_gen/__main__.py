@@ -6,7 +6,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import emit, providers, spec
+from . import emit, options, providers, spec
 from .build import build_api
 from .problems import GeneratorError, Problems
 
@@ -24,6 +24,9 @@ def _arguments() -> argparse.Namespace:
     commands.add_parser("lttng", help="the providers for an <api>_schema.json").add_argument(
         "schema", type=Path
     )
+    commands.add_parser("options", help="iprof's option table, manual page and completion").add_argument(
+        "file", type=Path
+    )
     return parser.parse_args()
 
 
@@ -31,6 +34,9 @@ def _run(arguments: argparse.Namespace) -> int:
     arguments.output.mkdir(parents=True, exist_ok=True)
     if arguments.command == "list":
         emit.write_backend_list([spec.load(path) for path in arguments.specs], arguments.output)
+        return 0
+    if arguments.command == "options":
+        emit.write_options(options.load(arguments.file), arguments.output)
         return 0
     if arguments.command == "lttng":
         name = arguments.schema.name.removesuffix("_schema.json")

@@ -10,6 +10,7 @@ import jinja2
 from . import schema
 from .events import events_of
 from .model import Api, Failure
+from .options import Option
 from .providers import ProviderEvent
 from .spec import Spec
 
@@ -69,3 +70,12 @@ def write_providers(api: str, events: list[ProviderEvent], directory: Path) -> N
     _render(
         "providers.c.jinja", directory / f"{api}_providers.c", api=api, providers=providers, events=events
     )
+
+
+def write_options(options: list[Option], directory: Path) -> None:
+    def roff(text: str) -> str:
+        return text.replace("-", r"\-")
+
+    _render("options.h.jinja", directory / "options.h", options=options, c_string=json.dumps)
+    _render("iprof.1.jinja", directory / "iprof.1", options=options, roff=roff)
+    _render("iprof.bash.jinja", directory / "iprof", options=options)

@@ -48,8 +48,8 @@ def seed(corpus, files, commands):
 
 
 def option_words():
-    table = (HERE.parent.parent / "xprof/option_table.c").read_text()
-    return [f"--{name}" for name in re.findall(r'\{ [^,]+, "([a-z-]+)",', table)]
+    table = (HERE.parent.parent / "xprof/options.yaml").read_text()
+    return [f"--{name}" for name in re.findall(r"name: ([a-z-]+)", table)]
 
 
 def seed_options(corpus):

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -20,8 +21,12 @@
 #define FIRST_PACKET (16u << 10)
 #define LARGEST_PACKET (8u << 20)
 
+/* A ring drops a packet at a time, so it has this many. */
+#define PACKETS_IN_RING 4
+
 /* More than the numbers of any of the tracer's own events take. */
 #define NUMBERS_SIZE 192
+#define NAME_SIZE 48
 
 #ifndef MADV_POPULATE_WRITE
 #define MADV_POPULATE_WRITE 23
@@ -75,7 +80,7 @@ static void *map_reserved(int file, size_t size)
 /* CTF readers pass over hidden files, so a packet gets its name only once its header is whole. */
 static struct packet_header *create_packet(int directory, const struct packet_header *header)
 {
-	char hidden[48];
+	char hidden[NAME_SIZE];
 
 	snprintf(hidden, sizeof(hidden), ".%llu-%llu", (unsigned long long)header->stream,
 		 (unsigned long long)header->sequence);
@@ -109,12 +114,35 @@ static int open_trace_directory(void)
 	return trace;
 }
 
+static uint64_t ring_bytes(void)
+{
+	return (uint64_t)session->ring_kib << 10;
+}
+
+/* The packet that is being written stays, whatever its size. */
+static void make_room_in_ring(struct stream *stream, int directory, size_t size)
+{
+	char name[NAME_SIZE];
+	struct stat status;
+
+	while (stream->kept_bytes + size > ring_bytes() &&
+	       stream->oldest_packet + 1 < stream->packets) {
+		snprintf(name, sizeof(name), "%llu-%llu", (unsigned long long)stream->id,
+			 (unsigned long long)stream->oldest_packet++);
+		__atomic_fetch_add(&session->dropped_packets, 1, __ATOMIC_RELAXED);
+		if (!fstatat(directory, name, &status, 0) && !unlinkat(directory, name, 0))
+			stream->kept_bytes -= (uint64_t)status.st_size;
+	}
+}
+
 static size_t next_packet_size(const struct stream *stream, size_t needed)
 {
 	size_t size = stream->packet ? stream->packet_size * 2 : FIRST_PACKET;
 
 	if (size > LARGEST_PACKET)
 		size = LARGEST_PACKET;
+	if (ring_bytes() && size > ring_bytes() / PACKETS_IN_RING)
+		size = ring_bytes() / PACKETS_IN_RING;
 	if (size > disk_largest_file())
 		size = FIRST_PACKET;
 	while (size < sizeof(struct packet_header) + needed)
@@ -148,6 +176,10 @@ static bool start_packet(struct stream *stream, size_t needed)
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
 
 	int directory = open_trace_directory();
+
+	if (ring_bytes() && directory >= 0)
+		make_room_in_ring(stream, directory, size);
+
 	struct packet_header *packet = directory < 0 ? NULL : create_packet(directory, &header);
 
 	if (!packet && errno != EMFILE && errno != ENFILE)
@@ -159,6 +191,7 @@ static bool start_packet(struct stream *stream, size_t needed)
 		stream->packet_size = size;
 		__atomic_store_n(&stream->packet, packet, __ATOMIC_RELEASE);
 		stream->packets++;
+		stream->kept_bytes += size;
 		stream->vtid = header.vtid;
 		stream->next = (char *)(packet + 1);
 		stream->end = (char *)packet + size;

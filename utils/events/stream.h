@@ -12,6 +12,8 @@
 struct stream {
 	uint64_t id;
 	uint64_t packets;
+	uint64_t oldest_packet; /* that a ring has kept */
+	uint64_t kept_bytes;
 	uint64_t last_ticks; /* of the last packet that was closed */
 	struct packet_header *packet;
 	size_t packet_size;

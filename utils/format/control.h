@@ -40,7 +40,7 @@ struct control {
 	uint32_t ignores_toggle;
 	uint32_t has_subscribers;
 	uint32_t call_stacks;
-	uint32_t unused;
+	uint32_t ring_kib;	   /* of each stream; 0 keeps all events */
 	uint64_t started_backends; /* a bit for each, set by the processes */
 	uint32_t transport;
 	uint32_t mode;
@@ -58,8 +58,8 @@ struct control {
 	uint32_t orders;	/* changed atomically while the application runs */
 	uint32_t logs_switches; /* set before the application starts, if it is sampled */
 	uint64_t stray_range_ends;
-	uint64_t boot; /* of the node that iprof runs on, or 0 */
-	uint64_t spare;
+	uint64_t boot;		  /* of the node that iprof runs on, or 0 */
+	uint64_t dropped_packets; /* by a ring; `packets` counts them too */
 	struct scope scope;
 };
 

@@ -11,6 +11,7 @@
 
 #include "xprof/files.h"
 #include "xprof/job/node.h"
+#include "xprof/paths.h"
 #include "xprof/run_directory.h"
 
 #define LINKS_DIRECTORY ".jobs"
@@ -59,6 +60,7 @@ static bool claim_rank(const struct job *job, uint32_t rank)
 
 static void join_wanted(struct job *job, const struct membership *me, const char *wanted)
 {
+	path_refuse_if_planted("--trace-output", wanted);
 	job->directory = wanted;
 
 	const char *problem = node_has_other_launch(job, me)
@@ -116,6 +118,8 @@ static void join_default(struct job *job, const struct membership *me)
 {
 	const char *place = run_default_place("--trace-output");
 
+	path_refuse_if_planted("THAPI_HOME", place);
+	path_refuse_if_planted("THAPI_HOME", format_text("%s/" LINKS_DIRECTORY, place));
 	for (unsigned turn = 0;; turn++) {
 		const char *link =
 			format_text("%s/" LINKS_DIRECTORY "/%s-%u", place, job->key, turn);

@@ -10,6 +10,7 @@
 #include "xprof/analysis.h"
 #include "xprof/files.h"
 #include "xprof/job/summary.h"
+#include "xprof/paths.h"
 
 /* A rank's mark is named by its number, and has this ending until the rank leaves. */
 #define RUNNING ".running"

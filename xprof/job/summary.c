@@ -8,6 +8,7 @@
 
 #include "xprof/buffer.h"
 #include "xprof/files.h"
+#include "xprof/paths.h"
 
 #define MAGIC "THAPIsum"
 #define WORD sizeof(uint64_t)

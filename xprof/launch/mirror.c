@@ -30,6 +30,7 @@ struct copy {
 };
 
 static int from, to;
+static bool has_ring;
 static void *copies;
 static int first_error;
 
@@ -55,6 +56,13 @@ static struct copy *copy_of(const char *path)
 		check(tsearch(copy, &copies, by_path));
 	}
 	return copy;
+}
+
+static void forget(struct copy *copy)
+{
+	if (copy)
+		tdelete(copy->path, &copies, by_path);
+	free(copy);
 }
 
 static const char *draft_of(const char *path)
@@ -170,9 +178,9 @@ static struct file_content content_of(const char *path)
 	return content;
 }
 
-static void for_each_file(const char *directory, void (*visit)(const char *path))
+static void for_each_file(int side, const char *directory, void (*visit)(const char *path))
 {
-	int descriptor = openat(from, directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC | O_NOFOLLOW);
+	int descriptor = openat(side, directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC | O_NOFOLLOW);
 	DIR *entries = descriptor < 0 ? NULL : fdopendir(descriptor);
 	char path[NAME_MAX + 1];
 
@@ -224,19 +232,23 @@ static void move_if_full(const char *path)
 
 	if (latest && sequence > latest->size)
 		latest->size = sequence;
-	if (copy && append(path, copy, true) && check(!unlinkat(from, path, 0))) {
-		tdelete(path, &copies, by_path);
-		free(copy);
-	}
+	if (copy && append(path, copy, true) && check(!unlinkat(from, path, 0)))
+		forget(copy);
+}
+
+static void remove_if_dropped(const char *path)
+{
+	if (faccessat(from, path, F_OK, 0) && errno == ENOENT && check(!unlinkat(to, path, 0)))
+		forget(copy_of(path));
 }
 
 static void copy_if_packet(const char *path)
 {
 	struct copy *copy = is_packet(path) ? copy_of(path) : NULL;
 
-	if (copy)
-		append(path, copy, true);
-	else if (!strcmp(basename(path), "metadata"))
+	if (copy && !append(path, copy, true) && !copy->exists)
+		forget(copy);
+	if (!strcmp(basename(path), "metadata"))
 		replace_file(path);
 }
 
@@ -252,7 +264,7 @@ static void copy_tree(const char *path)
 	if (S_ISDIR(status.st_mode) && depth < MAX_NESTING) {
 		make_directory(path);
 		depth++;
-		for_each_file(path, copy_tree);
+		for_each_file(from, path, copy_tree);
 		depth--;
 	} else if (depth) {
 		append(path, &(struct copy){ 0 }, false);
@@ -262,12 +274,13 @@ static void copy_tree(const char *path)
 static void move_full_packets(void)
 {
 	make_directory(RUN_TRACE_DIRECTORY);
-	for (int pass = 0; pass < 2; pass++)
-		for_each_file(RUN_TRACE_DIRECTORY, move_if_full);
+	for (int pass = 0; pass < 2 && !has_ring; pass++)
+		for_each_file(from, RUN_TRACE_DIRECTORY, move_if_full);
 }
 
-int mirror_open(const char *scratch, const char *run_directory)
+int mirror_open(const char *scratch, const char *run_directory, bool is_ring)
 {
+	has_ring = is_ring;
 	from = open(scratch, O_PATH | O_DIRECTORY | O_CLOEXEC);
 	to = from < 0 ? -1 : open(run_directory, O_PATH | O_DIRECTORY | O_CLOEXEC);
 	return to < 0 ? errno : 0;
@@ -290,14 +303,16 @@ int mirror_update(enum mirror_extent extent)
 		faccessat(from, RUN_SAMPLES_FILE, F_OK, 0) ? NULL : copy_of(RUN_SAMPLES_FILE);
 
 	make_directory(RUN_COUNTERS_DIRECTORY);
-	for_each_file(RUN_COUNTERS_DIRECTORY, replace_file);
+	for_each_file(from, RUN_COUNTERS_DIRECTORY, replace_file);
 	replace_file(RUN_SCHEMA_FILE);
 	move_full_packets();
-	for_each_file(RUN_TRACE_DIRECTORY, copy_if_packet);
+	for_each_file(from, RUN_TRACE_DIRECTORY, copy_if_packet);
+	if (has_ring)
+		for_each_file(to, RUN_TRACE_DIRECTORY, remove_if_dropped);
 	if (samples)
 		append(RUN_SAMPLES_FILE, samples, false);
 	if (extent == MIRROR_ALL)
-		for_each_file(RUN_TRACE_DIRECTORY, copy_tree);
+		for_each_file(from, RUN_TRACE_DIRECTORY, copy_tree);
 	replace(RUN_CONTROL_FILE, control);
 	replace(RUN_DESCRIPTION_FILE, description);
 	return first_error;

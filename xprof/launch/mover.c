@@ -92,7 +92,8 @@ static int detach(int socket)
 
 static _Noreturn void serve(const struct mover *mover, pid_t application, int socket)
 {
-	struct answer answer = { mirror_open(mover->scratch, mover->run_directory), false };
+	struct answer answer = { mirror_open(mover->scratch, mover->run_directory, mover->is_ring),
+				 false };
 
 	if (!answer.error && !move_until_the_end(mover, socket))
 		mirror_update(MIRROR_SNAPSHOT);
@@ -142,7 +143,7 @@ const char *mover_finish(const struct mover *mover)
 	/* If the helper is gone, or was never there, its work is done here. */
 	if (!give(mover, ORDER_FINISH) ||
 	    read(mover->socket, &answer, sizeof(answer)) != sizeof(answer)) {
-		answer.error = mirror_open(mover->scratch, mover->run_directory);
+		answer.error = mirror_open(mover->scratch, mover->run_directory, mover->is_ring);
 		answer = answer.error ? answer : move_all(mover, true);
 	}
 	if (mover->pid > 0 && !answer.stays)

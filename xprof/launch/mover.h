@@ -2,6 +2,7 @@
  * application nor its signals. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
 
@@ -9,6 +10,7 @@ struct mover {
 	const char *scratch; /* NULL if the run has none, and then the functions do nothing */
 	const char *run_directory;
 	uint32_t job_size;
+	bool is_ring;
 	pid_t pid;
 	int socket;
 };

@@ -70,6 +70,7 @@ static struct description describe(const struct options *options,
 		.counts_cycles = kernel_counts_cycles(),
 		.mode = options->mode,
 		.transport = options->transport,
+		.ring_bytes = options->ring_bytes,
 	};
 
 	for (char **word = options->command; *word; word++)
@@ -91,6 +92,7 @@ static struct control control_for(const struct description *description,
 		.ignores_toggle = options->scoping.ignore_toggle,
 		.has_subscribers = has_subscribers,
 		.call_stacks = description->call_stacks,
+		.ring_kib = (uint32_t)(description->ring_bytes >> 10),
 		.boot = boot_identity(),
 		.logs_switches = description->sample_hz > 0,
 		.orders = options->scoping.delay_ns ? ORDER_WINDOW_CLOSED : 0,
@@ -160,7 +162,7 @@ static void start_sampling(struct recording *run, struct launch *launch,
 	const char *problem = stacks_module()->start_sampling(&(struct sampling_request){
 		.run_directory = place_of(run),
 		.hz = options->sample_hz,
-		.keeps_each = options->transport != TRANSPORT_NONE,
+		.keeps_each = options->transport != TRANSPORT_NONE && !options->ring_bytes,
 		.starts_paused =
 			scoping->start_paused || scope_has(&scoping->scope, GLOB_CAPTURE_RANGE),
 		.opens_ns = launch->window.opens_ns,
@@ -237,7 +239,8 @@ struct recording record(struct launch *launch, const struct options *options,
 	launch->run_directory = place_of(&run);
 	launch->mover = (struct mover){ .scratch = run.description.scratch,
 					.run_directory = run.directory,
-					.job_size = request->job_size };
+					.job_size = request->job_size,
+					.is_ring = options->ring_bytes };
 
 	struct control control = control_for(&run.description, options, launch->has_subscribers);
 

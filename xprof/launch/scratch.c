@@ -8,8 +8,8 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-#include "xprof/files.h"
 #include "xprof/memory.h"
+#include "xprof/paths.h"
 
 static bool is_shared(const char *path)
 {
@@ -49,6 +49,8 @@ const char *scratch_create(const char *run_directory, const char *wanted)
 		fail(EXIT_USAGE,
 		     "'%s' is on a shared file system, and TMPDIR, /tmp and /dev/shm are no local place to record in; use --scratch",
 		     run_directory);
+
+	path_refuse_if_planted("--scratch", place);
 
 	char *pattern = format_text("%s/thapi-XXXXXX", place);
 	const char *made = (directory_make(place, 0700) || errno == EEXIST) && mkdtemp(pattern)

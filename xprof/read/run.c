@@ -9,6 +9,7 @@
 
 #include "utils/format/control.h"
 #include "xprof/files.h"
+#include "xprof/paths.h"
 #include "xprof/read/counter_file.h"
 
 void run_note_damage(struct run *run, const char *file, const char *problem)
@@ -113,6 +114,7 @@ void run_read_control(struct run *run)
 	memset(run->scope.globs + sizeof(run->scope.globs) - 2, 0, 2);
 	run->counter_files = control.counter_files;
 	run->packets = control.packets;
+	run->dropped_packets = control.dropped_packets;
 	run->started_backends = control.started_backends;
 }
 

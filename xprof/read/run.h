@@ -97,6 +97,8 @@ struct run {
 	struct stacks *stacks;	/* after stacks_prepare() */
 	uint64_t counter_files; /* how many the processes made */
 	uint64_t packets;
+	uint64_t dropped_packets;
+	bool is_from_events;
 	uint64_t started_backends; /* in the numbering of the build that recorded */
 	uint64_t lost_records;
 	uint64_t toggle_starts;

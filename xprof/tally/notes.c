@@ -147,6 +147,15 @@ static void note_losses(struct notes *notes, const struct run *run, const struct
 			format_text(
 				"LTTng discarded %s; the trace lacks them, and the counters do not",
 				counted(run->description.discarded_events, "event", "events")));
+	if (run->dropped_packets && run->is_from_events)
+		incomplete(
+			notes,
+			"this tally has only the newest events, which --ring-size kept; the one from the counters is whole");
+	else if (run->dropped_packets)
+		note(notes,
+		     format_text(
+			     "the trace has only each thread's newest %s of events; the tally is whole",
+			     display_bytes((double)run->description.ring_bytes)));
 	if (tally->untimed_commands)
 		note(notes,
 		     format_text(

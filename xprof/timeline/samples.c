@@ -64,6 +64,10 @@ static void add_sample(struct timeline *timeline, struct sample_track *thread,
 void timeline_add_samples(struct timeline *timeline)
 {
 	struct run *run = timeline->trace->run;
+
+	if (run->description.ring_bytes)
+		return;
+
 	struct index tracks = { .value_size = sizeof(struct sample_track) };
 	ARRAY(struct sample_track *) threads = { 0 };
 	struct stored_sample sample;

@@ -48,13 +48,20 @@ static void note_damage(struct reader *reader, const struct cursor *cursor, cons
 	run_note_damage(reader->run, format_text(RUN_TRACE_DIRECTORY "/%s", cursor->name), problem);
 }
 
-static const char *map_packet(struct cursor *cursor, const char *path)
+/* Then a packet may go at any time. */
+static bool is_turning(const struct run *run)
+{
+	return run->description.ring_bytes &&
+	       (!run->description.ended || run->description.left_running);
+}
+
+static const char *map_packet(struct cursor *cursor, const char *path, bool may_be_gone)
 {
 	int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	struct stat status = { 0 };
 
 	if (file < 0)
-		return strerror(errno);
+		return may_be_gone && errno == ENOENT ? NULL : strerror(errno);
 	fstat(file, &status);
 	cursor->mapped = (size_t)status.st_size;
 
@@ -98,9 +105,10 @@ static bool find_event(struct reader *reader, struct cursor *cursor)
 		cursor->files_left--;
 		cursor->name = (*cursor->files++)->d_name;
 
-		const char *problem =
-			map_packet(cursor, format_text("%s/" RUN_TRACE_DIRECTORY "/%s",
-						       reader->run->directory, cursor->name));
+		const char *problem = map_packet(cursor,
+						 format_text("%s/" RUN_TRACE_DIRECTORY "/%s",
+							     reader->run->directory, cursor->name),
+						 is_turning(reader->run));
 
 		if (problem)
 			note_damage(reader, cursor, problem);
@@ -233,10 +241,11 @@ void packets_read(struct run *run, const struct schema *schema, event_visitor *v
 		run_note_damage(run, RUN_TRACE_DIRECTORY, strerror(errno));
 		return;
 	}
-	if ((uint64_t)found < run->packets)
-		run_note_damage(run, RUN_TRACE_DIRECTORY,
-				format_text("it has %d of the run's %llu packets", found,
-					    (unsigned long long)run->packets));
+	if (!is_turning(run) && (uint64_t)found + run->dropped_packets < run->packets)
+		run_note_damage(
+			run, RUN_TRACE_DIRECTORY,
+			format_text("it has %d of the run's %llu packets", found,
+				    (unsigned long long)(run->packets - run->dropped_packets)));
 
 	struct reader reader = { run, schema, progress_start((uint64_t)found), visit, context };
 	struct cursor **heap = allocate((size_t)found * sizeof(struct cursor *));

@@ -18,7 +18,7 @@ static cl_mem buffer(int which)
 void work_open(void)
 {
 	const char *const names[] = { WORK_KERNEL_NAMES };
-	char source[100];
+	char source[100]; /* the test driver, which takes any name, reads none */
 
 	cl = open_on(first_platform(), 0);
 	for (int i = 0; i < WORK_KERNELS; i++) {

@@ -4,7 +4,9 @@
 #include "integration_tests/programs/scenario.h"
 
 #define WORK_BUFFER_SIZE 4096
+#ifndef WORK_KERNEL_NAMES
 #define WORK_KERNEL_NAMES "_Z5saxpyPfi", "_ZN2ns5scaleIifEEvT_T0_", "plain"
+#endif
 
 enum work_kernel { SAXPY, SCALE, PLAIN, WORK_KERNELS };
 

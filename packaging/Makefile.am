@@ -1,0 +1,17 @@
+pkgconfigdir = $(libdir)/pkgconfig
+nodist_pkgconfig_DATA = thapi.pc
+cmakedir = $(libdir)/cmake/thapi
+nodist_cmake_DATA = thapi-config.cmake thapi-config-version.cmake
+$(nodist_pkgconfig_DATA) $(nodist_cmake_DATA): %: packaging/%.in Makefile
+	$(AM_V_GEN)sed -e 's|[@]PACKAGE_VERSION@|$(PACKAGE_VERSION)|' \
+		-e "s|[@]includedir_from_libdir@|$$($(relative_path) '$(libdir)' '$(includedir)')|" \
+		-e "s|[@]datadir_from_libdir@|$$($(relative_path) '$(libdir)' '$(pkgdatadir)')|" $< >$@
+CLEANFILES += $(nodist_pkgconfig_DATA) $(nodist_cmake_DATA)
+EXTRA_DIST += packaging/thapi.pc.in packaging/thapi-config.cmake.in packaging/thapi-config-version.cmake.in \
+	packaging/environment.yml packaging/spack
+
+nodist_man1_MANS = generated/iprof.1
+dist_man3_MANS = man/thapi.3 man/thapi_subscriber.3
+completiondir = $(datadir)/bash-completion/completions
+nodist_completion_DATA = generated/iprof
+doc_DATA = LICENSE $(wildcard $(srcdir)/docs/*)

@@ -1,0 +1,3 @@
+repo:
+  namespace: iprof
+  api: v2.0
