@@ -27,8 +27,12 @@ PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11], [],
   [AC_MSG_ERROR([Jansson is needed (Debian: libjansson-dev)])])
 AC_CHECK_HEADERS([libiberty/demangle.h demangle.h], [have_demangle_h=yes; break])
 AC_CHECK_LIB([iberty], [cplus_demangle_v3_callback], [have_libiberty=yes])
-AS_IF([test "$have_demangle_h$have_libiberty" != yesyes],
-  [AC_MSG_ERROR([libiberty is needed (Debian: libiberty-dev; Red Hat: binutils-devel)])])
+AS_IF([test "$have_demangle_h$have_libiberty" = yesyes],
+  [DEMANGLE_LIBS=-liberty
+   AC_DEFINE([HAVE_LIBIBERTY], [1], [The demangler is that of libiberty, and not that of libsupc++.])],
+  [AC_CHECK_LIB([supc++], [__gcclibcxx_demangle_callback], [DEMANGLE_LIBS=-lsupc++],
+    [AC_MSG_ERROR([a demangler is needed: libiberty (Debian: libiberty-dev; Red Hat: binutils-devel), or g++])])])
+AC_SUBST([DEMANGLE_LIBS])
 
 # The generator. The first Python on PATH is often not the one that has the system's modules.
 AC_ARG_VAR([PYTHON], [Python 3.9 or later, with the modules clang, jinja2 and yaml])
@@ -41,6 +45,11 @@ AC_CACHE_CHECK([for a Python with libclang, Jinja and PyYAML], [ac_cv_path_PYTHO
 PYTHON=$ac_cv_path_PYTHON
 # libclang from a wheel has no stddef.h of its own.
 AC_SUBST([COMPILER_INCLUDE_DIR], [$($CC -print-file-name=include)])
+# It must read the headers as the compiler does, which may be for another machine or have its own root.
+AS_IF([test "$cross_compiling" = yes], [PARSER_TARGET="--target=$host_alias"])
+sysroot=$($CC -print-sysroot 2>/dev/null)
+AS_IF([test -d "$sysroot/usr/include" && test -n "${sysroot#/}"], [PARSER_TARGET="$PARSER_TARGET --sysroot=$sysroot"])
+AC_SUBST([PARSER_TARGET])
 
 # Backends
 AC_ARG_WITH([opencl],

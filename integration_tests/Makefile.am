@@ -74,6 +74,7 @@ EXTRA_DIST += \
 	integration_tests/jobs \
 	integration_tests/jobs.bash \
 	integration_tests/probes \
+	integration_tests/release \
 	integration_tests/stacks \
 	integration_tests/stacks.bash \
 	integration_tests/subscribers \

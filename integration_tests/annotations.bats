@@ -65,6 +65,7 @@ with_device_work() {
 	has_note "1 range was never ended, and so is not in the table: 'open'"
 }
 
+# bats test_tags=threads
 @test "a thousand threads, and a fork inside a range" {
 	ranges_scenario threads-and-fork
 	ranges_scenario --transport ctf threads-and-fork
@@ -72,10 +73,12 @@ with_device_work() {
 	[[ $(tally .ranges) == "$(tally .ranges events.json)" ]]
 }
 
+# bats test_tags=unsanitized
 @test "a million names, and ranges 5000 deep, take bounded memory" {
 	ranges_scenario limits
 }
 
+# bats test_tags=unsanitized
 @test "annotations reach the tracer however the program is linked, and do nothing without it" {
 	for flags in "-fno-pie -no-pie" "-fno-pie -no-pie -flto" "-fno-pie -no-pie -fuse-ld=gold" "-fpie -pie -O0"; do
 		# shellcheck disable=SC2086 # several flags

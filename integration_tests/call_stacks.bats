@@ -30,6 +30,7 @@ splits_three_to_one() {
 	on_each_transport on_each_backend splits_three_to_one
 }
 
+# bats test_tags=unsanitized
 @test "likewise from clang" {
 	need_command clang
 	COMPILER=clang backend=cl splits_three_to_one
@@ -83,6 +84,7 @@ splits_three_to_one() {
 	[[ $(uname -m) != x86_64 ]] || has_stack '^device;\(cut\);\(generated code\);light;'
 }
 
+# bats test_tags=unsanitized
 @test "a thread that is nearly out of stack goes on, and its calls count as other stacks" {
 	use_test_driver
 	build_callers

@@ -64,6 +64,7 @@ wrappers_for() {
 	done
 }
 
+# bats test_tags=unsanitized
 @test "each look-up of the real runtime gets the wrapper of the revision that it asked for" {
 	for kind in static shared; do
 		link_runtime "$kind" program
@@ -99,6 +100,7 @@ wrappers_for() {
 	done
 }
 
+# bats test_tags=unsanitized
 @test "a program from nvcc" {
 	need_cudart
 	command -v nvcc >/dev/null || skip "nvcc is not installed"
@@ -152,6 +154,7 @@ wrappers_for() {
 	done
 }
 
+# bats test_tags=unsanitized
 @test "an OpenMP offload program, through libomptarget" {
 	[[ -x $CUDA_DIRECTORY/bin/ptxas ]] || skip "the toolkit has no compiler"
 	[[ -e /usr/lib/llvm-14/lib/libomptarget.rtl.cuda.so ]] && command -v clang-14 >/dev/null ||

@@ -35,20 +35,24 @@ load cuda
 	with_both_timings cuda/streams many
 }
 
+# bats test_tags=threads
 @test "per-thread streams in four threads" {
 	with_both_timings cuda/streams per-thread
 }
 
+# bats test_tags=threads
 @test "four threads on one stream" {
 	with_both_timings cuda/streams shared-stream
 }
 
+# bats test_tags=threads
 @test "a blocking copy is not charged with another thread's work, and does not break its capture" {
 	for other in apart launch capture; do
 		with_both_timings cuda/streams beside-blocking-copy "$other"
 	done
 }
 
+# bats test_tags=threads
 @test "waits poll only the thread's own contexts, and repeated queries poll once" {
 	scenario cuda/streams polls
 }
@@ -67,6 +71,7 @@ load cuda
 	contains "$stderr" "600 device commands are untimed"
 }
 
+# bats test_tags=threads
 @test "a capture across two streams beside other work, and 100 replays" {
 	with_both_timings cuda/streams graph
 }
@@ -180,6 +185,7 @@ load cuda
 	done
 }
 
+# bats test_tags=unsanitized
 @test "launches allocate nothing once the pools are full" {
 	run -0 --separate-stderr iprof -j "$THAPI_BUILD/benchmarks/cuda_launches" 5000 100 plain <<<$'\n'
 	[[ ${lines[0]} != *'"allocations": 0}' && ${lines[1]} == *'"allocations": 0}' ]]

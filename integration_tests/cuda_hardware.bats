@@ -1,4 +1,5 @@
 # The checks that need a GPU, and as much of them as can be tried without one.
+# bats file_tags=unsanitized
 load common
 load cuda
 

@@ -27,6 +27,7 @@ load common
 	scenario device_work out-of-order
 }
 
+# bats test_tags=threads
 @test "threads that share a queue" {
 	scenario device_work shared-queue
 }

@@ -32,6 +32,7 @@ launched() {
 	check "calls(\"$LAUNCH\") == $1 and commands(\"plain\") == $1 and .run.untimed_commands == 0"
 }
 
+# bats test_tags=unsanitized
 @test "a runtime that is opened by soname, path, RPATH or as a renamed copy, probed, closed and opened again" {
 	build_c "$HERE/opener.c" -o opener -ldl -Wl,-rpath,"$PWD/wheel"
 	opens() {
@@ -111,6 +112,7 @@ launched() {
 	everywhere starts_others
 }
 
+# bats test_tags=threads
 @test "two thousand threads on a small stack" {
 	short_threads() {
 		profile "$CASES" short-threads "$(($(getconf PTHREAD_STACK_MIN) * (1 + 15 * $(sanitizers | wc -l))))"

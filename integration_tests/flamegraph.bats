@@ -31,6 +31,7 @@ assert any("<" in each for each in texts) and any(each.startswith("device: ") fo
 	run -1 grep -P '[\x00-\x09\x0b-\x1f]' out.folded out.svg
 }
 
+# bats test_tags=unsanitized
 @test "the SVG zooms and searches in a browser, and fetches nothing" {
 	need_command chromium
 	[[ -x $PROGRAMS/work/cuda ]] || skip "built without CUDA, whose test driver has exact times"

@@ -1,4 +1,5 @@
 # The generator, on the installed OpenCL headers and on a toy API.
+# bats file_tags=unsanitized
 load common
 
 generate() {

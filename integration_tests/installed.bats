@@ -1,4 +1,5 @@
 # The installed tree.
+# bats file_tags=unsanitized
 load common
 load work
 

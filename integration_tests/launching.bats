@@ -36,6 +36,7 @@ load common
 	refuses 127 "its interpreter does not exist" ./script
 }
 
+# bats test_tags=unsanitized
 @test "a static program runs, and the message says why it has no tally" {
 	compile -static -x c - -o static <<<'int main(void) { return 5; }'
 	run -5 iprof ./static

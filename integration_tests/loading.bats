@@ -34,6 +34,7 @@ has_the_linked_tally() {
 	done
 }
 
+# bats test_tags=unsanitized
 @test "dlopen through the program's RPATH" {
 	compile "$TESTS/loading/workload.c" -o opener -DOPENED -ldl -Wl,-rpath,"$BUILT/private"
 	profile ./opener libOpenCL-1a2b3c.so.1
@@ -146,6 +147,7 @@ has_the_linked_tally() {
 	check_expected
 }
 
+# bats test_tags=threads
 @test "calls from the runtime's callbacks" {
 	scenario callbacks runtime
 }
@@ -158,6 +160,7 @@ has_the_linked_tally() {
 	scenario callbacks blocked
 }
 
+# bats test_tags=threads
 @test "a program that is driven by completion callbacks" {
 	scenario callbacks pipeline
 }
@@ -167,6 +170,7 @@ has_the_linked_tally() {
 	scenario callbacks leaving
 }
 
+# bats test_tags=threads
 @test "calls from a thread's destructor stay with that thread" {
 	scenario -e callbacks thread-destructor
 }

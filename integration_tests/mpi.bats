@@ -1,5 +1,6 @@
 # Real Open MPI and real MPICH, on PoCL.
 # shellcheck disable=SC2016,SC2030,SC2031,SC2154 # inner shells' variables; and those set by bats' run
+# bats file_tags=unsanitized
 load common
 load traces
 load work

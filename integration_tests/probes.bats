@@ -1,5 +1,6 @@
 # thapi_probe.h, each mode with its real tool.
 # shellcheck disable=SC2154 # set by bats' run, and by work.bash
+# bats file_tags=unsanitized
 load common
 load traces
 load work

@@ -51,6 +51,7 @@ holds() {
 	done
 }
 
+# bats test_tags=threads
 @test "the live tally, a replay, the events and babeltrace2 agree with the program" {
 	use_test_driver
 	on_each_backend holds

@@ -1,4 +1,5 @@
 # Other people's programs give the same results traced and untraced.
+# bats file_tags=unsanitized
 load common
 
 # Debian's Python, which has python3-pyopencl.

@@ -45,6 +45,7 @@ FROZEN=$TESTS/frozen/format-1
 	check '[.host."1", .device, .traffic."1" | .data | .Total.time == ([del(.Total)[].time] | add)] | all'
 }
 
+# bats test_tags=threads
 @test "-e has a table for each thread" {
 	profile -e "$PROGRAMS/device_work" shared-queue
 	check '[.device[].data.empty.call] == [2000, 2000, 2000, 2000] and (.host."1" | length) == 5'

@@ -1,4 +1,5 @@
-# Registering and removing callbacks. `./dev test` repeats this under ThreadSanitizer.
+# Registering and removing callbacks.
+# bats file_tags=threads
 load common
 load work
 
@@ -11,7 +12,7 @@ setup_file() {
 
 callbacks() {
 	use_test_driver
-	TSAN_OPTIONS=halt_on_error=1 profile --subscriber "$BATS_FILE_TMPDIR/empty.so" "${@:2}" "$BATS_FILE_TMPDIR/callbacks" "$1"
+	profile --subscriber "$BATS_FILE_TMPDIR/empty.so" "${@:2}" "$BATS_FILE_TMPDIR/callbacks" "$1"
 	check_expected
 }
 
@@ -28,6 +29,7 @@ callbacks() {
 	callbacks threads --transport ctf
 }
 
+# bats test_tags=unsanitized
 @test "notifying allocates nothing" {
 	callbacks no-allocation
 }

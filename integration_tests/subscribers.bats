@@ -54,6 +54,7 @@ streams_and_parents() {
 	check_events '(map(select(.type == "command")) | length) == 2 and (map(select(.stream == "cl")) | length) == 28'
 }
 
+# bats test_tags=threads
 @test "a plugin may open a stream in its constructor, and use the dynamic linker beside a thread that publishes" {
 	build_plugin "$HERE/eager.c" -ldl
 	build_c -DPUBLISHER -shared -fPIC "$HERE/eager.c" -o publisher.so

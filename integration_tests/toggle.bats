@@ -9,6 +9,7 @@ load common
 	scenario toggle not-nested
 }
 
+# bats test_tags=threads
 @test "any thread may switch" {
 	scenario toggle other-thread
 }

@@ -110,6 +110,7 @@ load ze
 	done
 }
 
+# bats test_tags=threads
 @test "four threads" {
 	on_both_loaders scenario ze/immediate threads
 }
@@ -164,6 +165,7 @@ load ze
 	scenario ze/across_lists recording-changes-nothing
 }
 
+# bats test_tags=unsanitized
 @test "appended queries take no memory for long, and an event recovers from a lost time" {
 	need_function zeCommandListImmediateAppendCommandListsExp
 	use_current_loader
@@ -209,6 +211,7 @@ load ze
 	done
 }
 
+# bats test_tags=unsanitized
 @test "launches allocate nothing once the pools are full" {
 	use_current_loader
 	unset ZE_ENABLE_VALIDATION_LAYER

@@ -146,12 +146,12 @@ libThapiUnwind_so_CFLAGS = $(library_cflags) $(LIBUNWIND_CFLAGS)
 libThapiUnwind_so_LDFLAGS = $(library_ldflags)
 libThapiUnwind_so_LDADD = $(LIBUNWIND_LIBS)
 
-# An add-on for --kernels. It is linked with libiberty's archive, which stays hidden in it.
+# An add-on for --kernels. It is linked with the demangler's archive, which stays hidden in it.
 preload_PROGRAMS += libThapiDemangle.so
 libThapiDemangle_so_SOURCES = utils/format/demangle.c
 libThapiDemangle_so_CFLAGS = $(library_cflags)
 libThapiDemangle_so_LDFLAGS = $(library_ldflags) -Wl,--exclude-libs,ALL
-libThapiDemangle_so_LDADD = -liberty
+libThapiDemangle_so_LDADD = $(DEMANGLE_LIBS)
 
 dist_schema_DATA = utils/format/tracer_schema.json
 

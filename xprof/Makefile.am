@@ -2,7 +2,7 @@ bin_PROGRAMS += iprof
 iprof_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) \
 	-DLIBRARIES_FROM_BINDIR="\"$$($(relative_path) '$(bindir)' '$(preloaddir)')\"" \
 	-DSCHEMAS_FROM_BINDIR="\"$$($(relative_path) '$(bindir)' '$(schemadir)')\""
-iprof_LDADD = $(JANSSON_LIBS) -liberty
+iprof_LDADD = $(JANSSON_LIBS) $(DEMANGLE_LIBS)
 iprof_SOURCES = \
 	utils/format/demangle.c \
 	utils/format/scope.c \

@@ -59,7 +59,7 @@ static bool is_on_stack(uintptr_t address, size_t size)
 }
 
 /* Not memcpy, whose replacement in a sanitized program would object to the frames' red zones. */
-static void copy_plainly(char *to, const volatile char *from, size_t size)
+static UNSANITIZED void copy_plainly(char *to, const volatile char *from, size_t size)
 {
 	typedef uint64_t unaligned_word __attribute__((aligned(1), may_alias));
 

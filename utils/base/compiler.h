@@ -11,7 +11,7 @@
 /* A preloaded library has static thread storage, which needs no call to reach. */
 #define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 
-/* A sanitizer calls dlsym while it starts, before code that it has instrumented can run. */
+/* For what a starting sanitizer calls, such as dlsym, and for reads of the program's memory. */
 #define UNSANITIZED __attribute__((no_sanitize("address", "thread")))
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

@@ -2,6 +2,7 @@
 #include <lttng/lttng.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "xprof/lttng/daemon.h"
@@ -152,6 +153,17 @@ static int configure(const struct schema *schema, const struct lttng_request *re
 	return add_rules(schema, request);
 }
 
+static bool session_exists(void)
+{
+	struct lttng_session *sessions = NULL;
+	int count = lttng_list_sessions(&sessions);
+
+	while (count > 0 && strcmp(sessions[count - 1].name, session.name) != 0)
+		count--;
+	free(sessions);
+	return count > 0;
+}
+
 const char *lttng_start_session(const struct lttng_request *request, const struct schema *schema)
 {
 	const char *problem = daemon_acquire();
@@ -162,6 +174,9 @@ const char *lttng_start_session(const struct lttng_request *request, const struc
 	session.name = request->session ? request->session
 					: format_text("thapi-%d-%" PRIu64, getpid(), request->run);
 
+	/* Asked for more, the daemon may hang up without a reason. */
+	if (request->session && !session_exists())
+		return explain("join", -LTTNG_ERR_SESS_NOT_FOUND);
 	if (!request->session) {
 		code = lttng_create_session(session.name,
 					    request->url ? request->url : request->trace_directory);

@@ -1,4 +1,4 @@
-"""Spack's own `thapi` is Argonne's, so this package has the name of its command."""
+"""The name `thapi` is Argonne's, so this package has that of its command."""
 
 from __future__ import annotations
 
@@ -22,14 +22,13 @@ class Iprof(AutotoolsPackage):  # type: ignore[misc]
     variant("cuda", default=False, description="The CUDA backends")
     variant("level_zero", default=False, description="The Level Zero backend")
     variant("stacks", default=True, description="Call stacks and CPU sampling")
-    variant("lttng", default=False, description="The LTTng transport")
     conflicts("~opencl~cuda~level_zero", msg="at least one backend is needed")
 
     depends_on("c", type="build")
     for tool in (
         "autoconf",
         "automake@1.16:",
-        "libtool",
+        "libtool",  # Spack's autoreconf step asks for it
         "pkgconfig",
         "python@3.9:",
         "py-jinja2",
@@ -39,14 +38,11 @@ class Iprof(AutotoolsPackage):  # type: ignore[misc]
         depends_on(tool, type="build")
     depends_on("jansson@2.11:")
     depends_on("libiberty+pic")
-    depends_on("opencl-c-headers@2020.06.16:", when="+opencl", type="build")
+    depends_on("opencl-c-headers@2021.04.29:", when="+opencl", type="build")
     depends_on("cuda@12:", when="+cuda", type="build")
     depends_on("oneapi-level-zero@1.7:", when="+level_zero", type="build")
     depends_on("libunwind@1.3:", when="+stacks")
     depends_on("elfutils@0.171:", when="+stacks")
-    depends_on("lttng-ust@2.13:", when="+lttng")
-    depends_on("lttng-tools@2.13:", when="+lttng", type=("link", "run"))
-    depends_on("babeltrace2", when="+lttng")
 
     def configure_args(self) -> list[str]:
         backends = {"opencl": "opencl-c-headers", "cuda": "cuda", "level-zero": "oneapi-level-zero"}
@@ -56,4 +52,4 @@ class Iprof(AutotoolsPackage):  # type: ignore[misc]
             else f"--without-{name}"
             for name, headers in backends.items()
         ]
-        return [*arguments, *self.with_or_without("stacks"), *self.with_or_without("lttng")]
+        return [*arguments, *self.with_or_without("stacks"), "--without-lttng"]
