@@ -51,7 +51,7 @@ static uintptr_t key_of(uint32_t call_number)
 static void stop_awaiting(struct cupti_call *call)
 {
 	if (call->awaited_by) {
-		awaited_calls--;
+		__atomic_store_n(&awaited_calls, awaited_calls - 1, __ATOMIC_RELAXED);
 		call->awaited_by->cupti_calls--;
 	}
 	call->awaited_by = NULL;
@@ -280,7 +280,7 @@ void cupti_command_ends(struct cuda_command *command)
 		call->name = command->command.name;
 		call->awaited_by = command->stream->context;
 		call->awaited_by->cupti_calls++;
-		awaited_calls++;
+		__atomic_store_n(&awaited_calls, awaited_calls + 1, __ATOMIC_RELAXED);
 	} else {
 		set_state(call, CALL_IGNORED);
 	}

@@ -11,6 +11,7 @@
 #include <cupti_callbacks.h>
 
 #include "integration_tests/drivers/cuda/controls.h"
+#include "utils/base/compiler.h"
 #pragma GCC visibility pop
 
 struct record {
@@ -37,8 +38,9 @@ static bool calls_back, is_enabled[CUPTI_ACTIVITY_KIND_COUNT];
 static CUpti_BuffersCallbackRequestFunc request_buffer;
 static CUpti_BuffersCallbackCompleteFunc complete_buffer;
 static uint32_t calls;
-static __thread uint32_t own_call;
-static __thread bool is_inside;
+/* Dynamic thread storage is freed under a lock that ThreadSanitizer cannot see. */
+static THREAD_LOCAL uint32_t own_call;
+static THREAD_LOCAL bool is_inside;
 
 static bool is_full(const struct buffer *buffer)
 {

@@ -7,7 +7,7 @@
 #include "integration_tests/programs/scenario.h"
 #include "integration_tests/programs/setup.h"
 
-#ifndef __SANITIZE_THREAD__
+#if !defined(__SANITIZE_THREAD__) && !defined(__SANITIZE_ADDRESS__)
 #include "benchmarks/allocations.h"
 #else
 static const long allocations;

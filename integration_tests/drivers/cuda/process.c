@@ -89,7 +89,12 @@ void test_observe(const struct test_observer *new_observer)
 
 struct test_counts test_counts(void)
 {
-	return counts;
+	pthread_mutex_lock(&lock);
+
+	struct test_counts now = counts;
+
+	pthread_mutex_unlock(&lock);
+	return now;
 }
 
 CUresult cuDriverGetVersion(int *driverVersion)

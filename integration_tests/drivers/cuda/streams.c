@@ -80,7 +80,7 @@ uint64_t stream_time(CUstream stream)
 /* NOLINTNEXTLINE(misc-no-recursion): streams wait for each other */
 static bool finish_up_to(CUstream stream, uint64_t sequence)
 {
-	if (stream->gate && *stream->gate >= stream->gate_value)
+	if (stream->gate && __atomic_load_n(stream->gate, __ATOMIC_ACQUIRE) >= stream->gate_value)
 		stream->gate = NULL;
 	if (stream->awaited && finish_up_to(stream->awaited, stream->awaited_sequence))
 		stream->awaited = NULL;

@@ -61,7 +61,7 @@ static void probe_beside_own_context(void)
 	launch(kernel("work"), 1, NULL);
 	CHECK(cuDevicePrimaryCtxRetain(&primary, 0));
 	CHECK(cuDevicePrimaryCtxRelease_v2(0));
-	signal = 1;
+	__atomic_store_n(&signal, 1, __ATOMIC_RELEASE);
 	expect_commands("work", 1, 0);
 }
 

@@ -93,7 +93,7 @@ static void host_signal(void)
 		expect_commands("work", 1, 600);
 		return;
 	}
-	signal = 1;
+	__atomic_store_n(&signal, 1, __ATOMIC_RELEASE);
 	CHECK(cuStreamSynchronize(held));
 	expect_commands("work", 601, 0);
 }
@@ -236,7 +236,7 @@ static void beside_blocking_copy(void)
 	if (argument_is("capture"))
 		CHECK(cuStreamBeginCapture_v2(other, CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
 	launch(work, 50000, other);
-	signal = 1;
+	__atomic_store_n(&signal, 1, __ATOMIC_RELEASE);
 	REQUIRE(!pthread_join(thread, NULL));
 	if (argument_is("capture"))
 		CHECK(cuStreamEndCapture(other, &captured));
