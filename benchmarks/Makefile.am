@@ -11,7 +11,7 @@ endif
 EXTRA_PROGRAMS += $(benchmark_programs)
 CLEANFILES += $(benchmark_programs)
 EXTRA_DIST += benchmarks/bench.py benchmarks/measuring.py benchmarks/stacks.py benchmarks/traces.py \
-	benchmarks/jobs.py benchmarks/ranks.c
+	benchmarks/jobs.py benchmarks/soak.py benchmarks/ranks.c
 
 calls_sources = benchmarks/calls.c benchmarks/api.h
 launches_sources = benchmarks/launches.c benchmarks/api.h benchmarks/allocations.h

@@ -13,12 +13,14 @@ from typing import Callable
 
 from jobs import run_jobs
 from measuring import Command, Sample, Starter, bursts, measure_rounds, verdict, whole_processes
+from soak import run_soak
 from stacks import run_stacks
 from traces import run_traces
 
 CALLS = 500_000
 LAUNCHES = 5_000
 MIB = 1 << 20
+GROUPS = ("memory", "traces", "stacks", "jobs", "soak")
 
 
 @dataclass(frozen=True)
@@ -53,18 +55,21 @@ def pinned_to_one_core() -> Command:
     return ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0)))]
 
 
-def test_driver_cases(prefix: Path, programs: Path, api: str, title: str) -> list[Case]:
-    """Such a driver's calls are so cheap that a ratio would say nothing of a real one."""
+def on_test_driver(programs: Path, api: str) -> Command:
     drivers = programs.parent / "integration_tests/drivers" / api
-    on_driver = [
+    return [
         "env",
         f"LD_LIBRARY_PATH={drivers}",
         f"ZE_ENABLE_ALT_DRIVERS={drivers}/driver.so",
         "TEST_ZE_INSTANT=1",
     ]
 
+
+def test_driver_cases(prefix: Path, programs: Path, api: str, title: str) -> list[Case]:
+    """Such a driver's calls are so cheap that a ratio would say nothing of a real one."""
+
     def variants(baseline: Command, traced: Command, launcher: Command) -> dict[str, Command]:
-        start = on_driver + launcher
+        start = on_test_driver(programs, api) + launcher
         return {"baseline": start + baseline, "iprof": [*start, str(prefix / "bin/iprof"), "--", *traced]}
 
     def launches(batch: int) -> dict[str, Command]:
@@ -185,11 +190,11 @@ def main() -> int:
     parser.add_argument(
         "--only",
         default="",
-        help="run only the cases whose title holds this, or 'memory', 'traces', 'stacks' or 'jobs'",
+        help=f"run only the cases whose title holds this, or one of {', '.join(GROUPS)}",
     )
     arguments = parser.parse_args()
     chosen = [case for case in cases(arguments.prefix, arguments.programs) if arguments.only in case.title]
-    if arguments.pairs < 2 or not (chosen or arguments.only in ("memory", "traces", "stacks", "jobs")):
+    if arguments.pairs < 2 or not (chosen or arguments.only in GROUPS):
         parser.error("--pairs must be 2 or more, and --only must match a case")
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -205,6 +210,10 @@ def main() -> int:
             met.append(run_stacks(arguments.prefix, arguments.programs, arguments.pairs, Path(scratch)))
         if arguments.only in ("", "jobs"):
             met.append(run_jobs(arguments.prefix, Path(scratch)))
+    if arguments.only in ("", "soak"):
+        drivers: dict[str, Command] = {"": []}
+        drivers |= {f"{api}_": on_test_driver(arguments.programs, api) for api in ("cuda", "ze")}
+        met.append(run_soak(arguments.prefix, arguments.programs, drivers, Path(scratch)))
     return 0 if all(met) else 1
 
 

@@ -82,7 +82,7 @@ EXTRA_DIST += \
 	integration_tests/exports.txt \
 	integration_tests/frozen \
 	integration_tests/fuzz/commands \
-	integration_tests/fuzz/findings \
+	$(wildcard $(srcdir)/integration_tests/fuzz/findings) \
 	integration_tests/fuzz/fuzz.py \
 	integration_tests/fuzz/job \
 	integration_tests/generator \

@@ -9,13 +9,15 @@ fresh_job() {
 	chmod -R u+w job
 }
 
-@test "what the fuzzer found" {
-	for finding in "$TESTS"/fuzz/findings/*/; do
+@test "the fuzzer's commands read its job, also with each file that it has found" {
+	shopt -s nullglob
+	for finding in "$TESTS/fuzz" "$TESTS"/fuzz/findings/*; do
 		echo "$finding"
 		fresh_job
 		cp -rf "$finding/job" .
 		while read -ra command; do
 			run timeout 20 "${command[@]}"
+			[[ $finding == */findings/* ]] || ((status == 0))
 			((status <= 2)) && [[ $output != *Sanitizer* && $output != *"runtime error"* ]] || contains "$output" "no crash of ${command[*]}"
 		done <"$TESTS/fuzz/commands"
 	done

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define MAX_RANKS (1u << 24)
+#define MAX_RANKS (1u << 22)
 
 /* Starts as zeros. */
 struct rank_set {
