@@ -43,13 +43,11 @@ AC_CACHE_CHECK([for a Python with libclang, Jinja and PyYAML], [ac_cv_path_PYTHO
     [AC_MSG_ERROR([none found (Debian: python3-clang python3-jinja2 python3-yaml; pip: libclang jinja2 pyyaml); set PYTHON to choose one])],
     [$PATH:/usr/bin])])
 PYTHON=$ac_cv_path_PYTHON
-# libclang from a wheel has no stddef.h of its own.
-AC_SUBST([COMPILER_INCLUDE_DIR], [$($CC -print-file-name=include)])
-# It must read the headers as the compiler does, which may be for another machine or have its own root.
-AS_IF([test "$cross_compiling" = yes], [PARSER_TARGET="--target=$host_alias"])
-sysroot=$($CC -print-sysroot 2>/dev/null)
-AS_IF([test -d "$sysroot/usr/include" && test -n "${sysroot#/}"], [PARSER_TARGET="$PARSER_TARGET --sysroot=$sysroot"])
-AC_SUBST([PARSER_TARGET])
+# libclang must read the headers that the compiler reads, which may be for another machine or in an environment.
+PARSER_FLAGS="-nostdlibinc$(LC_ALL=C $CC -E -v -x c /dev/null 2>&1 |
+  sed -n '/^#include <...> search/,/^End of search/s/^ / -idirafter /p' | tr -d '\n')"
+AS_IF([test "$cross_compiling" = yes], [PARSER_FLAGS="$PARSER_FLAGS --target=$host_alias"])
+AC_SUBST([PARSER_FLAGS])
 
 # Backends
 AC_ARG_WITH([opencl],

@@ -37,7 +37,8 @@ def soak(title: str, start: Command, program: Command, expected: int, run: Path)
     disk = sum(path.stat().st_size for path in run.glob("trace/[0-9]*")) >> 20
     met = counted == expected and report["run"]["complete"] and growth < SLACK_KIB
     print(
-        f"{title}: {counted:,} counted; {growth} KiB more memory than at a tenth; {disk} MiB of trace: {verdict(met)}",
+        f"{title}: {counted:,} counted; {growth} KiB more memory than at a tenth; "
+        f"{disk} MiB of trace: {verdict(met)}",
         flush=True,
     )
     return met

@@ -42,7 +42,7 @@ EXTRA_DIST += $(generator_sources)
 generate = PYTHONDONTWRITEBYTECODE=1 PYTHONPATH='$(srcdir)/generators'$${PYTHONPATH:+:$$PYTHONPATH} \
 	$(PYTHON) -m thapi_gen --output generated
 generate_backend = $(generate) backend --root $(srcdir)
-parser_flags = $(PARSER_TARGET)  $(CPPFLAGS) -idirafter $(COMPILER_INCLUDE_DIR)
+parser_flags = $(CPPFLAGS) $(PARSER_FLAGS)
 if STRICT
 generate_backend += --strict
 endif

@@ -53,7 +53,7 @@ test-setup: all
 	rm -rf stage
 	$(MAKE) $(AM_MAKEFLAGS) install DESTDIR='$(abs_builddir)/stage'
 	printf "%s='%s'\n" PREFIX '$(abs_builddir)/stage$(prefix)' LIBDIR '$(abs_builddir)/stage$(libdir)' \
-		PYTHON '$(PYTHON)' CC '$(CC)' API_FLAGS '$(api_flags) $(parser_flags)' \
+		PYTHON '$(PYTHON)' CC '$(CC)' API_FLAGS '$(api_flags) $(CPPFLAGS)' PARSER_FLAGS '$(PARSER_FLAGS)' \
 		CUDA_DIRECTORY '$(CUDA_DIRECTORY)' >test-settings
 
 check-local: test-setup

@@ -40,7 +40,7 @@ wrappers_for() {
 	for api in cuda cudart; do
 		# shellcheck disable=SC2086 # several flags
 		PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$SOURCE/generators "$PYTHON" -m thapi_gen --output generated \
-			backend --strict --root "$SOURCE" "$SOURCE/backends/$api/spec.yaml" $API_FLAGS
+			backend --strict --root "$SOURCE" "$SOURCE/backends/$api/spec.yaml" $API_FLAGS $PARSER_FLAGS
 	done
 }
 

@@ -29,7 +29,7 @@ strict_error() {
 
 @test "every function of the OpenCL headers is covered, and every pointer explained" {
 	# shellcheck disable=SC2086 # several flags
-	generate backend --strict --root "$SOURCE" "$SOURCE/backends/opencl/spec.yaml" $API_FLAGS
+	generate backend --strict --root "$SOURCE" "$SOURCE/backends/opencl/spec.yaml" $API_FLAGS $PARSER_FLAGS
 	# The compiler's own list, in which a function's name is the word before a parenthesis.
 	compile -E -P "$SOURCE/headers/opencl_api.h" | tr '\n' ' ' | grep -oP 'extern [^;(]*\K\bcl[A-Z]\w+(?=\s*\()' | sort -u >declared
 	(($(wc -l <declared) > 150))

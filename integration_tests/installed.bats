@@ -57,17 +57,17 @@ load work
 @test "the manual pages and the docs have every option and function" {
 	need_command man
 	for page in iprof thapi thapi_subscriber; do
-		MANWIDTH=2000 man --warnings -M "$PREFIX/share/man" "$page" >"$page" 2>warnings
+		MANWIDTH=2000 man --warnings -M "$PREFIX/share/man" "$page" >"$page.txt" 2>warnings
 		[[ ! -s warnings ]]
 	done
 	for option in $(iprof --help | grep -oP '^ +(-., )?\K--[a-z-]+'); do
-		contains "$(cat iprof)" "$option"
+		contains "$(cat iprof.txt)" "$option"
 		contains "$(sed 's/--\[no-\]\([a-z]*\)/--\1 --no-\1/' "$PREFIX/share/doc/thapi/iprof.md")" "$option"
 	done
 	for page in thapi thapi_subscriber; do
-		for function in $(grep -oP '^\S.*\b\Kthapi_\w+[a-z](?=\()' "$PREFIX/include/$page.h" | grep -v thapi_callback); do
-			contains "$(cat "$page")" "$function"
-		done
+		while read -r function; do
+			contains "$(cat "$page.txt")" "$function"
+		done < <(grep -oP '^\S.*\b\Kthapi_\w+[a-z](?=\()' "$PREFIX/include/$page.h" | grep -v thapi_callback)
 	done
 }
 

@@ -186,7 +186,7 @@ merges_as() {
 }
 
 @test "lists of ranks as people type them" {
-	for list in 1,2 '2, 1' 1-2 '1 2' 1-2, 1-900; do
+	for list in 1,2 '2, 1' 1-2 '1 2' '1-2,' 1-900; do
 		job 3 "${JSON[@]}" -e --traced-ranks "$list" "$STEPS" calls=1
 		check '(.host."1" | map(.Rank)) == [1, 2] and .run.complete'
 	done

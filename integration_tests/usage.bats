@@ -51,6 +51,7 @@ START=(touch started)
 	contains "$stderr" "THAPI: LD_PRELOAD=$PRELOAD"
 }
 
+# shellcheck disable=SC2088 # the tilde is for iprof
 @test "values as people type them" {
 	mkdir home
 	HOME=$PWD/home iprof -b 'CL, nvtx' -m Minimal --transport=CTF --ring-size 64MiB --duration=1.5s --min-transfer '64 M' \

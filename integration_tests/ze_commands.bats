@@ -7,7 +7,7 @@ load ze
 @test "the spec explains all of the headers, and every function is wrapped" {
 	# shellcheck disable=SC2086 # several flags
 	PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$SOURCE/generators "$PYTHON" -m thapi_gen --output generated \
-		backend --strict --root "$SOURCE" "$SOURCE/backends/ze/spec.yaml" $API_FLAGS
+		backend --strict --root "$SOURCE" "$SOURCE/backends/ze/spec.yaml" $API_FLAGS $PARSER_FLAGS
 	compile -E -P "$SOURCE/headers/level_zero_api.h" | grep -oP '\bze[st]?[A-Z]\w+(?=\()' | sort >declared
 	(($(wc -l <declared) > 280))
 	diff declared <(nm --dynamic --defined-only --format=posix "$PRELOAD" | cut -d' ' -f1 | grep '^ze' | sort)

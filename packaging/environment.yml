@@ -15,4 +15,6 @@ dependencies:
   - opencl-headers
   - libunwind
   - elfutils
-  - zlib
+  - zlib # these three for elfutils' pkg-config file
+  - liblzma-devel
+  - zstd
