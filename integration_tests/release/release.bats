@@ -52,7 +52,7 @@ debian_mirror() {
 	apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | head -1
 }
 
-@test "make distcheck, from a build that has one backend" {
+@test "make distcheck" {
 	make_tarball distcheck
 }
 
