@@ -10,7 +10,8 @@ check_PROGRAMS =
 EXTRA_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = autogen.sh dev LICENSE README.md pyproject.toml docs examples/saxpy.c examples/backend/abacus.h \
+EXTRA_DIST = autogen.sh dev LICENSE README.md pyproject.toml .clang-format .clang-tidy \
+	backends/itt/.clang-tidy integration_tests/drivers/.clang-tidy docs examples/saxpy.c examples/backend/abacus.h \
 	examples/backend/program.c examples/backend/runtime.c examples/backend/spec.yaml
 
 # The way from one installed directory to another, so that the tree can be moved.

@@ -1,5 +1,5 @@
-/* For calls.c: in place of a call, the BENCH_ANNOTATION "range", one of "each" kind in turn, or
- * none. */
+/* For calls.c: in place of a call, the BENCH_ANNOTATION "range",
+ * one of "each" kind in turn, or none. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,5 +1,5 @@
-/* For calls.c: in place of a call, a launch from 16 frames deep; with BENCH_BUSY, arithmetic at
- * that depth. */
+/* For calls.c: in place of a call, a launch from 16 frames deep;
+ * with BENCH_BUSY, arithmetic at that depth. */
 #include "benchmarks/api.h"
 #include "integration_tests/programs/setup.h"
 #include "integration_tests/stacks/support.h"

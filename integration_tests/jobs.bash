@@ -8,6 +8,11 @@ setup_file() {
 	build_with_work "$STEPS" "$HERE/steps.c"
 }
 
+setup() {
+	enter_test_directory
+	use_test_driver
+}
+
 # as_rank RANK SIZE COMMAND
 as_rank() {
 	THAPI_JOBID=${JOB:-job} THAPI_RANK=$1 THAPI_SIZE=$2 timeout -s KILL 60 "${@:3}"

@@ -5,11 +5,6 @@ load traces
 load work
 load jobs
 
-setup() {
-	enter_test_directory
-	use_test_driver
-}
-
 @test "the least, mean and most over ranks are those of the ranks' own tallies" {
 	job 3 "${JSON[@]}" "$STEPS" launch=@0 calls=1
 	iprof -r -j -e >extended.json
@@ -46,7 +41,8 @@ setup() {
 	[[ $(iprof -r -t | grep -c clFinish_entry) == 10 ]]
 	contains "$(iprof -r -k)" "plain[{"
 	iprof -r -j --exclude-kernels plain >tally.json
-	check 'commands("plain") == 0 and calls("clFinish") == 10'
+	check 'commands("plain") == 0 and calls("clFinish") == 10 and (.run.notes | any(contains("matched no")) | not)'
+	run -0 --separate-stderr iprof -r --timeline=-
 	truncate -s -16 thapi-traces/*/summaries/*
 	run -0 iprof -r -j --debug --analysis-output tally.json
 	contains "$output" "0 ranks are read from summaries"

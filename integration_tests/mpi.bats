@@ -10,6 +10,10 @@ export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_
 # Looking for fast networks takes seconds, and hwloc's plugin would make OpenCL calls.
 export OMPI_MCA_btl=self,vader OMPI_MCA_pml=ob1 OMPI_MCA_mpi_yield_when_idle=1 HWLOC_PLUGINS_PATH=/none
 
+setup() {
+	enter_test_directory
+}
+
 with_each_mpi() {
 	local mpi
 	for mpi in openmpi mpich; do

@@ -5,11 +5,6 @@ load traces
 load work
 load jobs
 
-setup() {
-	enter_test_directory
-	use_test_driver
-}
-
 trace_is_under_kib() {
 	(($(cat "$2"/trace/[0-9]* | wc -c) <= $1 * 1024))
 }

@@ -5,11 +5,6 @@ load traces
 load work
 load jobs
 
-setup() {
-	enter_test_directory
-	use_test_driver
-}
-
 replay_has_calls() {
 	iprof -r run -j "${@:2}" >tally.json && check "calls(\"clFinish\") == $1"
 }

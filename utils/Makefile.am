@@ -33,6 +33,8 @@ libThapiPreload_so_SOURCES = \
 	utils/base/lock.c \
 	utils/base/lock.h \
 	utils/base/pool.h \
+	utils/base/thread_stack.c \
+	utils/base/thread_stack.h \
 	utils/device/allocations.c \
 	utils/device/allocations.h \
 	utils/device/busy.c \

@@ -18,14 +18,15 @@ iprof_SOURCES = \
 	xprof/escape.h \
 	xprof/files.c \
 	xprof/files.h \
-	xprof/json_input.c \
-	xprof/json_input.h \
+	xprof/json_files.c \
+	xprof/json_files.h \
 	xprof/main.c \
 	xprof/memory.c \
 	xprof/memory.h \
 	xprof/message.c \
 	xprof/message.h \
 	xprof/modules.c \
+	xprof/option_rules.c \
 	xprof/option_table.c \
 	xprof/option_table.h \
 	xprof/options.c \
@@ -97,6 +98,8 @@ iprof_SOURCES = \
 	xprof/read/names.h \
 	xprof/read/run.c \
 	xprof/read/run.h \
+	xprof/read/statistics.c \
+	xprof/read/statistics.h \
 	xprof/stacks/module.h \
 	xprof/stacks/stacks.c \
 	xprof/stacks/stacks.h \

@@ -78,7 +78,7 @@ static char *trimmed(char *text)
 
 static bool is_known(const char *name)
 {
-	for (size_t i = 0; i < sizeof(known_names) / sizeof(*known_names); i++)
+	for (size_t i = 0; i < COUNT_OF(known_names); i++)
 		if (!strcasecmp(known_names[i], name))
 			return true;
 	return false;
@@ -100,7 +100,7 @@ backend_list backends_parse(const char *text, backend_list available)
 {
 	backend_list chosen = { 0 };
 	ARRAY(const char *) missing = { 0 };
-	char *rest = copy_text(text, strlen(text));
+	char *rest = keep_text(text);
 
 	for (char *item; (item = strsep(&rest, ","));) {
 		const char *name = trimmed(strsep(&item, ":"));

@@ -2,14 +2,13 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "utils/format/control.h"
 #include "xprof/escape.h"
 #include "xprof/files.h"
-#include "xprof/json_input.h"
+#include "xprof/json_files.h"
 
 const char *const mode_names[] = { "default", "minimal", "full" };
 const char *const transport_names[] = { "none", "ctf", "lttng" };
@@ -103,26 +102,17 @@ static json_t *to_json(const struct description *run)
 
 const char *description_write(const struct description *description, const char *directory)
 {
-	json_t *root = to_json(description);
-	char *dump = json_dumps(root, JSON_INDENT(2));
-	const char *text = format_text("%s\n", dump ? dump : "");
+	const char *text = json_description_text(to_json(description));
 
-	free(dump);
-	json_decref(root);
 	return file_replace(directory, RUN_DESCRIPTION_FILE, text, strlen(text)) ? NULL
 										 : strerror(errno);
-}
-
-static const char *kept(const char *text)
-{
-	return copy_text(text, strlen(text));
 }
 
 static const char *optional_text(const json_t *object, const char *key)
 {
 	const char *text = json_string_value(json_object_get(object, key));
 
-	return text ? kept(text) : NULL;
+	return text ? keep_text(text) : NULL;
 }
 
 static bool lists_from_json(struct description *run, json_t *command, json_t *backends)
@@ -132,7 +122,7 @@ static bool lists_from_json(struct description *run, json_t *command, json_t *ba
 
 		if (!word)
 			return false;
-		ARRAY_APPEND(run->command, kept(word));
+		ARRAY_APPEND(run->command, keep_text(word));
 	}
 	for (size_t i = 0; i < json_array_size(backends); i++) {
 		const char *name;
@@ -143,7 +133,7 @@ static bool lists_from_json(struct description *run, json_t *command, json_t *ba
 				&title, "level", &level))
 			return false;
 		ARRAY_APPEND(run->backends,
-			     (struct backend_choice){ kept(name), kept(title), level });
+			     (struct backend_choice){ keep_text(name), keep_text(title), level });
 	}
 	return json_is_array(command) && json_is_array(backends);
 }
@@ -198,7 +188,6 @@ static void samples_from_json(struct description *run, const json_t *samples)
 
 static const char *from_json(struct description *run, json_t *root)
 {
-	json_int_t format = json_integer_value(json_object_get(root, "format"));
 	json_t *end = json_object_get(root, "end");
 	json_t *trace = json_object_get(root, "trace");
 	int mode = description_choice(mode_names, json_string_value(json_object_get(root, "mode")));
@@ -207,9 +196,6 @@ static const char *from_json(struct description *run, json_t *root)
 	int device_timing;
 	int counts_cycles;
 
-	if (format > FORMAT_VERSION)
-		return format_text("it has format %lld, and this iprof reads up to %d", format,
-				   FORMAT_VERSION);
 	if (json_unpack(root, "{ss ss ss so so sb sb}", "version", &run->version, "hostname",
 			&run->hostname, "started", &run->started, "command", &command, "backends",
 			&backends, "device_timing", &device_timing, "counts_cycles",
@@ -217,9 +203,9 @@ static const char *from_json(struct description *run, json_t *root)
 	    !lists_from_json(run, command, backends) || (end && !end_from_json(run, end)) ||
 	    (trace && !trace_from_json(run, trace)))
 		return "a value is missing or of the wrong type";
-	run->version = kept(run->version);
-	run->hostname = kept(run->hostname);
-	run->started = kept(run->started);
+	run->version = keep_text(run->version);
+	run->hostname = keep_text(run->hostname);
+	run->started = keep_text(run->started);
 	run->mode = mode < 0 ? MODE_DEFAULT : (enum tracing_mode)mode;
 	run->device_timing = device_timing;
 	run->start_paused = json_is_true(json_object_get(root, "start_paused"));
@@ -238,18 +224,13 @@ static const char *from_json(struct description *run, json_t *root)
 const char *description_read(struct description *description, const char *directory)
 {
 	struct description read = { 0 };
-	struct file_content file;
 	const char *problem;
-
-	if (!file_read(format_text("%s/" RUN_DESCRIPTION_FILE, directory), &file))
-		return strerror(errno);
-
-	json_t *root = json_parse(file.bytes, file.size, &problem);
+	json_t *root =
+		json_read_description(format_text("%s/" RUN_DESCRIPTION_FILE, directory), &problem);
 
 	if (root)
 		problem = from_json(&read, root);
 	json_decref(root);
-	free(file.bytes);
 	if (!problem)
 		*description = read;
 	return problem;

@@ -67,6 +67,17 @@ bool file_read_at(int directory, const char *path, struct file_content *content)
 	return !error;
 }
 
+char *file_read_text(const char *path, size_t *size)
+{
+	struct file_content file;
+	char *text = file_read(path, &file) ? copy_text(file.bytes, file.size) : NULL;
+
+	free(file.bytes);
+	if (size)
+		*size = file.size;
+	return text;
+}
+
 bool file_create(const char *path, const void *bytes, size_t size)
 {
 	int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "utils/base/compiler.h"
-
 #define obstack_chunk_alloc malloc
 #define obstack_chunk_free free
 
@@ -45,6 +43,11 @@ void *allocate(size_t size)
 char *copy_text(const char *text, size_t length)
 {
 	return memcpy(allocate(length + 1), text, length);
+}
+
+char *keep_text(const char *text)
+{
+	return copy_text(text, strlen(text));
 }
 
 char *vformat_text(const char *format, va_list arguments)

@@ -4,11 +4,13 @@
 #include <stdarg.h>
 #include <stddef.h>
 
+#include "utils/base/compiler.h"
 #include "xprof/message.h"
 
 /* These live until iprof exits, and are never freed. */
 void *allocate(size_t size); /* zeros */
 char *copy_text(const char *text, size_t length);
+char *keep_text(const char *text);
 PRINTF_LIKE(1) char *format_text(const char *format, ...);
 __attribute__((format(printf, 1, 0))) char *vformat_text(const char *format, va_list arguments);
 

@@ -5,7 +5,7 @@
 #include "xprof/backends.h"
 
 const struct option_entry option_table[] = { OPTION_ENTRIES };
-const size_t option_count = sizeof(option_table) / sizeof(*option_table);
+const size_t option_count = COUNT_OF(option_table);
 
 void option_table_print_help(void)
 {

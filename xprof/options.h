@@ -50,5 +50,6 @@ struct options {
 
 /* Ends iprof after --help, --version or bad usage. */
 struct options options_parse(int argc, char **argv);
+void options_check_combination(const struct options *options);
 /* One that makes a report from events, or NULL. */
 const char *options_needing_trace(const struct options *options);

@@ -49,8 +49,8 @@ void output_begin(const struct output *output)
 
 	/* A reader that has gone must not replace the application's exit status. */
 	signal(SIGPIPE, SIG_IGN);
-	/* The application's own output may be in that file. Pipes and terminals refuse, harmlessly.
-	 */
+	/* The application's own output may be in that file.
+	 * Pipes and terminals refuse, harmlessly. */
 	if (!same_file(file, STDOUT_FILENO) && !same_file(file, STDERR_FILENO))
 		(void)!ftruncate(file, 0);
 }
@@ -64,7 +64,8 @@ bool output_finish(const struct output *output)
 {
 	bool failed = ferror(output->stream);
 
-	failed |= fclose(output->stream) != 0;
+	/* Several reports may go to stdout. */
+	failed |= (output->stream == stdout ? fflush : fclose)(output->stream) != 0;
 	if (!failed || errno == EPIPE)
 		return true;
 	say("cannot write the report to %s: %s", output->name, strerror(errno));

@@ -14,7 +14,7 @@
 
 bool directory_make(const char *path, mode_t mode)
 {
-	char *partial = copy_text(path, strlen(path));
+	char *partial = keep_text(path);
 
 	if (!mkdir(path, mode))
 		return true;
@@ -54,7 +54,7 @@ const char *path_absolute(const char *path)
 {
 	char absolute[PATH_MAX];
 
-	return realpath(path, absolute) ? copy_text(absolute, strlen(absolute)) : NULL;
+	return realpath(path, absolute) ? keep_text(absolute) : NULL;
 }
 
 const char *path_expand_home(const char *path)
@@ -76,7 +76,7 @@ static bool is_planted(const char *path, bool is_last)
 	struct stat parent;
 
 	return !lstat(path, &own) && (is_last || S_ISLNK(own.st_mode)) && own.st_uid != geteuid() &&
-	       own.st_uid != 0 && !stat(dirname(format_text("%s", path)), &parent) &&
+	       own.st_uid != 0 && !stat(dirname(keep_text(path)), &parent) &&
 	       parent.st_mode & S_IWOTH && parent.st_uid != own.st_uid;
 }
 

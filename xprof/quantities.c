@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "utils/base/compiler.h"
 #include "xprof/memory.h"
 
 #define LARGEST 1e18
@@ -36,7 +37,7 @@ uint64_t quantity_bytes(const char *option, const char *text)
 
 	if (unit && (!unit[0] || !strcasecmp(unit, "b")))
 		return rounded(option, text, binary);
-	for (size_t i = 0; unit && i < sizeof(prefixes) / sizeof(*prefixes); i++) {
+	for (size_t i = 0; unit && i < COUNT_OF(prefixes); i++) {
 		binary *= 1024;
 		decimal *= 1000;
 		if (strncasecmp(unit, prefixes[i], 1) != 0)
@@ -60,7 +61,7 @@ uint64_t quantity_ns(const char *option, const char *text)
 	double number;
 	const char *unit = split(text, &number);
 
-	for (size_t i = 0; unit && i < sizeof(units) / sizeof(*units); i++)
+	for (size_t i = 0; unit && i < COUNT_OF(units); i++)
 		if (!strcasecmp(unit, units[i].name))
 			return rounded(option, text, number * units[i].ns);
 	fail(EXIT_USAGE, "--%s needs a time such as 10, 1.5s, 200ms, 5m or 1h, not '%s'", option,

@@ -2,7 +2,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -11,8 +10,10 @@
 
 #include "utils/format/control.h"
 #include "utils/format/packets.h"
+#include "utils/format/switch_log.h"
 #include "xprof/memory.h"
 #include "xprof/paths.h"
+#include "xprof/stacks/stacks.h"
 
 #define NAME_PREFIX "thapi--"
 #define TIME_FORMAT "%Y-%m-%dT%H:%M:%S%z"
@@ -98,6 +99,8 @@ void run_directory_remove(const char *directory, bool is_scratch)
 	unlink(format_text("%s/" RUN_CONTROL_FILE, directory));
 	unlink(format_text("%s/" RUN_DESCRIPTION_FILE, directory));
 	unlink(format_text("%s/" RUN_SCHEMA_FILE, directory));
+	unlink(format_text("%s/" RUN_SWITCH_LOG_FILE, directory));
+	unlink(format_text("%s/" RUN_SAMPLES_FILE, directory));
 	unlink(format_text("%s/" RUN_TRACE_DIRECTORY "/metadata", directory));
 	rmdir(format_text("%s/" RUN_TRACE_DIRECTORY, directory));
 	rmdir(format_text("%s/" RUN_COUNTERS_DIRECTORY, directory));

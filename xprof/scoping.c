@@ -130,16 +130,15 @@ static bool apply_work(struct scoping *scoping, const struct option_entry *optio
 	}
 }
 
-bool scoping_apply(struct scoping *scoping, const struct option_entry *option, const char *value)
+void scoping_apply(struct scoping *scoping, const struct option_entry *option, const char *value)
 {
 	if (apply_time(scoping, option, value))
 		scoping->time_option = option->name;
 	else if (apply_work(scoping, option, value))
 		scoping->work_option = option->name;
 	else
-		return false;
+		return;
 	scoping->as_given = format_text("%s%s--%s%s", scoping->as_given ? scoping->as_given : "",
 					scoping->as_given ? " " : "", option->name,
 					option->value ? format_text(" '%s'", value) : "");
-	return true;
 }

@@ -18,5 +18,5 @@ struct scoping {
 	const char *as_given; /* all of them, or NULL */
 };
 
-/* False if the option is none of these. A bad value ends iprof. */
-bool scoping_apply(struct scoping *scoping, const struct option_entry *option, const char *value);
+/* It passes over other options. A bad value ends iprof. */
+void scoping_apply(struct scoping *scoping, const struct option_entry *option, const char *value);

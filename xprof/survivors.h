@@ -6,5 +6,5 @@
 
 /* `directory` is absolute. */
 bool process_is_in_run(pid_t pid, const char *directory);
-/* Those started after the command, other than helpers that end along with it. */
-int survivors_count(pid_t command, const char *directory);
+/* Those with an id over `above`, other than helpers that end along with the command. */
+int survivors_count(pid_t above, const char *directory);

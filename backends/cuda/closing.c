@@ -133,8 +133,8 @@ void cuda_primary_may_end(CUdevice ordinal)
 		cuda_primary_ends(ordinal);
 }
 
-/* References can also be taken unseen, and a reset may drop them, so the driver has the last word.
- */
+/* References can also be taken unseen, and a reset may drop them,
+ * so the driver has the last word. */
 void cuda_primary_changed(const struct call *call, CUdevice ordinal, int references)
 {
 	__typeof__(&cuDevicePrimaryCtxGetState) query =

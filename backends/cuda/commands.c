@@ -1,7 +1,6 @@
 /* The steps that every command goes through. */
 #include "backends/cuda/cupti.h"
 #include "backends/cuda/timers.h"
-#include "utils/record/names.h"
 
 static uint64_t recordings; /* of the application's events */
 
@@ -55,8 +54,8 @@ static CUstream find_stream(const struct call *call, struct cuda_command *comman
 	if (!handle)
 		handle = cuda_backend.functions[binding->function].is_variant ? CU_STREAM_PER_THREAD
 									      : CU_STREAM_LEGACY;
-	/* The driver is asked each time, since a function that we do not wrap may begin a capture.
-	 */
+	/* The driver is asked each time,
+	 * since a function that we do not wrap may begin a capture. */
 	if (!can_time(binding->runtime) ||
 	    CUDA(binding->runtime, cuStreamIsCapturing)(handle, &capture))
 		return NULL;
@@ -101,8 +100,8 @@ void cuda_prefetch_begins(const struct call *call, struct cuda_command *command,
 	start_timing(command, find_stream(call, command, handle, true), true, false);
 }
 
-/* Before the command is described: any delay of the second event may count as the command's time.
- */
+/* Before the command is described:
+ * any delay of the second event may count as the command's time. */
 void cuda_command_accepted(struct cuda_command *command)
 {
 	if (command->uses_cupti)

@@ -1,7 +1,5 @@
 #include "backends/cuda/contexts.h"
 
-#include <stdlib.h>
-
 #include "utils/base/lock.h"
 #include "utils/device/devices.h"
 

@@ -13,8 +13,8 @@
 #include "utils/device/drain.h"
 #include "utils/subscribe/commands.h"
 
-/* No record says that it is a call's last, so a call is remembered until this many have followed.
- */
+/* No record says that it is a call's last,
+ * so a call is remembered until this many have followed. */
 #define REMEMBERED_CALLS 16384
 
 enum call_state { CALL_UNUSED, CALL_UNDER_WAY, CALL_IGNORED, CALL_AWAITED, CALL_ANSWERED };
@@ -83,8 +83,8 @@ static void call_begins(uint32_t number)
 
 	struct cupti_call *call = &calls[calls_ever++ % REMEMBERED_CALLS];
 
-	/* One that is under way may be waiting for the device, and its thread will come back to it.
-	 */
+	/* One that is under way may be waiting for the device,
+	 * and its thread will come back to it. */
 	while (call->state == CALL_UNDER_WAY)
 		call = &calls[calls_ever++ % REMEMBERED_CALLS];
 	if (call->state != CALL_UNUSED &&

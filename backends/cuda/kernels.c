@@ -133,8 +133,8 @@ static bool is_first_use(void *handle, CUcontext context)
 	return is_first;
 }
 
-/* A library's kernel is loaded by its first launch, which would put milliseconds between our
- * events. */
+/* A library's kernel is loaded by its first launch,
+ * which would put milliseconds between our events. */
 uint64_t cuda_kernel_load(struct runtime *runtime, void *handle, CUcontext context)
 {
 	if (!is_first_use(handle, context) || !CUDA(runtime, cuKernelGetFunction))

@@ -51,8 +51,8 @@ void cuda_launches_begin(struct call *call, struct cuda_launches *launches,
 		if (!checked_copy(&copy, list + launches->count, sizeof(copy)))
 			return;
 		cuda_launch_begins(call, command, copy.hStream, copy.function);
-		/* CUPTI sees one call, so the records of all its kernels answer the last command.
-		 */
+		/* CUPTI sees one call,
+		 * so the records of all its kernels answer the last command. */
 		if (++launches->count < count && command->uses_cupti) {
 			cupti_expect_call(NULL);
 			command->counts = false;

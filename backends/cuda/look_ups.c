@@ -1,5 +1,5 @@
-/* Wraps what cuGetProcAddress returns: one of the revisions that share the name that was asked for.
- */
+/* Wraps what cuGetProcAddress returns:
+ * one of the revisions that share the name that was asked for. */
 #include <string.h>
 
 #include "backends/cuda/hooks.h"

@@ -228,8 +228,8 @@ static int64_t nanoseconds(float milliseconds)
 	return (int64_t)(milliseconds * 1e6 + (milliseconds < 0 ? -0.5 : 0.5));
 }
 
-/* A context's clock starts at the host's time of its first command, so that contexts nearly agree.
- */
+/* A context's clock starts at the host's time of its first command,
+ * so that contexts nearly agree. */
 static uint64_t place_start(struct cuda_timer *timer, uint64_t submit_ticks)
 {
 	struct cuda_context *context = timer->context;

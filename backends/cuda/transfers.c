@@ -19,8 +19,8 @@ void cuda_transfer(struct cuda_command *command, enum direction direction, uint6
 	whole->kind = COMMAND_TRANSFER;
 }
 
-/* Managed memory counts as the device's. Unlike cuPointerGetAttribute, this fails for no address.
- */
+/* Managed memory counts as the device's.
+ * Unlike cuPointerGetAttribute, this fails for no address. */
 static bool is_on_device(const struct call *call, struct cuda_place place)
 {
 	__typeof__(&cuPointerGetAttributes) query =

@@ -160,8 +160,8 @@ static void mark(const struct itt_domain *given, struct itt_id id, const struct 
 	annotation_mark(&domain, text_of(name), strlen(text_of(name)));
 }
 
-/* The forms with a time on the program's own clock count as of the call, so that pairs still match.
- */
+/* The forms with a time on the program's own clock count as of the call,
+ * so that pairs still match. */
 static void begin_at(const struct itt_domain *given, void *clock, unsigned long long time,
 		     struct itt_id id, struct itt_id parent, const struct itt_string *name)
 {

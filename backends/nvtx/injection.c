@@ -3,7 +3,6 @@
  * functions. The layouts and numbers are those of NVTX 2 and 3, which need no header to be built.
  */
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
 

@@ -2,7 +2,6 @@
 #include "backends/opencl/hooks.h"
 #include "utils/base/handle_map.h"
 #include "utils/base/lock.h"
-#include "utils/record/names.h"
 
 /* The next command buffer at the same address takes it over. */
 struct recorded {

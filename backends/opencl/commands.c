@@ -1,6 +1,5 @@
 /* Gives each command an event, and reads the device's times from it. */
 #include "backends/opencl/queues.h"
-#include "utils/record/names.h"
 
 /*
  * OpenCL promises 64 bits of nanoseconds, but some drivers pass on a narrower counter. A wrap is
@@ -36,8 +35,8 @@ static bool read_times(struct runtime *runtime, cl_event event, struct device_ti
 	return true;
 }
 
-/* The status comes first as a rule: asking too early for times is an error that runtimes may log.
- */
+/* The status comes first as a rule:
+ * asking too early for times is an error that runtimes may log. */
 static enum poll_result poll_event(struct runtime *runtime, void *event, uint64_t submit_ticks,
 				   bool likely_finished, struct device_times *times)
 {

@@ -1,5 +1,5 @@
-/* The bytes and direction of a transfer. Arguments are read only after the runtime accepted them.
- */
+/* The bytes and direction of a transfer.
+ * Arguments are read only after the runtime accepted them. */
 #include "backends/opencl/hooks.h"
 
 uint64_t opencl_region_bytes(const struct call *call, cl_mem image, const size_t *region)

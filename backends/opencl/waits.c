@@ -1,5 +1,5 @@
-/* Harvests whenever the application learns that work is done, so that no death can lose that work.
- */
+/* Harvests whenever the application learns that work is done,
+ * so that no death can lose that work. */
 #include <string.h>
 
 #include "backends/opencl/queues.h"

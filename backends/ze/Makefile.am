@@ -26,6 +26,7 @@ libThapiPreload_so_SOURCES += \
 	backends/ze/lock.h \
 	backends/ze/look_ups.c \
 	backends/ze/readings.c \
+	backends/ze/stand_ins.c \
 	backends/ze/transfers.c
 endif
 

@@ -1,5 +1,5 @@
-/* What the tracer owns in a context: events, and lists that save timestamps. Needs the backend's
- * lock. */
+/* What the tracer owns in a context: events, and lists that save timestamps.
+ * Needs the backend's lock. */
 #pragma once
 
 #include "backends/ze/devices.h"

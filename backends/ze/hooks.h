@@ -115,8 +115,8 @@ void ze_kernel_ends(ze_kernel_handle_t kernel);
 void ze_launch_begins(const struct call *call, struct ze_command *command,
 		      ze_command_list_handle_t list, ze_event_handle_t *signal,
 		      ze_kernel_handle_t kernel);
-/* `groups` is NULL if only the device knows them, and `size` if it is the kernel's. Both are three
- * numbers. */
+/* `groups` is NULL if only the device knows them, and `size` if it is the kernel's.
+ * Both are three numbers. */
 void ze_launch(struct ze_command *command, ze_kernel_handle_t kernel, const void *groups,
 	       const void *size);
 

@@ -31,8 +31,8 @@ struct ze_list {
 	bool runs_kernels; /* as the copying of timestamps needs */
 	bool may_change;   /* its commands can be altered or cloned, so it gets nothing of ours */
 
-	/* Positions count its steps, or for an immediate list its uses of events, over all of its
-	 * lives. */
+	/* Positions count its steps, or for an immediate list its uses of events,
+	 * over all of its lives. */
 	uint64_t position;
 	uint64_t first_position;
 	uint64_t last_barrier;

@@ -1,5 +1,5 @@
-/* A made-up API with one device and one queue. It plays the vendor's header for the example
- * backend. */
+/* A made-up API with one device and one queue.
+ * It plays the vendor's header for the example backend. */
 #pragma once
 
 #include <stdint.h>

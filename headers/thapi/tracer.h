@@ -8,8 +8,8 @@
 #define THAPI_INLINE_ static __inline__ __attribute__((unused))
 #define THAPI_WEAK_ __attribute__((weak, visibility("default")))
 
-/* Without -fPIC the linker would settle a plain weak reference as zero; one in the GOT stays open.
- */
+/* Without -fPIC the linker would settle a plain weak reference as zero;
+ * one in the GOT stays open. */
 #if defined(__x86_64__) && !defined(__PIC__)
 #define THAPI_LOAD_(symbol) \
 	"mov{q " symbol "@GOTPCREL(%%rip), %0| %0, QWORD PTR " symbol "@GOTPCREL[rip]}"

@@ -1,5 +1,5 @@
-/* A program that knows NVTX and not iprof. With -DLIBRARY, a second binary with its own copy of
- * NVTX. */
+/* A program that knows NVTX and not iprof.
+ * With -DLIBRARY, a second binary with its own copy of NVTX. */
 #include <nvtx3/nvToolsExt.h>
 #include <pthread.h>
 

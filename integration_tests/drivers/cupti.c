@@ -61,8 +61,8 @@ static bool has_finished(const struct buffer *buffer, bool mark_the_unfinished)
 	return true;
 }
 
-/* The driver's lock comes before ours, so a buffer is taken out of the list while it is examined.
- */
+/* The driver's lock comes before ours,
+ * so a buffer is taken out of the list while it is examined. */
 static void hand_over(bool only_full, bool forced)
 {
 	pthread_mutex_lock(&flushing);

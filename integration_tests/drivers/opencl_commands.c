@@ -102,8 +102,8 @@ cl_int run_command(cl_command_queue queue, cl_ulong ns, cl_event *event)
 	bool overlaps = OBJECT(queue)->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
 	uint64_t now = clock_monotonic_ns();
 
-	/* A command really takes its time, so that the host's clock agrees: here, or in clFinish.
-	 */
+	/* A command really takes its time, so that the host's clock agrees:
+	 * here, or in clFinish. */
 	if (overlaps && !first_overlap_ns)
 		first_overlap_ns = now;
 	while (!overlaps && clock_monotonic_ns() < now + ns)

@@ -1,5 +1,5 @@
-/* cl_intel_unified_shared_memory, where a command takes its size in nanoseconds; and two oddities.
- */
+/* cl_intel_unified_shared_memory, where a command takes its size in nanoseconds;
+ * and two oddities. */
 #include "integration_tests/drivers/opencl.h"
 
 static void *allocate_on_host(cl_context context, const cl_ulong *properties, size_t size,

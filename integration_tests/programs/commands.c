@@ -143,8 +143,8 @@ static void svm(void)
 	expect(".host.\"1\".data.clSVMAlloc | [.call, .error] == [3, 1]");
 }
 
-/* Revision 0.9.5, and the headers that added this macro, gave every clCommand function properties.
- */
+/* Revision 0.9.5, and the headers that added this macro,
+ * gave every clCommand function properties. */
 #ifdef CL_KHR_COMMAND_BUFFER_EXTENSION_VERSION
 #define RECORDED_IN(buffer) buffer, NULL, NULL
 #define HEADERS_HAVE_PROPERTIES true
@@ -176,8 +176,8 @@ static void record_transfers(const struct opencl *cl, cl_command_buffer_khr buff
 							      0, NULL, NULL, NULL));
 }
 
-/* No program can record commands with headers of the other revision, so the buffer is then empty.
- */
+/* No program can record commands with headers of the other revision,
+ * so the buffer is then empty. */
 static void command_buffer(void)
 {
 	struct opencl cl = open_with_ledger();

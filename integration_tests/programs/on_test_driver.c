@@ -1,5 +1,5 @@
-/* What PoCL cannot show, on drivers/opencl.c. There a launch takes its global size in nanoseconds.
- */
+/* What PoCL cannot show, on drivers/opencl.c.
+ * There a launch takes its global size in nanoseconds. */
 #include "integration_tests/programs/ledger.h"
 
 #define LONG_NAME 10000

@@ -1,5 +1,5 @@
-/* A plugin whose start needs the dynamic linker's lock, while another thread has that and opens a
- * stream. */
+/* A plugin whose start needs the dynamic linker's lock,
+ * while another thread has that and opens a stream. */
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>

@@ -7,8 +7,8 @@
 
 #include "utils/base/compiler.h"
 
-/* Pushes and pops nest within one domain. Its texts need to last only for a call, but for `source`.
- */
+/* Pushes and pops nest within one domain.
+ * Its texts need to last only for a call, but for `source`. */
 struct domain {
 	const char *source; /* a backend's name, or OWN_ANNOTATIONS */
 	const char *name;   /* "" for none */

@@ -1,5 +1,5 @@
-/* Gives a command's time to the ranges that it was submitted in. All of it needs the tracer's lock.
- */
+/* Gives a command's time to the ranges that it was submitted in.
+ * All of it needs the tracer's lock. */
 #pragma once
 
 #include "utils/annotate/open_ranges.h"

@@ -2,13 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
 #include <stdint.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
 #include "utils/base/compiler.h"
+#include "utils/base/thread_stack.h"
 
 /* For sandboxes that forbid process_vm_readv. Raw calls, since libc's are cancellation points. */
 static bool copy_through_pipe(void *to, const void *from, size_t size)
@@ -26,36 +26,14 @@ static bool copy_through_pipe(void *to, const void *from, size_t size)
 	return copied;
 }
 
-static THREAD_LOCAL uintptr_t stack_low;
-static THREAD_LOCAL uintptr_t stack_high;
-
-static NOT_INLINE void find_stack(void)
-{
-	int saved_errno = errno;
-	pthread_attr_t attributes;
-	void *low;
-	size_t size;
-
-	stack_high = 1;
-	if (!pthread_getattr_np(pthread_self(), &attributes)) {
-		if (!pthread_attr_getstack(&attributes, &low, &size)) {
-			stack_low = (uintptr_t)low;
-			stack_high = stack_low + size;
-		}
-		pthread_attr_destroy(&attributes);
-	}
-	errno = saved_errno;
-}
-
 /* The callers' frames are readable, unless this runs on some other stack, such as a coroutine's. */
 static bool is_on_stack(uintptr_t address, size_t size)
 {
 	uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+	struct thread_stack stack = thread_stack();
 
-	if (unlikely(!stack_high))
-		find_stack();
-	return here >= stack_low && address >= here && address < stack_high &&
-	       size <= stack_high - address;
+	return here >= stack.low && address >= here && address < stack.high &&
+	       size <= stack.high - address;
 }
 
 /* Not memcpy, whose replacement in a sanitized program would object to the frames' red zones. */

@@ -13,8 +13,8 @@ struct counter_sample {
 
 struct device_counter {
 	double ns_per_tick;
-	/* The valid bits of a reading of the counter, and of a command's times, which may be fewer.
-	 */
+	/* The valid bits of a reading of the counter,
+	 * and of a command's times, which may be fewer. */
 	unsigned bits;
 	unsigned command_bits;
 	/* Private. */

@@ -18,8 +18,8 @@
 #define THOROUGH_PERIOD 65536
 /* How many unfinished commands an ordinary harvest looks past on an out-of-order queue. */
 #define USUAL_PATIENCE 64
-/* Looking further is paid for by submissions, or many waits on a long queue would take square time.
- */
+/* Looking further is paid for by submissions,
+ * or many waits on a long queue would take square time. */
 #define CREDIT_PER_SUBMISSION 16
 #define MAX_CREDIT (1u << 20)
 #define BATCH_SIZE 32

@@ -156,8 +156,8 @@ static bool start_packet(struct stream *stream, size_t needed)
 		return false;
 
 	size_t size = next_packet_size(stream, needed);
-	/* An exit's time is read before its packet is made, so this starts where the last one
-	 * ended. */
+	/* An exit's time is read before its packet is made,
+	 * so this starts where the last one ended. */
 	uint64_t first_ticks = stream->packet ? stream->packet->last_ticks : stream->last_ticks;
 	struct packet_header header = {
 		.magic = CTF_MAGIC,

@@ -1,5 +1,5 @@
-/* Each thread's stream of events. What is committed is in a shared mapping, and outlives the
- * process. */
+/* Each thread's stream of events.
+ * What is committed is in a shared mapping, and outlives the process. */
 #pragma once
 
 #include <stdbool.h>
@@ -29,8 +29,8 @@ struct stream {
  * loss counted, if there is no room. Otherwise stream_commit() must follow.
  */
 char *stream_begin(uint16_t id, size_t size);
-/* Likewise, with the texts, up to a NULL, as its first fields, and room for some numbers after
- * them. */
+/* Likewise, with the texts, up to a NULL, as its first fields,
+ * and room for some numbers after them. */
 char *stream_begin_with_texts(uint16_t id, const char *const *texts);
 void stream_commit(char *fields_end, uint64_t ticks);
 

@@ -80,8 +80,8 @@ struct counter_row {
 	uint32_t thread;
 	uint32_t device;
 	uint32_t direction;
-	/* A call is either measured or failed. A command or a range is submitted, and later
-	 * measured. */
+	/* A call is either measured or failed.
+	 * A command or a range is submitted, and later measured. */
 	union {
 		uint64_t failed;
 		uint64_t submitted;

@@ -15,8 +15,8 @@ struct binding {
 
 struct api_function {
 	const char *name;
-	/* The wrapper that linked calls reach, or NULL for an extension that loaders don't export.
-	 */
+	/* The wrapper that linked calls reach,
+	 * or NULL for an extension that loaders don't export. */
 	void *exported;
 	/* For APIs that look functions up by version; see `revisions` in docs/generator.md. */
 	unsigned since;
@@ -26,15 +26,15 @@ struct api_function {
 struct backend {
 	const char *name;
 	const char *api;
-	/* How its functions' names start, and patterns for those that are no calls. Both end with
-	 * NULL. */
+	/* How its functions' names start, and patterns for those that are no calls.
+	 * Both end with NULL. */
 	const char *const *prefixes;
 	const char *const *plumbing;
 	unsigned index;
 	unsigned function_count;
 	const struct api_function *functions; /* sorted by name */
-	/* NULL, or the symbol version of the runtimes that the headers fit, and how the others'
-	 * start. */
+	/* NULL, or the symbol version of the runtimes that the headers fit,
+	 * and how the others' start. */
 	const char *symbol_version;
 	const char *symbol_version_prefix;
 
@@ -47,7 +47,7 @@ struct backend {
 	const char *signatures;
 	unsigned signature_items; /* at most */
 
-	/* Look-ups hand out a wrapper from `bound_wrappers`, which calls the matching binding. */
+	/* Look-ups hand out a wrapper from `bound_wrapper`, which calls the matching binding. */
 	struct binding (*bound)[BOUND_WRAPPERS];
 	void *(*bound_wrapper)(unsigned function, unsigned slot);
 	/* The bindings of the exported wrappers, when the runtime is in the global scope. */

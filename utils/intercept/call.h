@@ -19,8 +19,8 @@ struct call {
 	bool kept;	      /* recording was on at entry */
 	bool is_filtered_out; /* its command is known to be, and needs no event */
 	uint64_t start_ticks;
-	/* What a hook has spent on work that the real call would have done, and that counts as its.
-	 */
+	/* What a hook has spent on work that the real call would have done,
+	 * and that counts as its. */
 	uint64_t advanced_ticks;
 };
 
@@ -59,8 +59,8 @@ static ALWAYS_INLINE bool call_enter(struct call *call, const struct backend *ba
 	return true;
 }
 
-/* For a function without hooks: true if recording is off, and the guard is all that the call needs.
- */
+/* For a function without hooks: true if recording is off,
+ * and the guard is all that the call needs. */
 static ALWAYS_INLINE bool call_enter_paused(unsigned index, const struct binding *binding)
 {
 	if (toggle_glance() || guards[index])

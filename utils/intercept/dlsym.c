@@ -157,8 +157,8 @@ static void *dlsym_of_unknown_name(void *handle, const char *name)
 	return found;
 }
 
-/* From the main program RTLD_NEXT meets our exports. From a library it is that library's business.
- */
+/* From the main program RTLD_NEXT meets our exports.
+ * From a library it is that library's business. */
 static bool is_main_program(const void *address)
 {
 	struct object object;

@@ -29,8 +29,8 @@ static const struct binding *binding_in(struct runtime *runtime, unsigned functi
 	return runtime && runtime->functions[function].real ? &runtime->functions[function] : NULL;
 }
 
-/* After a tail call the return address is not the caller's; the thread's context is the best guess.
- */
+/* After a tail call the return address is not the caller's;
+ * the thread's context is the best guess. */
 static struct runtime *likeliest_runtime(const struct backend *backend)
 {
 	const struct binding *outer = guards[backend->index];

@@ -171,8 +171,8 @@ void counter_file_note_exit(void)
 
 void counter_file_leave_to_parent(void)
 {
-	/* A call that was under way at the fork still has a row to write: give it private memory.
-	 */
+	/* A call that was under way at the fork still has a row to write:
+	 * give it private memory. */
 	if (header) {
 		munmap(header, COUNTERS_MAX_SIZE);
 		(void)mmap(header, file_size, PROT_READ | PROT_WRITE,

@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "utils/base/lock.h"
+#include "utils/base/thread_stack.h"
 
 #define STACK_NEEDED (12u << 10)
 #define PAUSE_NS 50000
@@ -16,29 +17,11 @@ static unsigned inside;
 static bool is_forking;
 static bool is_occupied; /* at the fork, after all */
 static bool is_shut;
-static THREAD_LOCAL uintptr_t stack_end;
-
-static NOT_INLINE uintptr_t find_stack_end(void)
-{
-	pthread_attr_t attributes;
-	void *lowest = NULL;
-	size_t size;
-	int cancel_state;
-
-	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-	if (!pthread_getattr_np(pthread_self(), &attributes)) {
-		pthread_attr_getstack(&attributes, &lowest, &size);
-		pthread_attr_destroy(&attributes);
-	}
-	pthread_setcancelstate(cancel_state, NULL);
-	return (uintptr_t)lowest | 1;
-}
 
 bool gate_enter(void)
 {
-	if (unlikely(!stack_end))
-		stack_end = find_stack_end();
-	if (unlikely(is_shut || (uintptr_t)__builtin_frame_address(0) - stack_end < STACK_NEEDED))
+	if (unlikely(is_shut ||
+		     (uintptr_t)__builtin_frame_address(0) - thread_stack().low < STACK_NEEDED))
 		return false;
 	__atomic_add_fetch(&inside, 1, __ATOMIC_SEQ_CST);
 	if (unlikely(__atomic_load_n(&is_forking, __ATOMIC_SEQ_CST))) {

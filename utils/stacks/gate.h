@@ -7,7 +7,7 @@
 bool gate_enter(void);
 void gate_leave(void);
 
-/* With the tracer's lock. No child may start with a lock of libunwind's or the dynamic linker's
- * taken. */
+/* With the tracer's lock.
+ * No child may start with a lock of libunwind's or the dynamic linker's taken. */
 void gate_before_fork(void);
 void gate_after_fork(bool is_child);

@@ -5,8 +5,8 @@
 
 static bool (*copy)(void *to, const void *from, size_t size);
 
-/* libunwind's own tests an address by writing it to a pipe, whose descriptors the program may have
- * reused. */
+/* libunwind's own tests an address by writing it to a pipe,
+ * whose descriptors the program may have reused. */
 static int access_memory(unw_addr_space_t space, unw_word_t address, unw_word_t *value, int writes,
 			 void *unused)
 {

@@ -57,8 +57,8 @@ static unsigned height_of(const struct flame *node, const struct flame *root)
 	return highest + 1;
 }
 
-/* The device's side is blue, with its commands green, and the CPU's is warm. A name always has one
- * shade. */
+/* The device's side is blue, with its commands green, and the CPU's is warm.
+ * A name always has one shade. */
 static unsigned hue_of(const struct canvas *canvas, const struct flame *node)
 {
 	unsigned shade = (unsigned)(stack_id_of_path(node->name) % 40);

@@ -2,14 +2,13 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 #include <unistd.h>
 
 #include "utils/format/control.h"
 #include "xprof/files.h"
-#include "xprof/json_input.h"
+#include "xprof/json_files.h"
 #include "xprof/memory.h"
 
 const char *job_path(const struct job *job, const char *name)
@@ -37,8 +36,7 @@ const char *job_describe(const struct job *job)
 	json_t *root = json_pack("{si ss ss si ss*}", "format", FORMAT_VERSION, "key", job->key,
 				 "launcher", job->launcher, "size", (int)job->size, "traced_ranks",
 				 job->traced);
-	char *dump = json_dumps(root, JSON_INDENT(2));
-	const char *text = format_text("%s\n", dump ? dump : "");
+	const char *text = json_description_text(root);
 	const char *draft = job_path(
 		job, format_text("." JOB_DESCRIPTION_FILE "-%llx", (unsigned long long)unique));
 	bool is_there = file_create(draft, text, strlen(text)) &&
@@ -46,47 +44,35 @@ const char *job_describe(const struct job *job)
 	const char *problem = is_there ? NULL : strerror(errno);
 
 	unlink(draft);
-	free(dump);
-	json_decref(root);
 	return problem;
 }
 
 static const char *from_json(struct job *job, json_t *root)
 {
-	json_int_t format = json_integer_value(json_object_get(root, "format"));
 	json_int_t size;
 
-	if (format > FORMAT_VERSION)
-		return format_text("it has format %lld, and this iprof reads up to %d", format,
-				   FORMAT_VERSION);
 	if (json_unpack(root, "{ss ss sI s?s}", "key", &job->key, "launcher", &job->launcher,
 			"size", &size, "traced_ranks", &job->traced) ||
 	    size < 0 || size > MAX_RANKS ||
 	    (job->traced && !rank_set_parse(&(struct rank_set){ 0 }, job->traced, 0)))
 		return "a value is missing or of the wrong type";
 	job->size = (uint32_t)size;
-	job->key = format_text("%s", job->key);
-	job->launcher = format_text("%s", job->launcher);
-	job->traced = job->traced ? format_text("%s", job->traced) : NULL;
+	job->key = keep_text(job->key);
+	job->launcher = keep_text(job->launcher);
+	job->traced = job->traced ? keep_text(job->traced) : NULL;
 	return NULL;
 }
 
 const char *job_read(struct job *job, const char *directory)
 {
 	struct job read = { .directory = directory };
-	struct file_content file;
 	const char *problem;
+	json_t *root = json_read_description(job_path(&read, JOB_DESCRIPTION_FILE), &problem);
 
 	*job = (struct job){ .directory = directory, .key = "", .launcher = "" };
-	if (!file_read(job_path(job, JOB_DESCRIPTION_FILE), &file))
-		return strerror(errno);
-
-	json_t *root = json_parse(file.bytes, file.size, &problem);
-
 	if (root)
 		problem = from_json(&read, root);
 	json_decref(root);
-	free(file.bytes);
 	if (!problem)
 		*job = read;
 	return problem;

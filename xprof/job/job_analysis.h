@@ -1,5 +1,5 @@
-/* The reports on a job: from its nodes' summaries where those will do, and else from each rank's
- * run. */
+/* The reports on a job: from its nodes' summaries where those will do,
+ * and else from each rank's run. */
 #pragma once
 
 #include "xprof/analysis.h"

@@ -41,28 +41,18 @@ static const char *open_mpi_id(void)
 static const char *control_port_of(pid_t pid)
 {
 	static const char option[] = "\0--control-port";
-	struct file_content line;
+	size_t size;
+	const char *words = file_read_text(format_text("/proc/%d/cmdline", pid), &size);
+	const char *found = words ? memmem(words, size, option, sizeof(option)) : NULL;
 
-	if (!file_read(format_text("/proc/%d/cmdline", pid), &line))
-		return NULL;
-
-	const char *words = copy_text(line.bytes, line.size);
-	const char *found = memmem(words, line.size, option, sizeof(option));
-
-	free(line.bytes);
 	return found ? found + sizeof(option) : NULL;
 }
 
 static pid_t parent_of(pid_t pid)
 {
-	struct file_content status;
+	const char *status = file_read_text(format_text("/proc/%d/status", pid), NULL);
+	const char *line = status ? strstr(status, "\nPPid:") : NULL;
 
-	if (!file_read(format_text("/proc/%d/status", pid), &status))
-		return 0;
-
-	const char *line = strstr(copy_text(status.bytes, status.size), "\nPPid:");
-
-	free(status.bytes);
 	return line ? (pid_t)strtol(line + strlen("\nPPid:"), NULL, 10) : 0;
 }
 
@@ -128,7 +118,7 @@ static struct membership ask_launchers(void)
 {
 	struct membership nameless = { .size = 1 };
 
-	for (size_t i = 0; i < sizeof(launchers) / sizeof(*launchers); i++) {
+	for (size_t i = 0; i < COUNT_OF(launchers); i++) {
 		const struct launcher *each = &launchers[i];
 		struct membership found = { .launcher = each->name };
 
@@ -191,7 +181,7 @@ void launcher_warn_about(const char *command)
 					     "srun",   "aprun",	  "jsrun" };
 	const char *name = basename(command);
 
-	for (size_t i = 0; i < sizeof(names) / sizeof(*names); i++)
+	for (size_t i = 0; i < COUNT_OF(names); i++)
 		if (strlen(names[i]) == strcspn(name, ".") &&
 		    !strncmp(name, names[i], strlen(names[i])))
 			say("only the ranks on this node are traced; for all of them use: %s ... iprof -- PROGRAM",

@@ -15,8 +15,8 @@ struct membership {
 	uint32_t size; /* 0 if the launcher does not say */
 };
 
-/* A process that no launcher started is rank 0 of 1. Ends iprof if one of its own variables is bad.
- */
+/* A process that no launcher started is rank 0 of 1.
+ * Ends iprof if one of its own variables is bad. */
 struct membership launcher_identify(void);
 /* For `iprof -- mpirun ...` */
 void launcher_warn_about(const char *command);

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -112,8 +111,8 @@ static bool is_over(const struct job *job, const char *link, const struct member
 	       ((is_stale || !me->launch) && !access(job_path(job, JOB_REPORTED_MARK), F_OK));
 }
 
-/* Successive iprofs of one launch have the same key. Each goes to the first run that lacks its
- * rank. */
+/* Successive iprofs of one launch have the same key.
+ * Each goes to the first run that lacks its rank. */
 static void join_default(struct job *job, const struct membership *me)
 {
 	const char *place = run_default_place("--trace-output");

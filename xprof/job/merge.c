@@ -15,11 +15,6 @@ struct merge merge_start(backend_list shown)
 			       .tables_of_hosts = { .value_size = 2 * sizeof(uint64_t) } };
 }
 
-static const char *kept(const char *text)
-{
-	return copy_text(text, strlen(text));
-}
-
 static uint64_t greater(uint64_t a, uint64_t b)
 {
 	return a > b ? a : b;
@@ -94,7 +89,7 @@ static struct merged_table *table_like(struct merge *merge, const struct table *
 			return each;
 	ARRAY_APPEND(merge->tables, (struct merged_table){ { .section = like->section,
 							     .level = like->level,
-							     .backends = kept(like->backends),
+							     .backends = keep_text(like->backends),
 							     .total = { .name = "Total" } },
 							   { .value_size = sizeof(size_t) } });
 	return &merge->tables.items[merge->tables.count - 1];
@@ -126,7 +121,7 @@ void merge_row(struct merge *merge, const struct row *row)
 		index_get(&merge->table->row_places, &(struct index_key){ .text = row->name });
 
 	if (!*place || !table->rows.items) {
-		ARRAY_APPEND(table->rows, (struct row){ .name = kept(row->name) });
+		ARRAY_APPEND(table->rows, (struct row){ .name = keep_text(row->name) });
 		*place = table->rows.count;
 	}
 	add_row(&table->rows.items[*place - 1], row);
@@ -140,8 +135,9 @@ void merge_device_model(struct merge *merge, const struct device_model *model)
 			sum->busy_is_upper_bound |= model->busy_is_upper_bound;
 			return;
 		}
-	ARRAY_APPEND(merge->device_models, (struct device_model){ kept(model->name), model->busy,
-								  model->busy_is_upper_bound });
+	ARRAY_APPEND(merge->device_models,
+		     (struct device_model){ keep_text(model->name), model->busy,
+					    model->busy_is_upper_bound });
 }
 
 struct rank_set *merge_note(struct merge *merge, const char *line)
@@ -153,7 +149,7 @@ struct rank_set *merge_note(struct merge *merge, const char *line)
 		merge->totals.dropped_notes++;
 		return NULL;
 	}
-	ARRAY_APPEND(merge->notes, (struct merged_note){ .line = kept(line) });
+	ARRAY_APPEND(merge->notes, (struct merged_note){ .line = keep_text(line) });
 	return &merge->notes.items[merge->notes.count - 1].ranks;
 }
 

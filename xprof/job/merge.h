@@ -1,5 +1,5 @@
-/* The tallies of ranks, added up. Its size follows the number of different rows, and not of ranks.
- */
+/* The tallies of ranks, added up.
+ * Its size follows the number of different rows, and not of ranks. */
 #pragma once
 
 #include "xprof/tally/report.h"
@@ -48,8 +48,8 @@ void merge_totals(struct merge *merge, const struct job_totals *totals);
 void merge_table(struct merge *merge, const struct table *table);
 void merge_row(struct merge *merge, const struct row *row);
 void merge_device_model(struct merge *merge, const struct device_model *model);
-/* Returns the ranks that have the note, for the caller to add to; NULL if there are too many notes.
- */
+/* Returns the ranks that have the note, for the caller to add to;
+ * NULL if there are too many notes. */
 struct rank_set *merge_note(struct merge *merge, const char *line);
 
 /* All of the above for one rank, whose measures are read. Returns its own tally. */

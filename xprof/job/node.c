@@ -21,7 +21,7 @@ static const char *mark;
 
 static const char *directory_in(const struct job *job)
 {
-	char *name = format_text("%s", host_name());
+	char *name = keep_text(host_name());
 
 	for (char *slash; (slash = strchr(name, '/'));)
 		*slash = '_';

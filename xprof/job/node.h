@@ -1,5 +1,5 @@
-/* The ranks of one node. The last to leave merges them, so that the report reads one file for all.
- */
+/* The ranks of one node. The last to leave merges them,
+ * so that the report reads one file for all. */
 #pragma once
 
 #include "xprof/job/job.h"

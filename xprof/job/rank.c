@@ -8,13 +8,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "xprof/files.h"
 #include "xprof/job/job_analysis.h"
 #include "xprof/job/meeting.h"
 #include "xprof/job/node.h"
 #include "xprof/job/summary.h"
 #include "xprof/launch/record.h"
-#include "xprof/run_directory.h"
 
 /* Making one of these directories elects the rank that does it. */
 #define REPORTER_MARK "reporter"
@@ -116,8 +114,8 @@ static bool report(const struct job *job, const struct options *options)
 	return job_analyse(&run, run.whole.description.backends, options, &outputs);
 }
 
-/* So that nothing in other ranks' data can replace this rank's status. `seconds` may be 0, for no
- * limit. */
+/* So that nothing in other ranks' data can replace this rank's status.
+ * `seconds` may be 0, for no limit. */
 static bool report_in_child(const struct job *job, const struct options *options, unsigned seconds)
 {
 	int status = 0;
@@ -141,8 +139,8 @@ static bool may_report_though_failed(const struct job *job, const struct options
 	       !has_mark(job, REPORTER_MARK) && have_all_ended(job);
 }
 
-/* A rank that failed never waits, since its peers may be blocked until the launcher learns of it.
- */
+/* A rank that failed never waits,
+ * since its peers may be blocked until the launcher learns of it. */
 static bool finish(const struct job *job, const struct description *rank,
 		   const struct options *options)
 {

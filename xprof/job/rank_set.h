@@ -27,6 +27,6 @@ bool rank_set_parse(struct rank_set *set, const char *list, uint32_t limit);
 /* "rank 3", "ranks 0,4-7"; a long list is shortened. */
 const char *rank_set_text(const struct rank_set *set);
 
-/* Reads decimal digits, and returns what follows them; NULL unless they are a number under
- * MAX_RANKS. */
+/* Reads decimal digits, and returns what follows them;
+ * NULL unless they are a number under MAX_RANKS. */
 const char *rank_read(const char *text, uint32_t *rank);

@@ -4,8 +4,8 @@
 #include "xprof/job/job.h"
 #include "xprof/job/merge.h"
 
-/* It has only its name if the ranks' own runs must be read instead. Returns false, with errno, on
- * failure. */
+/* It has only its name if the ranks' own runs must be read instead.
+ * Returns false, with errno, on failure. */
 bool summary_write(const struct job *job, const struct rank_set *ranks,
 		   const struct merge *merge_or_null, const char *hostname,
 		   const struct options *options);

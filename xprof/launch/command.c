@@ -27,7 +27,7 @@ static int why_not_executable(const char *path)
 static const char *search_path(const char *name)
 {
 	const char *path = getenv("PATH");
-	char *rest = format_text("%s", path ? path : "/bin:/usr/bin");
+	char *rest = keep_text(path ? path : "/bin:/usr/bin");
 	const char *not_executable = NULL;
 
 	for (const char *directory; name[0] && (directory = strsep(&rest, ":"));) {

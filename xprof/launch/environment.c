@@ -31,7 +31,7 @@ static const char *preloadable(const char *library)
 	if (strpbrk(path, ":;$"))
 		fail(EXIT_FAILURE,
 		     "cannot preload '%s': the dynamic linker misreads ':', ';' and '$'", path);
-	return copy_text(path, strlen(path));
+	return keep_text(path);
 }
 
 library_list environment_find_libraries(backend_list backends)

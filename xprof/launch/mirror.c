@@ -114,8 +114,8 @@ static bool copy_range(int source, int file, uint64_t start, uint64_t end)
 	return true;
 }
 
-/* The content size is stored after the events and the last time that it covers, so it is read
- * first. */
+/* The content size is stored after the events and the last time that it covers,
+ * so it is read first. */
 static bool read_packet_header(int source, struct packet_header *header)
 {
 	uint64_t content_bits;
@@ -214,8 +214,8 @@ static bool is_packet(const char *path)
 	return isdigit((unsigned char)basename(path)[0]);
 }
 
-/* A packet is full once its stream has a later one. Those may be met first, so `latest` remembers.
- */
+/* A packet is full once its stream has a later one.
+ * Those may be met first, so `latest` remembers. */
 static void move_if_full(const char *path)
 {
 	char *dash;

@@ -1,6 +1,5 @@
 #include "xprof/launch/mover.h"
 
-#include <errno.h>
 #include <ftw.h>
 #include <poll.h>
 #include <signal.h>
@@ -20,8 +19,8 @@
 #define PAUSE_MS 50
 #define ORPHAN_PAUSE_SECONDS 1
 #define SNAPSHOT_PERIOD_NS 5000000000ull
-/* A larger job takes fewer snapshots, so that the file system gets as many as from one of this
- * size. */
+/* A larger job takes fewer snapshots,
+ * so that the file system gets as many as from one of this size. */
 #define LARGE_JOB 1000
 
 enum order { ORDER_HURRY = 1, ORDER_FINISH };
@@ -90,7 +89,7 @@ static int detach(int socket)
 	return STDIN_FILENO;
 }
 
-static _Noreturn void serve(const struct mover *mover, pid_t application, int socket)
+static _Noreturn void serve(const struct mover *mover, int socket)
 {
 	struct answer answer = { mirror_open(mover->scratch, mover->run_directory, mover->is_ring),
 				 false };
@@ -98,11 +97,11 @@ static _Noreturn void serve(const struct mover *mover, pid_t application, int so
 	if (!answer.error && !move_until_the_end(mover, socket))
 		mirror_update(MIRROR_SNAPSHOT);
 	if (!answer.error)
-		answer = move_all(mover, !survivors_count(application - 1, mover->scratch));
+		answer = move_all(mover, !survivors_count(0, mover->scratch));
 	send(socket, &answer, sizeof(answer), MSG_NOSIGNAL);
 	while (answer.stays) {
 		sleep(ORPHAN_PAUSE_SECONDS);
-		if (survivors_count(application - 1, mover->scratch))
+		if (survivors_count(0, mover->scratch))
 			mirror_update(MIRROR_SNAPSHOT);
 		else
 			answer = move_all(mover, true);
@@ -110,7 +109,7 @@ static _Noreturn void serve(const struct mover *mover, pid_t application, int so
 	_exit(0);
 }
 
-void mover_start(struct mover *mover, pid_t application)
+void mover_start(struct mover *mover)
 {
 	int ends[2];
 
@@ -119,7 +118,7 @@ void mover_start(struct mover *mover, pid_t application)
 		return;
 	mover->pid = fork();
 	if (mover->pid == 0)
-		serve(mover, application, detach(ends[1]));
+		serve(mover, detach(ends[1]));
 	close(ends[1]);
 	mover->socket = ends[0];
 }
@@ -144,7 +143,8 @@ const char *mover_finish(const struct mover *mover)
 	if (!give(mover, ORDER_FINISH) ||
 	    read(mover->socket, &answer, sizeof(answer)) != sizeof(answer)) {
 		answer.error = mirror_open(mover->scratch, mover->run_directory, mover->is_ring);
-		answer = answer.error ? answer : move_all(mover, true);
+		answer = answer.error ? answer
+				      : move_all(mover, !survivors_count(0, mover->scratch));
 	}
 	if (mover->pid > 0 && !answer.stays)
 		waitpid(mover->pid, NULL, 0);

@@ -15,9 +15,9 @@ struct mover {
 	int socket;
 };
 
-void mover_start(struct mover *mover, pid_t application);
+void mover_start(struct mover *mover);
 /* Asks for a snapshot now. */
 void mover_hurry(const struct mover *mover);
-/* Waits until all is copied. Returns NULL, or what went wrong. The helper stays while a traced
- * process does. */
+/* Waits until all is copied. Returns NULL, or what went wrong.
+ * The helper stays while a traced process does. */
 const char *mover_finish(const struct mover *mover);

@@ -58,14 +58,11 @@ static struct file_content process_file(pid_t pid, const char *name)
 {
 	struct file_content file;
 
-	if (!file_read(format_text("/proc/%d/%s", pid, name), &file))
+	file.bytes = file_read_text(format_text("/proc/%d/%s", pid, name), &file.size);
+	if (!file.bytes)
 		fail(EXIT_FAILURE, "--control: process %d: %s", pid,
 		     strerror(errno == ENOENT ? ESRCH : errno));
-
-	struct file_content copy = { copy_text(file.bytes, file.size), file.size };
-
-	free(file.bytes);
-	return copy;
+	return file;
 }
 
 /* iprof has the control file mapped, and so has a program that has made a call. */

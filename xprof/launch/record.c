@@ -7,7 +7,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include "config.h"
 #include "utils/format/boot.h"
@@ -26,6 +25,7 @@
 
 /* Long enough to know a tick's length to some parts in 100,000. */
 #define CALIBRATION_NS 2000000
+#define SHORT_RUN_NS 5000000000
 
 /* The kernel uses the cycle counter only where it is steady, and equal on all processors. */
 static bool kernel_counts_cycles(void)
@@ -143,7 +143,10 @@ static void save_end(struct recording *run, const struct outcome *outcome)
 	description->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 	description->exit_status =
 		description->signal ? EXIT_SIGNAL_BASE + description->signal : WEXITSTATUS(status);
-	description->left_running = survivors_count(outcome->pid, place_of(run));
+	/* Looking at every process would take longer than a short run does,
+	 * in which ids hardly wrap. */
+	description->left_running = survivors_count(
+		description->wall_ns < SHORT_RUN_NS ? outcome->pid : 0, place_of(run));
 
 	const char *problems[] = { NULL, NULL };
 

@@ -32,7 +32,7 @@ static const char *local_place(void)
 {
 	const char *places[] = { getenv("TMPDIR"), "/tmp", "/dev/shm" };
 
-	for (size_t i = 0; i < sizeof(places) / sizeof(*places); i++)
+	for (size_t i = 0; i < COUNT_OF(places); i++)
 		if (places[i] && !access(places[i], W_OK | X_OK) && !is_shared(places[i]))
 			return places[i];
 	return NULL;

@@ -25,7 +25,7 @@ static _Noreturn void try_to_load(const char *path, int report)
 
 	if (!library)
 		dprintf(report, "cannot be loaded: %s", dlerror());
-	for (size_t i = 0; library && i < sizeof(symbols) / sizeof(*symbols); i++)
+	for (size_t i = 0; library && i < COUNT_OF(symbols); i++)
 		if (!dlsym(library, symbols[i])) {
 			dprintf(report, "does not export %s", symbols[i]);
 			break;
@@ -33,8 +33,8 @@ static _Noreturn void try_to_load(const char *path, int report)
 	_exit(EXIT_SUCCESS);
 }
 
-/* In a child, so that its constructors do nothing to iprof. One that crashes is left to the
- * application. */
+/* In a child, so that its constructors do nothing to iprof.
+ * One that crashes is left to the application. */
 static void check(const char *given, const char *path)
 {
 	char problem[PATH_MAX] = "";
@@ -68,13 +68,13 @@ static void add(path_list *paths, const char *given)
 	if (paths->count == MAX_SUBSCRIBERS)
 		fail(EXIT_USAGE, "subscriber '%s': a run takes up to %d", given, MAX_SUBSCRIBERS);
 	check(given, path);
-	ARRAY_APPEND(*paths, copy_text(path, strlen(path)));
+	ARRAY_APPEND(*paths, keep_text(path));
 }
 
 bool subscribers_prepare(const struct options *options)
 {
 	const char *variable = getenv(SUBSCRIBERS_VARIABLE);
-	char *rest = format_text("%s", variable ? variable : "");
+	char *rest = keep_text(variable ? variable : "");
 	path_list paths = { 0 };
 	const char *joined = NULL;
 

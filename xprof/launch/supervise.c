@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "utils/base/compiler.h"
 #include "xprof/launch/environment.h"
 #include "xprof/launch/witness.h"
 #include "xprof/message.h"
@@ -84,7 +85,7 @@ struct outcome supervise(struct launch *launch)
 
 	sigemptyset(&signals);
 	sigaddset(&signals, SIGCHLD);
-	for (size_t i = 0; i < sizeof(passed_signals) / sizeof(*passed_signals); i++)
+	for (size_t i = 0; i < COUNT_OF(passed_signals); i++)
 		sigaddset(&signals, passed_signals[i]);
 	sigprocmask(SIG_BLOCK, &signals, &given_mask);
 
@@ -99,7 +100,7 @@ struct outcome supervise(struct launch *launch)
 	(void)!read(error_pipe[0], &outcome.start_error, sizeof(outcome.start_error));
 	close(error_pipe[0]);
 	if (!outcome.start_error)
-		mover_start(&launch->mover, outcome.pid);
+		mover_start(&launch->mover);
 	outcome.wait_status = wait_and_pass_signals(outcome.pid, &signals, &witness, *launch);
 	witness_stop(&witness);
 	return outcome;

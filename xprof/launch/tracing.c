@@ -1,11 +1,14 @@
 #include "xprof/launch/tracing.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "generated/backend_list.h"
 #include "utils/format/packets.h"
+#include "xprof/files.h"
+#include "xprof/launch/environment.h"
 #include "xprof/lttng/module.h"
 #include "xprof/read/run.h"
 #include "xprof/trace/metadata.h"
@@ -26,6 +29,32 @@ static uint64_t bits_of(backend_list chosen)
 	FOR_EACH (backend, chosen)
 		bits |= 1ull << (backends_find(built, backend->name) - built.items);
 	return bits & ((1ull << BACKEND_COUNT) - 1);
+}
+
+/* `backends` has a bit for each of this build's to include. Returns NULL, or what went wrong. */
+static const char *schema_install(const char *run_directory, uint64_t backends)
+{
+#define API_NAME(name, title, level, api, on_request) #api,
+	static const char *const sources[] = { "tracer", FOR_EACH_BACKEND(API_NAME) };
+#undef API_NAME
+	const char *text = "";
+
+	for (size_t i = 0; i < COUNT_OF(sources); i++) {
+		const char *path = environment_installed(
+			format_text(SCHEMAS_FROM_BINDIR "/%s_schema.json", sources[i]));
+		struct file_content file;
+
+		if (i && !(backends >> (i - 1) & 1))
+			continue;
+		if (!file_read(path, &file))
+			return format_text("%s: %s", path, strerror(errno));
+		text = format_text("%s%c{\"first_id\": %zu, \"schema\": %.*s}", text, i ? ',' : '[',
+				   i << BACKEND_EVENT_SHIFT, (int)file.size, file.bytes);
+		free(file.bytes);
+	}
+	text = format_text("%s]\n", text);
+	return file_replace(run_directory, RUN_SCHEMA_FILE, text, strlen(text)) ? NULL
+										: strerror(errno);
 }
 
 /* Every report on a trace reads its whole schema, and most programs use one API. */

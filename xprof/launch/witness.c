@@ -32,8 +32,8 @@ static _Noreturn void serve(int socket)
 {
 	struct question question;
 
-	/* `pkill iprof` must not reach the helper, or it would look like a signal to the whole job.
-	 */
+	/* `pkill iprof` must not reach the helper,
+	 * or it would look like a signal to the whole job. */
 	prctl(PR_SET_NAME, "thapi-witness");
 	memset(program_invocation_name, ' ', strlen(program_invocation_name));
 	for (int standard = STDIN_FILENO; standard <= STDERR_FILENO; standard++)

@@ -37,15 +37,10 @@ static bool lock(int byte, short type, int command)
 
 static pid_t daemon_pid(void)
 {
-	struct file_content file;
+	const char *text =
+		file_read_text(format_text("%s/lttng-sessiond.pid", daemon_directory()), NULL);
 
-	if (!file_read(format_text("%s/lttng-sessiond.pid", daemon_directory()), &file))
-		return 0;
-
-	pid_t pid = (pid_t)strtol(copy_text(file.bytes, file.size), NULL, 10);
-
-	free(file.bytes);
-	return pid;
+	return text ? (pid_t)strtol(text, NULL, 10) : 0;
 }
 
 /* With --background it returns once it is ready, in a session of its own. */

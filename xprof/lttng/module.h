@@ -1,5 +1,5 @@
-/* iprof's use of liblttng-ctl and libbabeltrace2. They are slow to load, so this is opened on
- * request. */
+/* iprof's use of liblttng-ctl and libbabeltrace2.
+ * They are slow to load, so this is opened on request. */
 #pragma once
 
 #include "xprof/trace/trace.h"

@@ -22,8 +22,8 @@ struct reader {
 	bool met_users_event;
 };
 
-/* Structures and lists of strings are sequences of bytes. Returns the count of the field's
- * elements. */
+/* Structures and lists of strings are sequences of bytes.
+ * Returns the count of the field's elements. */
 static uint32_t add_sequence(struct buffer *out, const struct field *field, const bt_field *member)
 {
 	uint64_t length =

@@ -83,7 +83,7 @@ static const char *choose_channel(void)
 
 	for (int i = 0; i < count; i++)
 		if (!chosen || !strcmp(channels[i].name, CHANNEL))
-			chosen = format_text("%s", channels[i].name);
+			chosen = keep_text(channels[i].name);
 	free(channels);
 	return chosen;
 }
@@ -108,10 +108,10 @@ static int add_rule(const char *pattern, const char *filter)
 static int add_rules(const struct schema *schema, const struct lttng_request *request)
 {
 	const char *of_this_run = format_text("thapi_run == %" PRIu64, request->run);
-	/* Always true. It only makes the rule this run's own, beside other runs' in a user's
-	 * session. */
+	/* Always true. It only makes the rule this run's own,
+	 * beside other runs' in a user's session. */
 	const char *unique = format_text("%1$" PRIu64 " == %1$" PRIu64, request->run);
-	char *globs = format_text("%s", request->events ? request->events : "");
+	char *globs = keep_text(request->events ? request->events : "");
 	const char *previous = "";
 	int code = 0;
 

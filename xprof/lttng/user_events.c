@@ -8,7 +8,7 @@
 
 static const char *shown(const char *name)
 {
-	return escape_controls(copy_text(name, strlen(name)), "");
+	return escape_controls(keep_text(name), "");
 }
 
 static struct field field_like(const bt_field_class *class)
@@ -91,11 +91,15 @@ void user_event_add_field(struct buffer *payload, const struct field *field, con
 /* In such a run every process has a counter file, whose name starts with its id. */
 bool user_event_is_of_run(const struct run *run, uint32_t pid)
 {
-	static struct index members = { .value_size = sizeof(bool) };
-	DIR *files = members.tree
-			     ? NULL
-			     : opendir(format_text("%s/" RUN_COUNTERS_DIRECTORY, run->directory));
+	static const struct run *listed;
+	static struct index members;
+	DIR *files = NULL;
 
+	if (run != listed) {
+		listed = run;
+		members = (struct index){ .value_size = sizeof(bool) };
+		files = opendir(format_text("%s/" RUN_COUNTERS_DIRECTORY, run->directory));
+	}
 	for (const struct dirent *entry; files && (entry = readdir(files));)
 		*(bool *)index_get_by_word(&members, strtoull(entry->d_name, NULL, 10)) = true;
 	if (files)

@@ -149,7 +149,7 @@ static const void *read_file(const struct reader *reader, const struct file_reco
 	const char *path = ((const struct name_record *)(reader->bytes + record->path))->text;
 	struct code_file *file = allocate(sizeof(*file));
 
-	*file = (struct code_file){ copy_text(path, strlen(path)), record->changed_ns };
+	*file = (struct code_file){ keep_text(path), record->changed_ns };
 	return file;
 }
 

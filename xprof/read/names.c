@@ -11,7 +11,7 @@ const char *name_for_report(const char *stored)
 {
 	char *demangled = thapi_demangle(stored);
 	const char *text = demangled ? demangled : stored;
-	const char *copy = copy_text(text, strlen(text));
+	const char *copy = keep_text(text);
 
 	free(demangled);
 	return escape_invalid(copy);

@@ -3,6 +3,7 @@
 
 #include "utils/format/counters.h"
 #include "xprof/description.h"
+#include "xprof/read/statistics.h"
 #include "xprof/stacks/stacks.h"
 
 enum section {
@@ -37,15 +38,6 @@ struct device {
 	uint64_t subdevice_handle;
 	uint64_t busy_ns;
 	bool busy_is_upper_bound;
-};
-
-/* Nanoseconds or bytes. `total`, `min` and `max` are over the calls that did not fail. */
-struct statistics {
-	uint64_t calls;
-	uint64_t errors;
-	uint64_t total;
-	uint64_t min;
-	uint64_t max;
 };
 
 struct measure {
@@ -116,12 +108,8 @@ bool run_is_in(const char *directory);
 struct run run_stand_in(const char *directory);
 /* Reads the description. Ends iprof if the directory is not a run. */
 struct run run_open(const char *directory);
-/* The control file comes first, so that a file that is made meanwhile is not taken for a lost one.
- */
+/* The control file comes first,
+ * so that a file that is made meanwhile is not taken for a lost one. */
 void run_read_control(struct run *run);
 void run_read_counters(struct run *run);
 void run_note_damage(struct run *run, const char *file, const char *problem);
-
-uint64_t ticks_to_ns(uint64_t ticks, double ns_per_tick);
-void statistics_merge(struct statistics *sum, const struct statistics *added);
-void statistics_from_ticks(struct statistics *statistics, double ns_per_tick);

@@ -38,8 +38,8 @@ static struct {
 static struct unwound unwound;
 static uint64_t layouts;
 
-/* The address that the file gives the mapped offset. It is asked once, since every process maps the
- * same libraries. */
+/* The address that the file gives the mapped offset.
+ * It is asked once, since every process maps the same libraries. */
 static uint64_t address_in(const struct code_file *file, uint64_t offset)
 {
 	struct answer {
@@ -204,8 +204,8 @@ static pid_t next_thread(Dwfl *unwinder, void *unused, void **thread)
 	return *thread ? 0 : (*thread = &unwinding, 1);
 }
 
-/* A function that is about to return has its saved registers below the stack pointer, where nothing
- * was copied. */
+/* A function that is about to return has its saved registers below the stack pointer,
+ * where nothing was copied. */
 static bool read_memory(Dwfl *unwinder, Dwarf_Addr address, Dwarf_Word *word, void *unused)
 {
 	const struct sample_record *sample = unwinding.sample;

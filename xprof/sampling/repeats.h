@@ -3,8 +3,8 @@
 
 #include "xprof/sampling/address_space.h"
 
-/* The stack of an earlier sample with the same program counter, stack pointer and return addresses,
- * or NULL. */
+/* The stack of an earlier sample with the same program counter,
+ * stack pointer and return addresses, or NULL. */
 struct raw_stack *repeats_find(const struct address_space *space,
 			       const struct sample_record *sample);
 void repeats_remember(const struct address_space *space, const struct sample_record *sample,

@@ -37,15 +37,9 @@ static uint64_t period_ns;
 
 static const char *setting(const char *name)
 {
-	struct file_content file;
+	char *value = file_read_text(format_text("/proc/sys/kernel/%s", name), NULL);
 
-	if (!file_read(format_text("/proc/sys/kernel/%s", name), &file))
-		return "unknown";
-
-	char *value = copy_text(file.bytes, file.size);
-
-	free(file.bytes);
-	return strsep(&value, "\n");
+	return value ? strsep(&value, "\n") : "unknown";
 }
 
 static const char *explain(int error)
@@ -90,8 +84,8 @@ static bool map_all(void)
 	return true;
 }
 
-/* The event is iprof's own, and stays off in it. A child inherits it, and its exec switches it on.
- */
+/* The event is iprof's own, and stays off in it.
+ * A child inherits it, and its exec switches it on. */
 const char *rings_open(unsigned hz)
 {
 	period_ns = 1000000000 / hz;

@@ -1,5 +1,5 @@
-/* Follows the run's processes through the kernel's records, and counts each sample under its stack.
- */
+/* Follows the run's processes through the kernel's records,
+ * and counts each sample under its stack. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>

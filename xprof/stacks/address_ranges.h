@@ -1,5 +1,5 @@
-/* Ranges of addresses, for search by halving. elfutils would go through all of them for each
- * address. */
+/* Ranges of addresses, for search by halving.
+ * elfutils would go through all of them for each address. */
 #pragma once
 
 #include <stdint.h>

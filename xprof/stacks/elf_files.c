@@ -43,6 +43,6 @@ const struct code_file *elf_file_named(const char *path, uint64_t changed_ns)
 	struct code_file *file = index_get(&files, &(struct index_key){ { changed_ns }, path });
 
 	if (!file->path)
-		*file = (struct code_file){ copy_text(path, strlen(path)), changed_ns };
+		*file = (struct code_file){ keep_text(path), changed_ns };
 	return file;
 }

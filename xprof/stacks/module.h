@@ -16,8 +16,8 @@ struct sampling_request {
 struct stacks_module {
 	struct stack (*name)(struct stacks *stacks, const struct raw_stack *raw);
 
-	/* Before the fork: it samples every child from its exec on. Returns NULL, or why it cannot.
-	 */
+	/* Before the fork: it samples every child from its exec on.
+	 * Returns NULL, or why it cannot. */
 	const char *(*start_sampling)(const struct sampling_request *request);
 	/* Returns the nanoseconds until it must be called again. */
 	uint64_t (*take_samples)(void);

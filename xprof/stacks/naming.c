@@ -9,9 +9,6 @@
 #include "xprof/stacks/elf_files.h"
 #include "xprof/stacks/source_lines.h"
 
-/* As the generator names a wrapper's body. */
-#define WRAPPER_PREFIX "traced_"
-
 struct binary {
 	bool is_opened;
 	Dwfl_Module *module; /* NULL if the file cannot be had */
@@ -68,8 +65,8 @@ static struct binary *binary_of(const struct code_file *file)
 	if (binary->is_opened)
 		return binary;
 	binary->is_opened = true;
-	/* elfutils would ask those servers about every library, which takes minutes on a node with
-	 * no network. */
+	/* elfutils would ask those servers about every library,
+	 * which takes minutes on a node with no network. */
 	unsetenv("DEBUGINFOD_URLS");
 
 	int descriptor = elf_file_open(file);
@@ -143,8 +140,8 @@ static void name_site(struct site *site, struct stacks *stacks, const struct cod
 						.is_stripped = !name,
 						.is_unreadable = !binary->module }));
 	}
-	/* The dynamic linker's first function has no rules, and those of a file that has changed
-	 * are unknown. */
+	/* The dynamic linker's first function has no rules,
+	 * and those of a file that has changed are unknown. */
 	site->ends_stack = !binary->module || starts_with(basename(file->path), "ld-");
 	if (binary->module)
 		read_frame_rules(site, binary->module, address);
@@ -155,11 +152,12 @@ static void name_site(struct site *site, struct stacks *stacks, const struct cod
 static void name_our_site(struct site *site, const struct code_file *file, uint64_t address)
 {
 	const struct address_range *symbol = address_ranges_find(binary_of(file)->symbols, address);
+	const char *name = symbol ? (const char *)symbol->what : "";
 
 	site->is_ours = true;
-	if (symbol && starts_with((const char *)symbol->what, WRAPPER_PREFIX))
-		site->wrapped =
-			function_name((const char *)symbol->what + strlen(WRAPPER_PREFIX), true);
+	/* As the generator names a wrapper's body. */
+	if (starts_with(name, "traced_") || starts_with(name, "counted_"))
+		site->wrapped = function_name(strchr(name, '_') + 1, true);
 }
 
 static const struct frame *frame_named(struct stacks *stacks, const char *name)

@@ -1,5 +1,5 @@
-/* A file's debugging information: the functions at an address, inlined ones too, with their lines.
- */
+/* A file's debugging information: the functions at an address,
+ * inlined ones too, with their lines. */
 #pragma once
 
 #include <elfutils/libdw.h>

@@ -7,7 +7,7 @@
 
 static const char *kept(const char *text)
 {
-	return escape_invalid(copy_text(text, strlen(text)));
+	return escape_invalid(keep_text(text));
 }
 
 const struct frame *stacks_frame(struct stacks *stacks, struct frame like)

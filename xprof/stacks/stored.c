@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "xprof/json_input.h"
+#include "xprof/json_files.h"
 #include "xprof/stacks/module.h"
 
 #define MAX_LINE (4u << 20)

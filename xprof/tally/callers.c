@@ -42,7 +42,6 @@ static void add_share(struct row_callers *row, struct index *places, const struc
 	}
 	row->shares.items[*place - 1].calls += added.calls;
 	row->shares.items[*place - 1].total += added.total;
-	row->calls += added.calls;
 	row->total += added.total;
 }
 
@@ -113,7 +112,7 @@ const char *callers_summary(const struct stack *stack, long max_name_size)
 								 is_any };
 	const char *text = NULL;
 
-	for (size_t choice = 0; !text && choice < sizeof(choices) / sizeof(*choices); choice++)
+	for (size_t choice = 0; !text && choice < COUNT_OF(choices); choice++)
 		for (size_t i = stack->frames.count, shown = 0; i-- > 0 && shown < FRAMES_SHOWN;) {
 			struct frame frame = *stack->frames.items[i];
 

@@ -14,7 +14,6 @@ struct caller_share {
 struct row_callers {
 	enum section section;
 	const char *name;
-	uint64_t calls;
 	uint64_t total;
 	ARRAY(struct caller_share) shares; /* the largest first */
 };

@@ -5,8 +5,8 @@
 #include "xprof/trace/index.h"
 #include "xprof/trace/trace.h"
 
-/* A stream is what a thread's record is to the counters, so sums and their rounding are the same.
- */
+/* A stream is what a thread's record is to the counters,
+ * so sums and their rounding are the same. */
 struct stream {
 	struct thread thread;
 	uint32_t last_vtid;
@@ -23,15 +23,6 @@ struct counter {
 	ARRAY(struct measure *) measures;
 	ARRAY(struct caller *) all_callers;
 };
-
-static inline void statistics_add(struct statistics *statistics, uint64_t value)
-{
-	if (statistics->calls++ == statistics->errors || value < statistics->min)
-		statistics->min = value;
-	if (value > statistics->max)
-		statistics->max = value;
-	statistics->total += value;
-}
 
 struct stream *stream_with(struct counter *counter, uint64_t id, uint32_t vpid, uint32_t vtid);
 

@@ -98,7 +98,7 @@ static struct measure *row_like(struct counter *counter, const struct event *eve
 
 	if (!measure->name) {
 		*measure = like;
-		measure->backend = copy_text(backend, strlen(backend));
+		measure->backend = keep_text(backend);
 		measure->name = name_for_report(name);
 		measure->shape =
 			shape ? memcpy(allocate(sizeof(*shape)), shape, sizeof(*shape)) : NULL;
@@ -117,7 +117,7 @@ static uint64_t *untimed_of(struct counter *counter, const struct event *event,
 
 	if (!measure->name) {
 		*measure = (struct measure){ .section = SECTION_DEVICE,
-					     .backend = copy_text(backend, strlen(backend)),
+					     .backend = keep_text(backend),
 					     .name = "",
 					     .thread = &stream->thread };
 		ARRAY_APPEND(counter->measures, measure);
@@ -136,7 +136,7 @@ static struct device *device_of(struct counter *counter, const struct event *com
 			  &(struct index_key){ { process->pid, handle, subdevice }, name });
 
 	if (!device->name) {
-		*device = (struct device){ process, escape_invalid(copy_text(name, strlen(name))),
+		*device = (struct device){ process, escape_invalid(keep_text(name)),
 					   handle,  subdevice,
 					   0,	    false };
 		ARRAY_APPEND(counter->trace->run->devices, device);
@@ -157,8 +157,8 @@ static void count_command(struct counter *counter, const struct event *event)
 	struct launch_shape shape;
 
 	*untimed -= *untimed > 0;
-	/* What a command overlapped may be filtered out, so then only its whole length is sure to
-	 * do. */
+	/* What a command overlapped may be filtered out,
+	 * so then only its whole length is sure to do. */
 	device->busy_is_upper_bound |= is_filtered && busy != duration;
 	if (!trace_keeps(counter->trace, event))
 		return;
@@ -237,8 +237,8 @@ __attribute__((noinline)) static bool count_any_event(struct counter *counter,
 	return true;
 }
 
-/* Most events are the entry or exit of a call that is not nested, in the stream of the event
- * before. */
+/* Most events are the entry or exit of a call that is not nested,
+ * in the stream of the event before. */
 static bool count_event(const struct event *event, void *context)
 {
 	struct counter *counter = context;

@@ -1,5 +1,5 @@
-/* Ranges, marks, printed values, and the events of libraries and of the program's own tracepoints.
- */
+/* Ranges, marks, printed values,
+ * and the events of libraries and of the program's own tracepoints. */
 #include <search.h>
 #include <stdlib.h>
 

@@ -42,8 +42,8 @@ static void change_stack(struct timeline *timeline, struct sample_track *thread,
 	thread->open = next;
 }
 
-/* A sample stands for the period before it. After a longer gap the thread was not running all the
- * time. */
+/* A sample stands for the period before it.
+ * After a longer gap the thread was not running all the time. */
 static void add_sample(struct timeline *timeline, struct sample_track *thread,
 		       const struct stored_sample *sample)
 {

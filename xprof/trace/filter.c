@@ -29,7 +29,8 @@ static bool keeps_kernel(struct scope *filter, const char *stored)
 		bool is_known, is_kept;
 	};
 	static struct index verdicts = { .value_size = sizeof(struct verdict) };
-	struct verdict *verdict = index_get(&verdicts, &(struct index_key){ .text = stored });
+	struct verdict *verdict =
+		index_get(&verdicts, &(struct index_key){ { (uintptr_t)filter }, stored });
 
 	if (!verdict->is_known)
 		*verdict = (struct verdict){ true,

@@ -29,7 +29,7 @@ void *index_get(struct index *index, const struct index_key *key)
 
 		entry->key = *key;
 		if (key->text)
-			entry->key.text = copy_text(key->text, strlen(key->text));
+			entry->key.text = keep_text(key->text);
 		node = tsearch(entry, &index->tree, compare);
 		if (!node)
 			fail(EXIT_FAILURE, "out of memory");

@@ -28,8 +28,8 @@ static void print_preamble(FILE *stream, const struct description *description)
 {
 	const struct trace_clock *clock = &description->clock;
 	uint64_t frequency = clock->ticks_per_second;
-	/* The wall-clock time at which the ticks were zero, as whole seconds and a rest in ticks.
-	 */
+	/* The wall-clock time at which the ticks were zero,
+	 * as whole seconds and a rest in ticks. */
 	int64_t seconds = (int64_t)(clock->wall_ns / NS_PER_SECOND) -
 			  (int64_t)(clock->start.ticks / frequency) - 1;
 	uint64_t rest = (uint64_t)((unsigned __int128)(clock->wall_ns % NS_PER_SECOND) * frequency /

@@ -12,8 +12,8 @@
 
 #include "xprof/trace/progress.h"
 
-/* What has been read is given back in steps of this size, so that many streams take little memory.
- */
+/* What has been read is given back in steps of this size,
+ * so that many streams take little memory. */
 #define RELEASE_STEP (256u << 10)
 #define PREFETCH_DISTANCE 1024
 
@@ -138,8 +138,8 @@ static void release_step(const struct cursor *cursor)
 		madvise(step + 2 * (size_t)RELEASE_STEP, RELEASE_STEP, MADV_POPULATE_READ);
 }
 
-/* Visits the packet's events up to a time, or for a step's worth. False if the visitor has had
- * enough. */
+/* Visits the packet's events up to a time, or for a step's worth.
+ * False if the visitor has had enough. */
 static bool visit_until(struct reader *reader, struct cursor *cursor, uint64_t latest)
 {
 	const struct event_type **types = reader->schema->by_id;

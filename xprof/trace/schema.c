@@ -4,12 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "generated/backend_list.h"
 #include "utils/format/packets.h"
 #include "xprof/escape.h"
 #include "xprof/files.h"
-#include "xprof/json_input.h"
-#include "xprof/launch/environment.h"
+#include "xprof/json_files.h"
 
 #define MAX_ELEMENT_SIZE 65536
 #define MAX_NESTING 8
@@ -18,31 +16,6 @@
 
 typedef ARRAY(struct constant_group) group_list;
 typedef ARRAY(struct chain) chain_list;
-
-const char *schema_install(const char *run_directory, uint64_t backends)
-{
-#define API_NAME(name, title, level, api, on_request) #api,
-	static const char *const sources[] = { "tracer", FOR_EACH_BACKEND(API_NAME) };
-#undef API_NAME
-	const char *text = "";
-
-	for (size_t i = 0; i < sizeof(sources) / sizeof(*sources); i++) {
-		const char *path = environment_installed(
-			format_text(SCHEMAS_FROM_BINDIR "/%s_schema.json", sources[i]));
-		struct file_content file;
-
-		if (i && !(backends >> (i - 1) & 1))
-			continue;
-		if (!file_read(path, &file))
-			return format_text("%s: %s", path, strerror(errno));
-		text = format_text("%s%c{\"first_id\": %zu, \"schema\": %.*s}", text, i ? ',' : '[',
-				   i << BACKEND_EVENT_SHIFT, (int)file.size, file.bytes);
-		free(file.bytes);
-	}
-	text = format_text("%s]\n", text);
-	return file_replace(run_directory, RUN_SCHEMA_FILE, text, strlen(text)) ? NULL
-										: strerror(errno);
-}
 
 /* "" if there is none. The JSON tree is never freed, so its texts need no copy. */
 static const char *text_in(const json_t *value)
@@ -97,7 +70,7 @@ static group_list read_groups(json_t *constants)
 
 	json_object_foreach(constants, name, source) ARRAY_APPEND(
 		groups,
-		(struct constant_group){ .name = copy_text(name, strlen(name)),
+		(struct constant_group){ .name = keep_text(name),
 					 .flags = json_is_true(json_object_get(source, "flags")) });
 	FOR_EACH (group, groups) {
 		json_t *values = json_object_get(json_object_get(constants, group->name), "values");
@@ -189,7 +162,7 @@ static chain_list read_chains(json_t *sources, group_list groups)
 
 	json_object_foreach(sources, name, links)
 	{
-		struct chain chain = { .name = copy_text(name, strlen(name)) };
+		struct chain chain = { .name = keep_text(name) };
 
 		for (size_t i = 0; i < json_array_size(links); i++) {
 			json_t *source = json_array_get(links, i);
@@ -204,8 +177,8 @@ static chain_list read_chains(json_t *sources, group_list groups)
 	return chains;
 }
 
-/* Reports index the tracer's events by position: `texts` names, and then at least `numbers`
- * numbers. */
+/* Reports index the tracer's events by position: `texts` names,
+ * and then at least `numbers` numbers. */
 static bool starts_with(const struct event_type *type, size_t texts, size_t numbers)
 {
 	if (type->fields.count < texts + numbers)
@@ -248,7 +221,7 @@ static enum event_role role_of(const struct event_type *type, const char *side)
 		return ROLE_ENTRY;
 	if (is(side, "exit") && starts_with(type, 0, 1))
 		return ROLE_EXIT;
-	for (size_t i = 0; i < sizeof(own) / sizeof(*own); i++)
+	for (size_t i = 0; i < COUNT_OF(own); i++)
 		if (is(type->name, own[i].name) && starts_with(type, own[i].texts, own[i].numbers))
 			return own[i].role;
 	return ROLE_OTHER;

@@ -29,8 +29,8 @@ enum value_kind {
 	KIND_STRUCTURE,
 	KIND_BYTES
 };
-/* All but the first are what a pointer leads to, and are stored with a capture state and a count.
- */
+/* All but the first are what a pointer leads to,
+ * and are stored with a capture state and a count. */
 enum shape { SHAPE_PLAIN, SHAPE_VALUE, SHAPE_ARRAY, SHAPE_PROPERTIES, SHAPE_BLOB };
 
 struct field {
@@ -135,7 +135,5 @@ struct schema {
 	const struct event_type **by_id;
 };
 
-/* Both return NULL, or what went wrong. `backends` has a bit for each of this build's to include.
- */
-const char *schema_install(const char *run_directory, uint64_t backends);
+/* Returns NULL, or what went wrong. */
 const char *schema_read(struct schema *schema, const char *run_directory);

@@ -1,7 +1,5 @@
 #include "xprof/trace/trace.h"
 
-#include <stdlib.h>
-
 #include "xprof/lttng/module.h"
 #include "xprof/trace/packets.h"
 

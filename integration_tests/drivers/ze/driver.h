@@ -40,8 +40,8 @@ struct _ze_event_pool_handle_t {
 struct _ze_event_handle_t {
 	ze_event_pool_handle_t pool;
 	bool is_destroyed, is_signalled;
-	/* A counter-based event is signalled when the last command that was given it has finished.
-	 */
+	/* A counter-based event is signalled when the last
+	 * command that was given it has finished. */
 	uint64_t submitted, finished;
 	uint64_t start, end;
 	long uses; /* by commands that are under way */

@@ -1,5 +1,5 @@
-/* A program that is not linked with the driver, and finds its functions as the CUDA runtime does.
- */
+/* A program that is not linked with the driver,
+ * and finds its functions as the CUDA runtime does. */
 #include <dlfcn.h>
 
 #include "integration_tests/programs/cuda/setup.h"

@@ -1,5 +1,5 @@
-/* With LIBRARY, a runtime of another major version, where a name has other parameters; else its
- * user. */
+/* With LIBRARY, a runtime of another major version,
+ * where a name has other parameters; else its user. */
 #include <dlfcn.h>
 #include <stdio.h>
 

@@ -88,8 +88,8 @@ static void host_signal(void)
 	CHECK(cuStreamSynchronize(free_stream));
 	REQUIRE(test_counts().waits == 1);
 	if (argument_is("never")) {
-		/* CUPTI's record of the free launch shares a buffer, and comes with the last flush.
-		 */
+		/* CUPTI's record of the free launch shares a buffer,
+		 * and comes with the last flush. */
 		expect_commands("work", 1, 600);
 		return;
 	}
@@ -204,8 +204,8 @@ static void shared_stream(void)
 {
 	start();
 	in_threads(4, launch_on_shared_stream, NULL);
-	/* A thread that is off the processor for long in the middle of a launch costs it its time.
-	 */
+	/* A thread that is off the processor for long in the
+	 * middle of a launch costs it its time. */
 	expect(".device.data.work.call + .run.untimed_commands == 20000");
 	expect(".device.data.work | .call > 19900 and .min == 3000 and .time < .call * 3003");
 }

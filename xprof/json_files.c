@@ -1,7 +1,11 @@
-#include "xprof/json_input.h"
+#include "xprof/json_files.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "utils/format/control.h"
+#include "xprof/files.h"
 #include "xprof/memory.h"
 
 #define MAX_TREE_MIB 64
@@ -51,4 +55,35 @@ json_t *json_parse(const char *bytes, size_t size, const char **problem)
 {
 	source = malloc;
 	return parse(bytes, size, problem, free);
+}
+
+json_t *json_read_description(const char *path, const char **problem)
+{
+	struct file_content file;
+
+	if (!file_read(path, &file)) {
+		*problem = strerror(errno);
+		return NULL;
+	}
+
+	json_t *root = json_parse(file.bytes, file.size, problem);
+	json_int_t format = json_integer_value(json_object_get(root, "format"));
+
+	free(file.bytes);
+	if (format <= FORMAT_VERSION)
+		return root;
+	json_decref(root);
+	*problem = format_text("it has format %lld, and this iprof reads up to %d", format,
+			       FORMAT_VERSION);
+	return NULL;
+}
+
+const char *json_description_text(json_t *root)
+{
+	char *dump = json_dumps(root, JSON_INDENT(2));
+	const char *text = format_text("%s\n", dump ? dump : "");
+
+	free(dump);
+	json_decref(root);
+	return text;
 }

@@ -1,4 +1,4 @@
-/* Parses the JSON of a run, in bounded memory whatever it holds. */
+/* The JSON files of a run. They are parsed in bounded memory, whatever they hold. */
 #pragma once
 
 #include <jansson.h>
@@ -8,3 +8,7 @@
 json_t *json_parse_for_good(const char *bytes, size_t size, const char **problem);
 /* Likewise, but the caller releases it. */
 json_t *json_parse(const char *bytes, size_t size, const char **problem);
+/* Likewise for a whole file, which must not be of a newer format. */
+json_t *json_read_description(const char *path, const char **problem);
+/* Releases the tree. */
+const char *json_description_text(json_t *root);

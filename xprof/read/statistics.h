@@ -1,0 +1,25 @@
+#pragma once
+
+#include <stdint.h>
+
+/* Nanoseconds or bytes. `total`, `min` and `max` are over the calls that did not fail. */
+struct statistics {
+	uint64_t calls;
+	uint64_t errors;
+	uint64_t total;
+	uint64_t min;
+	uint64_t max;
+};
+
+uint64_t ticks_to_ns(uint64_t ticks, double ns_per_tick);
+void statistics_merge(struct statistics *sum, const struct statistics *added);
+void statistics_from_ticks(struct statistics *statistics, double ns_per_tick);
+
+static inline void statistics_add(struct statistics *statistics, uint64_t value)
+{
+	if (statistics->calls++ == statistics->errors || value < statistics->min)
+		statistics->min = value;
+	if (value > statistics->max)
+		statistics->max = value;
+	statistics->total += value;
+}
