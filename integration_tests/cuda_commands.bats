@@ -76,6 +76,18 @@ load cuda
 	with_both_timings cuda/streams graph
 }
 
+@test "host functions that the driver calls with its lock held" {
+	with_both_timings cuda/streams host-functions
+}
+
+@test "a graph's kernels that overlap get lanes" {
+	use_test_cupti
+	TEST_CUDA_OVERLAP_NODES=1 profile -l --cuda-timing cupti "$PROGRAMS/cuda/streams" graph
+	commands=$(tally 'commands("Total")')
+	decode_timeline
+	check "map(select(.track | test(\"/Queue \"))) | length == $commands and any(.track | test(\"lane 2\"))"
+}
+
 @test "a capture that the program breaks fails as it does untraced" {
 	with_both_timings cuda/streams legacy-beside-capture
 }

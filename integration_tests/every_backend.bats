@@ -90,12 +90,15 @@ launched() {
 	everywhere early_and_late
 }
 
-@test "_exit, abort, SIGSEGV and SIGKILL" {
+@test "_exit, abort, SIGSEGV and SIGKILL, and the call that it died in" {
 	dies() {
 		for way in 0:exit 134:abort 139:segv 137:kill; do
 			profile "-${way%:*}" "$CASES" dies "${way#*:}"
 			launched 7
 		done
+		build gcc -shared -fPIC -DFUNCTION="$WAIT" "$HERE/interposer.c" -o interposer.so -ldl
+		TEST_DIES_INSIDE=1 LD_PRELOAD=$PWD/interposer.so profile -137 "$CASES" plain
+		has_note "was in $WAIT"
 	}
 	everywhere dies
 }
@@ -130,6 +133,55 @@ launched() {
 		check '.run.lost_records > 5000 and .run.complete == false'
 	}
 	everywhere hits_the_limit
+}
+
+@test "a full disk: likewise" {
+	need_namespaces
+	mkdir small
+	fills_the_disk() {
+		unshare --map-root-user --mount sh -ec 'mount -t tmpfs -o size=3m tmpfs small
+			iprof --no-analysis --trace-output small/run sh -c "\"$0\" fills-the-disk && rm small/filler"
+			iprof -r small/run -j >tally.json' "$CASES"
+		launched 7
+		check '.run.lost_records > 5000 and .run.complete == false'
+	}
+	everywhere fills_the_disk
+}
+
+@test "a child that is left running, with a ring" {
+	outlives_iprof() {
+		rm -f go
+		mkfifo go
+		profile --ring-size 64K sh -c '(cat go && "$0" short-threads 262144) >/dev/null 2>&1 3>&- &' "$CASES"
+		has_note "still running"
+		echo >go
+		eventually replay_has 2000
+	}
+	replay_has() {
+		iprof -r -j >tally.json && launched "$1" && check '.run.complete'
+	}
+	everywhere outlives_iprof
+}
+
+# bats test_tags=unsanitized
+@test "a million launch shapes take bounded space" {
+	has_shapes() {
+		TEST_ZE_INSTANT=1 profile -k "$CASES" shapes
+		check '.device.data | .Total.call == 1000000 and length == 8192 + 2'
+		(($(du -sk thapi-traces | cut -f1) < 4096))
+	}
+	everywhere has_shapes
+}
+
+@test "a device clock that falls behind the host's: exact durations, and nothing before its submission" {
+	drifts() {
+		TEST_ZE_DRIFT=-0.01 profile -l "$CASES" pauses
+		check '.device.data.plain | .call == 30 and .max - .min <= .max / 50'
+		decode_timeline
+		check '(map(select(.from != []) | {key: .from[0], value: .start}) | from_entries) as $submitted |
+			map(select(.name == "plain")) | length == 30 and all(.start - $submitted[.to[0]] | . >= 0 and . < 50e6)'
+	}
+	everywhere drifts
 }
 
 @test "kernels with awkward names, and long ones that differ at the end" {

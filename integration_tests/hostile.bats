@@ -76,6 +76,8 @@ sys.exit(status if resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss < int(
 	THAPI_JOBID=job THAPI_RANK=0 THAPI_SIZE=2 iprof --no-analysis --scratch scratch \
 		sh -c '"$0" calls 1 && find scratch/* -perm /077 >open' "$PROGRAMS/processes"
 	iprof --no-analysis "$PROGRAMS/processes" calls 1
+	mkdir thapi-traces/given
+	iprof --trace-output thapi-traces/given true
 	find thapi-traces/ -mindepth 1 ! -type l -perm /077 >>open
 	[[ ! -s open ]] || contains "$(cat open)" nothing
 }

@@ -60,6 +60,7 @@ load work
 		MANWIDTH=2000 man --warnings -M "$PREFIX/share/man" "$page" >"$page.txt" 2>warnings
 		[[ ! -s warnings ]]
 	done
+	man -M "$PREFIX/share/man" -w thapi_start
 	for option in $(iprof --help | grep -oP '^ +(-., )?\K--[a-z-]+'); do
 		contains "$(cat iprof.txt)" "$option"
 		contains "$(sed 's/--\[no-\]\([a-z]*\)/--\1 --no-\1/' "$PREFIX/share/doc/thapi/iprof.md")" "$option"
@@ -84,6 +85,8 @@ load work
 	completes minimal -m mi
 	completes cupti --cuda-timing = cu
 	completes cl,ze -e -b cl,z
+	completes --json -l out.pftrace --debug 1 --js
+	completes 1,ze -b cl : 1,z
 	completes some-run -r so
 	completes "start stop" --control 12 st
 	completes --ring-size --trace-output some-run --ri

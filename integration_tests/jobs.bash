@@ -41,7 +41,3 @@ in_less_than() {
 	"${@:2}"
 	((${EPOCHREALTIME/./} - start < $1 * 1000000))
 }
-
-need_namespaces() {
-	unshare --map-root-user --uts --mount true || skip "this kernel gives the user no namespaces"
-}

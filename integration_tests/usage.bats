@@ -1,6 +1,7 @@
 # Options, and where runs are kept.
 # shellcheck disable=SC2154 # bats' run sets stderr and stderr_lines
 load common
+load work
 
 START=(touch started)
 
@@ -54,18 +55,26 @@ START=(touch started)
 # shellcheck disable=SC2088 # the tilde is for iprof
 @test "values as people type them" {
 	mkdir home
-	HOME=$PWD/home iprof -b 'CL, nvtx' -m Minimal --transport=CTF --ring-size 64MiB --duration=1.5s --min-transfer '64 M' \
+	HOME=$PWD/home iprof -b OpenCL, nvtx -m Minimal --transport=CTF --ring-size 64MiB --duration=1.5s --min-transfer '64 M' \
 		--scratch=~/local/ --trace-output=~/run/ --analysis-output '~/tally' --metadata "$PROGRAMS/processes" calls 1
 	contains "$(cat home/tally)" "Backends:      cl,nvtx"
 	contains "$(cat home/tally)" "Tracing mode:  minimal"
 	[[ $(jq .ring_bytes home/run/run.json) == 67108864 ]]
 	HOME=$PWD/home/run iprof -r '~' -j
-	HOME=$PWD/home THAPI_HOME='~/runs' iprof true
+	HOME=$PWD/home THAPI_HOME='~/runs' iprof -b 'CL, cuda' --delay 1d true
 	[[ -d home/runs/thapi-traces ]]
 	for size in 64 64X -1 1e99 '' 64MiBs; do
 		refuses 2 --ring-size --ring-size "$size" touch started
 	done
 	refuses 2 "needs our own recorder" --ring-size 1M --transport lttng touch started
+}
+
+@test "a read-only HOME is named before the start" {
+	need_namespaces
+	mkdir home
+	run -2 unshare --map-root-user --mount sh -c 'mount -t tmpfs -o ro tmpfs home && HOME=home THAPI_HOME= iprof touch started'
+	contains "$output" "Read-only file system; set THAPI_HOME"
+	[[ ! -e started ]]
 }
 
 @test "a locale with a decimal comma changes neither options nor reports" {

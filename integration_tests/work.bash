@@ -59,6 +59,10 @@ build_with_work() {
 	fi
 }
 
+need_namespaces() {
+	unshare --map-root-user --uts --mount true || skip "this kernel gives the user no namespaces"
+}
+
 need_command() {
 	command -v "$1" >/dev/null || skip "$1 is not installed"
 }

@@ -12,6 +12,11 @@ EXTRA_DIST += packaging/thapi.pc.in packaging/thapi-config.cmake.in packaging/th
 
 nodist_man1_MANS = generated/iprof.1
 dist_man3_MANS = man/thapi.3 man/thapi_subscriber.3
+nodist_man3_MANS = generated/thapi_start.3 generated/thapi_stop.3 generated/thapi_range_push.3 \
+	generated/thapi_range_pop.3 generated/thapi_mark.3 generated/thapi_print.3
+$(nodist_man3_MANS): generated/options.h
+	$(AM_V_GEN)echo '.so man3/thapi.3' >$@
+CLEANFILES += $(nodist_man3_MANS)
 completiondir = $(datadir)/bash-completion/completions
 nodist_completion_DATA = generated/iprof
 doc_DATA = LICENSE $(wildcard $(srcdir)/docs/*)

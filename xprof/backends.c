@@ -76,7 +76,7 @@ static char *trimmed(char *text)
 	return text + strspn(text, " \t");
 }
 
-static bool is_known(const char *name)
+bool backend_is_known(const char *name)
 {
 	for (size_t i = 0; i < COUNT_OF(known_names); i++)
 		if (!strcasecmp(known_names[i], name))
@@ -104,11 +104,15 @@ backend_list backends_parse(const char *text, backend_list available)
 
 	for (char *item; (item = strsep(&rest, ","));) {
 		const char *name = trimmed(strsep(&item, ":"));
+
+		if (!strcasecmp(name, "opencl"))
+			name = "cl";
+
 		const struct backend_choice *backend = backends_find(available, name);
 
 		if (!name[0] && !item)
 			continue;
-		if (!backend && !is_known(name))
+		if (!backend && !backend_is_known(name))
 			fail(EXIT_USAGE, "--backends: unknown backend '%s' (available: %s)", name,
 			     backends_names(available));
 		if (backends_find(chosen, name))

@@ -22,6 +22,8 @@ extern const struct annotation_source annotation_sources[]; /* ends with zeros *
 /* Those with calls come first, in the order of their indexes. */
 backend_list backends_built(void);
 backend_list backends_default(void);
+/* Also one that is not built. */
+bool backend_is_known(const char *name);
 /* Parses the value of -b. A bad one ends iprof. */
 backend_list backends_parse(const char *text, backend_list available);
 const struct backend_choice *backends_find(backend_list list, const char *name);

@@ -19,7 +19,7 @@
 #define DEFAULT_SAMPLE_HZ 997
 #define HIGHEST_SAMPLE_HZ 10000
 #define DEFAULT_JOB_WAIT_NS 60000000000
-#define SMALLEST_RING (64u << 10)
+#define SMALLEST_RING 64000
 #define LARGEST_RING (1ull << 40)
 #define DEFAULT_TIMELINE "out.pftrace"
 
@@ -148,6 +148,17 @@ static bool apply_job(struct parser *parser, int key)
 	if (key != OPTION_TRACED_RANKS || options->traced_ranks)
 		parser->recording_option = entry_for(key)->name;
 	return true;
+}
+
+/* The shell splits "-b cl, cuda". */
+static const char *parse_backends(const struct parser *parser)
+{
+	const char *list = optarg;
+
+	while (list[0] && list[strlen(list) - 1] == ',' &&
+	       backend_is_known(copy_text(next_word(parser), strcspn(next_word(parser), ":,"))))
+		list = format_text("%s%s", list, parser->argv[optind++]);
+	return list;
 }
 
 static const char *parse_timeline(const struct parser *parser)
@@ -286,7 +297,7 @@ static void apply(struct parser *parser, int key)
 
 	switch (key) {
 	case 'b':
-		options->backends = optarg;
+		options->backends = parse_backends(parser);
 		break;
 	case OPTION_PROFILE:
 		options->device_timing = true;

@@ -56,8 +56,9 @@ uint64_t quantity_ns(const char *option, const char *text)
 	static const struct {
 		const char *name;
 		double ns;
-	} units[] = { { "", 1e9 },   { "s", 1e9 },  { "sec", 1e9 },  { "ms", 1e6 },
-		      { "us", 1e3 }, { "m", 60e9 }, { "min", 60e9 }, { "h", 3600e9 } };
+	} units[] = { { "", 1e9 },     { "s", 1e9 },	{ "sec", 1e9 },
+		      { "ms", 1e6 },   { "us", 1e3 },	{ "m", 60e9 },
+		      { "min", 60e9 }, { "h", 3600e9 }, { "d", 86400e9 } };
 	double number;
 	const char *unit = split(text, &number);
 

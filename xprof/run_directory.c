@@ -62,6 +62,7 @@ static const char *make_wanted(const char *path)
 	if (!made_by_us && !directory_is_empty(path, NULL))
 		fail(EXIT_USAGE, "--trace-output: '%s' already exists, and iprof never overwrites",
 		     path);
+	chmod(path, 0700);
 	return path;
 }
 

@@ -1,4 +1,5 @@
 /* Ordinary ways to break a tracer, for any side of work.h. Most make 7 launches. */
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/mman.h>
@@ -108,13 +109,44 @@ static void short_threads(void)
 	}
 }
 
+static void goes_on_without_room(void)
+{
+	for (int i = 0; i < 3000; i++)
+		work_wait();
+	launch_and_wait(6);
+}
+
 static void hits_file_size_limit(void)
 {
 	launch_one();
 	CHECK(setrlimit(RLIMIT_FSIZE, &(struct rlimit){ 0, 0 }));
-	for (int i = 0; i < 3000; i++)
-		work_wait();
-	launch_and_wait(6);
+	goes_on_without_room();
+}
+
+static void fills_the_disk(void)
+{
+	static const char block[4096];
+	int file = (launch_one(), creat("small/filler", 0600));
+
+	while (write(file, block, sizeof(block)) > 0)
+		;
+	goes_on_without_room();
+}
+
+static void shapes(void)
+{
+	for (unsigned i = 1; i <= 1000000; i++)
+		work_launch_shaped(i);
+	work_wait();
+}
+
+/* The clocks of two test drivers stand still while they are idle. */
+static void pauses(void)
+{
+	for (int i = 0; i < 30; i++) {
+		launch_one();
+		usleep(3000);
+	}
 }
 
 static void each_kernel(void)
@@ -135,6 +167,9 @@ int run_case(int argc, char **argv)
 		{ "short-threads", short_threads },
 		{ "file-size-limit", hits_file_size_limit },
 		{ "each-kernel", each_kernel },
+		{ "fills-the-disk", fills_the_disk },
+		{ "shapes", shapes },
+		{ "pauses", pauses },
 		{ NULL, NULL },
 	};
 

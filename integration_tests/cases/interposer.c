@@ -1,6 +1,8 @@
 /* A program's own preload, around the function that -DFUNCTION names. */
 #include <dlfcn.h>
+#include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define TEXT(name) #name
 #define NAME(name) TEXT(name)
@@ -14,5 +16,7 @@ int FUNCTION(long first, long second);
 int FUNCTION(long first, long second)
 {
 	puts("interposed");
+	if (getenv("TEST_DIES_INSIDE"))
+		raise(SIGKILL);
 	return ((int (*)(long, long))dlsym(RTLD_NEXT, NAME(FUNCTION)))(first, second);
 }

@@ -68,11 +68,13 @@ debian_mirror() {
 	installs "$PWD/source" CC=clang CFLAGS=-O1 --enable-strict
 }
 
-@test "with any backend left out" {
+@test "with any backend left out, and the generator's modules from wheels" {
 	(cd source && ./autogen.sh)
+	/usr/bin/python3 -m venv generator
+	generator/bin/pip install --quiet libclang jinja2 pyyaml
 	for left_out in opencl level-zero cuda; do
 		mkdir "$left_out"
-		(cd "$left_out" && ../source/configure CFLAGS=-O0 --enable-strict --prefix="$PWD/prefix" "--without-$left_out" \
+		(cd "$left_out" && ../source/configure PYTHON="$place/generator/bin/python" CFLAGS=-O0 --enable-strict --prefix="$PWD/prefix" "--without-$left_out" \
 			--without-lttng --without-stacks && make install)
 		run -0 "$left_out/prefix/bin/iprof" --help
 		name=${left_out/opencl/cl}

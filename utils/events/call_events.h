@@ -33,8 +33,7 @@ struct event_field {
 	uint8_t filled_size;
 	uint8_t sizes_word;
 	uint16_t size;	  /* of the word, or of one element */
-	uint16_t through; /* the offset of a pointer to follow in what the word leads to, or DIRECT
-			   */
+	uint16_t through; /* where a pointer to follow is in what the word leads to; or DIRECT */
 };
 
 struct event_layout {

@@ -77,15 +77,20 @@ static void *map_reserved(int file, size_t size)
 	return mapping;
 }
 
+static void name_packet(char name[NAME_SIZE], uint64_t stream, uint64_t sequence)
+{
+	snprintf(name, NAME_SIZE, ".%llu-%llu", (unsigned long long)stream,
+		 (unsigned long long)sequence);
+}
+
 /* CTF readers pass over hidden files, so a packet gets its name only once its header is whole. */
 static struct packet_header *create_packet(int directory, const struct packet_header *header)
 {
 	char hidden[NAME_SIZE];
 
-	snprintf(hidden, sizeof(hidden), ".%llu-%llu", (unsigned long long)header->stream,
-		 (unsigned long long)header->sequence);
+	name_packet(hidden, header->stream, header->sequence);
 
-	int file = openat(directory, hidden, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	int file = openat(directory, hidden, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
 
 	if (file < 0)
 		return NULL;
@@ -119,18 +124,23 @@ static uint64_t ring_bytes(void)
 	return (uint64_t)session->ring_kib << 10;
 }
 
-/* The packet that is being written stays, whatever its size. */
+/* The packet that is being written stays, whatever its size. One that fits becomes the next one's
+ * file, which is far cheaper than freeing its blocks and getting others. */
 static void make_room_in_ring(struct stream *stream, int directory, size_t size)
 {
-	char name[NAME_SIZE];
+	char old[NAME_SIZE];
+	char next[NAME_SIZE];
 	struct stat status;
 
+	name_packet(next, stream->id, stream->packets);
 	while (stream->kept_bytes + size > ring_bytes() &&
 	       stream->oldest_packet + 1 < stream->packets) {
-		snprintf(name, sizeof(name), "%llu-%llu", (unsigned long long)stream->id,
-			 (unsigned long long)stream->oldest_packet++);
+		name_packet(old, stream->id, stream->oldest_packet++);
 		__atomic_fetch_add(&session->dropped_packets, 1, __ATOMIC_RELAXED);
-		if (!fstatat(directory, name, &status, 0) && !unlinkat(directory, name, 0))
+		if (fstatat(directory, old + 1, &status, 0))
+			continue;
+		if ((size_t)status.st_size == size ? !renameat(directory, old + 1, directory, next)
+						   : !unlinkat(directory, old + 1, 0))
 			stream->kept_bytes -= (uint64_t)status.st_size;
 	}
 }

@@ -9,8 +9,7 @@ struct membership {
 	const char *id;	    /* the same in all ranks of one launch; NULL outside a job */
 	bool id_is_given;   /* by the user, who may give it again */
 	const char *launch; /* tells two launches with one id apart, on this node; or NULL */
-	bool needs_signal; /* the launcher leaves the job running after a rank exits before MPI_Init
-			    */
+	bool needs_signal;  /* to end the job, if a rank gives up before MPI_Init */
 	uint32_t rank;
 	uint32_t size; /* 0 if the launcher does not say */
 };

@@ -41,10 +41,12 @@ static const char *enter(const struct job *job)
 		if (!directory_make(job->directory, 0700) && errno != EEXIST)
 			return strerror(errno);
 		/* The description comes before all else but its drafts. */
-		if (directory_is_empty(job->directory, "." JOB_DESCRIPTION_FILE))
+		if (directory_is_empty(job->directory, "." JOB_DESCRIPTION_FILE)) {
+			chmod(job->directory, 0700);
 			problem = job_describe(job);
-		else if (!job_is_in(job->directory))
+		} else if (!job_is_in(job->directory)) {
 			problem = "it already exists, and iprof never overwrites";
+		}
 	}
 	if (problem || (problem = job_read(&found, job->directory)))
 		return problem;

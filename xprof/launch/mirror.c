@@ -53,9 +53,12 @@ static struct copy *copy_of(const char *path)
 
 	if (!found && check(copy)) {
 		snprintf(copy->path, sizeof(copy->path), "%s", path);
-		check(tsearch(copy, &copies, by_path));
+		found = tsearch(copy, &copies, by_path);
+		if (!check(found))
+			free(copy);
 	}
-	return copy;
+	/* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the tree has it */
+	return found ? *found : NULL;
 }
 
 static void forget(struct copy *copy)

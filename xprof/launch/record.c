@@ -43,10 +43,12 @@ static backend_list backends_of(const struct options *options)
 {
 	/* Once, since it warns. */
 	static backend_list chosen;
+	static bool is_chosen;
 
-	if (!chosen.items)
+	if (!is_chosen)
 		chosen = options->backends ? backends_parse(options->backends, backends_built())
 					   : backends_default();
+	is_chosen = true;
 	return chosen;
 }
 

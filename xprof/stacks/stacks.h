@@ -21,8 +21,7 @@ struct raw_frame {
 
 struct raw_stack {
 	uint64_t id;
-	uint64_t samples; /* not 0 if its innermost address is a sampled one, and no return address
-			   */
+	uint64_t samples; /* if there are any, its innermost address is no return address */
 	size_t count;
 	const struct raw_frame *frames; /* innermost first */
 };

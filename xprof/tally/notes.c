@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "xprof/stacks/stacks.h"
 #include "xprof/tally/display.h"
@@ -64,7 +65,9 @@ static void note_ending(struct notes *notes, const struct run *run)
 			format_text(
 				"a traced process ended abruptly, and the exit status %d suggests signal %d (%s)",
 				description->exit_status, signal, strsignal(signal)));
-	if (description->scratch && !description->ended)
+	if (description->scratch && !description->ended &&
+	    (strcmp(description->hostname, host_name()) != 0 ||
+	     !access(description->scratch, F_OK)))
 		note(notes, format_text("this is the last copy, and '%s' on %s may have more",
 					description->scratch, description->hostname));
 	if (running)

@@ -227,7 +227,8 @@ struct tally tally_build(const struct run *run, backend_list shown, const struct
 			     make_table((entry_list){ entries.items + start, end - start }, shown));
 		tally.tables.items[tally.tables.count - 1].has_device_time =
 			entries.items[start].measure->section == SECTION_RANGES &&
-			(run->description.device_timing || !run->described);
+			(run->description.device_timing || !run->described) &&
+			!(run->is_from_events && run->dropped_packets);
 	}
 	return tally;
 }

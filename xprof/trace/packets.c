@@ -48,11 +48,28 @@ static void note_damage(struct reader *reader, const struct cursor *cursor, cons
 	run_note_damage(reader->run, format_text(RUN_TRACE_DIRECTORY "/%s", cursor->name), problem);
 }
 
-/* Then a packet may go at any time. */
+/* Then a packet's file may go, or be written anew, at any time. */
 static bool is_turning(const struct run *run)
 {
 	return run->description.ring_bytes &&
 	       (!run->description.ended || run->description.left_running);
+}
+
+/* A copy, if the file still had its name when that was made. */
+static void *copy_packet(int file, size_t size, const char *path)
+{
+	void *copy = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	struct packet_header header;
+
+	if (copy == MAP_FAILED)
+		return copy;
+	if (pread(file, &header, sizeof(header), 0) == sizeof(header) &&
+	    pread(file, copy, size, 0) == (ssize_t)size && !access(path, F_OK)) {
+		((struct packet_header *)copy)->content_bits = header.content_bits;
+		return copy;
+	}
+	munmap(copy, size);
+	return MAP_FAILED;
 }
 
 static const char *map_packet(struct cursor *cursor, const char *path, bool may_be_gone)
@@ -65,13 +82,13 @@ static const char *map_packet(struct cursor *cursor, const char *path, bool may_
 	fstat(file, &status);
 	cursor->mapped = (size_t)status.st_size;
 
-	void *mapping = cursor->mapped < sizeof(cursor->header)
-				? MAP_FAILED
-				: mmap(NULL, cursor->mapped, PROT_READ, MAP_PRIVATE, file, 0);
+	void *mapping = cursor->mapped < sizeof(cursor->header) ? MAP_FAILED
+			: may_be_gone ? copy_packet(file, cursor->mapped, path)
+				      : mmap(NULL, cursor->mapped, PROT_READ, MAP_PRIVATE, file, 0);
 
 	close(file);
 	if (mapping == MAP_FAILED)
-		return "it has no header";
+		return may_be_gone && access(path, F_OK) ? NULL : "it has no header";
 	cursor->released = cursor->mapping = mapping;
 	memcpy(&cursor->header, mapping, sizeof(cursor->header));
 

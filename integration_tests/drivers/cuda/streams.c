@@ -129,6 +129,9 @@ CUresult stream_submit(CUstream stream, bool per_thread, struct test_work work)
 	}
 	work.start = stream_time(stream);
 	work.end = stream->time += work.kernel ? KERNEL_NS(work.grid[0]) : TRANSFER_NS(work.bytes);
+	/* As the branches of a graph do. */
+	if (work.is_in_graph && getenv("TEST_CUDA_OVERLAP_NODES"))
+		stream->time -= (work.end - work.start) / 2;
 	work.device = stream->context->device;
 	work.stream = stream;
 	work.sequence = ++stream->submitted;

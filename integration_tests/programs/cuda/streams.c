@@ -1,4 +1,5 @@
 /* Streams, threads, captures and the device's clock. */
+#include "headers/thapi.h"
 #include "integration_tests/programs/cuda/setup.h"
 
 static CUcontext context;
@@ -310,6 +311,28 @@ static void without_timing(void)
 	expect_commands("Total", 0, argument_is("untimed") ? 2 : 0);
 }
 
+static void mark_in_callback(void *count)
+{
+	++*(int *)count;
+	thapi_mark("called back");
+}
+
+/* CUDA allows a callback no call of its own. */
+static void host_functions(void)
+{
+	CUstream stream = (start(), new_stream(0));
+	int count = 0;
+
+	for (int i = 0; i < 10; i++) {
+		launch(work, 1, stream);
+		CHECK(cuLaunchHostFunc(stream, mark_in_callback, &count));
+	}
+	CHECK(cuStreamSynchronize(stream));
+	EXPECT(count, 10);
+	expect(".marks.data.Total.call == 10 and calls(\"cuLaunchHostFunc\") == 10");
+	expect_commands("work", 10, 0);
+}
+
 int main(int argc, char **argv)
 {
 	static const struct scenario scenarios[] = {
@@ -324,6 +347,7 @@ int main(int argc, char **argv)
 		{ "shared-stream", shared_stream },
 		{ "beside-blocking-copy", beside_blocking_copy },
 		{ "polls", polls },
+		{ "host-functions", host_functions },
 		{ "region", region },
 		{ "private-launch", private_launch },
 		{ "without-timing", without_timing },

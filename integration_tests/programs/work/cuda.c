@@ -35,6 +35,12 @@ void work_launch(enum work_kernel which)
 	launch(kernels[which], 1 + which, stream);
 }
 
+void work_launch_shaped(unsigned number)
+{
+	CHECK(cuLaunchKernel(kernels[PLAIN], 1, 1 + number / 1000, 1 + number % 1000, 32, 1, 1, 0,
+			     stream, NULL, NULL));
+}
+
 void work_to_device(size_t bytes)
 {
 	CHECK(cuMemcpyHtoDAsync_v2(buffer(0), host, bytes, stream));

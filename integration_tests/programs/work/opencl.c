@@ -32,6 +32,12 @@ void work_launch(enum work_kernel which)
 	launch(cl.queue, kernels[which], NULL);
 }
 
+void work_launch_shaped(unsigned number)
+{
+	CHECK(clEnqueueNDRangeKernel(cl.queue, kernels[PLAIN], 2, NULL, (size_t[]){ 1, number },
+				     NULL, 0, NULL, NULL));
+}
+
 void work_to_device(size_t bytes)
 {
 	CHECK(clEnqueueWriteBuffer(cl.queue, buffer(0), CL_FALSE, 0, bytes, host, 0, NULL, NULL));

@@ -12,6 +12,8 @@ enum work_kernel { SAXPY, SCALE, PLAIN, WORK_KERNELS };
 
 void work_open(void);
 void work_launch(enum work_kernel which);
+/* Each number gives another shape. */
+void work_launch_shaped(unsigned number);
 void work_to_device(size_t bytes);
 void work_to_host(size_t bytes);
 void work_on_device(size_t bytes);

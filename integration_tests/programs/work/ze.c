@@ -27,7 +27,7 @@ void work_open(void)
 }
 
 /* Launches are immediate, and transfers go through a regular list at the next wait. */
-void work_launch(enum work_kernel which)
+static ze_command_list_handle_t for_launches(void)
 {
 	static ze_command_list_handle_t immediate;
 
@@ -37,7 +37,18 @@ void work_launch(enum work_kernel which)
 		description.mode = ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS;
 		immediate = immediate_list_as(description);
 	}
-	launch(immediate, kernels[which], 1 + which, NULL);
+	return immediate;
+}
+
+void work_launch(enum work_kernel which)
+{
+	launch(for_launches(), kernels[which], 1 + which, NULL);
+}
+
+void work_launch_shaped(unsigned number)
+{
+	CHECK(zeCommandListAppendLaunchKernel(for_launches(), kernels[PLAIN],
+					      &(ze_group_count_t){ 1, number, 1 }, NULL, 0, NULL));
 }
 
 void work_to_device(size_t bytes)
