@@ -98,37 +98,36 @@ def make_synthetic_job(real: Path, job: Path, nodes: int) -> None:
         (job / "summaries" / f"{node * RANKS_A_NODE}+{RANKS_A_NODE}").write_bytes(content)
 
 
-def merge_against_cat(iprof: str, real: Path, nodes: int) -> tuple[float, float, float]:
-    """The merge's seconds, its ratio to cat's, and its MiB."""
+def merge_command(iprof: str, real: Path, nodes: int) -> Command:
     job = real.with_name(f"job-{nodes}")
     make_synthetic_job(real, job, nodes)
     merge = [iprof, "-r", str(job)]
     report = json.loads(subprocess.run([*merge, "-j"], check=True, capture_output=True).stdout)
     if (
-        report["device"]["data"]["Total"]["call"] < nodes * RANKS_A_NODE * 100
+        report["device"]["data"]["Total"]["call"] != nodes * RANKS_A_NODE * 100
         or not report["run"]["complete"]
     ):
         raise SystemExit("bench: the synthetic job was not merged whole")
-    cat = ["env", "-C", str(job / "summaries"), "cat", *(each.name for each in (job / "summaries").iterdir())]
-    pairs = [(seconds_and_peak(merge), seconds_and_peak(cat)[0]) for _ in range(ROUNDS)]
-    shutil.rmtree(job)
-    return (
-        median(ours for (ours, _), _ in pairs),
-        median(ours / theirs for (ours, _), theirs in pairs),
-        max(peak for (_, peak), _ in pairs),
-    )
+    return merge
 
 
 def run_merge(iprof: str, program: str, mpi: str, scratch: Path) -> bool:
     real = scratch / "node"
     command = [*launcher(mpi, RANKS_A_NODE), iprof, "--trace-output", str(real), program]
     subprocess.run(command, check=True, capture_output=True)
-    tenth, _, _ = merge_against_cat(iprof, real, NODES // 10)
-    seconds, times, peak = merge_against_cat(iprof, real, NODES)
-    met = times <= 5 and peak < 200 and seconds < 12 * tenth
+    tenth, whole = (merge_command(iprof, real, nodes) for nodes in (NODES // 10, NODES))
+    summaries = Path(whole[-1], "summaries")
+    cat = ["env", "-C", str(summaries), "cat", *(each.name for each in summaries.iterdir())]
+    rounds = measure_rounds({"tenth": tenth, "whole": whole, "cat": cat}, whole_processes, 3 * ROUNDS)
+    times, growth = (
+        median(each["whole"]["ns"] / each[name]["ns"] for each in rounds) for name in ("cat", "tenth")
+    )
+    seconds = median(each["whole"]["ns"] for each in rounds) / 1e9
+    _, peak = seconds_and_peak(whole)
+    met = times <= 5 and peak < 200 and growth < 12
     print(
         f"{NODES:,} nodes of {RANKS_A_NODE} ranks and {ROWS} rows merge in {seconds:.2f} s, "
-        f"{times:.1f} times cat's, {seconds / tenth:.1f} times a tenth's, and {peak:.0f} MiB; "
+        f"{times:.1f} times cat's, {growth:.1f} times a tenth's, and {peak:.0f} MiB; "
         f"target 5 times cat's, linear, 200 MiB: {verdict(met)}"
     )
     return met

@@ -31,8 +31,8 @@ def soak(title: str, start: Command, program: Command, expected: int, run: Path)
             sample()
             peaks.append(resident_kib(program[0]))
     report = json.loads(tally.read_text())
-    rows = report["device"] if expected == LAUNCHES else report["host"]["1"]
-    counted = max(row["call"] for name, row in rows["data"].items() if name != "Total")
+    calls = max(row["call"] for name, row in report["host"]["1"]["data"].items() if name != "Total")
+    counted = report["device"]["data"]["Total"]["call"] if expected == LAUNCHES else calls
     growth = peaks[-1] - peaks[0]
     disk = sum(path.stat().st_size for path in run.glob("trace/[0-9]*")) >> 20
     met = counted == expected and report["run"]["complete"] and growth < SLACK_KIB

@@ -24,12 +24,16 @@ def show(title: str, value: float, unit: str, target: str, met: bool) -> bool:
 def recording(iprof: str, calls: Command, pairs: int, scratch: Path) -> list[bool]:
     """One transport after the other: LTTng's consumer would otherwise take a core from ours."""
     floors = {}
-    for transport in ("ctf", "lttng"):
-        run = scratch / transport
-        traced = [iprof, "--transport", transport, "--trace-output", str(run), "--", *calls]
+    for name, option in {
+        "ctf": "--transport=ctf",
+        "ring": "--ring-size=16M",
+        "lttng": "--transport=lttng",
+    }.items():
+        run = scratch / name
+        traced = [iprof, option, "--trace-output", str(run), "--", *calls]
         with bursts(calls) as untraced_sample, bursts(traced) as traced_sample:
             samples = [(untraced_sample(), traced_sample()) for _ in range(pairs + 1)][1:]
-        floors[transport] = median(
+        floors[name] = median(
             (with_["ns"] - without["ns"]) / without["floor_ns"] for without, with_ in samples
         )
         shutil.rmtree(run)
@@ -42,6 +46,9 @@ def recording(iprof: str, calls: Command, pairs: int, scratch: Path) -> list[boo
             "times",
             "at most 1/3",
             share <= 1 / 3,
+        ),
+        show(
+            "a traced call, into a ring of 16 MiB", floors["ring"], "floors", "at most 5", floors["ring"] <= 5
         ),
     ]
 

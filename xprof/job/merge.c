@@ -98,6 +98,7 @@ static struct merged_table *table_like(struct merge *merge, const struct table *
 void merge_table(struct merge *merge, const struct table *table)
 {
 	merge->table = table_like(merge, table);
+	merge->next_row = 0;
 
 	struct table *sum = &merge->table->table;
 	uint64_t bit = 1ull << (merge->table - merge->tables.items) % MAX_TABLES;
@@ -114,17 +115,26 @@ void merge_table(struct merge *merge, const struct table *table)
 	add_row(&sum->total, &table->total);
 }
 
+static size_t place_of_row(struct merged_table *merged, const char *name)
+{
+	size_t *place = index_get(&merged->row_places, &(struct index_key){ .text = name });
+
+	if (!*place || !merged->table.rows.items) {
+		ARRAY_APPEND(merged->table.rows, (struct row){ .name = keep_text(name) });
+		*place = merged->table.rows.count;
+	}
+	return *place - 1;
+}
+
 void merge_row(struct merge *merge, const struct row *row)
 {
 	struct table *table = &merge->table->table;
-	size_t *place =
-		index_get(&merge->table->row_places, &(struct index_key){ .text = row->name });
+	size_t place = merge->next_row;
 
-	if (!*place || !table->rows.items) {
-		ARRAY_APPEND(table->rows, (struct row){ .name = keep_text(row->name) });
-		*place = table->rows.count;
-	}
-	add_row(&table->rows.items[*place - 1], row);
+	if (place >= table->rows.count || strcmp(table->rows.items[place].name, row->name) != 0)
+		place = place_of_row(merge->table, row->name);
+	add_row(&table->rows.items[place], row);
+	merge->next_row = place + 1;
 }
 
 void merge_device_model(struct merge *merge, const struct device_model *model)

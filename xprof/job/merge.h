@@ -37,6 +37,7 @@ struct merge {
 	struct index tables_of_hosts;
 	uint64_t *tables_of_host; /* a bit for each that has counted it */
 	struct merged_table *table;
+	size_t next_row; /* rows often come in one order */
 };
 
 struct merge merge_start(backend_list shown);
