@@ -80,8 +80,10 @@ struct opencl_queue *opencl_queue_for_commands(struct runtime *runtime, cl_comma
 	struct device *device = opencl_device(runtime, id);
 
 	tracer_lock();
-	queue->pending.out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
-	__atomic_store_n(&queue->device, device, __ATOMIC_RELEASE);
+	if (!queue->device) {
+		queue->pending.out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+		__atomic_store_n(&queue->device, device, __ATOMIC_RELEASE);
+	}
 	tracer_unlock();
 	return device ? queue : NULL;
 }
