@@ -60,7 +60,10 @@ struct device *cuda_named_device(struct runtime *runtime, CUdevice ordinal)
 		bool has_name = !CUDA(runtime, cuDeviceGetName)(name, sizeof(name) - 1, ordinal);
 
 		named = device_of(handle, handle, has_name ? name : "unnamed device");
-		__atomic_store_n(&device->device, named, __ATOMIC_RELEASE);
+		tracer_lock();
+		if (!device->device)
+			__atomic_store_n(&device->device, named, __ATOMIC_RELEASE);
+		tracer_unlock();
 	}
 	return named;
 }
