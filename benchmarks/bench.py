@@ -210,10 +210,10 @@ def main() -> int:
             met.append(run_stacks(arguments.prefix, arguments.programs, arguments.pairs, Path(scratch)))
         if arguments.only in ("", "jobs"):
             met.append(run_jobs(arguments.prefix, Path(scratch)))
-    if arguments.only in ("", "soak"):
-        drivers: dict[str, Command] = {"": []}
-        drivers |= {f"{api}_": on_test_driver(arguments.programs, api) for api in ("cuda", "ze")}
-        met.append(run_soak(arguments.prefix, arguments.programs, drivers, Path(scratch)))
+        if arguments.only in ("", "soak"):
+            drivers: dict[str, Command] = {"": []}
+            drivers |= {f"{api}_": on_test_driver(arguments.programs, api) for api in ("cuda", "ze")}
+            met.append(run_soak(arguments.prefix, arguments.programs, drivers, Path(scratch)))
     return 0 if all(met) else 1
 
 
