@@ -78,21 +78,24 @@ char *file_read_text(const char *path, size_t *size)
 	return text;
 }
 
+bool file_write_at(int file, const char *bytes, size_t size, uint64_t offset)
+{
+	for (ssize_t count = 0; size;
+	     size -= (size_t)count, bytes += count, offset += (uint64_t)count)
+		if ((count = pwrite(file, bytes, size, (off_t)offset)) < 0)
+			return false;
+	return true;
+}
+
 bool file_create(const char *path, const void *bytes, size_t size)
 {
 	int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-	int error = 0;
 
 	if (file < 0)
 		return false;
-	for (size_t done = 0; done < size && !error;) {
-		ssize_t count = write(file, (const char *)bytes + done, size - done);
 
-		if (count < 0)
-			error = errno;
-		else
-			done += (size_t)count;
-	}
+	int error = file_write_at(file, bytes, size, 0) ? 0 : errno;
+
 	if (close(file) && !error)
 		error = errno;
 	if (error)

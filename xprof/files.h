@@ -15,6 +15,7 @@ bool file_read(const char *path, struct file_content *content);
 bool file_read_at(int directory, const char *path, struct file_content *content);
 /* With a NUL after it, and for good. NULL on failure; `size` may be NULL. */
 char *file_read_text(const char *path, size_t *size);
+bool file_write_at(int file, const char *bytes, size_t size, uint64_t offset);
 /* The file must be new, and is private to the user. Nothing is left of it after a failure. */
 bool file_create(const char *path, const void *bytes, size_t size);
 /* Shared and writable. NULL unless it is the user's own, and of that size. */

@@ -93,15 +93,6 @@ static bool close_copy(int file, const char *path, bool as_draft, bool is_whole)
 	return is_whole && (!as_draft || check(!renameat(to, draft_of(path), to, path)));
 }
 
-static bool write_at(int file, const char *bytes, size_t size, uint64_t offset)
-{
-	for (ssize_t count = 0; size;
-	     size -= (size_t)count, bytes += count, offset += (uint64_t)count)
-		if ((count = pwrite(file, bytes, size, (off_t)offset)) < 0)
-			return false;
-	return true;
-}
-
 static bool copy_range(int source, int file, uint64_t start, uint64_t end)
 {
 	static char block[1u << 20];
@@ -111,7 +102,7 @@ static bool copy_range(int source, int file, uint64_t start, uint64_t end)
 		count = pread(source, block,
 			      end - start < sizeof(block) ? end - start : sizeof(block),
 			      (off_t)start);
-		if (count <= 0 || !write_at(file, block, (size_t)count, start))
+		if (count <= 0 || !file_write_at(file, block, (size_t)count, start))
 			return false;
 	}
 	return true;
@@ -144,11 +135,12 @@ static bool append(const char *path, struct copy *copy, bool is_packet)
 	if (is_copied && (!copy->exists || size > copy->size)) {
 		int file = open_copy(path, !copy->exists);
 
-		is_copied = close_copy(file, path, !copy->exists,
-				       file >= 0 && copy_range(source, file, copy->size, size) &&
-					       (!is_packet || (!ftruncate(file, status.st_size) &&
-							       write_at(file, (const char *)&header,
-									sizeof(header), 0))));
+		is_copied = close_copy(
+			file, path, !copy->exists,
+			file >= 0 && copy_range(source, file, copy->size, size) &&
+				(!is_packet ||
+				 (!ftruncate(file, status.st_size) &&
+				  file_write_at(file, (const char *)&header, sizeof(header), 0))));
 		copy->exists |= is_copied;
 		copy->size = is_copied ? size : copy->size;
 	}
@@ -165,9 +157,9 @@ static void replace(const char *path, struct file_content content)
 	if (copy && content.bytes && (!copy->exists || copy->hash != hash)) {
 		int file = open_copy(path, true);
 
-		copy->exists =
-			close_copy(file, path, true,
-				   file >= 0 && write_at(file, content.bytes, content.size, 0));
+		copy->exists = close_copy(
+			file, path, true,
+			file >= 0 && file_write_at(file, content.bytes, content.size, 0));
 		copy->hash = hash;
 	}
 	free(content.bytes);

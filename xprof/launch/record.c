@@ -39,20 +39,7 @@ static bool kernel_counts_cycles(void)
 	return matches;
 }
 
-static backend_list backends_of(const struct options *options)
-{
-	/* Once, since it warns. */
-	static backend_list chosen;
-	static bool is_chosen;
-
-	if (!is_chosen)
-		chosen = options->backends ? backends_parse(options->backends, backends_built())
-					   : backends_default();
-	is_chosen = true;
-	return chosen;
-}
-
-static struct description describe(const struct options *options,
+static struct description describe(const struct options *options, backend_list backends,
 				   const struct record_request *request)
 {
 	struct description description = {
@@ -61,7 +48,7 @@ static struct description describe(const struct options *options,
 		.is_rank = request->is_rank,
 		.rank = request->rank,
 		.started = run_timestamp(),
-		.backends = backends_of(options),
+		.backends = backends,
 		.device_timing = options->device_timing,
 		.start_paused = options->scoping.start_paused,
 		.has_delay = options->scoping.delay_ns,
@@ -204,9 +191,12 @@ static void remove_unstarted_run(void)
 
 struct launch record_prepare(const struct options *options)
 {
-	backend_list backends = backends_of(options);
+	backend_list backends = options->backends
+					? backends_parse(options->backends, backends_built())
+					: backends_default();
 	struct launch launch = { .path = command_find(options->command[0]),
 				 .arguments = options->command,
+				 .backends = backends,
 				 .uses_lttng = options->transport == TRANSPORT_LTTNG };
 
 	launch.libraries = environment_find_libraries(backends);
@@ -235,7 +225,7 @@ struct recording record(struct launch *launch, const struct options *options,
 			const struct record_request *request)
 {
 	struct recording run = { .directory = request->directory,
-				 .description = describe(options, request) };
+				 .description = describe(options, launch->backends, request) };
 
 	unstarted_run = run.directory;
 	atexit(remove_unstarted_run);

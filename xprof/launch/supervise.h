@@ -11,6 +11,7 @@
 struct launch {
 	const char *path;
 	char **arguments;
+	backend_list backends;
 	library_list libraries;
 	const char *run_directory;
 	bool uses_lttng;

@@ -63,10 +63,11 @@ static bool print_event(const struct event *event, void *context)
 
 void listing_print(const struct trace *trace, FILE *stream)
 {
-	static struct buffer out; /* for the next rank too */
-	struct listing listing = { .out = out,
-				   .open_calls = { .value_size = sizeof(struct open_calls) } };
+	static struct listing listing;
 
+	/* The buffer serves the next rank too. */
+	listing = (struct listing){ .out = listing.out,
+				    .open_calls = { .value_size = sizeof(struct open_calls) } };
 	listing.stack_texts.value_size = sizeof(const char *);
 	listing.trace = trace;
 	listing.stream = stream;
@@ -76,6 +77,5 @@ void listing_print(const struct trace *trace, FILE *stream)
 	progress_is_unwanted = lseek(fileno(stream), 0, SEEK_CUR) < 0;
 	trace_read(trace, print_event, &listing);
 	buffer_drain(&listing.out, stream, true);
-	out = listing.out;
 	progress_is_unwanted = false;
 }
