@@ -13,6 +13,7 @@ CLEANFILES =
 EXTRA_DIST = autogen.sh dev LICENSE README.md pyproject.toml .clang-format .clang-tidy \
 	backends/itt/.clang-tidy integration_tests/drivers/.clang-tidy docs examples/saxpy.c examples/backend/abacus.h \
 	examples/backend/program.c examples/backend/runtime.c examples/backend/spec.yaml
+EXTRA_DIST += $(shell cd $(srcdir) && find backends utils xprof -name '*.h')
 
 # The way from one installed directory to another, so that the tree can be moved.
 relative_path = realpath --canonicalize-missing --no-symlinks --relative-to

@@ -1,6 +1,6 @@
 AC_PREREQ([2.69])
 AC_INIT([thapi], [0.1.0])
-AC_CONFIG_SRCDIR([xprof/main.c])
+AC_CONFIG_SRCDIR([xprof/cli/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
 m4_include([backends/cuda/configure.m4])
 m4_include([backends/ze/configure.m4])

@@ -8,7 +8,6 @@
 #include "utils/device/devices.h"
 #include "utils/device/drain.h"
 #include "utils/device/pending.h"
-#include "utils/events/lttng.h"
 #include "utils/intercept/fork_handlers.h"
 #include "utils/intercept/leaving.h"
 #include "utils/intercept/rebinding.h"
@@ -22,9 +21,10 @@
 #include "utils/record/queue_names.h"
 #include "utils/record/session.h"
 #include "utils/record/thread.h"
+#include "utils/sinks/events/lttng.h"
+#include "utils/sinks/subscribers/plugins.h"
 #include "utils/stacks/gate.h"
 #include "utils/stacks/stacks.h"
-#include "utils/subscribe/plugins.h"
 
 /* glibc's way to register a destructor of a C++ thread_local. */
 /* NOLINTBEGIN(bugprone-reserved-identifier) */

@@ -14,7 +14,7 @@
 #include "utils/device/drain.h"
 #include "utils/record/caveats.h"
 #include "utils/record/loss.h"
-#include "utils/subscribe/commands.h"
+#include "utils/sinks/subscribers/commands.h"
 
 /* No record says that it is a call's last,
  * so a call is remembered until this many have followed. */

@@ -1,4 +1,4 @@
-"""iprof's options, as xprof/options.yaml declares them."""
+"""iprof's options, as xprof/cli/options.yaml declares them."""
 
 from __future__ import annotations
 

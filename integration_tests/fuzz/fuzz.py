@@ -48,7 +48,7 @@ def seed(corpus, files, commands):
 
 
 def option_words():
-    table = (HERE.parent.parent / "xprof/options.yaml").read_text()
+    table = (HERE.parent.parent / "xprof/cli/options.yaml").read_text()
     return [f"--{name}" for name in re.findall(r"name: ([a-z-]+)", table)]
 
 

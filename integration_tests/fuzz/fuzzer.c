@@ -17,8 +17,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "xprof/backends.h"
-#include "xprof/options.h"
+#include "xprof/cli/options.h"
+#include "xprof/store/run/backends.h"
 
 #undef main
 

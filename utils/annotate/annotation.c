@@ -8,7 +8,7 @@
 #include "utils/annotate/open_ranges.h"
 #include "utils/annotate/paths.h"
 #include "utils/base/handle_map.h"
-#include "utils/subscribe/plugins.h"
+#include "utils/sinks/subscribers/plugins.h"
 
 /* It keeps their ids apart from NVTX's. */
 #define OWN_SPANS (1ull << 62)

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "utils/base/forks.h"
-#include "utils/events/annotation_events.h"
 #include "utils/record/counter_file.h"
 #include "utils/record/loss.h"
 #include "utils/record/names.h"
+#include "utils/sinks/events/annotation_events.h"
 
 #define MAX_PATHS (1u << 18)
 #define MAX_SPANS_SEARCHED 1024

@@ -5,11 +5,11 @@
 #include <string.h>
 
 #include "utils/annotate/open_ranges.h"
-#include "utils/annotate/value_text.h"
-#include "utils/events/annotation_events.h"
+#include "utils/base/value_text.h"
 #include "utils/record/names.h"
-#include "utils/subscribe/correlation.h"
-#include "utils/subscribe/plugins.h"
+#include "utils/sinks/events/annotation_events.h"
+#include "utils/sinks/subscribers/correlation.h"
+#include "utils/sinks/subscribers/plugins.h"
 
 #define SPELLING_SIZE 256
 

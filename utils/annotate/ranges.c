@@ -8,7 +8,7 @@
 #include "utils/record/loss.h"
 #include "utils/record/names.h"
 #include "utils/record/thread.h"
-#include "utils/subscribe/correlation.h"
+#include "utils/sinks/subscribers/correlation.h"
 
 #define MAX_DEPTH 4096
 

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "utils/annotate/open_ranges.h"
-#include "utils/events/annotation_events.h"
-#include "utils/subscribe/correlation.h"
-#include "utils/subscribe/plugins.h"
+#include "utils/sinks/events/annotation_events.h"
+#include "utils/sinks/subscribers/correlation.h"
+#include "utils/sinks/subscribers/plugins.h"
 
 static void notify(const struct label *label, const char *text, struct notice *notice)
 {

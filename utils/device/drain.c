@@ -5,7 +5,7 @@
 
 #include "utils/device/pending.h"
 #include "utils/format/clock.h"
-#include "utils/intercept/guard.h"
+#include "utils/record/guard.h"
 
 #define DRAIN_NS 250000000
 #define POLL_PAUSE_NS 500000

@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "utils/base/add_on.h"
 #include "utils/device/allocations.h"
 #include "utils/device/kernel_names.h"
 #include "utils/format/demangle.h"
-#include "utils/intercept/add_on.h"
 
 struct demangling {
 	demangler *demangle;

@@ -11,7 +11,7 @@
 #include "utils/device/pending_list.h"
 #include "utils/intercept/leaving.h"
 #include "utils/intercept/runtime.h"
-#include "utils/subscribe/commands.h"
+#include "utils/sinks/subscribers/commands.h"
 
 /* A program that never waits is harvested at every so many submissions. */
 #define HARVEST_PERIOD 256

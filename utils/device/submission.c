@@ -5,8 +5,8 @@
 #include "utils/record/command_rows.h"
 #include "utils/record/row.h"
 #include "utils/record/session.h"
+#include "utils/sinks/subscribers/correlation.h"
 #include "utils/stacks/stacks.h"
-#include "utils/subscribe/correlation.h"
 
 bool submission_open(struct submission *submission, const struct command *command)
 {

@@ -3,7 +3,7 @@
 
 #include "utils/device/busy.h"
 #include "utils/device/command.h"
-#include "utils/events/tracer_events.h"
+#include "utils/sinks/events/tracer_events.h"
 
 /* Nanoseconds on the device's clock. */
 struct device_times {

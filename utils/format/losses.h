@@ -4,7 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* These numbers are stored, so a new cause goes at the end. xprof/tally/loss_notes.c words them. */
+/* These numbers are stored, so a new cause goes at the end. xprof/model/notes/loss_notes.c words
+ * them. */
 enum loss_cause {
 	LOSS_COUNTER_FILE = 1, /* it could not be made, grow or be mapped */
 	LOSS_COUNTER_LIMIT,    /* it has reached COUNTERS_MAX_SIZE */

@@ -1,11 +1,11 @@
 #include "utils/intercept/backend.h"
 
-#include "utils/events/lttng.h"
 #include "utils/intercept/leaving.h"
 #include "utils/intercept/symbol_versions.h"
 #include "utils/record/session.h"
+#include "utils/sinks/events/lttng.h"
+#include "utils/sinks/subscribers/plugins.h"
 #include "utils/stacks/stacks.h"
-#include "utils/subscribe/plugins.h"
 #include "utils/toggle/toggle.h"
 
 void backend_start(struct backend *backend)

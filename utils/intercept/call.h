@@ -8,8 +8,8 @@
 #include "utils/record/row.h"
 #include "utils/record/session.h"
 #include "utils/record/thread.h"
+#include "utils/sinks/subscribers/calls.h"
 #include "utils/stacks/stacks.h"
-#include "utils/subscribe/calls.h"
 #include "utils/toggle/toggle.h"
 
 /* The real function behind a binding, with the type of `function`. */

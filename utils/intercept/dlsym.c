@@ -4,13 +4,13 @@
 #include <fnmatch.h>
 
 #include "utils/intercept/bound.h"
-#include "utils/intercept/guard.h"
 #include "utils/intercept/linked.h"
 #include "utils/intercept/namesakes.h"
 #include "utils/intercept/rebinding.h"
 #include "utils/intercept/runtime.h"
 #include "utils/intercept/symbol_versions.h"
 #include "utils/intercept/unknown.h"
+#include "utils/record/guard.h"
 #include "utils/record/names.h"
 
 typedef void *dlsym_function(void *handle, const char *name);

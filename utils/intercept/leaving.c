@@ -7,13 +7,13 @@
 #include "utils/base/checked_copy.h"
 #include "utils/base/lock.h"
 #include "utils/base/thread_stack.h"
-#include "utils/events/stream.h"
-#include "utils/events/tracer_events.h"
 #include "utils/intercept/objects.h"
 #include "utils/record/loss.h"
 #include "utils/record/thread.h"
-#include "utils/subscribe/channel.h"
-#include "utils/subscribe/correlation.h"
+#include "utils/sinks/events/stream.h"
+#include "utils/sinks/events/tracer_events.h"
+#include "utils/sinks/subscribers/channel.h"
+#include "utils/sinks/subscribers/correlation.h"
 #include "utils/toggle/toggle.h"
 
 bool leaving_has_stopped_tracing;

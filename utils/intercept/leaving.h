@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "utils/intercept/guard.h"
+#include "utils/record/guard.h"
 
 /*
  * Has the unwinder call `routine` when it removes this function's frame. That costs nothing until

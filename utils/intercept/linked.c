@@ -5,9 +5,9 @@
 #include <stdlib.h>
 
 #include "utils/base/lock.h"
-#include "utils/intercept/guard.h"
 #include "utils/intercept/runtime.h"
 #include "utils/intercept/symbol_versions.h"
+#include "utils/record/guard.h"
 
 #define MAX_DRIVERS 32
 

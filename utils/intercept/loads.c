@@ -6,8 +6,8 @@
 #include <sys/mman.h>
 
 #include "utils/base/lock.h"
-#include "utils/intercept/guard.h"
 #include "utils/intercept/rebinding.h"
+#include "utils/record/guard.h"
 
 #define MAX_OBJECTS 8192
 

@@ -14,7 +14,7 @@
 #include "utils/record/loss.h"
 #include "utils/record/process.h"
 #include "utils/record/session.h"
-#include "utils/toggle/switch_time.h"
+#include "utils/record/switch_time.h"
 
 #define FIRST_SIZE (16u << 10)
 #define LARGEST_STEP (1u << 20)

@@ -8,12 +8,12 @@
 
 #include "utils/base/forks.h"
 #include "utils/base/lock.h"
-#include "utils/events/handover.h"
 #include "utils/intercept/leaving.h"
 #include "utils/record/counter_file.h"
 #include "utils/record/names.h"
 #include "utils/record/session.h"
 #include "utils/record/thread_names.h"
+#include "utils/sinks/events/handover.h"
 
 /* Past this many, a new thread takes over the counters of one that has ended. */
 #define SEPARATE_THREADS 256

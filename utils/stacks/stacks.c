@@ -5,16 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "utils/base/add_on.h"
 #include "utils/base/checked_copy.h"
 #include "utils/base/forks.h"
 #include "utils/base/handle_map.h"
 #include "utils/base/lock.h"
-#include "utils/events/tracer_events.h"
 #include "utils/format/stacks.h"
-#include "utils/intercept/add_on.h"
 #include "utils/record/counter_file.h"
 #include "utils/record/names.h"
 #include "utils/record/session.h"
+#include "utils/sinks/events/tracer_events.h"
 #include "utils/stacks/code_files.h"
 #include "utils/stacks/gate.h"
 #include "utils/stacks/unwinder.h"

@@ -1,14 +1,14 @@
 #include "utils/toggle/toggle.h"
 
 #include "utils/base/lock.h"
-#include "utils/events/lttng.h"
-#include "utils/events/tracer_events.h"
 #include "utils/format/switch_log.h"
 #include "utils/record/counter_file.h"
 #include "utils/record/process.h"
 #include "utils/record/session.h"
+#include "utils/record/switch_time.h"
+#include "utils/sinks/events/lttng.h"
+#include "utils/sinks/events/tracer_events.h"
 #include "utils/toggle/protocol.h"
-#include "utils/toggle/switch_time.h"
 
 #pragma weak thapi_toggle_library
 

@@ -1,0 +1,44 @@
+#include "xprof/base/message.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "xprof/base/escape.h"
+#include "xprof/base/memory.h"
+
+bool debug_messages;
+
+static void print(const char *format, va_list arguments)
+{
+	fprintf(stderr, "THAPI: %s\n", escape_controls(vformat_text(format, arguments), ""));
+}
+
+void say(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	print(format, arguments);
+	va_end(arguments);
+}
+
+void debug(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	if (debug_messages)
+		print(format, arguments);
+	va_end(arguments);
+}
+
+void fail(int status, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	print(format, arguments);
+	va_end(arguments);
+	exit(status);
+}

@@ -1,0 +1,75 @@
+#include "xprof/base/process_status.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Counted from the state, which follows the name. */
+enum { FIELD_THREADS = 17, FIELD_STARTED = 19 };
+
+FILE *process_open(pid_t pid, const char *name)
+{
+	char path[64];
+
+	snprintf(path, sizeof(path), "/proc/%d/%s", pid, name);
+	return fopen(path, "re");
+}
+
+static uint64_t field_of(const char *fields, int index)
+{
+	for (; fields && index; index--)
+		fields = strchr(fields + 1, ' ');
+	return fields ? strtoull(fields, NULL, 10) : 0;
+}
+
+bool process_status_read(pid_t pid, struct process_status *status)
+{
+	FILE *file = process_open(pid, "stat");
+	char text[1024] = "";
+
+	if (!file)
+		return false;
+	(void)!fread(text, 1, sizeof(text) - 1, file);
+	fclose(file);
+
+	/* The name may hold anything, parentheses too. */
+	const char *name_end = strrchr(text, ')');
+
+	if (!name_end || !name_end[1])
+		return false;
+
+	const char *fields = name_end + 2;
+
+	*status = (struct process_status){
+		.is_stopped = fields[0] == 'T' || fields[0] == 't',
+		/* The main thread of a live process may have ended. */
+		.has_ended = fields[0] == 'Z' && field_of(fields, FIELD_THREADS) <= 1,
+		.started = field_of(fields, FIELD_STARTED),
+	};
+	return true;
+}
+
+pid_t process_own_id(pid_t pid)
+{
+	FILE *file = process_open(pid, "status");
+	char line[512];
+
+	if (!file)
+		return pid;
+	while (fgets(line, sizeof(line), file))
+		if (!strncmp(line, "NSpid:\t", strlen("NSpid:\t")))
+			pid = (pid_t)strtol(strrchr(line, '\t'), NULL, 10);
+	fclose(file);
+	return pid;
+}
+
+pid_t process_next(DIR *processes)
+{
+	for (const struct dirent *entry; (entry = readdir(processes));) {
+		long pid = strtol(entry->d_name, NULL, 10);
+
+		if (pid > 0)
+			return (pid_t)pid;
+	}
+	return 0;
+}

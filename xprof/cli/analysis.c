@@ -1,0 +1,126 @@
+#include "xprof/cli/analysis.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "xprof/model/spans/from_events.h"
+#include "xprof/reports/flame/writers.h"
+#include "xprof/reports/listing/listing.h"
+#include "xprof/reports/tally/report.h"
+#include "xprof/store/stacks/stored.h"
+
+struct outputs outputs_open(const struct options *options)
+{
+	struct outputs outputs = { .report = output_open("--analysis-output",
+							 options->analysis_output) };
+
+	if (options->timeline)
+		outputs.timeline = output_open("--timeline", options->timeline);
+	if (options->flamegraph)
+		outputs.flamegraph = output_open("--flamegraph", options->flamegraph);
+	return outputs;
+}
+
+void outputs_close(struct outputs outputs)
+{
+	FILE *streams[] = { outputs.report.stream, outputs.timeline.stream,
+			    outputs.flamegraph.stream };
+
+	for (size_t i = 0; i < sizeof(streams) / sizeof(FILE *); i++)
+		if (streams[i] && streams[i] != stdout)
+			fclose(streams[i]);
+}
+
+/* Events lack the frames of stacks, the names of threads, what was not traced, and how each process
+ * ended. */
+static void measure_with_counters_beside(struct run *run, const struct trace *events)
+{
+	struct run counted = *run;
+
+	memset(&counted.damage, 0, sizeof(counted.damage));
+	run_read_counters(&counted);
+	run->raw_stacks = counted.raw_stacks;
+	run->gaps = counted.gaps;
+	run->thread_names = counted.thread_names;
+	run->queue_names = counted.queue_names;
+	run->seen_ns = counted.seen_ns;
+	run->wall_ns = counted.wall_ns;
+	run->recorded_ns = counted.recorded_ns;
+	measure_from_events(events, &counted);
+}
+
+void analysis_measure(struct run *run, const struct trace *events)
+{
+	run_read_control(run);
+	run->is_from_events = events;
+	if (events)
+		measure_with_counters_beside(run, events);
+	else
+		run_read_counters(run);
+	stacks_prepare(run);
+}
+
+struct timeline *analysis_begin_timeline(const struct outputs *outputs)
+{
+	output_begin(&outputs->timeline);
+	return timeline_begin(outputs->timeline.stream);
+}
+
+bool analysis_finish_timeline(struct timeline *timeline, const struct options *options,
+			      const struct outputs *outputs)
+{
+	timeline_finish(timeline);
+	if (!output_finish(&outputs->timeline))
+		return false;
+	say("Perfetto trace location: %s", options->timeline);
+	return true;
+}
+
+bool analysis_write_flamegraph(const struct run *run, backend_list shown,
+			       const struct options *options, const struct outputs *outputs)
+{
+	const struct output *output = &outputs->flamegraph;
+	const struct flame *top = flame_grow(run, shown);
+	const char *title = "iprof";
+
+	FOR_EACH (word, run->description.command)
+		title = format_text("%s %s", title, *word);
+	output_begin(output);
+	if (options->flamegraph_is_svg)
+		flame_write_svg(top, title, output->stream);
+	else
+		flame_write_folded(top, output->stream);
+	if (!output_finish(output))
+		return false;
+	say("Flame graph location: %s", options->flamegraph);
+	if (!top->total_ns)
+		say("the flame graph is empty, since the run has no device time and no sample of the CPU");
+	return true;
+}
+
+bool analyse(struct run *run, backend_list shown, const struct options *options,
+	     const struct outputs *outputs)
+{
+	const char *needs_trace = options_needing_trace(options);
+	struct trace trace;
+	const char *problem = needs_trace ? trace_open(&trace, run, shown) : NULL;
+	bool written = true;
+
+	if (problem)
+		fail(EXIT_FAILURE, "%s: %s", needs_trace, problem);
+	if (options->analysis)
+		output_begin(&outputs->report);
+	analysis_measure(run, options->from_events || run->replay_filter ? &trace : NULL);
+	if (options->listing)
+		listing_print(&trace, outputs->report.stream);
+	if (options->timeline) {
+		struct timeline *timeline = analysis_begin_timeline(outputs);
+
+		timeline_add_run(timeline, &trace);
+		written = analysis_finish_timeline(timeline, options, outputs);
+	}
+	if (options->flamegraph)
+		written &= analysis_write_flamegraph(run, shown, options, outputs);
+	report_tally(run, shown, options, &outputs->report);
+	return output_finish(&outputs->report) && written && !run->damage.count;
+}

@@ -1,0 +1,475 @@
+#include "xprof/cli/options.h"
+
+#include <getopt.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "config.h"
+#include "xprof/base/paths.h"
+#include "xprof/base/rank_set.h"
+#include "xprof/cli/option_table.h"
+#include "xprof/cli/quantities.h"
+#include "xprof/record/launch/command.h"
+#include "xprof/store/job/job.h"
+#include "xprof/store/run/description.h"
+#include "xprof/store/run/run.h"
+
+#define DEFAULT_MAX_NAME_SIZE 80
+/* A prime, so that it does not keep step with a program's own timers. */
+#define DEFAULT_SAMPLE_HZ 997
+#define HIGHEST_SAMPLE_HZ 10000
+#define DEFAULT_JOB_WAIT_NS 60000000000
+#define SMALLEST_RING 64000
+#define LARGEST_RING (1ull << 40)
+#define DEFAULT_TIMELINE "out.pftrace"
+
+struct parser {
+	int argc;
+	char **argv;
+	struct options options;
+	const char *recording_option; /* one that means nothing on replay */
+	const char
+		*run_after_option; /* a word that names a run, where an option's value may stand */
+	bool repeats_replay;
+};
+
+static const struct option_entry *entry_for(int key)
+{
+	for (size_t i = 0; i < option_count; i++)
+		if (option_table[i].key == key)
+			return &option_table[i];
+	return NULL;
+}
+
+static void describe_to_getopt(struct option **longs, const char **shorts)
+{
+	*longs = allocate((option_count + 1) * sizeof(**longs));
+	*shorts = "+:";
+	for (size_t i = 0; i < option_count; i++) {
+		const struct option_entry *entry = &option_table[i];
+		int value = !entry->value	     ? no_argument
+			    : entry->value[0] == '[' ? optional_argument
+						     : required_argument;
+
+		(*longs)[i] = (struct option){ entry->name, value, NULL, entry->key };
+		/* getopt marks a required value with one colon and an optional one with two. */
+		if (entry->key <= LAST_SHORT_OPTION)
+			*shorts = format_text("%s%c%.*s", *shorts, entry->key, value, "::");
+	}
+}
+
+static _Noreturn void reject(const struct parser *parser, int key)
+{
+	const char *word = parser->argv[optind - 1];
+	const struct option_entry *entry = entry_for(optopt);
+	const char *candidates = "";
+
+	if (entry)
+		fail(EXIT_USAGE, key == ':' ? "--%s needs a value" : "--%s takes no value",
+		     entry->name);
+	if (optopt)
+		fail(EXIT_USAGE, "unknown option '-%c'; see iprof --help", optopt);
+	for (size_t i = 0; i < option_count; i++)
+		if (!strncmp(option_table[i].name, word + 2, strcspn(word + 2, "=")))
+			candidates = format_text("%s --%s", candidates, option_table[i].name);
+	if (candidates[0])
+		fail(EXIT_USAGE, "option '%s' is ambiguous:%s", word, candidates);
+	fail(EXIT_USAGE, "unknown option '%s'; see iprof --help", word);
+}
+
+static bool is_number(const char *text)
+{
+	return text[0] && !text[strspn(text, "0123456789")];
+}
+
+static const char *next_word(const struct parser *parser)
+{
+	return optind < parser->argc ? parser->argv[optind] : "";
+}
+
+static const char *parse_path(int key, const char *text)
+{
+	if (!text[0] || (text[0] == '-' && text[1]))
+		fail(EXIT_USAGE, "--%s needs a path, not '%s'", entry_for(key)->name, text);
+	return path_expand_home(text);
+}
+
+static long parse_name_size(const char *text)
+{
+	if (!strcmp(text, "-1"))
+		return -1;
+
+	long size = is_number(text) ? strtol(text, NULL, 10) : 0;
+
+	if (size < 1)
+		fail(EXIT_USAGE, "--max-name-size needs a positive number or -1, not '%s'", text);
+	return size;
+}
+
+static enum cuda_timing parse_cuda_timing(const char *text)
+{
+	if (!strcasecmp(text, "cupti"))
+		return CUDA_TIMING_CUPTI;
+	if (strcasecmp(text, "events") != 0)
+		fail(EXIT_USAGE, "--cuda-timing must be events or cupti, not '%s'", text);
+	return CUDA_TIMING_EVENTS;
+}
+
+static void set_format(struct options *options, enum report_format format)
+{
+	if (options->format != FORMAT_TEXT && options->format != format)
+		fail(EXIT_USAGE, "--json and --csv exclude each other");
+	options->format = format;
+}
+
+/* Whether it is the run to replay is known only at the end, since -r may follow. */
+static bool note_if_run(struct parser *parser, const char *word)
+{
+	const char *path = path_expand_home(word);
+
+	if (!word[0] || !(run_is_in(path) || job_is_in(path)))
+		return false;
+	parser->run_after_option = path;
+	return true;
+}
+
+static void apply_debug(struct parser *parser)
+{
+	if (optarg && !is_number(optarg))
+		fail(EXIT_USAGE, "--debug needs a number, not '%s'", optarg);
+	if (!optarg && is_number(next_word(parser)))
+		note_if_run(parser, parser->argv[optind++]);
+	debug_messages = true;
+}
+
+/* False if the option is not about jobs. */
+static bool apply_job(struct parser *parser, int key)
+{
+	struct options *options = &parser->options;
+
+	if (key == OPTION_SCRATCH)
+		options->scratch = parse_path(key, optarg);
+	else if (key == OPTION_JOB_WAIT)
+		options->job_wait_ns = quantity_ns("job-wait", optarg);
+	else if (key != OPTION_TRACED_RANKS)
+		return false;
+	else if (!strcmp(optarg, "-1"))
+		options->traced_ranks = NULL;
+	else if (rank_set_parse(&(struct rank_set){ 0 }, optarg, 0))
+		options->traced_ranks = optarg;
+	else
+		fail(EXIT_USAGE,
+		     "--traced-ranks needs a list such as 0,4-7, or -1 for all, not '%s'", optarg);
+	if (key != OPTION_TRACED_RANKS || options->traced_ranks)
+		parser->recording_option = entry_for(key)->name;
+	return true;
+}
+
+/* The shell splits "-b cl, cuda". */
+static const char *parse_backends(const struct parser *parser)
+{
+	const char *list = optarg;
+
+	while (list[0] && list[strlen(list) - 1] == ',' &&
+	       backend_is_known(copy_text(next_word(parser), strcspn(next_word(parser), ":,"))))
+		list = format_text("%s%s", list, parser->argv[optind++]);
+	return list;
+}
+
+static const char *parse_timeline(struct parser *parser)
+{
+	const char *word = next_word(parser);
+
+	if (optarg)
+		return parse_path('l', optarg);
+	if (!word[0] || word[0] == '-' || command_exists(word))
+		return DEFAULT_TIMELINE;
+	note_if_run(parser, word);
+	return parse_path('l', parser->argv[optind++]);
+}
+
+/* False if the option is not about traces. */
+static bool apply_tracing(struct parser *parser, int key)
+{
+	struct options *options = &parser->options;
+	int choice;
+
+	switch (key) {
+	case 'm':
+		choice = description_choice(mode_names, optarg);
+		if (choice < 0)
+			fail(EXIT_USAGE,
+			     "--tracing-mode must be minimal, default or full, not '%s'", optarg);
+		options->mode = (enum tracing_mode)choice;
+		parser->recording_option = entry_for(key)->name;
+		return true;
+	case OPTION_TRANSPORT:
+		choice = description_choice(transport_names, optarg);
+		if (choice < TRANSPORT_CTF)
+			fail(EXIT_USAGE, "--transport must be ctf or lttng, not '%s'", optarg);
+		options->transport = (enum transport)choice;
+		parser->recording_option = entry_for(key)->name;
+		return true;
+	case OPTION_RING_SIZE:
+		options->ring_bytes = quantity_bytes("ring-size", optarg);
+		if (options->ring_bytes < SMALLEST_RING || options->ring_bytes > LARGEST_RING)
+			fail(EXIT_USAGE, "--ring-size must be from 64K to 1T, not '%s'", optarg);
+		parser->recording_option = entry_for(key)->name;
+		return true;
+	case OPTION_LTTNG_URL:
+		options->lttng_url = optarg;
+		return true;
+	case OPTION_LTTNG_SESSION:
+		options->lttng_session = optarg;
+		return true;
+	case OPTION_LTTNG_EVENTS:
+		if (!optarg[strspn(optarg, ", ")])
+			fail(EXIT_USAGE, "--lttng-events needs a glob, such as 'provider:*'");
+		options->lttng_events =
+			options->lttng_events ? format_text("%s,%s", options->lttng_events, optarg)
+					      : optarg;
+		parser->recording_option = entry_for(key)->name;
+		return true;
+	case 't':
+		options->listing = true;
+		return true;
+	case 'l':
+		options->timeline = parse_timeline(parser);
+		return true;
+	case OPTION_ANALYSIS:
+	case OPTION_NO_ANALYSIS:
+		options->analysis = key == OPTION_ANALYSIS;
+		return true;
+	case OPTION_FROM_EVENTS:
+		options->from_events = true;
+		return true;
+	default:
+		return false;
+	}
+}
+
+static unsigned parse_frequency(const char *text)
+{
+	char *unit;
+	double hz = strtod(text, &unit);
+
+	unit += strspn(unit, " ");
+	if (*unit == 'k' || *unit == 'K') {
+		hz *= 1000;
+		unit++;
+	}
+	if (!(hz >= 1 && hz <= HIGHEST_SAMPLE_HZ) || (*unit && strcasecmp(unit, "hz") != 0))
+		fail(EXIT_USAGE, "--sample-cpu needs a frequency from 1 to %d, not '%s'",
+		     HIGHEST_SAMPLE_HZ, text);
+	return (unsigned)(hz + 0.5);
+}
+
+/* False if the option is not about stacks. */
+static bool apply_stacks(struct parser *parser, int key)
+{
+	struct options *options = &parser->options;
+
+	if (key == OPTION_FLAMEGRAPH) {
+		const char *ending = strrchr(optarg, '.');
+
+		options->flamegraph = parse_path(key, optarg);
+		options->flamegraph_is_svg = ending && !strcasecmp(ending, ".svg");
+		if (!options->flamegraph_is_svg && (!ending || strcasecmp(ending, ".folded") != 0))
+			fail(EXIT_USAGE,
+			     "--flamegraph needs a file that ends in .svg or .folded, not '%s'",
+			     optarg);
+		return true;
+	}
+	if (key == OPTION_CALL_STACKS)
+		options->call_stacks = true;
+	else if (key != OPTION_SAMPLE_CPU)
+		return false;
+	else if (optarg || (is_number(next_word(parser)) && !command_exists(next_word(parser))))
+		options->sample_hz = parse_frequency(optarg ? optarg : parser->argv[optind++]);
+	else
+		options->sample_hz = DEFAULT_SAMPLE_HZ;
+	parser->recording_option = entry_for(key)->name;
+	return true;
+}
+
+static void apply_control(struct parser *parser)
+{
+	const char *order = next_word(parser);
+	long pid = is_number(optarg) ? strtol(optarg, NULL, 10) : 0;
+
+	if (pid < 1 || pid > INT_MAX)
+		fail(EXIT_USAGE, "--control needs a process id, not '%s'", optarg);
+	if (strcmp(order, "start") != 0 && strcmp(order, "stop") != 0)
+		fail(EXIT_USAGE, "--control needs start or stop after the process id");
+	if (++optind < parser->argc || optind > 4)
+		fail(EXIT_USAGE, "--control takes no other option, and no command");
+	parser->options.control_pid = (int)pid;
+	parser->options.control_starts = !strcmp(order, "start");
+}
+
+static void apply(struct parser *parser, int key)
+{
+	struct options *options = &parser->options;
+
+	switch (key) {
+	case 'b':
+		options->backends = parse_backends(parser);
+		break;
+	case OPTION_PROFILE:
+		options->device_timing = true;
+		break;
+	case OPTION_NO_PROFILE:
+		options->device_timing = false;
+		parser->recording_option = entry_for(key)->name;
+		break;
+	case OPTION_CUDA_TIMING:
+		options->cuda_timing = parse_cuda_timing(optarg);
+		parser->recording_option = entry_for(key)->name;
+		break;
+	case OPTION_SUBSCRIBER:
+		ARRAY_APPEND(options->subscribers, parse_path(key, optarg));
+		parser->recording_option = entry_for(key)->name;
+		break;
+	case OPTION_CONTROL:
+		apply_control(parser);
+		break;
+	case OPTION_TRACE_OUTPUT:
+		options->trace_output = parse_path(key, optarg);
+		parser->recording_option = entry_for(key)->name;
+		break;
+	case 'r':
+		parser->repeats_replay = options->replay;
+		options->replay = true;
+		if (optarg)
+			options->replay_directory = parse_path(key, optarg);
+		else if (optind < parser->argc && next_word(parser)[0] != '-')
+			options->replay_directory = parse_path(key, parser->argv[optind++]);
+		break;
+	case 's':
+		say("--sample is ignored: device counters are not sampled");
+		break;
+	case 'j':
+		set_format(options, FORMAT_JSON);
+		break;
+	case OPTION_CSV:
+		set_format(options, FORMAT_CSV);
+		break;
+	case 'e':
+		options->extended = true;
+		break;
+	case 'k':
+		options->kernel_verbose = true;
+		break;
+	case OPTION_MAX_NAME_SIZE:
+		options->max_name_size = parse_name_size(optarg);
+		break;
+	case OPTION_METADATA:
+		options->metadata = true;
+		break;
+	case OPTION_ANALYSIS_OUTPUT:
+		options->analysis_output = parse_path(key, optarg);
+		break;
+	case OPTION_DEBUG:
+		apply_debug(parser);
+		break;
+	case 'v':
+		puts("iprof " PACKAGE_VERSION);
+		exit(EXIT_SUCCESS);
+	case 'h':
+		option_table_print_help();
+		exit(EXIT_SUCCESS);
+	case '?':
+	case ':':
+		reject(parser, key);
+	default:
+		if (!apply_tracing(parser, key) && !apply_stacks(parser, key) &&
+		    !apply_job(parser, key))
+			scoping_apply(&options->scoping, entry_for(key), optarg);
+	}
+}
+
+static void take_run_after_option(struct parser *parser)
+{
+	struct options *options = &parser->options;
+	const char *run = parser->run_after_option;
+	bool followed_timeline = run && options->timeline && !strcmp(options->timeline, run);
+
+	if (followed_timeline && options->replay_directory)
+		fail(EXIT_USAGE, "--replay reads one run, but both '%s' and '%s' were given",
+		     options->replay_directory, run);
+	if (followed_timeline)
+		options->timeline = DEFAULT_TIMELINE;
+	if (!options->replay_directory)
+		options->replay_directory = run;
+}
+
+static void warn_of_likely_mistakes(const struct parser *parser)
+{
+	const struct options *options = &parser->options;
+	const char *ending = options->timeline ? strrchr(options->timeline, '.') : NULL;
+
+	if (parser->repeats_replay)
+		say("--replay is given more than once; only %s is read",
+		    options->replay_directory ? format_text("'%s'", options->replay_directory)
+					      : "the newest run");
+	if (ending && !strcasecmp(ending, ".json"))
+		say("--timeline writes Perfetto's protobuf, so '%s' will not be JSON; the usual ending is .pftrace",
+		    options->timeline);
+}
+
+static void take_operands(struct parser *parser)
+{
+	struct options *options = &parser->options;
+
+	if (options->control_pid)
+		return;
+	if (!options->replay) {
+		if (optind == parser->argc)
+			fail(EXIT_USAGE, "no command to run; see iprof --help");
+		options->command = parser->argv + optind;
+		return;
+	}
+	if (!options->replay_directory && optind + 1 == parser->argc)
+		options->replay_directory = parse_path('r', parser->argv[optind++]);
+	take_run_after_option(parser);
+	if (optind < parser->argc)
+		fail(EXIT_USAGE, "--replay reads one run and takes no command, but '%s' was given",
+		     next_word(parser));
+	if (options->scoping.time_option)
+		parser->recording_option = options->scoping.time_option;
+	if (parser->recording_option)
+		fail(EXIT_USAGE, "--%s is for recording, and cannot be used with --replay",
+		     parser->recording_option);
+}
+
+struct options options_parse(int argc, char **argv)
+{
+	struct parser parser = {
+		.argc = argc,
+		.argv = argv,
+		.options = { .device_timing = true,
+			     .analysis = true,
+			     .job_wait_ns = DEFAULT_JOB_WAIT_NS,
+			     .max_name_size = DEFAULT_MAX_NAME_SIZE },
+	};
+	struct option *longs;
+	const char *shorts;
+
+	describe_to_getopt(&longs, &shorts);
+	for (int key; (key = getopt_long(argc, argv, shorts, longs, NULL)) != -1;)
+		apply(&parser, key);
+	take_operands(&parser);
+	options_check_combination(&parser.options);
+	warn_of_likely_mistakes(&parser);
+	if (!parser.options.transport && (options_needing_trace(&parser.options) ||
+					  !parser.options.analysis || parser.options.ring_bytes))
+		parser.options.transport = TRANSPORT_CTF;
+	if (parser.options.flamegraph && !parser.options.replay && !parser.options.call_stacks &&
+	    !parser.options.sample_hz) {
+		parser.options.call_stacks = true;
+		parser.options.sample_hz = DEFAULT_SAMPLE_HZ;
+	}
+	return parser.options;
+}

@@ -1,9 +1,0 @@
-/* How a job's ranks come to one directory, with no lock and no wait. */
-#pragma once
-
-#include "xprof/job/job.h"
-#include "xprof/job/launcher.h"
-#include "xprof/options.h"
-
-/* Makes the rank's own directory in its job's. Ends iprof if it cannot. */
-struct job meeting_join(const struct membership *me, const struct options *options);

@@ -1,8 +1,0 @@
-#pragma once
-
-#include <stdio.h>
-
-#include "xprof/trace/trace.h"
-
-/* A line for each event, in time order. It stops when the stream fails, as a closed pipe does. */
-void listing_print(const struct trace *trace, FILE *stream);

@@ -1,0 +1,243 @@
+#include "xprof/model/tables/tally.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *const section_names[] = { "host", "device", "traffic", "ranges", "marks" };
+const char *const direction_names[] = { "other", "h2d", "d2h", "d2d" };
+
+/* A measure with its place in the tally. */
+struct entry {
+	const struct measure *measure;
+	const struct backend_choice *backend;
+	const char *name;
+	int level;
+	bool extended;
+};
+
+typedef ARRAY(struct entry) entry_list;
+typedef int entry_order(const void *left, const void *right);
+
+static const struct measure *measure_of(const void *entry)
+{
+	return ((const struct entry *)entry)->measure;
+}
+
+static int by_host(const void *left, const void *right)
+{
+	return strcmp(measure_of(left)->thread->process->hostname,
+		      measure_of(right)->thread->process->hostname);
+}
+
+static int by_process(const void *left, const void *right)
+{
+	int order = by_host(left, right);
+
+	return order ? order
+		     : COMPARE(measure_of(left)->thread->process->pid,
+			       measure_of(right)->thread->process->pid);
+}
+
+static int by_thread(const void *left, const void *right)
+{
+	int order = by_process(left, right);
+
+	return order ? order
+		     : COMPARE(measure_of(left)->thread->tid, measure_of(right)->thread->tid);
+}
+
+/* Records that several threads shared all have tid 0, and each has its own count. */
+static int by_thread_record(const void *left, const void *right)
+{
+	const struct thread *a = measure_of(left)->thread;
+	const struct thread *b = measure_of(right)->thread;
+	int order = by_thread(left, right);
+
+	return order || a->tid ? order : COMPARE((uintptr_t)a, (uintptr_t)b);
+}
+
+/* A handle means something only in its own process. */
+static int by_device(const void *left, const void *right)
+{
+	int order = by_process(left, right);
+
+	return order ? order
+		     : COMPARE(measure_of(left)->device->handle, measure_of(right)->device->handle);
+}
+
+static int by_subdevice(const void *left, const void *right)
+{
+	int order = by_device(left, right);
+
+	return order ? order
+		     : COMPARE(measure_of(left)->device->subdevice_handle,
+			       measure_of(right)->device->subdevice_handle);
+}
+
+static int by_table(const void *left, const void *right)
+{
+	const struct entry *a = left;
+	const struct entry *b = right;
+	int order = COMPARE(a->measure->section, b->measure->section);
+
+	if (!order)
+		order = COMPARE(b->level, a->level);
+	if (!order && a->extended)
+		order = by_thread(a, b);
+	if (!order && a->extended && a->measure->section == SECTION_DEVICE)
+		order = by_subdevice(a, b);
+	return order;
+}
+
+static int by_name(const void *left, const void *right)
+{
+	return strcmp(((const struct entry *)left)->name, ((const struct entry *)right)->name);
+}
+
+static int by_falling_total(const void *left, const void *right)
+{
+	const struct row *a = left;
+	const struct row *b = right;
+	int order = COMPARE(b->statistics.total, a->statistics.total);
+
+	return order ? order : strcmp(a->name, b->name);
+}
+
+void table_sort_rows(struct table *table)
+{
+	if (table->rows.count)
+		qsort(table->rows.items, table->rows.count, sizeof(*table->rows.items),
+		      by_falling_total);
+}
+
+static uint64_t count_distinct(entry_list entries, entry_order *order)
+{
+	uint64_t count = 0;
+
+	if (entries.count)
+		qsort(entries.items, entries.count, sizeof(*entries.items), order);
+	FOR_EACH (entry, entries)
+		if (entry == entries.items || order(entry - 1, entry))
+			count += order == by_thread_record ? entry->measure->thread->count : 1;
+	return count;
+}
+
+static void add(struct row *row, const struct measure *measure)
+{
+	statistics_merge(&row->statistics, &measure->statistics);
+	row->device_ns += measure->device_ns;
+	row->is_started |= measure->is_started;
+	if (measure->is_started)
+		row->process_device_ns += measure->device_ns + measure->other_threads_ns;
+	FOR_EACH (error, measure->errors)
+		errors_add(&row->errors, *error);
+	row->by_direction[measure->direction] += measure->statistics.total;
+}
+
+static const char *backend_titles(entry_list entries, backend_list shown)
+{
+	const char *titles = "";
+
+	FOR_EACH (backend, shown) {
+		bool present = false;
+
+		FOR_EACH (entry, entries)
+			present |= entry->backend == backend;
+		if (present)
+			titles = format_text("%s%sBACKEND_%s", titles, titles[0] ? "," : "",
+					     backend->title);
+	}
+	return titles;
+}
+
+static struct table make_table(const struct run *run, entry_list entries, backend_list shown)
+{
+	const struct entry first = entries.items[0];
+	struct table table = {
+		.section = first.measure->section,
+		.level = first.level,
+		.backends = backend_titles(entries, shown),
+		.thread = first.extended ? first.measure->thread : NULL,
+		.device = first.extended ? first.measure->device : NULL,
+		.total = { .name = "Total" },
+	};
+
+	if (table.thread)
+		table.thread_name =
+			run_thread_name(run, table.thread->process->pid, table.thread->tid);
+	table.hosts = count_distinct(entries, by_host);
+	table.processes = count_distinct(entries, by_process);
+	table.threads = count_distinct(entries, by_thread_record);
+	if (table.section == SECTION_DEVICE) {
+		table.devices = count_distinct(entries, by_device);
+		table.subdevices = count_distinct(entries, by_subdevice);
+	}
+	qsort(entries.items, entries.count, sizeof(*entries.items), by_name);
+	FOR_EACH (entry, entries) {
+		if (!table.rows.count || by_name(entry - 1, entry))
+			ARRAY_APPEND(table.rows, (struct row){ .name = entry->name });
+		add(&table.rows.items[table.rows.count - 1], entry->measure);
+		add(&table.total, entry->measure);
+	}
+	table_sort_rows(&table);
+	return table;
+}
+
+const char *tally_row_name(const char *name)
+{
+	return strcmp(name + strspn(name, "_"), "Total") ? name : format_text("_%s", name);
+}
+
+static const char *row_name(const struct measure *measure, bool with_shape)
+{
+	const struct launch_shape *shape = measure->shape;
+	const char *name = measure->name;
+
+	if (with_shape && shape)
+		return format_text("%s[{%" PRIu64 ",%" PRIu64 ",%" PRIu64 "}, {%" PRIu64 ",%" PRIu64
+				   ",%" PRIu64 "}]",
+				   name, shape->global[0], shape->global[1], shape->global[2],
+				   shape->local[0], shape->local[1], shape->local[2]);
+	return tally_row_name(name);
+}
+
+struct tally tally_build(const struct run *run, backend_list shown, const struct options *options)
+{
+	struct tally tally = { 0 };
+	entry_list entries = { 0 };
+
+	FOR_EACH (measure, run->measures) {
+		const struct backend_choice *backend = backends_shown(shown, measure->backend);
+
+		if (backend)
+			tally.untimed_commands += measure->untimed;
+		if (backend && measure->statistics.calls)
+			ARRAY_APPEND(entries,
+				     (struct entry){
+					     .measure = measure,
+					     .backend = backend,
+					     .name = row_name(measure, options->kernel_verbose),
+					     .level = section_has_levels(measure->section)
+							      ? backend->level
+							      : 0,
+					     .extended = options->extended,
+				     });
+	}
+	if (!entries.count)
+		return tally;
+	tally.processes = count_distinct(entries, by_process);
+	qsort(entries.items, entries.count, sizeof(*entries.items), by_table);
+	for (size_t start = 0, end = 0; start < entries.count; start = end) {
+		while (end < entries.count && !by_table(&entries.items[start], &entries.items[end]))
+			end++;
+		ARRAY_APPEND(
+			tally.tables,
+			make_table(run, (entry_list){ entries.items + start, end - start }, shown));
+		tally.tables.items[tally.tables.count - 1].has_device_time =
+			entries.items[start].measure->section == SECTION_RANGES &&
+			(run->description.device_timing || !run->described) &&
+			!(run->is_from_events && run->dropped_packets);
+	}
+	return tally;
+}

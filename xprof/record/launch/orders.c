@@ -1,0 +1,150 @@
+#include "xprof/record/launch/orders.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "utils/format/switch_log.h"
+#include "xprof/base/files.h"
+#include "xprof/base/memory.h"
+
+/* How exact the wall time of a run is whose iprof was killed. */
+#define SEEN_PERIOD_NS 100000000
+#define STARTING_TRIES 100
+#define STARTING_PAUSE_NS 20000000
+
+static struct control *map_control(const char *directory)
+{
+	struct control *control =
+		file_map(format_text("%s/" RUN_CONTROL_FILE, directory), sizeof(*control));
+
+	return control && !memcmp(control->magic, CONTROL_MAGIC, sizeof(control->magic)) ? control
+											 : NULL;
+}
+
+struct window window_make(const char *run_directory, uint64_t delay_ns, uint64_t duration_ns)
+{
+	struct control *control = map_control(run_directory);
+	uint64_t opens_ns = clock_monotonic_ns() + delay_ns;
+
+	if (!control)
+		fail(EXIT_USAGE, "cannot map the run's control file in '%s': %s", run_directory,
+		     strerror(errno));
+	control->schedule.launch_ns = opens_ns - delay_ns;
+	control->schedule.opens_ns = delay_ns ? opens_ns : 0;
+	control->schedule.closes_ns = duration_ns ? opens_ns + duration_ns : 0;
+	return (struct window){ control, control->schedule.opens_ns, control->schedule.closes_ns };
+}
+
+uint64_t window_advance(struct window *window)
+{
+	uint64_t now = clock_monotonic_ns();
+
+	__atomic_store_n(&window->control->seen_ns, now, __ATOMIC_RELAXED);
+	if (window->opens_ns && now >= window->opens_ns) {
+		__atomic_fetch_and(&window->control->orders, ~(uint32_t)ORDER_WINDOW_CLOSED,
+				   __ATOMIC_RELAXED);
+		window->opens_ns = 0;
+	}
+	if (window->closes_ns && now >= window->closes_ns) {
+		__atomic_fetch_or(&window->control->orders, ORDER_WINDOW_CLOSED, __ATOMIC_RELAXED);
+		window->closes_ns = 0;
+	}
+
+	uint64_t next = window->opens_ns ? window->opens_ns : window->closes_ns;
+
+	return next && next - now < SEEN_PERIOD_NS ? next - now : SEEN_PERIOD_NS;
+}
+
+/* With a NUL after it. */
+static struct file_content process_file(pid_t pid, const char *name)
+{
+	struct file_content file;
+
+	file.bytes = file_read_text(format_text("/proc/%d/%s", pid, name), &file.size);
+	if (!file.bytes)
+		fail(EXIT_FAILURE, "--control: process %d: %s", pid,
+		     strerror(errno == ENOENT ? ESRCH : errno));
+	return file;
+}
+
+/* iprof has the control file mapped, and so has every program that the tracer is in. */
+static const char *run_mapped_by(pid_t pid)
+{
+	char *lines = process_file(pid, "maps").bytes;
+
+	for (char *line; (line = strsep(&lines, "\n"));) {
+		char *last_slash = strrchr(line, '/');
+
+		if (!(strstr(line, " rw-s ") || strstr(line, " ---s ")) || !last_slash ||
+		    strcmp(last_slash + 1, RUN_CONTROL_FILE) != 0)
+			continue;
+
+		const char *directory = strchr(line, '/');
+
+		*last_slash = '\0';
+		if (map_control(directory))
+			return directory;
+	}
+	return NULL;
+}
+
+static const char *run_in_environment_of(pid_t pid)
+{
+	static const char variable[] = RUN_DIRECTORY_VARIABLE "=";
+	struct file_content file = process_file(pid, "environ");
+
+	for (const char *entry = file.bytes; entry < file.bytes + file.size;
+	     entry += strlen(entry) + 1)
+		if (!strncmp(entry, variable, strlen(variable)) &&
+		    map_control(entry + strlen(variable)))
+			return entry + strlen(variable);
+	return NULL;
+}
+
+/* A script may come here right after it has started iprof. */
+static const char *run_of(pid_t pid)
+{
+	for (int try = 0; try < STARTING_TRIES; try++) {
+		const char *directory = run_mapped_by(pid);
+
+		if (directory || (directory = run_in_environment_of(pid)))
+			return directory;
+		nanosleep(&(struct timespec){ 0, STARTING_PAUSE_NS }, NULL);
+	}
+	fail(EXIT_FAILURE,
+	     "--control: process %d is neither an iprof that is recording nor a program under one",
+	     pid);
+}
+
+void orders_send(pid_t pid, bool start)
+{
+	struct stat status;
+
+	if (!stat(format_text("/proc/%d", pid), &status) && status.st_uid != geteuid())
+		fail(EXIT_FAILURE, "--control: process %d belongs to another user", pid);
+
+	const char *directory = run_of(pid);
+	struct control *control = map_control(directory);
+	struct switch_log *log =
+		file_map(format_text("%s/" RUN_SWITCH_LOG_FILE, directory), sizeof(*log));
+
+	if (!control)
+		fail(EXIT_FAILURE, "--control: the run in '%s' has gone", directory);
+	if (log)
+		switch_log_add(log, EVERY_PROCESS, start);
+
+	uint32_t old = __atomic_load_n(&control->orders, __ATOMIC_RELAXED);
+
+	do
+		control->schedule.orders[(old / ORDER_NUMBER + 1) % REMEMBERED_ORDERS] =
+			clock_monotonic_ns() * 2 + start;
+	while (!__atomic_compare_exchange_n(&control->orders, &old,
+					    ((old & ~(uint32_t)ORDER_START) + ORDER_NUMBER) |
+						    (start ? ORDER_START : 0),
+					    true, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED));
+	if (start && old & ORDER_WINDOW_CLOSED)
+		say("the switch is on, but nothing is recorded before --delay or after --duration");
+}

@@ -1,0 +1,298 @@
+#include "xprof/record/launch/record.h"
+
+#include <errno.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+#include "config.h"
+#include "utils/format/boot.h"
+#include "utils/format/control.h"
+#include "utils/format/pid_namespace.h"
+#include "xprof/base/files.h"
+#include "xprof/base/interrupts.h"
+#include "xprof/record/launch/command.h"
+#include "xprof/record/launch/environment.h"
+#include "xprof/record/launch/run_directory.h"
+#include "xprof/record/launch/scratch.h"
+#include "xprof/record/launch/subscribers.h"
+#include "xprof/record/launch/survivors.h"
+#include "xprof/record/launch/tracing.h"
+#include "xprof/store/stacks/module.h"
+
+#define CLOCK_SOURCE_FILE "/sys/devices/system/clocksource/clocksource0/current_clocksource"
+
+/* Long enough to know a tick's length to some parts in 100,000. */
+#define CALIBRATION_NS 2000000
+#define SHORT_RUN_NS 5000000000
+
+/* The kernel uses the cycle counter only where it is steady, and equal on all processors. */
+static bool kernel_counts_cycles(void)
+{
+	const char expected[] = CLOCK_CYCLES_SOURCE "\n";
+	struct file_content source;
+	bool matches = file_read(CLOCK_SOURCE_FILE, &source) && source.size == strlen(expected) &&
+		       !memcmp(source.bytes, expected, source.size);
+
+	free(source.bytes);
+	return matches;
+}
+
+static struct description describe(const struct options *options, backend_list backends,
+				   const struct record_request *request)
+{
+	struct description description = {
+		.format = FORMAT_VERSION,
+		.version = PACKAGE_VERSION,
+		.hostname = host_name(),
+		.is_rank = request->is_rank,
+		.rank = request->rank,
+		.started = run_timestamp(),
+		.backends = backends,
+		.device_timing = options->device_timing,
+		.start_paused = options->scoping.start_paused,
+		.has_delay = options->scoping.delay_ns,
+		.scope = options->scoping.as_given,
+		.lttng_events = options->lttng_events,
+		.call_stacks = options->call_stacks,
+		.sample_hz = options->sample_hz,
+		.counts_cycles = kernel_counts_cycles(),
+		.mode = options->mode,
+		.transport = options->transport,
+		.ring_bytes = options->ring_bytes,
+	};
+
+	for (char **word = options->command; *word; word++)
+		ARRAY_APPEND(description.command, *word);
+	return description;
+}
+
+static struct control control_for(const struct description *description,
+				  const struct options *options, bool has_subscribers)
+{
+	struct control control = {
+		.magic = CONTROL_MAGIC,
+		.version = FORMAT_VERSION,
+		.clock_kind = description->counts_cycles ? CLOCK_KIND_CYCLES : CLOCK_KIND_MONOTONIC,
+		.device_timing = description->device_timing,
+		.mode = description->mode,
+		.start_paused = description->start_paused,
+		.cuda_timing = options->cuda_timing,
+		.ignores_toggle = options->scoping.ignore_toggle,
+		.has_subscribers = has_subscribers,
+		.call_stacks = description->call_stacks,
+		.ring_kib = (uint32_t)(description->ring_bytes >> 10),
+		.boot = boot_identity(),
+		.pid_namespace = pid_namespace_at("/proc/self/ns/pid"),
+		.proc_mount = pid_in_proc_mount() == (uint32_t)getpid() ? proc_mount_identity() : 0,
+		.logs_switches = description->sample_hz > 0,
+		.orders = options->scoping.delay_ns ? ORDER_WINDOW_CLOSED : 0,
+		.scope = options->scoping.scope,
+	};
+
+	snprintf(control.backends, sizeof(control.backends), ",%s,",
+		 backends_names(description->backends));
+	control.start = clock_pair_now(control.clock_kind);
+	if (has_subscribers) {
+		nanosleep(&(struct timespec){ 0, CALIBRATION_NS }, NULL);
+		control.ticks_per_second =
+			tracing_ticks_per_second(control.start, clock_pair_now(control.clock_kind));
+	}
+	return control;
+}
+
+/* Where the processes write. */
+static const char *place_of(const struct recording *run)
+{
+	return run->description.scratch ? run->description.scratch : run->directory;
+}
+
+static void save_start(struct recording *run, struct control *control,
+		       const struct options *options)
+{
+	const char *problem = NULL;
+
+	mkdir(format_text("%s/" RUN_COUNTERS_DIRECTORY, place_of(run)), 0700);
+	if (run->description.transport != TRANSPORT_NONE)
+		problem = tracing_prepare(&run->description, control, options, place_of(run));
+	if (!problem)
+		problem = description_write(&run->description, place_of(run));
+
+	if (!problem && !file_create(format_text("%s/" RUN_CONTROL_FILE, place_of(run)), control,
+				     sizeof(*control)))
+		problem = strerror(errno);
+	if (problem)
+		fail(EXIT_USAGE, "cannot prepare the run in '%s': %s", place_of(run), problem);
+}
+
+/* Only one rank of a job reports, and perhaps from before this, so a rank says it at once. */
+static void note_loss(struct recording *run, const char *loss)
+{
+	if (!loss)
+		return;
+	ARRAY_APPEND(run->description.losses, loss);
+	run->saved = false;
+	if (run->description.is_rank)
+		say("%s", loss);
+}
+
+static const char *cannot_finish(const struct recording *run, const char *problem)
+{
+	return problem ? format_text("cannot finish the run in '%s': %s", place_of(run), problem)
+		       : NULL;
+}
+
+static void save_end(struct recording *run, const struct outcome *outcome)
+{
+	struct description *description = &run->description;
+	int status = outcome->wait_status;
+
+	description->ended = true;
+	description->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+	description->exit_status =
+		description->signal ? EXIT_SIGNAL_BASE + description->signal : WEXITSTATUS(status);
+	interrupts_catch(description->exit_status);
+	/* Looking at every process would take longer than a short run does,
+	 * in which ids hardly wrap. */
+	description->left_running = survivors_count(
+		description->wall_ns < SHORT_RUN_NS ? outcome->pid : 0, place_of(run));
+
+	run->saved = true;
+	note_loss(run, tracing_stop(description));
+
+	const char *problem = description->transport != TRANSPORT_NONE
+				      ? tracing_finish(description, place_of(run))
+				      : NULL;
+
+	/* Nothing is lost by that, but other tools get a rougher clock. */
+	if (problem) {
+		say("%s", cannot_finish(run, problem));
+		run->saved = false;
+	}
+	note_loss(run, cannot_finish(run, description_write(description, place_of(run))));
+}
+
+static void start_sampling(struct recording *run, struct launch *launch,
+			   const struct options *options)
+{
+	const struct scoping *scoping = &options->scoping;
+	const char *problem = stacks_module()->start_sampling(&(struct sampling_request){
+		.run_directory = place_of(run),
+		.hz = options->sample_hz,
+		.keeps_each = options->transport != TRANSPORT_NONE && !options->ring_bytes,
+		.starts_paused =
+			scoping->start_paused || scope_has(&scoping->scope, GLOB_CAPTURE_RANGE),
+		.opens_ns = launch->window.opens_ns,
+		.closes_ns = launch->window.closes_ns });
+
+	if (problem) {
+		say("the CPU is not sampled: %s", problem);
+		run->description.sample_hz = 0;
+	} else {
+		launch->take_samples = stacks_module()->take_samples;
+	}
+}
+
+static _Noreturn void fail_to_start(const char *path, int error)
+{
+	/* The file itself was found a moment ago. */
+	if (error == ENOENT)
+		fail(EXIT_NOT_FOUND, "cannot run '%s': its interpreter does not exist", path);
+	fail(EXIT_NOT_EXECUTABLE, "cannot run '%s': %s", path, strerror(error));
+}
+
+static const char *unstarted_run;
+static const char *unstarted_scratch;
+
+static void remove_unstarted_run(void)
+{
+	if (!unstarted_run)
+		return;
+	tracing_stop(&(struct description){ 0 });
+	if (unstarted_scratch)
+		run_directory_remove(unstarted_scratch, true);
+	run_directory_remove(unstarted_run, false);
+}
+
+struct launch record_prepare(const struct options *options)
+{
+	backend_list backends = options->backends
+					? backends_parse(options->backends, backends_built())
+					: backends_default();
+	struct launch launch = { .path = command_find(options->command[0]),
+				 .arguments = options->command,
+				 .backends = backends,
+				 .uses_lttng = options->transport == TRANSPORT_LTTNG };
+
+	launch.libraries = environment_find_libraries(backends);
+	if (options->call_stacks || options->sample_hz)
+		stacks_module();
+	supervise_prepare_signals();
+	launch.has_subscribers = subscribers_prepare(options);
+	environment_inject(launch.libraries.items[0], backends);
+	if (options->lttng_events)
+		setenv(ANNOUNCE_VARIABLE, "1", 1);
+	if (launch.uses_lttng && !options->lttng_session)
+		scratch_keep_lttng_local();
+	return launch;
+}
+
+struct recording record(struct launch *launch, const struct options *options,
+			const struct record_request *request)
+{
+	struct recording run = { .directory = request->directory,
+				 .description = describe(options, launch->backends, request) };
+
+	unstarted_run = run.directory;
+	atexit(remove_unstarted_run);
+	unstarted_scratch = run.description.scratch =
+		scratch_create(run.directory, options->scratch);
+	launch->run_directory = place_of(&run);
+
+	struct control control = control_for(&run.description, options, launch->has_subscribers);
+
+	save_start(&run, &control, options);
+	if (request->outputs)
+		*request->outputs = outputs_open(options);
+	launch->window = window_make(place_of(&run), options->scoping.delay_ns,
+				     options->scoping.duration_ns);
+	launch->mover = (struct mover){ .mirror = { .scratch = run.description.scratch,
+						    .run_directory = run.directory,
+						    .is_ring = options->ring_bytes },
+					.control = launch->window.control,
+					.job_size = request->job_size };
+	if (options->sample_hz)
+		start_sampling(&run, launch, options);
+
+	uint64_t start_ns = clock_monotonic_ns();
+	struct outcome outcome = supervise(launch);
+
+	if (outcome.start_error) {
+		mover_cancel(&launch->mover);
+		fail_to_start(launch->path, outcome.start_error);
+	}
+	unstarted_run = NULL;
+	run.description.end = clock_pair_now(control.clock_kind);
+	run.description.wall_ns = run.description.end.ns - start_ns;
+	if (launch->take_samples)
+		stacks_module()->stop_sampling(&run.description, &run.sampled_stacks);
+	save_end(&run, &outcome);
+
+	struct mover_result moved = mover_finish(&launch->mover);
+
+	note_loss(&run, moved.loss);
+	run.readable_directory = moved.directory;
+	return run;
+}
+
+struct run recording_run(const struct recording *recording)
+{
+	return (struct run){ .directory = recording->readable_directory,
+			     .description = recording->description,
+			     .described = true,
+			     .is_fresh = true,
+			     .raw_stacks = recording->sampled_stacks };
+}

@@ -1,0 +1,35 @@
+/* Runs the application, and passes signals on to it until it ends. */
+#pragma once
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+#include "xprof/record/launch/environment.h"
+#include "xprof/record/launch/mover.h"
+#include "xprof/record/launch/orders.h"
+
+struct launch {
+	const char *path;
+	char **arguments;
+	backend_list backends;
+	library_list libraries;
+	const char *run_directory;
+	bool uses_lttng;
+	bool has_subscribers;
+	struct mover mover;
+	struct window window;
+	uint64_t (*take_samples)(
+		void); /* or NULL; it returns the nanoseconds until its next turn */
+};
+
+struct outcome {
+	int start_error; /* an errno value; if it is set, the rest is not */
+	pid_t pid;
+	int wait_status;
+};
+
+/* Call before anything is written. The application gets the signal state that iprof was given. */
+void supervise_prepare_signals(void);
+/* Signals stay blocked afterwards, but for those that stop iprof; interrupts.h takes up some more.
+ */
+struct outcome supervise(struct launch *launch);

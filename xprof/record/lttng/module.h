@@ -1,0 +1,28 @@
+/* iprof's use of liblttng-ctl and libbabeltrace2.
+ * They are slow to load, so this is opened on request. */
+#pragma once
+
+#include "xprof/store/trace/trace.h"
+
+struct lttng_request {
+	const char *trace_directory;
+	const char *url;     /* or NULL */
+	const char *session; /* the user's, or NULL */
+	uint64_t run;	     /* tells this run's events from others' */
+	const char *events;  /* globs for the program's own tracepoints, or NULL */
+};
+
+/* The first two return NULL, or what went wrong. Stopping undoes whatever was started.
+ * Neither waits for LTTng without a limit. */
+struct lttng_module {
+	const char *(*start)(const struct lttng_request *request, const struct schema *schema);
+	const char *(*stop)(uint64_t *discarded);
+	void (*read)(const struct trace *trace, event_visitor *visit, void *context);
+};
+
+/* Ends iprof if it cannot be had. */
+const struct lttng_module *lttng_module(void);
+
+const char *lttng_start_session(const struct lttng_request *request, const struct schema *schema);
+const char *lttng_stop_session(uint64_t *discarded);
+void lttng_read(const struct trace *trace, event_visitor *visit, void *context);

@@ -1,0 +1,132 @@
+#include "xprof/record/ranks/node.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "xprof/base/files.h"
+#include "xprof/base/paths.h"
+#include "xprof/cli/analysis.h"
+#include "xprof/store/job/summary.h"
+
+/* A rank's mark is named by its number, and has this ending until the rank leaves. */
+#define RUNNING ".running"
+#define LAUNCHES "launch"
+
+static const char *directory;
+static const char *mark;
+
+static const char *directory_in(const struct job *job)
+{
+	char *name = keep_text(host_name());
+
+	for (char *slash; (slash = strchr(name, '/'));)
+		*slash = '_';
+	return job_path(job, format_text(JOB_NODES_DIRECTORY "/on-%s", name));
+}
+
+static const char *launch_mark(const struct job *job, const struct membership *me)
+{
+	return format_text("%s/" LAUNCHES "/%016" PRIx64, directory_in(job),
+			   content_hash(me->launch, strlen(me->launch)));
+}
+
+bool node_has_other_launch(const struct job *job, const struct membership *me)
+{
+	const char *launches = format_text("%s/" LAUNCHES, directory_in(job));
+
+	return me->launch && !access(launches, F_OK) &&
+	       !directory_is_empty(launches, basename(launch_mark(job, me)));
+}
+
+void node_enter(const struct job *job, const struct membership *me)
+{
+	directory = directory_in(job);
+	mark = format_text("%s/%u", directory, me->rank);
+	directory_make(me->launch ? launch_mark(job, me) : directory, 0700);
+	if (!file_create(format_text("%s" RUNNING, mark), "", 0))
+		fail(EXIT_USAGE, "cannot prepare the run in '%s': %s", job->directory,
+		     strerror(errno));
+}
+
+void node_abandon(void)
+{
+	if (mark)
+		unlink(format_text("%s" RUNNING, mark));
+}
+
+/* Two ranks may both be last. Each takes those whose marks it removes. */
+static struct rank_set take_ranks_if_all_have_left(void)
+{
+	DIR *marks = opendir(directory);
+	struct rank_set left = { 0 };
+	struct rank_set taken = { 0 };
+	bool is_any_running = false;
+	uint32_t number;
+
+	for (const struct dirent *entry; marks && !is_any_running && (entry = readdir(marks));) {
+		const char *ending = rank_read(entry->d_name, &number);
+
+		is_any_running = ending && ending[0];
+		if (ending)
+			rank_set_add(&left, number);
+	}
+	if (marks)
+		closedir(marks);
+	FOR_EACH_RANK (rank, &left)
+		if (!is_any_running && !unlink(format_text("%s/%u", directory, rank)))
+			rank_set_add(&taken, rank);
+	return taken;
+}
+
+/* A summary has no stacks, and cannot follow a run that still changes. */
+static bool can_be_summed_up(const struct run *run, const struct merge *merge)
+{
+	const struct description *description = &run->description;
+
+	return description->ended && !description->left_running && !description->call_stacks &&
+	       !description->sample_hz &&
+	       (!merge->ranks.count ||
+		!strcmp(backends_names(description->backends), backends_names(merge->shown)));
+}
+
+static bool merge_ranks(struct merge *merge, const struct job *job, const struct rank_set *ranks,
+			const struct options *options)
+{
+	FOR_EACH_RANK (rank, ranks) {
+		if (!run_is_in(job_rank_directory(job, rank)))
+			return false;
+
+		struct run run = run_open(job_rank_directory(job, rank));
+
+		if (!merge->ranks.count)
+			merge->shown = run.description.backends;
+		if (!can_be_summed_up(&run, merge))
+			return false;
+		analysis_measure(&run, NULL);
+		merge_rank(merge, &run,
+			   &(struct options){ .kernel_verbose = options->kernel_verbose });
+		if (run.damage.count)
+			return false;
+	}
+	return true;
+}
+
+bool node_leave(const struct job *job, const struct options *options)
+{
+	rename(format_text("%s" RUNNING, mark), mark);
+
+	struct rank_set ranks = take_ranks_if_all_have_left();
+	struct merge merge = merge_start((backend_list){ 0 });
+
+	if (!ranks.count)
+		return false;
+	if (!summary_write(job, &ranks, merge_ranks(&merge, job, &ranks, options) ? &merge : NULL,
+			   host_name(), options))
+		say("cannot write the summary of %s in '%s': %s", rank_set_text(&ranks),
+		    job->directory, strerror(errno));
+	return true;
+}

@@ -1,0 +1,95 @@
+#include "xprof/reports/flame/tree.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* With inlined frames a stack has no limit of its own, and the writers recurse. */
+#define MAX_DEPTH 4096
+
+struct tree {
+	struct flame *top;
+	struct index nodes;
+	ARRAY(struct flame *) all;
+};
+
+static struct flame *descend(struct tree *tree, struct flame *parent, const char *name, uint64_t ns)
+{
+	struct flame *child =
+		index_get(&tree->nodes, &(struct index_key){ { (uintptr_t)parent }, name });
+
+	if (!child->name) {
+		child->name = name;
+		ARRAY_APPEND(parent->children, child);
+		ARRAY_APPEND(tree->all, child);
+	}
+	child->total_ns += ns;
+	return child;
+}
+
+/* `stack` and `leaf` may be NULL. */
+static void add(struct tree *tree, const char *root, const struct stack *stack, const char *leaf,
+		uint64_t ns)
+{
+	if (!ns)
+		return;
+	tree->top->total_ns += ns;
+
+	struct flame *node = descend(tree, tree->top, root, ns);
+
+	if (stack && stack->is_cut)
+		node = descend(tree, node, CUT_STACK_MARK, ns);
+	for (size_t i = 0; stack && i < stack->frames.count && i < MAX_DEPTH; i++)
+		node = descend(tree, node, stack->frames.items[i]->function, ns);
+	if (leaf)
+		node = descend(tree, node, leaf, ns);
+	node->own_ns += ns;
+}
+
+/* What has no stack is right under the root, so that the root equals the device table's total. */
+static void add_commands(struct tree *tree, const struct run *run, backend_list shown)
+{
+	struct index with_stack = { .value_size = sizeof(uint64_t) };
+
+	FOR_EACH (caller, run->callers)
+		if (caller->section == SECTION_DEVICE && backends_find(shown, caller->backend)) {
+			add(tree, "device", stacks_find(run->stacks, caller->stack), caller->name,
+			    caller->total);
+			*(uint64_t *)index_get(&with_stack,
+					       &(struct index_key){ .text = caller->name }) +=
+				caller->total;
+		}
+	FOR_EACH (measure, run->measures)
+		if (measure->section == SECTION_DEVICE && backends_find(shown, measure->backend)) {
+			uint64_t *placed = index_get(&with_stack,
+						     &(struct index_key){ .text = measure->name });
+			uint64_t covered = *placed < measure->statistics.total
+						   ? *placed
+						   : measure->statistics.total;
+
+			*placed -= covered;
+			add(tree, "device", NULL, measure->name,
+			    measure->statistics.total - covered);
+		}
+}
+
+static int by_name(const void *left, const void *right)
+{
+	return strcmp((*(struct flame *const *)left)->name, (*(struct flame *const *)right)->name);
+}
+
+const struct flame *flame_grow(const struct run *run, backend_list shown)
+{
+	struct tree tree = { .top = allocate(sizeof(*tree.top)),
+			     .nodes = { .value_size = sizeof(struct flame) } };
+
+	tree.top->name = "all";
+	add_commands(&tree, run, shown);
+	FOR_EACH (stack, run->stacks->all)
+		add(&tree, "cpu", *stack, NULL,
+		    (*stack)->samples * description_sample_period_ns(&run->description));
+	FOR_EACH (node, tree.all)
+		if ((*node)->children.count)
+			qsort((*node)->children.items, (*node)->children.count,
+			      sizeof(struct flame *), by_name);
+	return tree.top;
+}

@@ -1,0 +1,34 @@
+#include "xprof/reports/tally/report.h"
+
+void report_tally(const struct run *run, backend_list shown, const struct options *options,
+		  const struct output *output)
+{
+	struct report report = { .run = run,
+				 .options = options,
+				 .tally = tally_build(run, shown, options),
+				 .callers = callers_gather(run, shown),
+				 .hottest = hottest_gather(run) };
+
+	report.notes = notes_gather(run, &report.tally);
+	report_print(&report, output);
+}
+
+void report_print(const struct report *report, const struct output *output)
+{
+	const struct options *options = report->options;
+	bool has_text = options->format == FORMAT_TEXT && options->analysis && !options->listing &&
+			(!options->timeline || options->analysis_output) &&
+			(report->tally.tables.count || report->hottest.samples ||
+			 options->metadata || options->analysis_output);
+
+	/* The text has the notes too, and a terminal should show them once. */
+	if (!has_text || !output_is_stderr_too(output))
+		FOR_EACH (each, report->notes.all)
+			say("%s", each->line);
+	if (has_text)
+		report_text(report, output->stream);
+	else if (options->format == FORMAT_JSON)
+		report_json(report, output->stream);
+	else if (options->format == FORMAT_CSV)
+		report_csv(report, output->stream);
+}

@@ -1,0 +1,51 @@
+/* Perfetto's trace packets: tracks, slices and their arguments. */
+#pragma once
+
+#include "xprof/base/index.h"
+#include "xprof/reports/timeline/protobuf.h"
+
+enum slice_side { SLICE_BEGIN = 1, SLICE_END = 2, SLICE_INSTANT = 3, SLICE_COUNTER = 4 };
+enum argument_type {
+	ARGUMENT_UNSIGNED = 3,
+	ARGUMENT_SIGNED = 4,
+	ARGUMENT_TEXT = 6,
+	ARGUMENT_POINTER = 7,
+	ARGUMENT_SHARED_TEXT = 17 /* an id from perfetto_shared_text() */
+};
+enum flow_side { FLOW_FROM = 47, FLOW_TO = 48 };
+
+struct perfetto {
+	struct buffer out;
+	struct index names;
+	uint64_t last_id;  /* of tracks and names */
+	uint64_t start_ns; /* added to every time */
+	size_t packet_start, event_start;
+};
+
+void perfetto_start(struct perfetto *writer);
+
+/* These write packets of their own, so call them before perfetto_slice(). Each returns an id. */
+uint64_t perfetto_name(struct perfetto *writer, const char *name);
+/* For a name that will not come again, and so is not remembered. */
+uint64_t perfetto_unique_name(struct perfetto *writer, const char *name);
+uint64_t perfetto_shared_text(struct perfetto *writer, const char *text);
+uint64_t perfetto_process_track(struct perfetto *writer, uint32_t pid, const char *name);
+uint64_t perfetto_thread_track(struct perfetto *writer, uint32_t pid, uint32_t tid,
+			       const char *name);
+uint64_t perfetto_track(struct perfetto *writer, uint64_t parent, const char *name);
+/* The children of the first are shown by their `order`. */
+uint64_t perfetto_ordering_track(struct perfetto *writer, const char *name);
+uint64_t perfetto_ordered_track(struct perfetto *writer, uint64_t parent, const char *name,
+				uint32_t order);
+uint64_t perfetto_counter_track(struct perfetto *writer, uint64_t parent, const char *name);
+
+/* `name` is 0 for an end. Arguments and flows may follow, and then perfetto_slice_done() must. */
+void perfetto_slice(struct perfetto *writer, enum slice_side side, uint64_t track, uint64_t ns,
+		    uint64_t name);
+void perfetto_flow(struct perfetto *writer, enum flow_side side, uint64_t flow);
+void perfetto_number(struct perfetto *writer, uint64_t name, enum argument_type type,
+		     uint64_t value);
+void perfetto_text(struct perfetto *writer, uint64_t name, const struct buffer *text);
+/* For a SLICE_COUNTER. */
+void perfetto_counter(struct perfetto *writer, double value);
+void perfetto_slice_done(struct perfetto *writer);

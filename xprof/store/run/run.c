@@ -1,0 +1,206 @@
+#include "xprof/store/run/run.h"
+
+#include <dirent.h>
+#include <errno.h>
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "utils/format/control.h"
+#include "xprof/base/files.h"
+#include "xprof/base/paths.h"
+#include "xprof/store/run/counter_file.h"
+#include "xprof/store/run/times.h"
+
+void run_note_damage(struct run *run, const char *file, const char *problem)
+{
+	const char *text = format_text("%s could not be read whole: %s", file, problem);
+
+	/* Each report reads the trace anew. */
+	for (size_t i = 0; i < run->damage.count && i < 1000; i++)
+		if (!strcmp(run->damage.items[i], text))
+			return;
+	ARRAY_APPEND(run->damage, text);
+}
+
+bool run_is_in(const char *directory)
+{
+	return !access(format_text("%s/" RUN_DESCRIPTION_FILE, directory), F_OK) ||
+	       !access(format_text("%s/" RUN_CONTROL_FILE, directory), F_OK);
+}
+
+struct run run_stand_in(const char *directory)
+{
+	const char *absolute = path_absolute(directory);
+
+	if (!absolute)
+		fail(EXIT_USAGE, "--replay: cannot read '%s': %s", directory, strerror(errno));
+	return (struct run){ .directory = absolute,
+			     .description = { .hostname = "", .backends = backends_built() } };
+}
+
+struct run run_open(const char *directory)
+{
+	struct run run = run_stand_in(directory);
+
+	if (!run_is_in(directory)) {
+		if (errno != ENOENT && errno != ENOTDIR)
+			fail(EXIT_USAGE, "--replay: cannot read '%s': %s", directory,
+			     strerror(errno));
+		fail(EXIT_USAGE, "--replay: '%s' is not a run: it has no " RUN_DESCRIPTION_FILE,
+		     directory);
+	}
+
+	const char *problem = description_read(&run.description, directory);
+
+	if (problem)
+		run_note_damage(&run, RUN_DESCRIPTION_FILE, problem);
+	run.described = !problem;
+	return run;
+}
+
+static bool is_whole(const struct control *control, size_t size)
+{
+	if (control->version == 1)
+		return size == CONTROL_LEAST_SIZE || size >= CONTROL_FORMAT_1_SIZE;
+	return size >= sizeof(*control);
+}
+
+void run_read_control(struct run *run)
+{
+	struct control control = { 0 };
+	struct file_content file;
+
+	run->wall_ns = run->description.wall_ns;
+
+	if (!file_read(format_text("%s/" RUN_CONTROL_FILE, run->directory), &file)) {
+		run_note_damage(run, RUN_CONTROL_FILE, strerror(errno));
+		return;
+	}
+	memcpy(&control, file.bytes, file.size < sizeof(control) ? file.size : sizeof(control));
+	free(file.bytes);
+	if (memcmp(control.magic, CONTROL_MAGIC, sizeof(control.magic)) != 0 ||
+	    !format_is_readable(control.version) || !is_whole(&control, file.size)) {
+		run_note_damage(run, RUN_CONTROL_FILE, "it is damaged, or of another format");
+		return;
+	}
+	run->has_control = true;
+	run->lost_records = control.lost_records;
+	for (size_t i = 0; i < MAX_LOSS_KINDS; i++)
+		if (control.losses[i].count)
+			ARRAY_APPEND(run->losses, control.losses[i]);
+	run->start_ns = control.start.ns;
+	run->schedule = control.schedule;
+	run->last_order = control.orders / ORDER_NUMBER;
+	run->seen_ns = control.seen_ns;
+	run->toggle_starts = control.toggle_starts;
+	run->toggle_stops = control.toggle_stops;
+	run->stray_range_ends = control.stray_range_ends;
+	run->scope = control.scope;
+	memset(run->scope.globs + sizeof(run->scope.globs) - 2, 0, 2);
+	run->counter_files = control.counter_files;
+	run->packets = control.packets;
+	run->dropped_packets = control.dropped_packets;
+	run->started_backends = control.started_backends;
+}
+
+/* "<pid>-<time>", and nothing that an editor or a copy has added. */
+static int is_named_like_counters(const struct dirent *entry)
+{
+	return name_is_two_numbers(entry->d_name, '-');
+}
+
+static void read_counter_files(struct run *run, const char *place)
+{
+	struct dirent **entries;
+	int count = scandir(format_text("%s/" RUN_COUNTERS_DIRECTORY, place), &entries,
+			    is_named_like_counters, versionsort);
+	ARRAY(struct counter_file) others = { 0 };
+	uint64_t own = 0;
+
+	/* Some tools do not copy an empty directory. */
+	if (count < 0 && (errno != ENOENT || run->counter_files))
+		run_note_damage(run, RUN_COUNTERS_DIRECTORY, strerror(errno));
+	if (count < 0)
+		return;
+	for (int i = 0; i < count; i++) {
+		struct counter_file file = counter_file_read(run, place, entries[i]->d_name);
+
+		own += file.is_of_run;
+		if (!file.is_of_run)
+			ARRAY_APPEND(others, file);
+		else if (file.problem)
+			run_note_damage(run, file.path, file.problem);
+		free(entries[i]);
+	}
+	free(entries);
+	/* With all of the run's files read, any other is a stray one and not a damaged one. */
+	if (own >= run->counter_files && run->has_control)
+		return;
+	FOR_EACH (file, others)
+		run_note_damage(run, file->path, file->problem);
+	if ((uint64_t)count < run->counter_files)
+		run_note_damage(run, RUN_COUNTERS_DIRECTORY,
+				format_text("it has %d of the run's %llu files", count,
+					    (unsigned long long)run->counter_files));
+}
+
+/* While a run is under way on this host, its scratch is some seconds ahead of the copy. */
+static const char *freshest_place(const struct run *run)
+{
+	const struct description *description = &run->description;
+
+	return description->scratch && !description->ended &&
+			       !strcmp(description->hostname, host_name()) &&
+			       run_is_in(description->scratch)
+		       ? description->scratch
+		       : run->directory;
+}
+
+void run_read_counters(struct run *run)
+{
+	read_counter_files(run, freshest_place(run));
+	run_find_times(run);
+}
+
+struct thread_title {
+	const char *name;
+	bool is_label;
+};
+
+const char *run_thread_name(const struct run *run, uint32_t pid, uint32_t tid)
+{
+	uint64_t key = (uint64_t)pid << 32 | tid;
+
+	return run->thread_names && index_has_word(run->thread_names, key)
+		       ? ((struct thread_title *)index_get_by_word(run->thread_names, key))->name
+		       : NULL;
+}
+
+void run_name_thread(struct run *run, uint32_t pid, uint32_t tid, const char *name, bool is_label)
+{
+	if (!run->thread_names) {
+		run->thread_names = allocate(sizeof(*run->thread_names));
+		run->thread_names->value_size = sizeof(struct thread_title);
+	}
+
+	struct thread_title *title =
+		index_get_by_word(run->thread_names, (uint64_t)pid << 32 | tid);
+
+	if (is_label || !title->is_label)
+		*title = (struct thread_title){ name, is_label };
+}
+
+void measure_end_at_exit(struct measure *range, uint64_t start_ticks)
+{
+	const struct process *process = range->thread->process;
+
+	if (!range->ends_at_exit || range->unended != 1 || !process->exited)
+		return;
+	/* A start of 0 was not stored yet when the process ended. */
+	statistics_add(&range->statistics, start_ticks && process->exit.ticks > start_ticks
+						   ? process->exit.ticks - start_ticks
+						   : 0);
+	range->unended = 0;
+}

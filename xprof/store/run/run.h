@@ -1,0 +1,143 @@
+/* A run, read from its directory into terms that no longer depend on the format. */
+#pragma once
+
+#include "utils/format/counters.h"
+#include "xprof/base/index.h"
+#include "xprof/store/run/description.h"
+#include "xprof/store/run/errors.h"
+#include "xprof/store/run/statistics.h"
+#include "xprof/store/stacks/stacks.h"
+
+enum section {
+	SECTION_HOST,
+	SECTION_DEVICE,
+	SECTION_TRAFFIC,
+	SECTION_RANGES,
+	SECTION_MARKS,
+	SECTION_COUNT
+};
+
+/* One program in one process: an exec starts another with the same pid. */
+struct process {
+	const char *hostname;
+	uint32_t pid;
+	uint32_t rank; /* in a job */
+	bool exited;
+	bool running;
+	struct clock_pair exit; /* if it exited */
+	struct switch_time switch_time;
+};
+
+struct thread {
+	const struct process *process;
+	uint32_t tid; /* 0 for several that shared their counters */
+	uint32_t count;
+	const char *unfinished_call;
+	uint64_t call_start_ns; /* of that call, on the monotonic clock; 0 if it is not known */
+	uint32_t latest_tid;
+};
+
+struct device {
+	const struct process *process;
+	const char *name;
+	uint64_t handle;
+	uint64_t subdevice_handle;
+	uint64_t busy_ns;
+	bool busy_is_upper_bound;
+};
+
+struct measure {
+	enum section section;
+	const char *backend;
+	const char *name; /* demangled, valid UTF-8 */
+	const struct thread *thread;
+	const struct device *device;
+	const struct launch_shape *shape;
+	enum direction direction;
+	struct statistics statistics;
+	uint64_t untimed;
+	error_list errors;
+	/* Of a range. */
+	uint64_t device_ns;
+	uint64_t other_threads_ns;
+	uint64_t unended;
+	bool is_started;
+	bool ends_at_exit;
+};
+
+/* The part of a row's time that came from one stack. */
+struct caller {
+	enum section section;
+	const char *backend;
+	const char *name;
+	uint64_t stack;
+	uint64_t calls;
+	uint64_t total;
+};
+
+typedef ARRAY(struct raw_stack) raw_stack_list;
+
+struct gap {
+	enum gap_kind kind;
+	const char *function;
+	uint64_t calls;
+};
+
+struct run {
+	const char *directory;
+	struct description description;
+	bool described; /* false if the description is a stand-in for one that could not be read */
+	bool has_control;
+	bool is_fresh; /* this iprof recorded it */
+
+	ARRAY(const struct process *) processes;
+	ARRAY(const struct thread *) threads;
+	ARRAY(const struct device *) devices;
+	ARRAY(struct measure) measures;
+	ARRAY(struct gap) gaps;
+	ARRAY(struct caller) callers;
+	raw_stack_list raw_stacks;
+	struct stacks *stacks;	/* after stacks_prepare() */
+	uint64_t counter_files; /* how many the processes made */
+	uint64_t packets;
+	uint64_t dropped_packets;
+	bool is_from_events;
+	uint64_t started_backends; /* in the numbering of the build that recorded */
+	uint64_t lost_records;
+	ARRAY(struct loss) losses;
+	uint64_t toggle_starts;
+	uint64_t toggle_stops;
+	uint64_t stray_range_ends;
+	struct scope scope;
+	struct scope *replay_filter; /* NULL if there is none */
+	struct index *thread_names;  /* NULL if there are none */
+	struct index *queue_names;   /* likewise */
+	/* What iprof did, and the number of its last --control. */
+	struct schedule schedule;
+	uint32_t last_order;
+	uint64_t start_ns; /* which also tells its counter files from those of other runs */
+	uint64_t seen_ns;  /* the run's end or else its last sign of life, on the monotonic clock */
+	uint64_t recorded_ns;
+	uint64_t wall_ns; /* a lower bound, unless the description has the end */
+
+	ARRAY(const char *) damage; /* what could not be read */
+};
+
+bool run_is_in(const char *directory);
+/* With nothing read. Ends iprof if there is no such directory. */
+struct run run_stand_in(const char *directory);
+/* Reads the description. Ends iprof if the directory is not a run. */
+struct run run_open(const char *directory);
+/* The control file comes first,
+ * so that a file that is made meanwhile is not taken for a lost one. */
+void run_read_control(struct run *run);
+void run_read_counters(struct run *run);
+void run_note_damage(struct run *run, const char *file, const char *problem);
+
+/* NULL for a thread that the application did not name. */
+const char *run_thread_name(const struct run *run, uint32_t pid, uint32_t tid);
+/* A label, which an annotation gave, goes before the system's name. */
+void run_name_thread(struct run *run, uint32_t pid, uint32_t tid, const char *name, bool is_label);
+
+/* Counts a range that ends at exit, if just one is open. Its statistics must still be in ticks. */
+void measure_end_at_exit(struct measure *range, uint64_t start_ticks);

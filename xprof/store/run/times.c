@@ -1,0 +1,97 @@
+#include "xprof/store/run/times.h"
+
+#include <stdlib.h>
+
+static uint64_t greater(uint64_t a, uint64_t b)
+{
+	return a > b ? a : b;
+}
+
+static uint64_t last_sign_of_life(const struct run *run)
+{
+	uint64_t seen = run->seen_ns;
+
+	FOR_EACH (process, run->processes)
+		seen = greater(seen, (*process)->running
+					     ? clock_monotonic_ns()
+					     : (*process)->switch_time.counted_until_ns);
+	FOR_EACH (thread, run->threads)
+		seen = greater(seen, (*thread)->call_start_ns);
+	return seen;
+}
+
+/* A process that only follows iprof's orders stands for the whole run, as in the wall time. */
+static struct switch_time up_to_the_end(const struct run *run, const struct process *process)
+{
+	struct switch_time time = process->switch_time;
+	bool ends_early = time.was_set && process->exited && process->exit.ns < run->seen_ns;
+
+	switch_time_advance(&time, &run->schedule, run->last_order,
+			    ends_early ? process->exit.ns : run->seen_ns);
+	return time;
+}
+
+static int by_first_on(const void *left, const void *right)
+{
+	uint64_t a = ((const struct switch_time *)left)->first_on_ns;
+	uint64_t b = ((const struct switch_time *)right)->first_on_ns;
+
+	return (a > b) - (a < b);
+}
+
+/* Only the sum and the ends of each process's periods are known. So where those of two processes
+ * interleave, they are taken to overlap as much as they can. */
+static uint64_t time_of_any(struct switch_time *times, size_t count)
+{
+	uint64_t total = 0;
+	uint64_t covered_until = 0;
+
+	qsort(times, count, sizeof(*times), by_first_on);
+	for (const struct switch_time *time = times; time < times + count; time++) {
+		uint64_t shared_until =
+			time->last_on_ns < covered_until ? time->last_on_ns : covered_until;
+		uint64_t shared =
+			shared_until > time->first_on_ns ? shared_until - time->first_on_ns : 0;
+
+		if (shared > total)
+			shared = total;
+		if (time->on_ns > shared)
+			total += time->on_ns - shared;
+		if (time->on_ns)
+			covered_until = greater(covered_until, time->last_on_ns);
+	}
+	return total;
+}
+
+static uint64_t recorded_time(const struct run *run)
+{
+	ARRAY(struct switch_time) times = { 0 };
+
+	FOR_EACH (process, run->processes)
+		if ((*process)->switch_time.is_in_use)
+			ARRAY_APPEND(times, up_to_the_end(run, *process));
+	if (times.count)
+		return time_of_any(times.items, times.count);
+
+	bool starts_on =
+		!run->description.start_paused && !scope_has(&run->scope, GLOB_CAPTURE_RANGE);
+
+	return up_to_the_end(run, &(struct process){ .switch_time = { .is_on = starts_on } }).on_ns;
+}
+
+void run_find_times(struct run *run)
+{
+	const struct description *description = &run->description;
+	/* Format 1 has no schedule. */
+	bool has_schedule = run->schedule.launch_ns;
+
+	run->seen_ns = description->ended ? description->end.ns : last_sign_of_life(run);
+	if (has_schedule && description->ended)
+		run->schedule.launch_ns = description->end.ns - description->wall_ns;
+	else if (has_schedule)
+		run->wall_ns =
+			greater(run->seen_ns, run->schedule.launch_ns) - run->schedule.launch_ns;
+	run->recorded_ns = has_schedule ? recorded_time(run) : run->wall_ns;
+	if (run->recorded_ns > run->wall_ns)
+		run->recorded_ns = run->wall_ns;
+}

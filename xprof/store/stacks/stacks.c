@@ -1,0 +1,84 @@
+#include "xprof/store/stacks/stacks.h"
+
+#include <string.h>
+
+#include "xprof/base/buffer.h"
+#include "xprof/base/escape.h"
+
+static const char *kept(const char *text)
+{
+	return escape_invalid(keep_text(text));
+}
+
+const struct frame *stacks_frame(struct stacks *stacks, struct frame like)
+{
+	static struct buffer key;
+
+	key.size = 0;
+	buffer_add_text(&key, like.function);
+	buffer_add_text(&key, "\n");
+	buffer_add_text(&key, like.file);
+	buffer_add_text(&key, "\n");
+	buffer_add(&key, like.library, strlen(like.library) + 1);
+	stacks->frame_index.value_size = sizeof(like);
+
+	struct frame *frame =
+		index_get(&stacks->frame_index,
+			  &(struct index_key){ { like.line, like.is_inlined }, key.bytes });
+
+	if (!frame->function) {
+		*frame = (struct frame){ kept(like.function), kept(like.library),  kept(like.file),
+					 like.line,	      like.is_inlined,	   like.is_stripped,
+					 like.is_unreadable,  stacks->frames.count };
+		ARRAY_APPEND(stacks->frames, frame);
+	}
+	return frame;
+}
+
+static struct stack *place_of(struct stacks *stacks, uint64_t id)
+{
+	stacks->by_id.value_size = sizeof(struct stack);
+	return index_get_by_word(&stacks->by_id, id);
+}
+
+bool stacks_have(struct stacks *stacks, uint64_t id)
+{
+	return place_of(stacks, id)->id;
+}
+
+void stacks_add(struct stacks *stacks, struct stack stack)
+{
+	struct stack *place = place_of(stacks, stack.id);
+
+	if (!place->id)
+		ARRAY_APPEND(stacks->all, place);
+	stack.samples += place->samples;
+	*place = stack;
+}
+
+const struct stack *stacks_find(struct stacks *stacks, uint64_t id)
+{
+	static const struct stack unknown = { .is_cut = true };
+
+	return stacks_have(stacks, id) ? place_of(stacks, id) : &unknown;
+}
+
+const char *frame_text(const struct frame *frame)
+{
+	return frame->file[0] ? format_text("%s (%s:%u)", frame->function, basename(frame->file),
+					    frame->line)
+			      : frame->function;
+}
+
+const char *stack_text(const struct stack *stack, const char *separator)
+{
+	static struct buffer text;
+
+	text.size = 0;
+	buffer_add_text(&text, stack->is_cut ? CUT_STACK_MARK : "");
+	FOR_EACH (frame, stack->frames) {
+		buffer_add_text(&text, text.size ? separator : "");
+		buffer_add_text(&text, frame_text(*frame));
+	}
+	return copy_text(text.bytes, text.size);
+}

@@ -1,0 +1,123 @@
+/* An event as every report sees it, whatever the transport. It is valid only during its visit. */
+#pragma once
+
+#include <string.h>
+
+#include "utils/format/packets.h"
+#include "xprof/store/trace/schema.h"
+
+struct value {
+	const char *data;
+	uint32_t count;
+	enum capture capture;
+};
+
+struct event {
+	const struct event_type *type;
+	uint64_t ticks;
+	uint64_t order_ticks; /* what events are sorted by: LTTng stamps them a little later */
+	uint64_t stream;
+	uint32_t vpid;
+	uint32_t vtid;
+	const char *payload;
+	struct value variable[MAX_FIELDS]; /* of the fields after the fixed ones */
+};
+
+/* False ends the reading. */
+typedef bool event_visitor(const struct event *event, void *context);
+
+const char *event_skip_texts(const char *at, const char *end, uint32_t count);
+
+static inline const char *event_decode_variable(struct event *event, const char *end)
+{
+	const struct event_type *type = event->type;
+	const struct field *field = type->fields.items + type->fixed_count;
+	const struct field *after = type->fields.items + type->fields.count;
+	struct value *value = event->variable + type->fixed_count;
+	const char *at = event->payload + type->fixed_size;
+
+	for (; field < after; field++, value++) {
+		unsigned char capture = CAPTURE_WHOLE;
+		uint32_t count = 1;
+
+		if (field->shape != SHAPE_PLAIN) {
+			if (end - at < POINTER_HEAD_SIZE)
+				return NULL;
+			capture = (unsigned char)at[0];
+			memcpy(&count, at + 1, sizeof(count));
+			at += POINTER_HEAD_SIZE;
+		}
+
+		uint64_t bytes = count * field->size;
+
+		if (capture > CAPTURE_ABSENT || bytes > (uint64_t)(end - at))
+			return NULL;
+		*value = (struct value){ at, count, capture };
+		at += bytes;
+		if (__builtin_expect(!field->size, 0) && !(at = event_skip_texts(at, end, count)))
+			return NULL;
+	}
+	return at;
+}
+
+/* Finds the fields in the payload, within `end`. Returns where the event ends, or NULL. */
+static inline const char *event_decode(struct event *event, const char *end)
+{
+	const struct event_type *type = event->type;
+
+	if ((size_t)(end - event->payload) < type->fixed_size)
+		return NULL;
+	return type->fixed_count == type->fields.count ? event->payload + type->fixed_size
+						       : event_decode_variable(event, end);
+}
+
+static inline struct value event_value(const struct event *event, size_t field)
+{
+	if (field >= event->type->fixed_count)
+		return event->variable[field];
+	return (struct value){ event->payload + event->type->fields.items[field].offset, 1,
+			       CAPTURE_WHOLE };
+}
+
+static inline uint64_t number_at(const char *data, size_t size)
+{
+	uint64_t wide;
+	uint32_t narrow = 0;
+
+	if (size >= sizeof(wide)) {
+		memcpy(&wide, data, sizeof(wide));
+		return wide;
+	}
+	if (size >= sizeof(narrow)) {
+		memcpy(&narrow, data, sizeof(narrow));
+		return narrow;
+	}
+	while (size--)
+		narrow = narrow << 8 | (unsigned char)data[size];
+	return narrow;
+}
+
+static inline int64_t signed_at(const char *data, size_t size)
+{
+	uint64_t sign = (uint64_t)1 << (size >= 8 || !size ? 63 : size * 8 - 1);
+
+	return (int64_t)((number_at(data, size) ^ sign) - sign);
+}
+
+/* For plain fields. */
+static inline uint64_t event_number(const struct event *event, size_t field)
+{
+	return number_at(event_value(event, field).data, event->type->fields.items[field].size);
+}
+
+static inline const char *event_text(const struct event *event, size_t field)
+{
+	return event_value(event, field).data;
+}
+
+/* The id of the stack that submitted it, or 0. */
+static inline uint64_t event_command_stack(const struct event *command)
+{
+	return command->type->fields.count > COMMAND_STACK ? event_number(command, COMMAND_STACK)
+							   : 0;
+}
