@@ -1,0 +1,138 @@
+/*
+ * What happened in a run, as reports see it: calls, commands, ranges and so on. Events are paired
+ * and decoded here, once, for any number of consumers.
+ *
+ * Order. A span is given when the trace has all of it, and the trace is read in time order over all
+ * threads. So calls, ranges and regions come in the order of their ends, the inner before the outer,
+ * and a consumer that asks for openings also gets each at its start. A command comes when the tracer
+ * learnt its times: after the opening of its call, but in no order of the device's. What is still
+ * open comes after the last event, and then the threads. LTTng stamps events a little after their
+ * own times, so there the order is exact only within a thread.
+ *
+ * Memory grows with the threads and with what is open at once, and not with the length of the trace.
+ */
+#pragma once
+
+#include "xprof/store/trace/trace.h"
+
+enum span_kind {
+	SPAN_CALL,
+	SPAN_SUBMISSION, /* a call gave a device work, for which a command should follow */
+	SPAN_WITHDRAWAL, /* none will follow after all */
+	SPAN_TRAFFIC,	 /* a call moved, allocated or mapped bytes */
+	SPAN_COMMAND,
+	SPAN_EXCLUDED_COMMAND, /* one that the filters of a replay leave out */
+	SPAN_RANGE,
+	SPAN_RANGE_PATH, /* defines a path that later commands refer to */
+	SPAN_MARK,
+	SPAN_VALUE,	 /* one that the program printed */
+	SPAN_OPERATION,	 /* a library published its beginning and its end */
+	SPAN_NOTICE,	 /* anything else that a library published */
+	SPAN_TRACEPOINT, /* the program's own, through LTTng */
+	SPAN_RECORDING,	 /* a region in which a process had the toggle on */
+	SPAN_SAMPLE,	 /* of the CPU */
+	SPAN_THREAD,
+	SPAN_EVENT, /* every event as it is stored, before the spans that it gives */
+};
+
+#define SPAN_BIT(kind) (1u << (kind))
+
+enum span_state {
+	SPAN_WHOLE,
+	SPAN_OPENING,	 /* it will be given again with its end; `end` is its start for now */
+	SPAN_NO_OPENING, /* a range that began before the trace does, as in a ring */
+	SPAN_END_LOST,	 /* a call whose exit is missing; it had ended by `end` */
+	SPAN_UNFINISHED, /* a call or a region that was open when its thread or the trace ended */
+};
+
+/* What the tracer kept one record for: a thread, or several that ran in turn. */
+struct span_thread {
+	size_t number; /* from 0, for span_state_of() */
+	uint64_t stream;
+	uint32_t pid;
+	uint32_t tid;	/* of the latest */
+	uint32_t count; /* so far */
+};
+
+/* The ranges that were open at a submission, innermost first. */
+struct range_path {
+	size_t number; /* from 0, for span_state_of() */
+	const struct range_path *outer;
+};
+
+/* An event's fields, for arguments_next(). */
+struct arguments {
+	const struct event *event; /* NULL if there are none */
+	size_t next;
+	const struct constant *query; /* what the call asked for, if the schema knows that */
+};
+
+struct span_call {
+	const struct event_type *function; /* its entry's type, which has its role */
+	bool failed;
+};
+
+/* A command's thread is the one that submitted it. */
+struct span_command {
+	uint64_t call_start; /* with that thread, this identifies the call: see span_call_id() */
+	enum command_kind kind;
+	const char *device_name;
+	uint64_t device, subdevice, queue;
+	uint64_t duration_ns; /* by the device's own clock, and so exact where `end` is rounded */
+	uint64_t busy_ns;     /* the part that no earlier command of the device overlapped */
+	const struct launch_shape *shape; /* or NULL */
+	const struct range_path *ranges;  /* or NULL */
+};
+
+/* Also of a mark and of a path. A range's thread is the one that started it. */
+struct span_range {
+	const char *domain; /* "" for none; the name starts with it */
+	bool nests;
+	const struct range_path *path; /* the one that is defined, which ends in this range */
+	bool is_of_other_thread;       /* than the one that submits */
+};
+
+struct span_value {
+	bool is_number;
+	double number;
+};
+
+/* It and all that it points to last only for the visit, but for threads, paths and types. */
+struct span {
+	enum span_kind kind;
+	enum span_state state;
+	uint64_t start, end;		  /* in ticks of the trace's clock */
+	const struct span_thread *thread; /* NULL for samples, tracepoints and events */
+	uint32_t pid, tid;
+	const char *backend; /* or the stream that a library published it on; "" for none */
+	const char *name;    /* as it is stored */
+	uint64_t stack;	     /* an id in the run's stacks, or 0 */
+	/* A call's opening has those of the entry, and the whole call those of the exit. */
+	struct arguments arguments;
+	union {
+		struct span_call call;
+		struct span_command command;
+		struct span_range range;
+		struct span_value value;
+		uint64_t sample_ns; /* since the run's start, exactly */
+	};
+	/* Of traffic and of commands. */
+	enum direction direction;
+	uint64_t bytes;
+	/* Of operations and ranges that don't nest: a number for span_state_of() that is the same at
+	 * the opening and at the end, and that no other open one has. */
+	size_t slot;
+};
+
+struct span_consumer {
+	unsigned kinds;	   /* SPAN_BIT() of each that it wants */
+	unsigned openings; /* likewise */
+	/* False if it wants no more. */
+	bool (*take)(void *state, const struct span *span);
+	void *state;
+};
+
+/* Reads the trace once, until it ends or no consumer wants more. Damage is noted in the run.
+ * Returns NULL, or why the trace could not be read at all. */
+const char *spans_read(const struct trace *trace, const struct span_consumer *consumers,
+		       size_t count);
