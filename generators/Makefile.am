@@ -33,7 +33,6 @@ generator_sources = \
 	generators/thapi_gen/templates/layouts.c.jinja \
 	generators/thapi_gen/templates/options.h.jinja \
 	generators/thapi_gen/templates/own_events.h.jinja \
-	generators/thapi_gen/templates/provider.h.jinja \
 	generators/thapi_gen/templates/providers.c.jinja \
 	generators/thapi_gen/templates/signatures.c.jinja \
 	generators/thapi_gen/templates/syntax.jinja \
@@ -63,4 +62,3 @@ CLEANFILES += generated/backend_list.c generated/backend_list.h
 
 # The generated code is megabytes long, and full debug information doubles the time to compile it.
 generated/%_wrappers.o: override CFLAGS += -g1
-generated/%_providers.o: override CFLAGS += -g1

@@ -113,12 +113,14 @@ BUILT_SOURCES += generated/own_events.h
 CLEANFILES += generated/own_events.h
 
 # An add-on for the tracer's own events; each backend adds one for its events.
-add_on_cflags = $(library_cflags) $(LTTNG_UST_CFLAGS) -Wno-shadow
+add_on_cflags = $(library_cflags) $(LTTNG_UST_CFLAGS)
+add_on_libs = $(LTTNG_UST_LIBS) -llttng-ust-tracepoint
+add_on_sources = utils/sinks/lttng/provider.c utils/sinks/lttng/serialise.c
 nodist_libThapiLttng_tracer_so_SOURCES = generated/tracer_providers.c
-libThapiLttng_tracer_so_SOURCES = utils/sinks/lttng/add_on.c utils/sinks/lttng/fields.h
+libThapiLttng_tracer_so_SOURCES = $(add_on_sources) utils/sinks/lttng/add_on.c
 libThapiLttng_tracer_so_CFLAGS = $(add_on_cflags)
 libThapiLttng_tracer_so_LDFLAGS = $(library_ldflags)
-libThapiLttng_tracer_so_LDADD = $(LTTNG_UST_LIBS)
+libThapiLttng_tracer_so_LDADD = $(add_on_libs)
 if WITH_LTTNG
 preload_PROGRAMS += libThapiLttng_tracer.so
 endif
@@ -126,7 +128,7 @@ generated/tracer_providers.c: utils/format/tracer_schema.json $(generator_source
 	$(AM_V_GEN)$(generate) lttng $<
 generated/%_providers.c: generated/%_schema.json
 	$(AM_V_GEN)$(generate) lttng $<
-CLEANFILES += generated/*_providers.c generated/lttng_ust_*.h
+CLEANFILES += generated/*_providers.c
 
 toggledir = $(libdir)
 toggle_PROGRAMS = libThapi.so.0

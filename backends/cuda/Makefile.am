@@ -36,9 +36,10 @@ generated/cuda_wrappers.c: backends/cuda/spec.yaml headers/cuda_api.h $(generato
 $(cuda_generated): generated/cuda_wrappers.c ;
 
 nodist_libThapiLttng_cuda_so_SOURCES = generated/cuda_providers.c
+libThapiLttng_cuda_so_SOURCES = $(add_on_sources)
 libThapiLttng_cuda_so_CFLAGS = $(add_on_cflags)
 libThapiLttng_cuda_so_LDFLAGS = $(library_ldflags)
-libThapiLttng_cuda_so_LDADD = $(LTTNG_UST_LIBS)
+libThapiLttng_cuda_so_LDADD = $(add_on_libs)
 
 EXTRA_DIST += backends/cuda/spec.yaml headers/cuda_api.h
 CLEANFILES += generated/cuda_wrappers.c $(cuda_generated)

@@ -23,9 +23,10 @@ generated/cudart_wrappers.c: backends/cudart/spec.yaml headers/cudart_api.h $(ge
 $(cudart_generated): generated/cudart_wrappers.c ;
 
 nodist_libThapiLttng_cudart_so_SOURCES = generated/cudart_providers.c
+libThapiLttng_cudart_so_SOURCES = $(add_on_sources)
 libThapiLttng_cudart_so_CFLAGS = $(add_on_cflags)
 libThapiLttng_cudart_so_LDFLAGS = $(library_ldflags)
-libThapiLttng_cudart_so_LDADD = $(LTTNG_UST_LIBS)
+libThapiLttng_cudart_so_LDADD = $(add_on_libs)
 
 EXTRA_DIST += backends/cudart/spec.yaml headers/cudart_api.h
 CLEANFILES += generated/cudart_wrappers.c $(cudart_generated)

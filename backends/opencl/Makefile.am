@@ -29,9 +29,10 @@ generated/opencl_wrappers.c: backends/opencl/spec.yaml headers/opencl_api.h $(ge
 $(opencl_generated): generated/opencl_wrappers.c ;
 
 nodist_libThapiLttng_opencl_so_SOURCES = generated/opencl_providers.c
+libThapiLttng_opencl_so_SOURCES = $(add_on_sources)
 libThapiLttng_opencl_so_CFLAGS = $(add_on_cflags)
 libThapiLttng_opencl_so_LDFLAGS = $(library_ldflags)
-libThapiLttng_opencl_so_LDADD = $(LTTNG_UST_LIBS)
+libThapiLttng_opencl_so_LDADD = $(add_on_libs)
 
 EXTRA_DIST += backends/opencl/spec.yaml headers/opencl_api.h
 CLEANFILES += generated/opencl_wrappers.c $(opencl_generated)

@@ -36,9 +36,10 @@ generated/ze_wrappers.c: backends/ze/spec.yaml $(ze_headers) $(generator_sources
 $(ze_generated): generated/ze_wrappers.c ;
 
 nodist_libThapiLttng_ze_so_SOURCES = generated/ze_providers.c
+libThapiLttng_ze_so_SOURCES = $(add_on_sources)
 libThapiLttng_ze_so_CFLAGS = $(add_on_cflags)
 libThapiLttng_ze_so_LDFLAGS = $(library_ldflags)
-libThapiLttng_ze_so_LDADD = $(LTTNG_UST_LIBS)
+libThapiLttng_ze_so_LDADD = $(add_on_libs)
 
 EXTRA_DIST += backends/ze/spec.yaml $(ze_headers)
 CLEANFILES += generated/ze_wrappers.c $(ze_generated)

@@ -18,8 +18,9 @@ generated/abacus_wrappers.c: examples/backend/spec.yaml examples/backend/abacus.
 $(abacus_generated): generated/abacus_wrappers.c ;
 
 nodist_libThapiLttng_abacus_so_SOURCES = generated/abacus_providers.c
+libThapiLttng_abacus_so_SOURCES = $(add_on_sources)
 libThapiLttng_abacus_so_CFLAGS = $(add_on_cflags)
 libThapiLttng_abacus_so_LDFLAGS = $(library_ldflags)
-libThapiLttng_abacus_so_LDADD = $(LTTNG_UST_LIBS)
+libThapiLttng_abacus_so_LDADD = $(add_on_libs)
 
 CLEANFILES += generated/abacus_wrappers.c $(abacus_generated)

@@ -70,12 +70,7 @@ def write_own_events(events: list[OwnEvent], directory: Path) -> None:
 
 
 def write_providers(api: str, events: list[ProviderEvent], directory: Path) -> None:
-    providers = sorted({event.provider for event in events})
-    for provider in providers:
-        _render("provider.h.jinja", directory / f"{provider}.h", provider=provider, events=events)
-    _render(
-        "providers.c.jinja", directory / f"{api}_providers.c", api=api, providers=providers, events=events
-    )
+    _render("providers.c.jinja", directory / f"{api}_providers.c", events=events)
 
 
 def write_options(options: list[Option], directory: Path) -> None:

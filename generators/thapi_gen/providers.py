@@ -18,12 +18,18 @@ class ProviderField:
     shape: str | None
 
     @property
-    def is_integer(self) -> bool:
-        return self.size in _INTEGER_SIZES and self.kind != "structure"
+    def form(self) -> str:
+        if self.kind == "text" and self.shape in (None, "string"):
+            return "string"
+        if self.size not in _INTEGER_SIZES or self.kind == "structure":
+            return "bytes"
+        return "numbers" if self.shape else "number"
 
     @property
-    def is_hexadecimal(self) -> bool:
-        return self.kind not in ("signed", "unsigned", "character", "time")
+    def base(self) -> str:
+        if self.kind == "signed":
+            return "signed"
+        return "unsigned" if self.kind in ("unsigned", "character", "time") else "hexadecimal"
 
 
 @dataclass(frozen=True)
