@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "benchmarks/api.h"
-#include "integration_tests/programs/check.h"
+#include "integration_tests/helpers/check.h"
 #include "utils/format/clock.h"
 
 #define FLOOR_ROUNDS 100000

@@ -1,6 +1,6 @@
 /* For the CUDA test driver. */
 #include "benchmarks/api.h"
-#include "integration_tests/programs/cuda/setup.h"
+#include "integration_tests/cuda/setup.h"
 
 static CUfunction kernels[2];
 static CUstream stream;

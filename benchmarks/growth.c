@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <sys/wait.h>
 
-#include "integration_tests/programs/setup.h"
+#include "integration_tests/opencl/setup.h"
 
 /* They are alive at once, so each has a stream of its own. */
 #define THREADS_OF_PROCESS 100

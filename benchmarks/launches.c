@@ -6,7 +6,7 @@
 
 #include "benchmarks/allocations.h"
 #include "benchmarks/api.h"
-#include "integration_tests/programs/check.h"
+#include "integration_tests/helpers/check.h"
 #include "utils/format/clock.h"
 
 static void *sleep_for_ever(void *unused)

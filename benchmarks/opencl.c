@@ -1,5 +1,5 @@
 #include "benchmarks/api.h"
-#include "integration_tests/programs/setup.h"
+#include "integration_tests/opencl/setup.h"
 
 static cl_platform_id platform;
 static struct opencl cl;

@@ -1,7 +1,7 @@
 /* For calls.c: in place of a call, a launch from 16 frames deep;
  * with BENCH_BUSY, arithmetic at that depth. */
 #include "benchmarks/api.h"
-#include "integration_tests/programs/setup.h"
+#include "integration_tests/opencl/setup.h"
 #include "integration_tests/stacks/support.h"
 
 /* With the launch's own, calls.c's and the C library's two, that makes 16. */

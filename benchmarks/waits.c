@@ -2,7 +2,7 @@
  * waits QUEUES: keeps that many queues blocked. For each line of input it launches and waits 500
  * times on one more, and prints JSON: this thread's CPU time for each, in nanoseconds.
  */
-#include "integration_tests/programs/setup.h"
+#include "integration_tests/opencl/setup.h"
 #include "utils/format/clock.h"
 
 #define WAITS 500

@@ -1,6 +1,6 @@
 /* For the Level Zero test driver. */
 #include "benchmarks/api.h"
-#include "integration_tests/programs/ze/setup.h"
+#include "integration_tests/ze/setup.h"
 
 static ze_kernel_handle_t kernels[2];
 static ze_command_list_handle_t list;

@@ -3,7 +3,7 @@
  * nanoseconds a submission. With `timed` each has an event with timestamps, which is read
  * afterwards.
  */
-#include "integration_tests/programs/ze/setup.h"
+#include "integration_tests/ze/setup.h"
 #include "utils/format/clock.h"
 
 #define KERNELS 1000

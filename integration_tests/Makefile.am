@@ -1,17 +1,17 @@
 test_programs =
 if WITH_OPENCL
 test_programs += \
-	integration_tests/programs/answers \
-	integration_tests/programs/callbacks \
-	integration_tests/programs/commands \
-	integration_tests/programs/device_work \
-	integration_tests/programs/dying \
-	integration_tests/programs/listing \
-	integration_tests/programs/on_test_driver \
-	integration_tests/programs/processes \
-	integration_tests/programs/signals \
-	integration_tests/programs/structures \
-	integration_tests/programs/toggle \
+	integration_tests/opencl/answers \
+	integration_tests/loading/callbacks \
+	integration_tests/opencl/commands \
+	integration_tests/opencl/device_work \
+	integration_tests/processes/dying \
+	integration_tests/traces/listing \
+	integration_tests/opencl/on_test_driver \
+	integration_tests/processes/processes \
+	integration_tests/processes/signals \
+	integration_tests/opencl/structures \
+	integration_tests/scoping/toggle \
 	integration_tests/drivers/opencl.so
 endif
 check_PROGRAMS += $(test_programs)
@@ -19,11 +19,11 @@ check_PROGRAMS += $(test_programs)
 LDADD = -lOpenCL
 driver_cflags = $(library_cflags) -Wno-unused-parameter
 
-integration_tests_programs_toggle_LDADD = -lOpenCL libThapi.so.0
-integration_tests_programs_toggle_LDFLAGS = -Wl,-rpath,$(abs_builddir)
-integration_tests_programs_structures_SOURCES = \
-	integration_tests/programs/structures.c utils/base/handle_map.c utils/device/busy.c
-integration_tests_programs_structures_LDADD =
+integration_tests_scoping_toggle_LDADD = -lOpenCL libThapi.so.0
+integration_tests_scoping_toggle_LDFLAGS = -Wl,-rpath,$(abs_builddir)
+integration_tests_opencl_structures_SOURCES = \
+	integration_tests/opencl/structures.c utils/base/handle_map.c utils/device/busy.c
+integration_tests_opencl_structures_LDADD =
 
 integration_tests_drivers_opencl_so_SOURCES = \
 	integration_tests/drivers/opencl.h \
@@ -42,9 +42,9 @@ integration_tests_fuzz_fuzzer_CPPFLAGS = $(iprof_CPPFLAGS) -Dmain=iprof_main
 integration_tests_fuzz_fuzzer_CFLAGS = $(AM_CFLAGS) -fsanitize=fuzzer
 integration_tests_fuzz_fuzzer_LDADD = $(iprof_LDADD)
 
-include integration_tests/cuda.am
-include integration_tests/ze.am
-include integration_tests/work.am
+include integration_tests/cuda/Makefile.am
+include integration_tests/ze/Makefile.am
+include integration_tests/work/Makefile.am
 
 # The tests use an installed tree, and not where it was configured to be.
 .PHONY: test-setup
@@ -62,31 +62,14 @@ check-local: test-setup
 clean-local:
 	rm -rf stage test-settings test-cache
 
-EXTRA_DIST += \
+# By pattern, since the folders of a build hold programs and objects too.
+EXTRA_DIST += $(shell cd $(srcdir) && find integration_tests -name '*.bats' -o -name '*.[ch]' -o -name '*.cpp' \
+		-o -name '*.py' -o -name '*.js' -o -name '*.F90' -o -name '*.tp' -o -name '*.env' -o -name '*.yaml') \
 	integration_tests/run \
-	integration_tests/common.bash \
-	integration_tests/tally.jq \
-	integration_tests/traces.bash \
-	$(srcdir)/integration_tests/*.bats \
-	$(srcdir)/integration_tests/programs/*.h \
-	$(srcdir)/integration_tests/programs/*.py \
-	integration_tests/annotations \
-	integration_tests/jobs \
-	integration_tests/jobs.bash \
-	integration_tests/probes \
-	integration_tests/recording \
-	integration_tests/recording.bash \
-	integration_tests/release \
-	integration_tests/stacks \
-	integration_tests/stacks.bash \
-	integration_tests/subscribers \
-	integration_tests/cases \
-	integration_tests/cases.bash \
-	integration_tests/exports.txt \
+	integration_tests/drivers/xe \
 	integration_tests/frozen \
 	integration_tests/fuzz/commands \
 	$(wildcard $(srcdir)/integration_tests/fuzz/findings) \
-	integration_tests/fuzz/fuzz.py \
 	integration_tests/fuzz/job \
-	integration_tests/generator \
-	integration_tests/loading
+	integration_tests/helpers \
+	integration_tests/installation/exports.txt

@@ -1,7 +1,7 @@
 /* A program that knows ITT and not iprof. */
 #include <ittnotify.h>
 
-#include "integration_tests/programs/work/work.h"
+#include "integration_tests/work/work.h"
 
 int main(void)
 {

@@ -3,7 +3,7 @@
 #include <nvtx3/nvToolsExt.h>
 #include <pthread.h>
 
-#include "integration_tests/programs/work/work.h"
+#include "integration_tests/work/work.h"
 
 void in_library(void);
 

@@ -1,5 +1,5 @@
 /* Names from NVTX: PyTorch's numbered ranges, and those of threads and of CUDA's streams. */
-#include "integration_tests/programs/cuda/setup.h"
+#include "integration_tests/cuda/setup.h"
 
 #include <nvtx3/nvToolsExtCuda.h>
 #include <unistd.h>

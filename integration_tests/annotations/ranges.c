@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <thapi.h>
 
-#include "integration_tests/programs/scenario.h"
+#include "integration_tests/helpers/scenario.h"
 
 static void expect_range(const char *name, long count)
 {

@@ -8,7 +8,7 @@
 #pragma once
 
 #include "headers/opencl_api.h"
-#include "integration_tests/programs/check.h"
+#include "integration_tests/helpers/check.h"
 
 /* After the above, which sets the version. */
 #include <CL/cl_icd.h>

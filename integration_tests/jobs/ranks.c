@@ -3,7 +3,7 @@
 #include <signal.h>
 
 #include "headers/thapi.h"
-#include "integration_tests/programs/work/work.h"
+#include "integration_tests/work/work.h"
 
 static int rank;
 

@@ -5,7 +5,7 @@
  */
 #include <pthread.h>
 
-#include "integration_tests/programs/work/work.h"
+#include "integration_tests/work/work.h"
 
 static void overwrite_environment(void)
 {

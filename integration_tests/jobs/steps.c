@@ -1,5 +1,5 @@
 /* Does what its arguments say, in their order: launch=N calls=N touch=FILE await=FILE exit=N */
-#include "integration_tests/programs/work/work.h"
+#include "integration_tests/work/work.h"
 
 static void take_step(const char *verb, const char *object)
 {

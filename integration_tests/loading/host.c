@@ -11,7 +11,7 @@
 #include <sys/mman.h>
 
 #include "headers/opencl_api.h"
-#include "integration_tests/programs/check.h"
+#include "integration_tests/helpers/check.h"
 
 static void *libraries[64];
 static int library_count;

@@ -1,7 +1,7 @@
 #include <dlfcn.h>
 
 #include "headers/opencl_api.h"
-#include "integration_tests/programs/check.h"
+#include "integration_tests/helpers/check.h"
 
 int run(void);
 

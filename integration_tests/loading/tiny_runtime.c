@@ -2,7 +2,7 @@
 #include <dlfcn.h>
 
 #include "headers/opencl_api.h"
-#include "integration_tests/programs/check.h"
+#include "integration_tests/helpers/check.h"
 
 static int calls;
 

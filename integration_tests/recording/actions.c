@@ -5,7 +5,7 @@
 #include <sys/syscall.h>
 
 #include "headers/thapi.h"
-#include "integration_tests/programs/work/work.h"
+#include "integration_tests/work/work.h"
 
 #define NOBODY 65534
 

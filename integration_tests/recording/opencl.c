@@ -1,8 +1,8 @@
 /* What only OpenCL can show: calls that wait for ever, and its three ways of failing. */
 #include <pthread.h>
 
-#include "integration_tests/programs/scenario.h"
-#include "integration_tests/programs/setup.h"
+#include "integration_tests/helpers/scenario.h"
+#include "integration_tests/opencl/setup.h"
 
 static struct opencl cl;
 

@@ -2,7 +2,7 @@
 #include <dlfcn.h>
 #include <thapi.h>
 
-#include "integration_tests/programs/check.h"
+#include "integration_tests/helpers/check.h"
 #include "utils/format/clock.h"
 
 int main(void)

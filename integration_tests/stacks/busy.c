@@ -6,7 +6,7 @@
 #include <thapi.h>
 #include <time.h>
 
-#include "integration_tests/programs/scenario.h"
+#include "integration_tests/helpers/scenario.h"
 #include "integration_tests/stacks/support.h"
 
 #define SLICE 1000000L

@@ -9,8 +9,8 @@
 #include <sys/wait.h>
 #include <time.h>
 
-#include "integration_tests/programs/work/work.h"
 #include "integration_tests/stacks/support.h"
+#include "integration_tests/work/work.h"
 
 static inline __attribute__((always_inline)) void submit(int count)
 {

@@ -4,8 +4,8 @@
 #include <thapi.h>
 #include <thapi_subscriber.h>
 
-#include "integration_tests/programs/scenario.h"
-#include "integration_tests/programs/setup.h"
+#include "integration_tests/helpers/scenario.h"
+#include "integration_tests/opencl/setup.h"
 
 #if !defined(__SANITIZE_THREAD__) && !defined(__SANITIZE_ADDRESS__)
 #include "benchmarks/allocations.h"

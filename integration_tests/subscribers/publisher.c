@@ -3,7 +3,7 @@
 #include <thapi.h>
 #include <thapi_subscriber.h>
 
-#include "integration_tests/programs/check.h"
+#include "integration_tests/helpers/check.h"
 
 int main(void)
 {
