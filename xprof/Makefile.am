@@ -28,6 +28,7 @@ iprof_SOURCES = \
 	xprof/cli/options.c \
 	xprof/cli/quantities.c \
 	xprof/cli/scoping.c \
+	xprof/model/job/measure.c \
 	xprof/model/notes/loss_notes.c \
 	xprof/model/notes/notes.c \
 	xprof/model/notes/process_notes.c \

@@ -3,11 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "xprof/model/spans/from_events.h"
+#include "xprof/model/job/measure.h"
 #include "xprof/reports/flame/writers.h"
 #include "xprof/reports/listing/listing.h"
 #include "xprof/reports/tally/report.h"
-#include "xprof/store/stacks/stored.h"
 
 struct outputs outputs_open(const struct options *options)
 {
@@ -29,35 +28,6 @@ void outputs_close(struct outputs outputs)
 	for (size_t i = 0; i < sizeof(streams) / sizeof(FILE *); i++)
 		if (streams[i] && streams[i] != stdout)
 			fclose(streams[i]);
-}
-
-/* Events lack the frames of stacks, the names of threads, what was not traced, and how each process
- * ended. */
-static void measure_with_counters_beside(struct run *run, const struct trace *events)
-{
-	struct run counted = *run;
-
-	memset(&counted.damage, 0, sizeof(counted.damage));
-	run_read_counters(&counted);
-	run->raw_stacks = counted.raw_stacks;
-	run->gaps = counted.gaps;
-	run->thread_names = counted.thread_names;
-	run->queue_names = counted.queue_names;
-	run->seen_ns = counted.seen_ns;
-	run->wall_ns = counted.wall_ns;
-	run->recorded_ns = counted.recorded_ns;
-	measure_from_events(events, &counted);
-}
-
-void analysis_measure(struct run *run, const struct trace *events)
-{
-	run_read_control(run);
-	run->is_from_events = events;
-	if (events)
-		measure_with_counters_beside(run, events);
-	else
-		run_read_counters(run);
-	stacks_prepare(run);
 }
 
 struct timeline *analysis_begin_timeline(const struct outputs *outputs)
@@ -110,7 +80,7 @@ bool analyse(struct run *run, backend_list shown, const struct options *options,
 		fail(EXIT_FAILURE, "%s: %s", needs_trace, problem);
 	if (options->analysis)
 		output_begin(&outputs->report);
-	analysis_measure(run, options->from_events || run->replay_filter ? &trace : NULL);
+	measure_run(run, options->from_events || run->replay_filter ? &trace : NULL);
 	if (options->listing)
 		listing_print(&trace, outputs->report.stream);
 	if (options->timeline) {
@@ -121,6 +91,6 @@ bool analyse(struct run *run, backend_list shown, const struct options *options,
 	}
 	if (options->flamegraph)
 		written &= analysis_write_flamegraph(run, shown, options, outputs);
-	report_tally(run, shown, options, &outputs->report);
+	report_tally(run, shown, &options->view, &outputs->report);
 	return output_finish(&outputs->report) && written && !run->damage.count;
 }

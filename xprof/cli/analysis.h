@@ -19,9 +19,7 @@ void outputs_close(struct outputs outputs);
 bool analyse(struct run *run, backend_list shown, const struct options *options,
 	     const struct outputs *outputs);
 
-/* The steps of that, which a job takes too. The measures come from `events`, or if that is NULL
- * from the counters. */
-void analysis_measure(struct run *run, const struct trace *events);
+/* The steps of that, which a job takes too. */
 struct timeline *analysis_begin_timeline(const struct outputs *outputs);
 bool analysis_finish_timeline(struct timeline *timeline, const struct options *options,
 			      const struct outputs *outputs);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "xprof/model/job/measure.h"
 #include "xprof/reports/listing/listing.h"
 #include "xprof/reports/timeline/timeline.h"
 #include "xprof/store/job/summary.h"
@@ -43,7 +44,7 @@ struct job_run job_run_open(const char *directory)
 
 static bool summaries_will_do(const struct options *options)
 {
-	return !options->extended && !options_needing_trace(options);
+	return !options->view.extended && !options_needing_trace(options);
 }
 
 static run_list open_other_ranks(const struct reading *reading)
@@ -110,7 +111,7 @@ static void add_details(struct reading *reading, const struct run *run, const st
 	FOR_EACH (measure, run->measures)
 		if (reading->options->flamegraph && measure->section == SECTION_DEVICE)
 			ARRAY_APPEND(whole->measures, *measure);
-	if (!reading->options->extended)
+	if (!reading->options->view.extended)
 		return;
 	FOR_EACH (device, run->devices)
 		ARRAY_APPEND(whole->devices, *device);
@@ -151,7 +152,7 @@ static void read_rank(struct reading *reading, struct run *run)
 		run_note_damage(run, RUN_TRACE_DIRECTORY, problem);
 	if (filter)
 		run->replay_filter = memcpy(allocate(sizeof(*filter)), filter, sizeof(*filter));
-	analysis_measure(run, !problem && (options->from_events || filter) ? &trace : NULL);
+	measure_run(run, !problem && (options->from_events || filter) ? &trace : NULL);
 	if (!problem && options->listing)
 		listing_print(&trace, reading->outputs->report.stream);
 	if (!problem && options->timeline)
@@ -160,7 +161,7 @@ static void read_rank(struct reading *reading, struct run *run)
 	if (!run->description.ended)
 		rank_set_add(&reading->unended, run->description.rank);
 
-	struct tally tally = merge_rank(&reading->merge, run, options);
+	struct tally tally = merge_rank(&reading->merge, run, &options->view);
 
 	note_other_backends(reading, run);
 	add_details(reading, run, &tally);
@@ -205,7 +206,7 @@ static int by_section(const void *left, const void *right)
 static struct tally sorted_tally(const struct reading *reading)
 {
 	struct tally tally = merge_tally(&reading->merge);
-	const struct tally unsorted = reading->options->extended ? reading->extended : tally;
+	const struct tally unsorted = reading->options->view.extended ? reading->extended : tally;
 	const struct table **order = allocate(unsorted.tables.count * sizeof(struct table *));
 
 	for (size_t i = 0; i < unsorted.tables.count; i++)
@@ -239,7 +240,7 @@ static void print_tally(struct reading *reading, struct notes notes)
 	whole->toggle_stops = merge->totals.toggle_stops;
 	report_print(&(struct report){ .run = whole,
 				       .job = &facts,
-				       .options = reading->options,
+				       .view = &reading->options->view,
 				       .tally = sorted_tally(reading),
 				       .callers = callers_gather(whole, merge->shown),
 				       .hottest = hottest_gather(whole),
@@ -262,7 +263,7 @@ bool job_analyse(struct job_run *run, backend_list shown, const struct options *
 	run->whole.description.samples.lost = 0;
 	output_begin(&outputs->report);
 	if (summaries_will_do(options))
-		summaries_read(&run->job, &reading.merge, options);
+		summaries_read(&run->job, &reading.merge, &options->view);
 
 	run_list runs = open_other_ranks(&reading);
 

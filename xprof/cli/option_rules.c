@@ -14,18 +14,18 @@ const char *options_needing_trace(const struct options *options)
 
 static void check_lttng(const struct options *options)
 {
-	const char *option = options->lttng_url ? "--lttng-url" : "--lttng-session";
+	const char *option = options->record.lttng_url ? "--lttng-url" : "--lttng-session";
 
-	if (options->lttng_events && options->transport != TRANSPORT_LTTNG)
+	if (options->record.lttng_events && options->record.transport != TRANSPORT_LTTNG)
 		fail(EXIT_USAGE, "--lttng-events needs --transport lttng");
-	if (options->ring_bytes && options->transport == TRANSPORT_LTTNG)
+	if (options->record.ring_bytes && options->record.transport == TRANSPORT_LTTNG)
 		fail(EXIT_USAGE,
 		     "--ring-size needs our own recorder; with LTTng, use --lttng-session and a snapshot session");
-	if (!options->lttng_url && !options->lttng_session)
+	if (!options->record.lttng_url && !options->record.lttng_session)
 		return;
-	if (options->lttng_url && options->lttng_session)
+	if (options->record.lttng_url && options->record.lttng_session)
 		fail(EXIT_USAGE, "--lttng-url and --lttng-session exclude each other");
-	if (options->transport != TRANSPORT_LTTNG)
+	if (options->record.transport != TRANSPORT_LTTNG)
 		fail(EXIT_USAGE, "%s needs --transport lttng", option);
 	if (options_needing_trace(options))
 		fail(EXIT_USAGE, "%s sends the events elsewhere, so %s cannot read them", option,
@@ -35,18 +35,19 @@ static void check_lttng(const struct options *options)
 void options_check_combination(const struct options *options)
 {
 	check_lttng(options);
-	if (options->metadata && options->format == FORMAT_CSV)
+	if (options->view.metadata && options->view.format == FORMAT_CSV)
 		fail(EXIT_USAGE, "--metadata has no place in CSV; use it with text or --json");
-	if (options->listing && options->format != FORMAT_TEXT)
+	if (options->listing && options->view.format != FORMAT_TEXT)
 		fail(EXIT_USAGE, "--trace lists events as text; get the tally afterwards with -r");
-	if (options->cuda_timing == CUDA_TIMING_CUPTI && !options->device_timing)
+	if (options->record.cuda_timing == CUDA_TIMING_CUPTI && !options->record.device_timing)
 		fail(EXIT_USAGE, "--cuda-timing cupti and --no-profile exclude each other");
-	if (!options->device_timing && (scope_has(&options->scoping.scope, GLOB_KERNELS) ||
-					scope_has(&options->scoping.scope, GLOB_EXCLUDED_KERNELS)))
+	if (!options->record.device_timing &&
+	    (scope_has(&options->record.scope, GLOB_KERNELS) ||
+	     scope_has(&options->record.scope, GLOB_EXCLUDED_KERNELS)))
 		fail(EXIT_USAGE, "--no-profile times no kernel, so there are none to filter");
 	if (options->from_events && !options->replay)
 		fail(EXIT_USAGE, "--from-events needs --replay");
-	if (!options->analysis &&
-	    (options->replay || options_needing_trace(options) || options->format != FORMAT_TEXT))
+	if (!options->analysis && (options->replay || options_needing_trace(options) ||
+				   options->view.format != FORMAT_TEXT))
 		fail(EXIT_USAGE, "--no-analysis prints no report, but one was asked for");
 }

@@ -119,9 +119,9 @@ static enum cuda_timing parse_cuda_timing(const char *text)
 
 static void set_format(struct options *options, enum report_format format)
 {
-	if (options->format != FORMAT_TEXT && options->format != format)
+	if (options->view.format != FORMAT_TEXT && options->view.format != format)
 		fail(EXIT_USAGE, "--json and --csv exclude each other");
-	options->format = format;
+	options->view.format = format;
 }
 
 /* Whether it is the run to replay is known only at the end, since -r may follow. */
@@ -150,19 +150,19 @@ static bool apply_job(struct parser *parser, int key)
 	struct options *options = &parser->options;
 
 	if (key == OPTION_SCRATCH)
-		options->scratch = parse_path(key, optarg);
+		options->record.scratch = parse_path(key, optarg);
 	else if (key == OPTION_JOB_WAIT)
 		options->job_wait_ns = quantity_ns("job-wait", optarg);
 	else if (key != OPTION_TRACED_RANKS)
 		return false;
 	else if (!strcmp(optarg, "-1"))
-		options->traced_ranks = NULL;
+		options->record.traced_ranks = NULL;
 	else if (rank_set_parse(&(struct rank_set){ 0 }, optarg, 0))
-		options->traced_ranks = optarg;
+		options->record.traced_ranks = optarg;
 	else
 		fail(EXIT_USAGE,
 		     "--traced-ranks needs a list such as 0,4-7, or -1 for all, not '%s'", optarg);
-	if (key != OPTION_TRACED_RANKS || options->traced_ranks)
+	if (key != OPTION_TRACED_RANKS || options->record.traced_ranks)
 		parser->recording_option = entry_for(key)->name;
 	return true;
 }
@@ -202,34 +202,36 @@ static bool apply_tracing(struct parser *parser, int key)
 		if (choice < 0)
 			fail(EXIT_USAGE,
 			     "--tracing-mode must be minimal, default or full, not '%s'", optarg);
-		options->mode = (enum tracing_mode)choice;
+		options->record.mode = (enum tracing_mode)choice;
 		parser->recording_option = entry_for(key)->name;
 		return true;
 	case OPTION_TRANSPORT:
 		choice = description_choice(transport_names, optarg);
 		if (choice < TRANSPORT_CTF)
 			fail(EXIT_USAGE, "--transport must be ctf or lttng, not '%s'", optarg);
-		options->transport = (enum transport)choice;
+		options->record.transport = (enum transport)choice;
 		parser->recording_option = entry_for(key)->name;
 		return true;
 	case OPTION_RING_SIZE:
-		options->ring_bytes = quantity_bytes("ring-size", optarg);
-		if (options->ring_bytes < SMALLEST_RING || options->ring_bytes > LARGEST_RING)
+		options->record.ring_bytes = quantity_bytes("ring-size", optarg);
+		if (options->record.ring_bytes < SMALLEST_RING ||
+		    options->record.ring_bytes > LARGEST_RING)
 			fail(EXIT_USAGE, "--ring-size must be from 64K to 1T, not '%s'", optarg);
 		parser->recording_option = entry_for(key)->name;
 		return true;
 	case OPTION_LTTNG_URL:
-		options->lttng_url = optarg;
+		options->record.lttng_url = optarg;
 		return true;
 	case OPTION_LTTNG_SESSION:
-		options->lttng_session = optarg;
+		options->record.lttng_session = optarg;
 		return true;
 	case OPTION_LTTNG_EVENTS:
 		if (!optarg[strspn(optarg, ", ")])
 			fail(EXIT_USAGE, "--lttng-events needs a glob, such as 'provider:*'");
-		options->lttng_events =
-			options->lttng_events ? format_text("%s,%s", options->lttng_events, optarg)
-					      : optarg;
+		options->record.lttng_events =
+			options->record.lttng_events
+				? format_text("%s,%s", options->record.lttng_events, optarg)
+				: optarg;
 		parser->recording_option = entry_for(key)->name;
 		return true;
 	case 't':
@@ -283,13 +285,14 @@ static bool apply_stacks(struct parser *parser, int key)
 		return true;
 	}
 	if (key == OPTION_CALL_STACKS)
-		options->call_stacks = true;
+		options->record.call_stacks = true;
 	else if (key != OPTION_SAMPLE_CPU)
 		return false;
 	else if (optarg || (is_number(next_word(parser)) && !command_exists(next_word(parser))))
-		options->sample_hz = parse_frequency(optarg ? optarg : parser->argv[optind++]);
+		options->record.sample_hz =
+			parse_frequency(optarg ? optarg : parser->argv[optind++]);
 	else
-		options->sample_hz = DEFAULT_SAMPLE_HZ;
+		options->record.sample_hz = DEFAULT_SAMPLE_HZ;
 	parser->recording_option = entry_for(key)->name;
 	return true;
 }
@@ -315,28 +318,28 @@ static void apply(struct parser *parser, int key)
 
 	switch (key) {
 	case 'b':
-		options->backends = parse_backends(parser);
+		options->record.backends = parse_backends(parser);
 		break;
 	case OPTION_PROFILE:
-		options->device_timing = true;
+		options->record.device_timing = true;
 		break;
 	case OPTION_NO_PROFILE:
-		options->device_timing = false;
+		options->record.device_timing = false;
 		parser->recording_option = entry_for(key)->name;
 		break;
 	case OPTION_CUDA_TIMING:
-		options->cuda_timing = parse_cuda_timing(optarg);
+		options->record.cuda_timing = parse_cuda_timing(optarg);
 		parser->recording_option = entry_for(key)->name;
 		break;
 	case OPTION_SUBSCRIBER:
-		ARRAY_APPEND(options->subscribers, parse_path(key, optarg));
+		ARRAY_APPEND(options->record.subscribers, parse_path(key, optarg));
 		parser->recording_option = entry_for(key)->name;
 		break;
 	case OPTION_CONTROL:
 		apply_control(parser);
 		break;
 	case OPTION_TRACE_OUTPUT:
-		options->trace_output = parse_path(key, optarg);
+		options->record.trace_output = parse_path(key, optarg);
 		parser->recording_option = entry_for(key)->name;
 		break;
 	case 'r':
@@ -357,16 +360,16 @@ static void apply(struct parser *parser, int key)
 		set_format(options, FORMAT_CSV);
 		break;
 	case 'e':
-		options->extended = true;
+		options->view.extended = true;
 		break;
 	case 'k':
-		options->kernel_verbose = true;
+		options->view.kernel_verbose = true;
 		break;
 	case OPTION_MAX_NAME_SIZE:
-		options->max_name_size = parse_name_size(optarg);
+		options->view.max_name_size = parse_name_size(optarg);
 		break;
 	case OPTION_METADATA:
-		options->metadata = true;
+		options->view.metadata = true;
 		break;
 	case OPTION_ANALYSIS_OUTPUT:
 		options->analysis_output = parse_path(key, optarg);
@@ -386,7 +389,7 @@ static void apply(struct parser *parser, int key)
 	default:
 		if (!apply_tracing(parser, key) && !apply_stacks(parser, key) &&
 		    !apply_job(parser, key))
-			scoping_apply(&options->scoping, entry_for(key), optarg);
+			scoping_apply(&options->scoping, &options->record, entry_for(key), optarg);
 	}
 }
 
@@ -428,7 +431,7 @@ static void take_operands(struct parser *parser)
 	if (!options->replay) {
 		if (optind == parser->argc)
 			fail(EXIT_USAGE, "no command to run; see iprof --help");
-		options->command = parser->argv + optind;
+		options->record.command = parser->argv + optind;
 		return;
 	}
 	if (!options->replay_directory && optind + 1 == parser->argc)
@@ -449,10 +452,10 @@ struct options options_parse(int argc, char **argv)
 	struct parser parser = {
 		.argc = argc,
 		.argv = argv,
-		.options = { .device_timing = true,
+		.options = { .record.device_timing = true,
 			     .analysis = true,
 			     .job_wait_ns = DEFAULT_JOB_WAIT_NS,
-			     .max_name_size = DEFAULT_MAX_NAME_SIZE },
+			     .view.max_name_size = DEFAULT_MAX_NAME_SIZE },
 	};
 	struct option *longs;
 	const char *shorts;
@@ -463,13 +466,18 @@ struct options options_parse(int argc, char **argv)
 	take_operands(&parser);
 	options_check_combination(&parser.options);
 	warn_of_likely_mistakes(&parser);
-	if (!parser.options.transport && (options_needing_trace(&parser.options) ||
-					  !parser.options.analysis || parser.options.ring_bytes))
-		parser.options.transport = TRANSPORT_CTF;
-	if (parser.options.flamegraph && !parser.options.replay && !parser.options.call_stacks &&
-	    !parser.options.sample_hz) {
-		parser.options.call_stacks = true;
-		parser.options.sample_hz = DEFAULT_SAMPLE_HZ;
+	if (!parser.options.record.transport &&
+	    (options_needing_trace(&parser.options) || !parser.options.analysis ||
+	     parser.options.record.ring_bytes))
+		parser.options.record.transport = TRANSPORT_CTF;
+	if (parser.options.flamegraph && !parser.options.replay &&
+	    !parser.options.record.call_stacks && !parser.options.record.sample_hz) {
+		parser.options.record.call_stacks = true;
+		parser.options.record.sample_hz = DEFAULT_SAMPLE_HZ;
 	}
+	parser.options.view.has_own_file = parser.options.analysis_output;
+	parser.options.view.hides_tally =
+		!parser.options.analysis || parser.options.listing ||
+		(parser.options.timeline && !parser.options.analysis_output);
 	return parser.options;
 }

@@ -2,37 +2,19 @@
 
 #include <stdbool.h>
 
-#include "utils/format/control.h"
-#include "xprof/base/memory.h"
 #include "xprof/cli/scoping.h"
-
-enum report_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV };
+#include "xprof/model/tables/view.h"
 
 struct options {
-	char **command; /* NULL on replay */
 	bool replay;
 	const char *replay_directory; /* NULL for the newest run */
 
 	int control_pid; /* 0 unless all that iprof does is to switch another run */
 	bool control_starts;
 
-	const char *backends; /* NULL for the default */
-	bool device_timing;
-	enum cuda_timing cuda_timing;
+	struct record_settings record;
 	struct scoping scoping;
-	ARRAY(const char *) subscribers;
-	bool call_stacks;
-	unsigned sample_hz; /* 0 for no sampling */
-	const char *trace_output;
-	const char *scratch;
-	const char *traced_ranks; /* a checked list, or NULL for all */
 	uint64_t job_wait_ns;
-	enum tracing_mode mode;
-	enum transport transport;
-	uint64_t ring_bytes; /* 0 keeps all events */
-	const char *lttng_url;
-	const char *lttng_session;
-	const char *lttng_events;
 
 	bool analysis;
 	bool listing;
@@ -41,11 +23,7 @@ struct options {
 	bool flamegraph_is_svg;
 	bool from_events;
 	const char *analysis_output;
-	enum report_format format;
-	bool extended;
-	bool kernel_verbose;
-	bool metadata;
-	long max_name_size; /* -1 for no limit */
+	struct view view;
 };
 
 /* Ends iprof after --help, --version or bad usage. */

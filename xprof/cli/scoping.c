@@ -68,10 +68,11 @@ static unsigned direction_bit(const char *name)
 	     "--transfers takes some of h2d, d2h, d2d and other, or none alone, not '%s'", name);
 }
 
-static void keep_directions(struct scoping *scoping, const char *list)
+static void keep_directions(struct scoping *scoping, struct record_settings *settings,
+			    const char *list)
 {
 	if (!scoping->has_directions)
-		scoping->scope.dropped_directions = ALL_DIRECTIONS;
+		settings->scope.dropped_directions = ALL_DIRECTIONS;
 	scoping->has_directions = true;
 	if (!strcasecmp(list, "none"))
 		return;
@@ -79,66 +80,68 @@ static void keep_directions(struct scoping *scoping, const char *list)
 	const char *name = next_item(&list);
 
 	do
-		scoping->scope.dropped_directions &= ~direction_bit(name ? name : "");
+		settings->scope.dropped_directions &= ~direction_bit(name ? name : "");
 	while ((name = next_item(&list)));
 }
 
-static bool apply_time(struct scoping *scoping, const struct option_entry *option,
+static bool apply_time(struct record_settings *settings, const struct option_entry *option,
 		       const char *value)
 {
 	switch (option->key) {
 	case OPTION_START_PAUSED:
-		scoping->start_paused = true;
+		settings->start_paused = true;
 		return true;
 	case OPTION_IGNORE_TOGGLE:
-		scoping->ignore_toggle = true;
+		settings->ignore_toggle = true;
 		return true;
 	case OPTION_DELAY:
-		scoping->delay_ns = quantity_ns(option->name, value);
+		settings->delay_ns = quantity_ns(option->name, value);
 		return true;
 	case OPTION_DURATION:
-		scoping->duration_ns = quantity_ns(option->name, value);
-		if (!scoping->duration_ns)
+		settings->duration_ns = quantity_ns(option->name, value);
+		if (!settings->duration_ns)
 			fail(EXIT_USAGE, "--duration %s would record nothing", value);
 		return true;
 	case OPTION_CAPTURE_RANGE:
-		add_globs(&scoping->scope, GLOB_CAPTURE_RANGE, option->name, value);
+		add_globs(&settings->scope, GLOB_CAPTURE_RANGE, option->name, value);
 		return true;
 	default:
 		return false;
 	}
 }
 
-static bool apply_work(struct scoping *scoping, const struct option_entry *option,
-		       const char *value)
+static bool apply_work(struct scoping *scoping, struct record_settings *settings,
+		       const struct option_entry *option, const char *value)
 {
 	switch (option->key) {
 	case OPTION_KERNELS:
-		add_globs(&scoping->scope, GLOB_KERNELS, option->name, value);
+		add_globs(&settings->scope, GLOB_KERNELS, option->name, value);
 		return true;
 	case OPTION_EXCLUDE_KERNELS:
-		add_globs(&scoping->scope, GLOB_EXCLUDED_KERNELS, option->name, value);
+		add_globs(&settings->scope, GLOB_EXCLUDED_KERNELS, option->name, value);
 		return true;
 	case OPTION_TRANSFERS:
-		keep_directions(scoping, value);
+		keep_directions(scoping, settings, value);
 		return true;
 	case OPTION_MIN_TRANSFER:
-		scoping->scope.min_transfer = quantity_bytes(option->name, value);
+		settings->scope.min_transfer = quantity_bytes(option->name, value);
 		return true;
 	default:
 		return false;
 	}
 }
 
-void scoping_apply(struct scoping *scoping, const struct option_entry *option, const char *value)
+void scoping_apply(struct scoping *scoping, struct record_settings *settings,
+		   const struct option_entry *option, const char *value)
 {
-	if (apply_time(scoping, option, value))
+	if (apply_time(settings, option, value))
 		scoping->time_option = option->name;
-	else if (apply_work(scoping, option, value))
+	else if (apply_work(scoping, settings, option, value))
 		scoping->work_option = option->name;
 	else
 		return;
-	scoping->as_given = format_text("%s%s--%s%s", scoping->as_given ? scoping->as_given : "",
-					scoping->as_given ? " " : "", option->name,
-					option->value ? format_text(" '%s'", value) : "");
+	settings->scope_text =
+		format_text("%s%s--%s%s", settings->scope_text ? settings->scope_text : "",
+			    settings->scope_text ? " " : "", option->name,
+			    option->value ? format_text(" '%s'", value) : "");
 }

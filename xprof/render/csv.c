@@ -70,12 +70,12 @@ static void print_row(const struct table *table, const struct row *row, FILE *st
 static void print_plain(const struct report *report, const char *section, const char *name,
 			uint64_t count, uint64_t ns, FILE *stream)
 {
-	fprintf(stream, "%s,,%s", section, report->options->extended ? ",,,,," : "");
+	fprintf(stream, "%s,,%s", section, report->view->extended ? ",,,,," : "");
 	print_text(name, stream);
 	fprintf(stream, "%" PRIu64 ",0,%" PRIu64 ",0,0,ns%s\n", count, ns,
-		!report->job		    ? ""
-		: report->options->extended ? ","
-					    : ",,,,");
+		!report->job		 ? ""
+		: report->view->extended ? ","
+					 : ",,,,");
 }
 
 static void print_stacks(const struct report *report, FILE *stream)
@@ -101,10 +101,10 @@ static void print_stacks(const struct report *report, FILE *stream)
 void report_csv(const struct report *report, FILE *stream)
 {
 	fprintf(stream, "section,level,%sname,calls,errors,total,min,max,unit%s\n",
-		report->options->extended ? "hostname,process,thread,device,subdevice," : "",
-		!report->job		    ? ""
-		: report->options->extended ? ",rank"
-					    : ",rank_min,rank_mean,rank_max,max_rank");
+		report->view->extended ? "hostname,process,thread,device,subdevice," : "",
+		!report->job		 ? ""
+		: report->view->extended ? ",rank"
+					 : ",rank_min,rank_mean,rank_max,max_rank");
 	FOR_EACH (table, report->tally.tables) {
 		FOR_EACH (row, table->rows)
 			print_row(table, row, stream);

@@ -270,7 +270,7 @@ void report_json(const struct report *report, FILE *stream)
 	if (report->run->description.sample_hz)
 		add_samples(member(root, "cpu", json_object), report);
 	add_run(member(root, "run", json_object), report);
-	if (report->options->metadata)
+	if (report->view->metadata)
 		add_metadata(member(root, "metadata", json_object), report->run);
 	json_object_set_new(root, "units", json_pack("{ss ss}", "size", "bytes", "time", "ns"));
 	json_dumpf(root, stream, JSON_ENSURE_ASCII);

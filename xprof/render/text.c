@@ -127,12 +127,12 @@ static void print_last_line_of_job(const struct run *run, const struct job_facts
 
 void report_text(const struct report *report, FILE *stream)
 {
-	if (report->options->metadata)
+	if (report->view->metadata)
 		print_metadata(report->run, report->job, stream);
 	FOR_EACH (table, report->tally.tables)
-		text_table_print(table, report->options->max_name_size, stream);
-	callers_print(report->callers, report->options->max_name_size, stream);
-	hottest_print(&report->hottest, report->run, report->options->max_name_size, stream);
+		text_table_print(table, report->view->max_name_size, stream);
+	callers_print(report->callers, report->view->max_name_size, stream);
+	hottest_print(&report->hottest, report->run, report->view->max_name_size, stream);
 	FOR_EACH (each, report->notes.all)
 		fprintf(stream, "%s\n", escape_controls(each->line, ""));
 	if (report->job)

@@ -215,10 +215,10 @@ static uint64_t hash_of_settings(const struct description *description)
 	return content_hash(text, strlen(text));
 }
 
-struct tally merge_rank(struct merge *merge, const struct run *run, const struct options *options)
+struct tally merge_rank(struct merge *merge, const struct run *run, const struct view *view)
 {
 	const struct description *description = &run->description;
-	struct tally tally = tally_build(run, merge->shown, options);
+	struct tally tally = tally_build(run, merge->shown, view);
 	struct notes notes = notes_gather(run, &tally);
 
 	if (description->exit_status && !description->signal)
@@ -239,7 +239,7 @@ struct tally merge_rank(struct merge *merge, const struct run *run, const struct
 						  .command = hash_of_command(description),
 						  .settings = hash_of_settings(description),
 						  .is_incomplete = !notes.complete });
-	if (!options->extended)
+	if (!view->extended)
 		merge_tables_of_rank(merge, &tally, description->rank);
 	FOR_EACH (device, run->devices) {
 		uint64_t busy = (*device)->busy_ns;

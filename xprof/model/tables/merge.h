@@ -58,7 +58,7 @@ void merge_device_model(struct merge *merge, const struct device_model *model);
 struct rank_set *merge_note(struct merge *merge, const char *code, const char *line);
 
 /* All of the above for one rank, whose measures are read. Returns its own tally. */
-struct tally merge_rank(struct merge *merge, const struct run *run, const struct options *options);
+struct tally merge_rank(struct merge *merge, const struct run *run, const struct view *view);
 
 struct tally merge_tally(const struct merge *merge);
 /* Adds the notes, each with its ranks. */

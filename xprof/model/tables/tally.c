@@ -202,7 +202,7 @@ static const char *row_name(const struct measure *measure, bool with_shape)
 	return tally_row_name(name);
 }
 
-struct tally tally_build(const struct run *run, backend_list shown, const struct options *options)
+struct tally tally_build(const struct run *run, backend_list shown, const struct view *view)
 {
 	struct tally tally = { 0 };
 	entry_list entries = { 0 };
@@ -217,11 +217,11 @@ struct tally tally_build(const struct run *run, backend_list shown, const struct
 				     (struct entry){
 					     .measure = measure,
 					     .backend = backend,
-					     .name = row_name(measure, options->kernel_verbose),
+					     .name = row_name(measure, view->kernel_verbose),
 					     .level = section_has_levels(measure->section)
 							      ? backend->level
 							      : 0,
-					     .extended = options->extended,
+					     .extended = view->extended,
 				     });
 	}
 	if (!entries.count)

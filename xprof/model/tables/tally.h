@@ -1,7 +1,7 @@
 /* A run's measures, merged into the tables that every form of the report shows. */
 #pragma once
 
-#include "xprof/cli/options.h"
+#include "xprof/model/tables/view.h"
 #include "xprof/store/run/run.h"
 
 #define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
@@ -44,7 +44,7 @@ struct tally {
 	uint64_t untimed_commands;
 };
 
-struct tally tally_build(const struct run *run, backend_list shown, const struct options *options);
+struct tally tally_build(const struct run *run, backend_list shown, const struct view *view);
 
 void table_sort_rows(struct table *table);
 

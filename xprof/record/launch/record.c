@@ -41,7 +41,7 @@ static bool kernel_counts_cycles(void)
 	return matches;
 }
 
-static struct description describe(const struct options *options, backend_list backends,
+static struct description describe(const struct record_settings *settings, backend_list backends,
 				   const struct record_request *request)
 {
 	struct description description = {
@@ -52,26 +52,26 @@ static struct description describe(const struct options *options, backend_list b
 		.rank = request->rank,
 		.started = run_timestamp(),
 		.backends = backends,
-		.device_timing = options->device_timing,
-		.start_paused = options->scoping.start_paused,
-		.has_delay = options->scoping.delay_ns,
-		.scope = options->scoping.as_given,
-		.lttng_events = options->lttng_events,
-		.call_stacks = options->call_stacks,
-		.sample_hz = options->sample_hz,
+		.device_timing = settings->device_timing,
+		.start_paused = settings->start_paused,
+		.has_delay = settings->delay_ns,
+		.scope = settings->scope_text,
+		.lttng_events = settings->lttng_events,
+		.call_stacks = settings->call_stacks,
+		.sample_hz = settings->sample_hz,
 		.counts_cycles = kernel_counts_cycles(),
-		.mode = options->mode,
-		.transport = options->transport,
-		.ring_bytes = options->ring_bytes,
+		.mode = settings->mode,
+		.transport = settings->transport,
+		.ring_bytes = settings->ring_bytes,
 	};
 
-	for (char **word = options->command; *word; word++)
+	for (char **word = settings->command; *word; word++)
 		ARRAY_APPEND(description.command, *word);
 	return description;
 }
 
 static struct control control_for(const struct description *description,
-				  const struct options *options, bool has_subscribers)
+				  const struct record_settings *settings, bool has_subscribers)
 {
 	struct control control = {
 		.magic = CONTROL_MAGIC,
@@ -80,8 +80,8 @@ static struct control control_for(const struct description *description,
 		.device_timing = description->device_timing,
 		.mode = description->mode,
 		.start_paused = description->start_paused,
-		.cuda_timing = options->cuda_timing,
-		.ignores_toggle = options->scoping.ignore_toggle,
+		.cuda_timing = settings->cuda_timing,
+		.ignores_toggle = settings->ignore_toggle,
 		.has_subscribers = has_subscribers,
 		.call_stacks = description->call_stacks,
 		.ring_kib = (uint32_t)(description->ring_bytes >> 10),
@@ -89,8 +89,8 @@ static struct control control_for(const struct description *description,
 		.pid_namespace = pid_namespace_at("/proc/self/ns/pid"),
 		.proc_mount = pid_in_proc_mount() == (uint32_t)getpid() ? proc_mount_identity() : 0,
 		.logs_switches = description->sample_hz > 0,
-		.orders = options->scoping.delay_ns ? ORDER_WINDOW_CLOSED : 0,
-		.scope = options->scoping.scope,
+		.orders = settings->delay_ns ? ORDER_WINDOW_CLOSED : 0,
+		.scope = settings->scope,
 	};
 
 	snprintf(control.backends, sizeof(control.backends), ",%s,",
@@ -111,13 +111,13 @@ static const char *place_of(const struct recording *run)
 }
 
 static void save_start(struct recording *run, struct control *control,
-		       const struct options *options)
+		       const struct record_settings *settings)
 {
 	const char *problem = NULL;
 
 	mkdir(format_text("%s/" RUN_COUNTERS_DIRECTORY, place_of(run)), 0700);
 	if (run->description.transport != TRANSPORT_NONE)
-		problem = tracing_prepare(&run->description, control, options, place_of(run));
+		problem = tracing_prepare(&run->description, control, settings, place_of(run));
 	if (!problem)
 		problem = description_write(&run->description, place_of(run));
 
@@ -176,15 +176,14 @@ static void save_end(struct recording *run, const struct outcome *outcome)
 }
 
 static void start_sampling(struct recording *run, struct launch *launch,
-			   const struct options *options)
+			   const struct record_settings *settings)
 {
-	const struct scoping *scoping = &options->scoping;
 	const char *problem = stacks_module()->start_sampling(&(struct sampling_request){
 		.run_directory = place_of(run),
-		.hz = options->sample_hz,
-		.keeps_each = options->transport != TRANSPORT_NONE && !options->ring_bytes,
+		.hz = settings->sample_hz,
+		.keeps_each = settings->transport != TRANSPORT_NONE && !settings->ring_bytes,
 		.starts_paused =
-			scoping->start_paused || scope_has(&scoping->scope, GLOB_CAPTURE_RANGE),
+			settings->start_paused || scope_has(&settings->scope, GLOB_CAPTURE_RANGE),
 		.opens_ns = launch->window.opens_ns,
 		.closes_ns = launch->window.closes_ns });
 
@@ -217,55 +216,58 @@ static void remove_unstarted_run(void)
 	run_directory_remove(unstarted_run, false);
 }
 
-struct launch record_prepare(const struct options *options)
+struct launch record_prepare(const struct record_settings *settings)
 {
-	backend_list backends = options->backends
-					? backends_parse(options->backends, backends_built())
+	backend_list backends = settings->backends
+					? backends_parse(settings->backends, backends_built())
 					: backends_default();
-	struct launch launch = { .path = command_find(options->command[0]),
-				 .arguments = options->command,
+	struct launch launch = { .path = command_find(settings->command[0]),
+				 .arguments = settings->command,
 				 .backends = backends,
-				 .uses_lttng = options->transport == TRANSPORT_LTTNG };
+				 .uses_lttng = settings->transport == TRANSPORT_LTTNG };
 
 	launch.libraries = environment_find_libraries(backends);
-	if (options->call_stacks || options->sample_hz)
+	if (settings->call_stacks || settings->sample_hz)
 		stacks_module();
 	supervise_prepare_signals();
-	launch.has_subscribers = subscribers_prepare(options);
+	launch.has_subscribers = subscribers_prepare(settings);
 	environment_inject(launch.libraries.items[0], backends);
-	if (options->lttng_events)
+	if (settings->lttng_events)
 		setenv(ANNOUNCE_VARIABLE, "1", 1);
-	if (launch.uses_lttng && !options->lttng_session)
+	if (launch.uses_lttng && !settings->lttng_session)
 		scratch_keep_lttng_local();
 	return launch;
 }
 
-struct recording record(struct launch *launch, const struct options *options,
-			const struct record_request *request)
+struct recording record_begin(struct launch *launch, const struct record_settings *settings,
+			      const struct record_request *request)
 {
 	struct recording run = { .directory = request->directory,
-				 .description = describe(options, launch->backends, request) };
+				 .description = describe(settings, launch->backends, request) };
 
 	unstarted_run = run.directory;
 	atexit(remove_unstarted_run);
 	unstarted_scratch = run.description.scratch =
-		scratch_create(run.directory, options->scratch);
+		scratch_create(run.directory, settings->scratch);
 	launch->run_directory = place_of(&run);
 
-	struct control control = control_for(&run.description, options, launch->has_subscribers);
+	struct control control = control_for(&run.description, settings, launch->has_subscribers);
 
-	save_start(&run, &control, options);
-	if (request->outputs)
-		*request->outputs = outputs_open(options);
-	launch->window = window_make(place_of(&run), options->scoping.delay_ns,
-				     options->scoping.duration_ns);
+	save_start(&run, &control, settings);
 	launch->mover = (struct mover){ .mirror = { .scratch = run.description.scratch,
 						    .run_directory = run.directory,
-						    .is_ring = options->ring_bytes },
-					.control = launch->window.control,
+						    .is_ring = settings->ring_bytes },
 					.job_size = request->job_size };
-	if (options->sample_hz)
-		start_sampling(&run, launch, options);
+	return run;
+}
+
+void record_run(struct recording *run, struct launch *launch,
+		const struct record_settings *settings)
+{
+	launch->window = window_make(place_of(run), settings->delay_ns, settings->duration_ns);
+	launch->mover.control = launch->window.control;
+	if (settings->sample_hz)
+		start_sampling(run, launch, settings);
 
 	uint64_t start_ns = clock_monotonic_ns();
 	struct outcome outcome = supervise(launch);
@@ -275,17 +277,17 @@ struct recording record(struct launch *launch, const struct options *options,
 		fail_to_start(launch->path, outcome.start_error);
 	}
 	unstarted_run = NULL;
-	run.description.end = clock_pair_now(control.clock_kind);
-	run.description.wall_ns = run.description.end.ns - start_ns;
+	run->description.end = clock_pair_now(
+		run->description.counts_cycles ? CLOCK_KIND_CYCLES : CLOCK_KIND_MONOTONIC);
+	run->description.wall_ns = run->description.end.ns - start_ns;
 	if (launch->take_samples)
-		stacks_module()->stop_sampling(&run.description, &run.sampled_stacks);
-	save_end(&run, &outcome);
+		stacks_module()->stop_sampling(&run->description, &run->sampled_stacks);
+	save_end(run, &outcome);
 
 	struct mover_result moved = mover_finish(&launch->mover);
 
-	note_loss(&run, moved.loss);
-	run.readable_directory = moved.directory;
-	return run;
+	note_loss(run, moved.loss);
+	run->readable_directory = moved.directory;
 }
 
 struct run recording_run(const struct recording *recording)

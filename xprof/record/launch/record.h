@@ -1,12 +1,12 @@
 /* Makes a run: the application under the tracer. */
 #pragma once
 
-#include "xprof/cli/analysis.h"
+#include "xprof/record/launch/settings.h"
 #include "xprof/record/launch/supervise.h"
+#include "xprof/store/run/run.h"
 
 struct record_request {
-	const char *directory;	 /* a new one; it is removed if nothing can be run */
-	struct outputs *outputs; /* to open last of all that can fail before the start; or NULL */
+	const char *directory; /* a new one; it is removed if nothing can be run */
 	bool is_rank;
 	uint32_t rank, job_size;
 };
@@ -19,9 +19,12 @@ struct recording {
 	bool saved; /* all of it reached the run's directory */
 };
 
-/* Both end iprof if nothing can be run. The first does what needs no directory. */
-struct launch record_prepare(const struct options *options);
-struct recording record(struct launch *launch, const struct options *options,
-			const struct record_request *request);
+/* The steps, in order. Each ends iprof if nothing can be run. The first needs no directory.
+ * If iprof ends before the application starts, the run's directory is removed. */
+struct launch record_prepare(const struct record_settings *settings);
+struct recording record_begin(struct launch *launch, const struct record_settings *settings,
+			      const struct record_request *request);
+void record_run(struct recording *run, struct launch *launch,
+		const struct record_settings *settings);
 
 struct run recording_run(const struct recording *recording);

@@ -74,7 +74,7 @@ static void add(path_list *paths, const char *given)
 	ARRAY_APPEND(*paths, keep_text(path));
 }
 
-bool subscribers_prepare(const struct options *options)
+bool subscribers_prepare(const struct record_settings *settings)
 {
 	const char *variable = getenv(SUBSCRIBERS_VARIABLE);
 	char *rest = keep_text(variable ? variable : "");
@@ -84,7 +84,7 @@ bool subscribers_prepare(const struct options *options)
 	for (const char *item; (item = strsep(&rest, ","));)
 		if (item[strspn(item, " ")])
 			add(&paths, item + strspn(item, " "));
-	FOR_EACH (given, options->subscribers)
+	FOR_EACH (given, settings->subscribers)
 		add(&paths, *given);
 	FOR_EACH (path, paths)
 		joined = joined ? format_text("%s,%s", joined, *path) : *path;

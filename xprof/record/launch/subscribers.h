@@ -1,9 +1,9 @@
 #pragma once
 
-#include "xprof/cli/options.h"
+#include "xprof/record/launch/settings.h"
 
 /*
  * Checks the plugins of --subscriber and THAPI_SUBSCRIBERS, and leaves their full paths in that
  * variable. Returns whether there are any. A bad one ends iprof.
  */
-bool subscribers_prepare(const struct options *options);
+bool subscribers_prepare(const struct record_settings *settings);

@@ -71,7 +71,7 @@ static void drop_unused_backends(const struct description *description, const ch
 }
 
 const char *tracing_prepare(struct description *description, struct control *control,
-			    const struct options *options, const char *directory)
+			    const struct record_settings *settings, const char *directory)
 {
 	const char *problem = schema_install(directory, bits_of(description->backends));
 	struct timespec wall;
@@ -93,7 +93,7 @@ const char *tracing_prepare(struct description *description, struct control *con
 	control->transport = description->transport;
 
 	struct lttng_request request = { format_text("%s/" RUN_TRACE_DIRECTORY, directory),
-					 options->lttng_url, options->lttng_session,
+					 settings->lttng_url, settings->lttng_session,
 					 control->start.ns, description->lttng_events };
 
 	if (mkdir(request.trace_directory, 0700))

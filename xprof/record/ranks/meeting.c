@@ -18,12 +18,12 @@
 #define STALE_SECONDS 600
 #define LINK_TRIES 3
 
-static const char *key_of(const struct membership *me, const struct options *options)
+static const char *key_of(const struct membership *me, const struct record_settings *settings)
 {
 	struct rank_set traced = { 0 };
 
-	if (options->traced_ranks)
-		rank_set_parse(&traced, options->traced_ranks, me->size ? me->size : MAX_RANKS);
+	if (settings->traced_ranks)
+		rank_set_parse(&traced, settings->traced_ranks, me->size ? me->size : MAX_RANKS);
 
 	const char *text = format_text("%s\n%s\n%u\n%s", me->id_is_given ? "" : me->launcher,
 				       me->id, me->size, rank_set_text(&traced));
@@ -140,15 +140,15 @@ static void join_default(struct job *job, const struct membership *me)
 	}
 }
 
-struct job meeting_join(const struct membership *me, const struct options *options)
+struct job meeting_join(const struct membership *me, const struct record_settings *settings)
 {
-	struct job job = { .key = key_of(me, options),
+	struct job job = { .key = key_of(me, settings),
 			   .launcher = me->launcher,
 			   .size = me->size,
-			   .traced = options->traced_ranks };
+			   .traced = settings->traced_ranks };
 
-	if (options->trace_output)
-		join_wanted(&job, me, options->trace_output);
+	if (settings->trace_output)
+		join_wanted(&job, me, settings->trace_output);
 	else
 		join_default(&job, me);
 

@@ -9,7 +9,7 @@
 
 #include "xprof/base/files.h"
 #include "xprof/base/paths.h"
-#include "xprof/cli/analysis.h"
+#include "xprof/model/job/measure.h"
 #include "xprof/store/job/summary.h"
 
 /* A rank's mark is named by its number, and has this ending until the rank leaves. */
@@ -94,7 +94,7 @@ static bool can_be_summed_up(const struct run *run, const struct merge *merge)
 }
 
 static bool merge_ranks(struct merge *merge, const struct job *job, const struct rank_set *ranks,
-			const struct options *options)
+			const struct view *view)
 {
 	FOR_EACH_RANK (rank, ranks) {
 		if (!run_is_in(job_rank_directory(job, rank)))
@@ -106,16 +106,15 @@ static bool merge_ranks(struct merge *merge, const struct job *job, const struct
 			merge->shown = run.description.backends;
 		if (!can_be_summed_up(&run, merge))
 			return false;
-		analysis_measure(&run, NULL);
-		merge_rank(merge, &run,
-			   &(struct options){ .kernel_verbose = options->kernel_verbose });
+		measure_run(&run, NULL);
+		merge_rank(merge, &run, &(struct view){ .kernel_verbose = view->kernel_verbose });
 		if (run.damage.count)
 			return false;
 	}
 	return true;
 }
 
-bool node_leave(const struct job *job, const struct options *options)
+bool node_leave(const struct job *job, const struct view *view)
 {
 	rename(format_text("%s" RUNNING, mark), mark);
 
@@ -124,8 +123,8 @@ bool node_leave(const struct job *job, const struct options *options)
 
 	if (!ranks.count)
 		return false;
-	if (!summary_write(job, &ranks, merge_ranks(&merge, job, &ranks, options) ? &merge : NULL,
-			   host_name(), options))
+	if (!summary_write(job, &ranks, merge_ranks(&merge, job, &ranks, view) ? &merge : NULL,
+			   host_name(), view))
 		say("cannot write the summary of %s in '%s': %s", rank_set_text(&ranks),
 		    job->directory, strerror(errno));
 	return true;

@@ -2,7 +2,7 @@
  * so that the report reads one file for all. */
 #pragma once
 
-#include "xprof/cli/options.h"
+#include "xprof/model/tables/view.h"
 #include "xprof/record/ranks/launcher.h"
 #include "xprof/store/job/job.h"
 
@@ -11,4 +11,4 @@ void node_enter(const struct job *job, const struct membership *me);
 /* For a rank whose application could not be started. */
 void node_abandon(void);
 /* Once the rank's run is whole. True if it was the last, and has made a summary. */
-bool node_leave(const struct job *job, const struct options *options);
+bool node_leave(const struct job *job, const struct view *view);

@@ -5,12 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "xprof/base/interrupts.h"
 #include "xprof/base/waiting.h"
-#include "xprof/cli/job_analysis.h"
+#include "xprof/model/job/measure.h"
 #include "xprof/record/launch/record.h"
 #include "xprof/record/ranks/meeting.h"
 #include "xprof/record/ranks/node.h"
@@ -27,34 +26,35 @@
 #define START_WAIT_NS 5000000000
 /* When all ranks fail, each node looks whether it is the last, which a larger job cannot afford. */
 #define LARGEST_JOB_TO_REPORT_FAILED 2048
-#define SECONDS_TO_REPORT_FAILED 1
 
 static bool has_run;
 
-static struct rank_set traced_ranks(const struct membership *me, const struct options *options)
+static struct rank_set traced_ranks(const struct membership *me,
+				    const struct record_settings *settings)
 {
 	struct rank_set traced = { 0 };
 
-	rank_set_parse(&traced, options->traced_ranks ? options->traced_ranks : "0",
+	rank_set_parse(&traced, settings->traced_ranks ? settings->traced_ranks : "0",
 		       me->size ? me->size : MAX_RANKS);
 	return traced;
 }
 
-void rank_become_application_if_untraced(const struct membership *me, const struct options *options)
+void rank_become_application_if_untraced(const struct membership *me,
+					 const struct record_settings *settings)
 {
-	struct rank_set traced = traced_ranks(me, options);
+	struct rank_set traced = traced_ranks(me, settings);
 
-	if (!options->traced_ranks || rank_set_has(&traced, me->rank))
+	if (!settings->traced_ranks || rank_set_has(&traced, me->rank))
 		return;
 	if (!traced.count && me->size == 1)
 		fail(EXIT_USAGE, "--traced-ranks %s: this is no job, or one of rank 0 alone",
-		     options->traced_ranks);
+		     settings->traced_ranks);
 	if (!traced.count)
 		fail(EXIT_USAGE, "--traced-ranks %s: the job has only ranks 0-%u",
-		     options->traced_ranks, me->size - 1);
-	execvp(options->command[0], options->command);
+		     settings->traced_ranks, me->size - 1);
+	execvp(settings->command[0], settings->command);
 	fail(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_NOT_EXECUTABLE, "cannot run '%s': %s",
-	     options->command[0], strerror(errno));
+	     settings->command[0], strerror(errno));
 }
 
 static bool has_mark(const struct job *job, const char *name)
@@ -101,67 +101,6 @@ static void wait_for_others(const struct job *job, uint64_t limit_ns)
 	}
 }
 
-static bool report(const struct job *job, const struct options *options)
-{
-	mkdir(job_path(job, JOB_REPORTED_MARK), 0700);
-
-	struct outputs outputs = outputs_open(options);
-	struct job_run run = job_run_open(job->directory);
-
-	return job_analyse(&run, run.whole.description.backends, options, &outputs);
-}
-
-/* So that nothing in other ranks' data can replace this rank's status.
- * `seconds` may be 0, for no limit. */
-static bool report_in_child(const struct job *job, const struct options *options, unsigned seconds)
-{
-	int status = 0;
-
-	say("Trace location: %s", job->directory);
-	if (!options->analysis)
-		return true;
-
-	interrupts_begin_report(job->directory);
-
-	pid_t child = fork();
-
-	if (child == 0) {
-		interrupts_leave_to_parent();
-		signal(SIGALRM, SIG_DFL);
-		alarm(seconds);
-		exit(report(job, options) ? EXIT_SUCCESS : EXIT_FAILURE);
-	}
-	return child < 0 ? report(job, options) : waitpid(child, &status, 0) == child && !status;
-}
-
-static bool may_report_though_failed(const struct job *job, const struct options *options)
-{
-	return job->size <= LARGEST_JOB_TO_REPORT_FAILED && !options_needing_trace(options) &&
-	       !has_mark(job, REPORTER_MARK) && have_all_ended(job);
-}
-
-/* A rank that failed never waits,
- * since its peers may be blocked until the launcher learns of it. */
-static bool finish(const struct job *job, const struct description *rank,
-		   const struct options *options)
-{
-	bool was_last = node_leave(job, options);
-
-	if (!rank->exit_status) {
-		if (!take_mark(job, REPORTER_MARK))
-			return true;
-		if (options->analysis)
-			wait_for_others(job, options->job_wait_ns);
-		return report_in_child(job, options, 0);
-	}
-	if (was_last && may_report_though_failed(job, options) && take_mark(job, REPORTER_MARK))
-		return report_in_child(job, options, SECONDS_TO_REPORT_FAILED);
-	if (!has_mark(job, JOB_REPORTED_MARK) && take_mark(job, ABORT_MARK))
-		say("rank %u ended with status %d; if no report follows, use: iprof -r %s",
-		    rank->rank, rank->exit_status, job->directory);
-	return true;
-}
-
 /* The other ranks would wait in MPI_Init for good. */
 static void end_job_if_refused(int status, void *unused)
 {
@@ -170,55 +109,89 @@ static void end_job_if_refused(int status, void *unused)
 		raise(SIGKILL);
 }
 
-static void warn_of_ranks_past_the_end(const struct membership *me, const struct options *options,
-				       const struct rank_set *traced)
-{
-	struct rank_set listed = { 0 };
-
-	if (options->traced_ranks && rank_set_parse(&listed, options->traced_ranks, MAX_RANKS) &&
-	    listed.count > traced->count)
-		say("--traced-ranks %s: the job has only ranks 0-%u", options->traced_ranks,
-		    me->size - 1);
-}
-
-int rank_profile(const struct membership *me, const struct options *options)
+void rank_prepare(const struct membership *me)
 {
 	if (me->needs_signal)
 		on_exit(end_job_if_refused, NULL);
+}
 
-	struct launch launch = record_prepare(options);
-	struct rank_set traced = traced_ranks(me, options);
+bool rank_is_lowest_traced(const struct membership *me, const struct record_settings *settings)
+{
+	struct rank_set traced = traced_ranks(me, settings);
 
-	/* One rank is enough to find out early that a report could not be written. */
-	if (me->rank == rank_set_next(&traced, 0)) {
-		outputs_close(outputs_open(options));
-		warn_of_ranks_past_the_end(me, options, &traced);
-	}
+	return me->rank == rank_set_next(&traced, 0);
+}
 
-	struct job job = meeting_join(me, options);
+static void warn_of_ranks_past_the_end(const struct membership *me,
+				       const struct record_settings *settings)
+{
+	struct rank_set listed = { 0 };
 
-	node_enter(&job, me);
+	if (settings->traced_ranks && rank_set_parse(&listed, settings->traced_ranks, MAX_RANKS) &&
+	    listed.count > traced_ranks(me, settings).count)
+		say("--traced-ranks %s: the job has only ranks 0-%u", settings->traced_ranks,
+		    me->size - 1);
+}
+
+struct recording rank_record(struct job *job, const struct membership *me, struct launch *launch,
+			     const struct record_settings *settings)
+{
+	if (rank_is_lowest_traced(me, settings))
+		warn_of_ranks_past_the_end(me, settings);
+	*job = meeting_join(me, settings);
+	node_enter(job, me);
 	atexit(node_abandon);
 
-	struct recording recording =
-		record(&launch, options,
-		       &(struct record_request){ .directory = job_rank_directory(&job, me->rank),
-						 .is_rank = true,
-						 .rank = me->rank,
-						 .job_size = me->size });
+	struct recording recording = record_begin(
+		launch, settings,
+		&(struct record_request){ .directory = job_rank_directory(job, me->rank),
+					  .is_rank = true,
+					  .rank = me->rank,
+					  .job_size = me->size });
+
+	record_run(&recording, launch, settings);
+
 	struct run run = recording_run(&recording);
 
 	has_run = true;
-	if (options->call_stacks || options->sample_hz)
-		analysis_measure(&run, NULL);
-	if (has_mark(&job, JOB_REPORTED_MARK) && take_mark(&job, LATE_MARK))
+	if (settings->call_stacks || settings->sample_hz)
+		measure_run(&run, NULL);
+	if (has_mark(job, JOB_REPORTED_MARK) && take_mark(job, LATE_MARK))
 		say("rank %u ended after the report; for all that is there now, use: iprof -r %s",
-		    me->rank, job.directory);
+		    me->rank, job->directory);
+	return recording;
+}
 
-	bool reported = finish(&job, &run.description, options);
+static bool may_report_though_failed(const struct job *job)
+{
+	return job->size <= LARGEST_JOB_TO_REPORT_FAILED && !has_mark(job, REPORTER_MARK) &&
+	       have_all_ended(job);
+}
 
-	interrupts_repeat_sigint(run.description.signal);
-	if (run.description.exit_status)
-		return run.description.exit_status;
-	return reported && recording.saved ? EXIT_SUCCESS : EXIT_FAILURE;
+/* A rank that failed never waits,
+ * since its peers may be blocked until the launcher learns of it. */
+bool rank_leave(const struct job *job, const struct description *rank,
+		const struct report_plan *plan)
+{
+	bool was_last = node_leave(job, plan->view);
+
+	if (!rank->exit_status) {
+		if (!take_mark(job, REPORTER_MARK))
+			return false;
+		if (plan->wait_ns)
+			wait_for_others(job, plan->wait_ns);
+		return true;
+	}
+	if (was_last && plan->is_quick && may_report_though_failed(job) &&
+	    take_mark(job, REPORTER_MARK))
+		return true;
+	if (!has_mark(job, JOB_REPORTED_MARK) && take_mark(job, ABORT_MARK))
+		say("rank %u ended with status %d; if no report follows, use: iprof -r %s",
+		    rank->rank, rank->exit_status, job->directory);
+	return false;
+}
+
+void rank_mark_reported(const struct job *job)
+{
+	mkdir(job_path(job, JOB_REPORTED_MARK), 0700);
 }

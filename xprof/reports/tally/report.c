@@ -1,11 +1,11 @@
 #include "xprof/reports/tally/report.h"
 
-void report_tally(const struct run *run, backend_list shown, const struct options *options,
+void report_tally(const struct run *run, backend_list shown, const struct view *view,
 		  const struct output *output)
 {
 	struct report report = { .run = run,
-				 .options = options,
-				 .tally = tally_build(run, shown, options),
+				 .view = view,
+				 .tally = tally_build(run, shown, view),
 				 .callers = callers_gather(run, shown),
 				 .hottest = hottest_gather(run) };
 
@@ -15,11 +15,10 @@ void report_tally(const struct run *run, backend_list shown, const struct option
 
 void report_print(const struct report *report, const struct output *output)
 {
-	const struct options *options = report->options;
-	bool has_text = options->format == FORMAT_TEXT && options->analysis && !options->listing &&
-			(!options->timeline || options->analysis_output) &&
-			(report->tally.tables.count || report->hottest.samples ||
-			 options->metadata || options->analysis_output);
+	const struct view *view = report->view;
+	bool has_text = view->format == FORMAT_TEXT && !view->hides_tally &&
+			(report->tally.tables.count || report->hottest.samples || view->metadata ||
+			 view->has_own_file);
 
 	/* The text has the notes too, and a terminal should show them once. */
 	if (!has_text || !output_is_stderr_too(output))
@@ -27,8 +26,8 @@ void report_print(const struct report *report, const struct output *output)
 			say("%s", each->line);
 	if (has_text)
 		report_text(report, output->stream);
-	else if (options->format == FORMAT_JSON)
+	else if (view->format == FORMAT_JSON)
 		report_json(report, output->stream);
-	else if (options->format == FORMAT_CSV)
+	else if (view->format == FORMAT_CSV)
 		report_csv(report, output->stream);
 }

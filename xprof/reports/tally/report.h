@@ -27,7 +27,7 @@ struct job_facts {
 struct report {
 	const struct run *run;
 	const struct job_facts *job; /* NULL for a run that is none */
-	const struct options *options;
+	const struct view *view;
 	struct tally tally;
 	callers_list callers;
 	struct hottest hottest;
@@ -35,7 +35,7 @@ struct report {
 };
 
 /* The notes are given also when no tally is asked for. */
-void report_tally(const struct run *run, backend_list shown, const struct options *options,
+void report_tally(const struct run *run, backend_list shown, const struct view *view,
 		  const struct output *output);
 
 void report_print(const struct report *report, const struct output *output);

@@ -68,9 +68,9 @@ _Static_assert(WORDS_OF(struct stored_start) == 13 && WORDS_OF(struct stored_tab
 	       "stored layout");
 
 /* What a tally depends on, beside the runs. */
-static const char *signature_of(const struct merge *merge, const struct options *options)
+static const char *signature_of(const struct merge *merge, const struct view *view)
 {
-	const char *text = options->kernel_verbose ? "shapes" : "";
+	const char *text = view->kernel_verbose ? "shapes" : "";
 
 	FOR_EACH (backend, merge->shown)
 		text = format_text("%s %s:%d", text, backend->name, backend->level);
@@ -131,11 +131,11 @@ static void add_table(struct buffer *out, const struct table *table)
 }
 
 static void add_merge(struct buffer *out, const struct merge *merge, const char *hostname,
-		      const struct options *options)
+		      const struct view *view)
 {
 	const struct stored_start start = { FORMAT_VERSION, merge->totals };
 
-	add_record(out, PART_START, &start, sizeof(start), signature_of(merge, options));
+	add_record(out, PART_START, &start, sizeof(start), signature_of(merge, view));
 	add_ranks(out, PART_RANKS, &merge->ranks, hostname);
 	FOR_EACH (each, merge->tables)
 		add_table(out, &each->table);
@@ -151,15 +151,14 @@ static void add_merge(struct buffer *out, const struct merge *merge, const char 
 }
 
 bool summary_write(const struct job *job, const struct rank_set *ranks,
-		   const struct merge *merge_or_null, const char *hostname,
-		   const struct options *options)
+		   const struct merge *merge_or_null, const char *hostname, const struct view *view)
 {
 	const char *directory = job_path(job, JOB_SUMMARIES_DIRECTORY);
 	struct buffer out = { 0 };
 
 	buffer_add_text(&out, MAGIC);
 	if (merge_or_null)
-		add_merge(&out, merge_or_null, hostname, options);
+		add_merge(&out, merge_or_null, hostname, view);
 	directory_make(directory, 0700);
 
 	return file_replace(directory, format_text("%u+%u", rank_set_next(ranks, 0), ranks->count),
@@ -351,10 +350,10 @@ static void merge_records(struct merge *merge, struct file_content rest)
 			merge_record(merge, &record, note_code);
 }
 
-void summaries_read(const struct job *job, struct merge *merge, const struct options *options)
+void summaries_read(const struct job *job, struct merge *merge, const struct view *view)
 {
 	DIR *directory = opendir(job_path(job, JOB_SUMMARIES_DIRECTORY));
-	const char *signature = signature_of(merge, options);
+	const char *signature = signature_of(merge, view);
 	struct file_content file;
 
 	for (const struct dirent *entry; directory && (entry = readdir(directory));) {

@@ -8,9 +8,9 @@
  * Returns false, with errno, on failure. */
 bool summary_write(const struct job *job, const struct rank_set *ranks,
 		   const struct merge *merge_or_null, const char *hostname,
-		   const struct options *options);
+		   const struct view *view);
 
 /* How many ranks have one, by the names alone. */
 uint64_t summaries_count_ranks(const struct job *job);
 /* Merges those that are whole, and were made for the same backends and the same kind of rows. */
-void summaries_read(const struct job *job, struct merge *merge, const struct options *options);
+void summaries_read(const struct job *job, struct merge *merge, const struct view *view);
