@@ -41,9 +41,9 @@
 #define MADV_POPULATE_WRITE 23
 #endif
 
-static NOT_INLINE struct stream *stream_of_thread(void)
+struct stream *stream_find(void)
 {
-	if (unlikely(!thread_counters.record)) {
+	if (!thread_counters.record) {
 		tracer_lock();
 		thread_record();
 		tracer_unlock();
@@ -51,12 +51,22 @@ static NOT_INLINE struct stream *stream_of_thread(void)
 
 	struct stream *stream = thread_counters.stream;
 
-	if (stream && unlikely(!stream->id)) {
-		stream->id = __atomic_add_fetch(&session->streams, 1, __ATOMIC_RELAXED);
-		if (session->transport == TRANSPORT_LTTNG && process_id() != (uint32_t)getpid())
-			stream->id |= (uint64_t)process_id() << STREAM_PID_SHIFT;
-	}
-	return stream;
+	if (stream && !stream->writing)
+		return stream;
+	if (stream)
+		loss_count(LOSS_NESTED_EVENT, 0);
+	else
+		counter_file_count_loss();
+	return NULL;
+}
+
+static uint64_t new_stream_id(void)
+{
+	uint64_t id = __atomic_add_fetch(&session->streams, 1, __ATOMIC_RELAXED);
+
+	if (session->transport == TRANSPORT_LTTNG && process_id() != (uint32_t)getpid())
+		id |= (uint64_t)process_id() << STREAM_PID_SHIFT;
+	return id;
 }
 
 void stream_close_packet(struct stream *stream)
@@ -265,7 +275,7 @@ static bool make_room(struct stream *stream, size_t needed)
 }
 
 /* A handler that jumped out of here would leave the stream half changed. */
-static NOT_INLINE bool make_room_undisturbed(struct stream *stream, size_t needed)
+bool stream_make_room(struct stream *stream, size_t needed)
 {
 	sigset_t all;
 	sigset_t before;
@@ -276,14 +286,23 @@ static NOT_INLINE bool make_room_undisturbed(struct stream *stream, size_t neede
 	sigdelset(&all, SIGBUS);
 	sigdelset(&all, SIGSYS);
 	pthread_sigmask(SIG_BLOCK, &all, &before);
+	if (!stream->id)
+		stream->id = new_stream_id();
 
 	bool has_room = stream_continue_file(stream, needed) || make_room(stream, needed);
 
 	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	return has_room;
+	if (has_room)
+		return true;
+	stream->writing = false;
+	if (session->transport == TRANSPORT_LTTNG)
+		loss_count(lttng ? LOSS_MEMORY : LOSS_LTTNG_ADD_ON, 0);
+	else
+		loss_count(LOSS_TRACE_FILE, stream->error);
+	return false;
 }
 
-static NOT_INLINE void hand_to_lttng(struct stream *stream, uint64_t ticks)
+void stream_send_to_lttng(struct stream *stream, uint64_t ticks)
 {
 	int saved_errno = errno;
 	uint16_t id;
@@ -293,35 +312,6 @@ static NOT_INLINE void hand_to_lttng(struct stream *stream, uint64_t ticks)
 					   stream->next + EVENT_HEADER_SIZE });
 	__atomic_store_n(&stream->writing, false, __ATOMIC_RELEASE);
 	errno = saved_errno;
-}
-
-char *stream_begin(uint16_t id, size_t size)
-{
-	struct stream *stream = thread_counters.stream;
-
-	if (unlikely(!stream || !stream->id))
-		stream = stream_of_thread();
-	if (unlikely(!stream || stream->writing)) {
-		if (stream)
-			loss_count(LOSS_NESTED_EVENT, 0);
-		else
-			counter_file_count_loss();
-		return NULL;
-	}
-	stream->writing = true;
-	__atomic_signal_fence(__ATOMIC_SEQ_CST);
-	size += EVENT_HEADER_SIZE;
-	if (unlikely((size_t)(stream->end - stream->next) < size) &&
-	    !make_room_undisturbed(stream, size)) {
-		stream->writing = false;
-		if (session->transport == TRANSPORT_LTTNG)
-			loss_count(lttng ? LOSS_MEMORY : LOSS_LTTNG_ADD_ON, 0);
-		else
-			loss_count(LOSS_TRACE_FILE, stream->error);
-		return NULL;
-	}
-	memcpy(stream->next, &id, sizeof(id));
-	return stream->next + EVENT_HEADER_SIZE;
 }
 
 char *stream_begin_with_texts(uint16_t id, const char *const *texts)
@@ -336,24 +326,4 @@ char *stream_begin_with_texts(uint16_t id, const char *const *texts)
 	for (; at && *texts; texts++)
 		at = stpcpy(at, *texts) + 1;
 	return at;
-}
-
-void stream_commit(char *fields_end, uint64_t ticks)
-{
-	struct stream *stream = thread_counters.stream;
-	struct packet_header *packet = stream->packet;
-
-	if (unlikely(!packet)) {
-		hand_to_lttng(stream, ticks);
-		return;
-	}
-	/* CTF readers stop at a stream whose time goes back. */
-	if (unlikely(ticks < packet->last_ticks))
-		ticks = packet->last_ticks;
-	memcpy(stream->next + sizeof(uint16_t), &ticks, sizeof(ticks));
-	packet->last_ticks = ticks;
-	stream->next = fields_end;
-	__atomic_store_n(&packet->content_bits, (uint64_t)(fields_end - (char *)packet) * CHAR_BIT,
-			 __ATOMIC_RELEASE);
-	__atomic_store_n(&stream->writing, false, __ATOMIC_RELEASE);
 }
