@@ -10,23 +10,29 @@ libThapiPreload_so_LDFLAGS = $(library_ldflags) -Wl,-Bsymbolic-functions,-z,now,
 nodist_libThapiPreload_so_SOURCES = generated/backend_list.c
 libThapiPreload_so_SOURCES = \
 	utils/annotate/annotation.c \
+	utils/annotate/annotation_events.c \
 	utils/annotate/capture.c \
 	utils/annotate/labels.c \
 	utils/annotate/paths.c \
 	utils/annotate/print.c \
+	utils/annotate/publish.c \
 	utils/annotate/ranges.c \
 	utils/annotate/reports.c \
 	utils/annotate/spans.c \
+	utils/annotate/subscriber_interface.c \
 	utils/base/add_on.c \
 	utils/base/checked_copy.c \
 	utils/base/forks.c \
 	utils/base/handle_map.c \
 	utils/base/lock.c \
+	utils/base/objects.c \
 	utils/base/thread_stack.c \
 	utils/base/value_text.c \
 	utils/device/allocations.c \
 	utils/device/busy.c \
 	utils/device/command.c \
+	utils/device/command_notices.c \
+	utils/device/command_rows.c \
 	utils/device/counter.c \
 	utils/device/devices.c \
 	utils/device/drain.c \
@@ -47,7 +53,6 @@ libThapiPreload_so_SOURCES = \
 	utils/intercept/loads.c \
 	utils/intercept/long_jumps.c \
 	utils/intercept/namesakes.c \
-	utils/intercept/objects.c \
 	utils/intercept/rebinding.c \
 	utils/intercept/runtime.c \
 	utils/intercept/symbol_versions.c \
@@ -57,7 +62,7 @@ libThapiPreload_so_SOURCES = \
 	utils/lifecycle.c \
 	utils/record/access.c \
 	utils/record/caveats.c \
-	utils/record/command_rows.c \
+	utils/record/correlation.c \
 	utils/record/counter_file.c \
 	utils/record/counter_mapping.c \
 	utils/record/failures.c \
@@ -71,7 +76,6 @@ libThapiPreload_so_SOURCES = \
 	utils/record/switch_time.c \
 	utils/record/thread.c \
 	utils/record/thread_names.c \
-	utils/sinks/events/annotation_events.c \
 	utils/sinks/events/call_events.c \
 	utils/sinks/events/handover.c \
 	utils/sinks/events/lttng.c \
@@ -79,12 +83,8 @@ libThapiPreload_so_SOURCES = \
 	utils/sinks/events/tracer_events.c \
 	utils/sinks/subscribers/calls.c \
 	utils/sinks/subscribers/channel.c \
-	utils/sinks/subscribers/commands.c \
-	utils/sinks/subscribers/correlation.c \
-	utils/sinks/subscribers/interface.c \
 	utils/sinks/subscribers/plugins.c \
 	utils/sinks/subscribers/points.c \
-	utils/sinks/subscribers/publish.c \
 	utils/stacks/code_files.c \
 	utils/stacks/gate.c \
 	utils/stacks/stacks.c \

@@ -2,29 +2,20 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "utils/annotate/annotation.h"
 #include "utils/base/forks.h"
 #include "utils/base/lock.h"
-#include "utils/device/devices.h"
 #include "utils/device/drain.h"
-#include "utils/device/pending.h"
 #include "utils/intercept/fork_handlers.h"
-#include "utils/intercept/leaving.h"
 #include "utils/intercept/rebinding.h"
 #include "utils/intercept/symbol_versions.h"
-#include "utils/intercept/unknown.h"
 #include "utils/record/access.h"
-#include "utils/record/caveats.h"
-#include "utils/record/command_rows.h"
 #include "utils/record/counter_file.h"
-#include "utils/record/names.h"
-#include "utils/record/queue_names.h"
+#include "utils/record/guard.h"
 #include "utils/record/session.h"
 #include "utils/record/thread.h"
 #include "utils/sinks/events/lttng.h"
 #include "utils/sinks/subscribers/plugins.h"
 #include "utils/stacks/gate.h"
-#include "utils/stacks/stacks.h"
 
 /* glibc's way to register a destructor of a C++ thread_local. */
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
@@ -70,20 +61,7 @@ void after_fork_in_child(void)
 {
 	int saved_errno = errno;
 
-	pending_leave_to_parent();
-	counter_file_leave_to_parent();
-	access_leave_to_parent();
-	names_forget_file();
-	caveats_forget_file();
-	queue_names_forget_file();
-	threads_forget_file();
-	unknown_functions_forget_file();
-	devices_forget_file();
-	command_rows_forget_file();
-	annotations_leave_to_parent();
-	stacks_forget_file();
 	gate_after_fork(true);
-	plugins_after_fork_in_child();
 	fork_drop_locks(true);
 	errno = saved_errno;
 }
@@ -105,7 +83,7 @@ void at_end_of_fork_in_child(void)
 static void main_thread_exits(void *unused)
 {
 	(void)unused;
-	leaving_check_at_end();
+	guard_check_at_end();
 	drain();
 	guard_abandon_interrupted_calls();
 }

@@ -11,10 +11,10 @@
 #include "backends/cuda/cupti_library.h"
 #include "utils/base/forks.h"
 #include "utils/base/lock.h"
+#include "utils/device/command_notices.h"
 #include "utils/device/drain.h"
 #include "utils/record/caveats.h"
 #include "utils/record/loss.h"
-#include "utils/sinks/subscribers/commands.h"
 
 /* No record says that it is a call's last,
  * so a call is remembered until this many have followed. */
@@ -212,7 +212,8 @@ static void count_stray(struct cupti_span *span)
 	if (!submission_open(&submission, &span->command))
 		return;
 	/* They are this thread's, and not the launching one's. */
-	submission.origin.path = NULL;
+	submission.path = NULL;
+	submission.origin.path = 0;
 	submission.origin.stack = 0;
 	submission.call = 0;
 	settle(&submission, span, span->work.start);

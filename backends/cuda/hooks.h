@@ -2,8 +2,8 @@
 #pragma once
 
 #include "generated/cuda_functions.h"
-#include "utils/device/filter.h"
 #include "utils/intercept/call.h"
+#include "utils/intercept/filter_hooks.h"
 #include "utils/record/queue_names.h"
 
 /* The driver's own function, for the tracer's calls. NULL if the driver lacks it. */

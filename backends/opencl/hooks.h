@@ -3,9 +3,9 @@
 
 #include "generated/opencl_functions.h"
 #include "utils/device/allocations.h"
-#include "utils/device/filter.h"
 #include "utils/device/kernel_names.h"
 #include "utils/intercept/call.h"
+#include "utils/intercept/filter_hooks.h"
 
 /* A runtime's own function, for the tracer's calls. NULL if the runtime lacks it. */
 #define OPENCL(runtime, function) REAL(&(runtime)->functions[ID_##function], function)

@@ -4,9 +4,9 @@
 #include "generated/ze_functions.h"
 #include "utils/base/lock.h"
 #include "utils/device/allocations.h"
-#include "utils/device/filter.h"
 #include "utils/intercept/bound.h"
 #include "utils/intercept/call.h"
+#include "utils/intercept/filter_hooks.h"
 
 /* The loader's own function, for the tracer's calls. NULL if the loader lacks it. */
 #define ZE(runtime, function) REAL(&(runtime)->functions[ID_##function], function)

@@ -6,7 +6,6 @@
 
 #include "headers/thapi/tracer.h"
 #include "utils/annotate/open_ranges.h"
-#include "utils/annotate/paths.h"
 #include "utils/base/handle_map.h"
 #include "utils/sinks/subscribers/plugins.h"
 
@@ -48,14 +47,6 @@ void annotation_mark(const struct domain *domain, const char *name, size_t lengt
 	row_add(label->row, 0);
 	if (session_reports)
 		report_mark(label);
-}
-
-void annotations_leave_to_parent(void)
-{
-	ranges_leave_to_parent();
-	spans_leave_to_parent();
-	paths_forget_file();
-	labels_forget_file();
 }
 
 void thapi_tracer_range_push(const char *name, size_t length)

@@ -38,6 +38,3 @@ void annotation_mark(const struct domain *domain, const char *name, size_t lengt
 /* A span is a range that need not nest, and that any thread may end. `key` is not zero. */
 void span_start(uintptr_t key, const struct domain *domain, const char *name, size_t length);
 void span_end(uintptr_t key);
-
-/* In a forked child, where the open ranges go on unrecorded. */
-void annotations_leave_to_parent(void);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "utils/annotate/open_ranges.h"
+#include "utils/base/forks.h"
 #include "utils/base/lock.h"
 
 static unsigned open_count;
@@ -43,7 +44,7 @@ void capture_end(void)
 }
 
 /* The other threads' ranges will never end here. */
-void capture_leave_to_parent(void)
+static void reset_in_child(void)
 {
 	open_count = 0;
 	for (unsigned i = 0; i < range_stack.count; i++)
@@ -51,3 +52,4 @@ void capture_leave_to_parent(void)
 	for (const struct span *span = newest_span; span; span = span->older)
 		open_count += span->range.captures;
 }
+RESET_AFTER_FORK(reset_in_child);

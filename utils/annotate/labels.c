@@ -164,7 +164,7 @@ const struct label *label_for(enum label_kind kind, const struct domain *domain,
 	return likely(label) ? label : search(kind, domain, name, length);
 }
 
-void labels_forget_file(void)
+static void reset_in_child(void)
 {
 	for (struct label_set *next; sets; sets = next) {
 		next = sets->next;
@@ -173,3 +173,4 @@ void labels_forget_file(void)
 	}
 	label_count = label_bytes = 0;
 }
+RESET_AFTER_FORK(reset_in_child);

@@ -31,5 +31,3 @@ const struct label *label_for(enum label_kind kind, const struct domain *domain,
 			      size_t length);
 /* The name that reports show, which the caller frees. */
 char *label_text(const struct domain *domain, const char *name, size_t length);
-
-void labels_forget_file(void);

@@ -36,8 +36,6 @@ struct range_stack {
 
 extern HIDDEN THREAD_LOCAL struct range_stack range_stack;
 
-void ranges_leave_to_parent(void);
-
 /* spans.c. The list needs the tracer's lock. */
 
 struct span {
@@ -51,13 +49,10 @@ extern HIDDEN struct span *newest_span;
 extern HIDDEN uint64_t span_changes;		 /* how often the list has changed */
 extern HIDDEN THREAD_LOCAL uint64_t span_thread; /* 0 until it starts one */
 
-void spans_leave_to_parent(void);
-
 /* capture.c. Whether the range matches; if so, capture_end() must follow. */
 
 bool capture_begin(const struct domain *domain, const char *name, size_t length);
 void capture_end(void);
-void capture_leave_to_parent(void);
 
 /* reports.c: events, for the trace and for subscribers. The first also starts the range's time. */
 

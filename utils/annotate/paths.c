@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 
+#include "utils/annotate/annotation_events.h"
 #include "utils/base/forks.h"
 #include "utils/record/counter_file.h"
 #include "utils/record/loss.h"
 #include "utils/record/names.h"
-#include "utils/sinks/events/annotation_events.h"
 
 #define MAX_PATHS (1u << 18)
 #define MAX_SPANS_SEARCHED 1024
@@ -94,9 +94,10 @@ const struct path *path_find(void)
 	return latest.whole;
 }
 
-void paths_forget_file(void)
+static void reset_in_child(void)
 {
 	fork_abandon_map(&paths);
 	path_counts[0] = path_counts[1] = 0;
 	has_remarked = false;
 }
+RESET_AFTER_FORK(reset_in_child);

@@ -24,5 +24,3 @@ static inline void path_add_device_time(const struct path *path, uint64_t ns)
 	for (; path; path = path->outer)
 		*path->device_ns += ns;
 }
-
-void paths_forget_file(void);

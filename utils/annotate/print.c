@@ -4,11 +4,11 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "utils/annotate/annotation_events.h"
 #include "utils/annotate/open_ranges.h"
 #include "utils/base/value_text.h"
+#include "utils/record/correlation.h"
 #include "utils/record/names.h"
-#include "utils/sinks/events/annotation_events.h"
-#include "utils/sinks/subscribers/correlation.h"
 #include "utils/sinks/subscribers/plugins.h"
 
 #define SPELLING_SIZE 256

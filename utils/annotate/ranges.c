@@ -5,10 +5,11 @@
 #include <string.h>
 
 #include "utils/annotate/open_ranges.h"
+#include "utils/base/forks.h"
+#include "utils/record/correlation.h"
 #include "utils/record/loss.h"
 #include "utils/record/names.h"
 #include "utils/record/thread.h"
-#include "utils/sinks/subscribers/correlation.h"
 
 #define MAX_DEPTH 4096
 
@@ -27,7 +28,7 @@ static void thread_ended(void *unused)
 	}
 	free(range_stack.ranges);
 	range_stack = (struct range_stack){ 0 };
-	correlation.range = 0;
+	correlations.range = 0;
 }
 
 static void make_end_key(void)
@@ -72,7 +73,7 @@ static NOT_INLINE void push_reported(const struct domain *domain, const char *na
 		return;
 	range_stack.ranges[range_stack.count++] = range;
 	if (range.correlation)
-		correlation.range = range.correlation;
+		correlations.range = range.correlation;
 }
 
 void range_push(const struct domain *domain, const char *name, size_t length)
@@ -101,7 +102,7 @@ static NOT_INLINE void pop_at(unsigned index, uint64_t ticks)
 	memmove(&range_stack.ranges[index], &range_stack.ranges[index + 1],
 		(--range_stack.count - index) * sizeof(range));
 	if (range.label && session_reports) {
-		correlation.range = innermost_correlation();
+		correlations.range = innermost_correlation();
 		report_range_end(&range, ticks);
 	}
 	if (range.captures)
@@ -139,9 +140,10 @@ void range_pop(const struct domain *domain)
 		pop_at(depth - 1, ticks);
 }
 
-void ranges_leave_to_parent(void)
+/* The open ranges go on unrecorded. */
+static void reset_in_child(void)
 {
-	capture_leave_to_parent();
 	for (unsigned i = 0; i < range_stack.count; i++)
 		range_stack.ranges[i].label = NULL;
 }
+RESET_AFTER_FORK(reset_in_child);

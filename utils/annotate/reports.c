@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "utils/annotate/annotation_events.h"
 #include "utils/annotate/open_ranges.h"
-#include "utils/sinks/events/annotation_events.h"
-#include "utils/sinks/subscribers/correlation.h"
+#include "utils/record/correlation.h"
 #include "utils/sinks/subscribers/plugins.h"
 
 static void notify(const struct label *label, const char *text, struct notice *notice)

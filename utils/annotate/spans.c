@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "utils/annotate/open_ranges.h"
+#include "utils/base/forks.h"
 #include "utils/base/lock.h"
 #include "utils/record/loss.h"
 #include "utils/record/names.h"
@@ -98,9 +99,10 @@ void span_end(uintptr_t key)
 	errno = saved_errno;
 }
 
-void spans_leave_to_parent(void)
+static void reset_in_child(void)
 {
 	span_changes++;
 	for (struct span *span = newest_span; span; span = span->older)
 		span->range.label = NULL;
 }
+RESET_AFTER_FORK(reset_in_child);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "utils/intercept/objects.h"
+#include "utils/base/objects.h"
 
 /* Threads that come here together each open it, which the dynamic linker makes safe. */
 void *add_on_find(const char *file, const char *symbol)

@@ -10,6 +10,10 @@
  */
 #define MOST_NS_FOR_A_LOCK 250000000
 
+/* The linker defines these. */
+extern HIDDEN void (*const first_reset[])(void) __asm__("__start_fork_resets");
+extern HIDDEN void (*const end_of_resets[])(void) __asm__("__stop_fork_resets");
+
 static struct fork_part *parts;
 static THREAD_LOCAL struct fork_part *parts_at_fork;
 /* A bit for each lock that was taken; the tracer's is the lowest. */
@@ -63,6 +67,8 @@ void fork_drop_locks(bool is_child)
 {
 	unsigned bit = 1;
 
+	for (void (*const *reset)(void) = first_reset; is_child && reset < end_of_resets; reset++)
+		(*reset)();
 	for (struct fork_part *part = is_child ? parts : parts_at_fork; part; part = part->next) {
 		bit <<= 1;
 		if (is_child && part->in_child)

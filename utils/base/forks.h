@@ -8,12 +8,19 @@
 
 #include "utils/base/handle_map.h"
 
-/* Something with a lock of its own, which is taken before the tracer's, or with state to drop. */
+/*
+ * Lists a function that drops a module's state in a forked child. The linker gathers the list, so
+ * it is whole before any constructor runs. The functions run in no set order, under the tracer's
+ * lock, and may neither allocate nor free: the allocator's own handler has not run yet.
+ */
+#define RESET_AFTER_FORK(function)                                                             \
+	__attribute__((used, section("fork_resets"))) static void (*listed_##function)(void) = \
+		function
+
+/* For a backend, which is a library apart, or a module with a lock of its own. */
 struct fork_part {
-	int *lock; /* or NULL */
-	/* Or NULL. It may neither allocate nor free: the allocator's own handler has not run yet.
-	 */
-	void (*in_child)(void);
+	int *lock;		/* or NULL; taken before the tracer's */
+	void (*in_child)(void); /* or NULL; after the resets, and under their rules */
 	struct fork_part *next;
 	bool is_listed;
 };

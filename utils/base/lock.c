@@ -5,7 +5,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "utils/format/clock.h"
+#include "utils/base/clock.h"
 
 int lock_state;
 THREAD_LOCAL volatile unsigned lock_depth;

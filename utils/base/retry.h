@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <stdbool.h>
 
-#include "utils/format/clock.h"
+#include "utils/base/clock.h"
 
 /* A pause is this many times as long as the try before it, so failing costs 5% of the time. */
 #define RETRY_PAUSE_FACTOR 20

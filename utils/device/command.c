@@ -1,9 +1,9 @@
 #include "utils/device/command.h"
 
 #include "utils/base/lock.h"
+#include "utils/device/command_rows.h"
 #include "utils/device/filter.h"
 #include "utils/device/submission.h"
-#include "utils/record/command_rows.h"
 #include "utils/record/row.h"
 #include "utils/record/session.h"
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "utils/base/forks.h"
 #include "utils/base/lock.h"
 #include "utils/record/counter_file.h"
 #include "utils/record/names.h"
@@ -115,10 +116,11 @@ uint64_t device_start_on_host(struct device *device, uint64_t submit_ticks, uint
 	return submit_ticks + (waited <= 2 * elapsed ? (uint64_t)(after_submit + waited) : 0);
 }
 
-void devices_forget_file(void)
+static void reset_in_child(void)
 {
 	for (struct device *device = devices; device; device = device->next) {
 		device->record = NULL;
 		busy_set_clear(&device->busy);
 	}
 }
+RESET_AFTER_FORK(reset_in_child);

@@ -17,5 +17,3 @@ uint64_t device_add_lone_work(struct device *device, uint64_t duration);
 /* When a command started, in the host's ticks. Never before its submission. */
 uint64_t device_start_on_host(struct device *device, uint64_t submit_ticks, uint64_t queued_ns,
 			      uint64_t start_ns);
-
-void devices_forget_file(void);

@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "utils/base/clock.h"
 #include "utils/device/pending.h"
-#include "utils/format/clock.h"
 #include "utils/record/guard.h"
 
 #define DRAIN_NS 250000000

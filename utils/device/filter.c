@@ -7,9 +7,9 @@
 #include <string.h>
 
 #include "utils/base/add_on.h"
-#include "utils/device/allocations.h"
 #include "utils/device/kernel_names.h"
 #include "utils/format/demangle.h"
+#include "utils/record/names.h"
 
 struct demangling {
 	demangler *demangle;
@@ -95,11 +95,4 @@ bool filter_judge_kernel(const void *handle)
 	const struct name *name = kernel_name_if_known(handle);
 
 	return !name || name_verdict(name) != VERDICT_DROPPED;
-}
-
-void filter_expect_copy(struct call *call, const void *source, const void *destination,
-			uint64_t bytes)
-{
-	if (unlikely(session_filters_work))
-		filter_expect_transfer(call, allocations_direction(source, destination), bytes);
 }

@@ -6,12 +6,11 @@
 #include "utils/device/pending.h"
 
 #include "utils/base/lock.h"
+#include "utils/device/command_notices.h"
 #include "utils/device/drain.h"
 #include "utils/device/filter.h"
 #include "utils/device/pending_list.h"
-#include "utils/intercept/leaving.h"
-#include "utils/intercept/runtime.h"
-#include "utils/sinks/subscribers/commands.h"
+#include "utils/record/guard.h"
 
 /* A program that never waits is harvested at every so many submissions. */
 #define HARVEST_PERIOD 256
@@ -164,7 +163,7 @@ static void unlock_and_release(struct pending *finished)
 static bool may_poll(void)
 {
 	if (unlikely(guard_runtime_locks))
-		leaving_check_callback();
+		guard_check_callback();
 	return !guard_runtime_locks;
 }
 

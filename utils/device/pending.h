@@ -72,5 +72,3 @@ bool pending_any(void);
 /* Whether so many queues are busy that it is worth naming one. */
 bool pending_is_crowded(void);
 bool pending_holds_event(const void *shared_event);
-
-void pending_leave_to_parent(void);

@@ -4,7 +4,7 @@
 
 #include "utils/base/forks.h"
 #include "utils/base/handle_map.h"
-#include "utils/intercept/runtime.h"
+#include "utils/record/backend.h"
 
 #define MAX_SPARE 4096
 
@@ -116,7 +116,7 @@ struct pending_queue *pending_list_queue(size_t index)
  * The events are not released: a runtime cannot be trusted after a fork. They stay reachable, or a
  * leak checker in the child would blame the application for them.
  */
-void pending_leave_to_parent(void)
+static void reset_in_child(void)
 {
 	static struct pending *volatile inherited;
 
@@ -128,3 +128,4 @@ void pending_leave_to_parent(void)
 	active_count = 0;
 	fork_abandon_map(&by_shared_event);
 }
+RESET_AFTER_FORK(reset_in_child);

@@ -1,11 +1,11 @@
 #include "utils/device/submission.h"
 
 #include "utils/annotate/paths.h"
+#include "utils/device/command_rows.h"
 #include "utils/device/devices.h"
-#include "utils/record/command_rows.h"
+#include "utils/record/correlation.h"
 #include "utils/record/row.h"
 #include "utils/record/session.h"
-#include "utils/sinks/subscribers/correlation.h"
 #include "utils/stacks/stacks.h"
 
 bool submission_open(struct submission *submission, const struct command *command)
@@ -14,13 +14,17 @@ bool submission_open(struct submission *submission, const struct command *comman
 
 	if (!row)
 		return false;
+
+	const struct path *path = path_now();
+
 	row->submitted++;
 	*submission = (struct submission){ row,
 					   command->device,
 					   command->submit_ticks,
 					   { command->queue, command->bytes, 0, 0, command->kind,
-					     path_now(), stack_of_ended_call },
-					   correlation.ended_call,
+					     path ? path->id : 0, stack_of_ended_call },
+					   path,
+					   correlations.ended_call,
 					   0,
 					   0 };
 	if (session_keeps_events)
@@ -63,7 +67,7 @@ void submission_settle(struct submission *submission, const struct device_times 
 					 : device_add_work(device, times->work, submission->ticks);
 
 	row_add(submission->row, duration);
-	path_add_device_time(submission->origin.path, duration);
+	path_add_device_time(submission->path, duration);
 	if (unlikely(submission->origin.stack))
 		stack_count(submission->origin.stack, submission->row, duration);
 	if (!session_reports)

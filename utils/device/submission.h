@@ -21,6 +21,7 @@ struct submission {
 	struct device *device;
 	uint64_t ticks;
 	struct command_origin origin;
+	const struct path *path; /* the ranges that it was submitted in */
 	/* For subscribers. */
 	uint64_t call;
 	uint64_t start_ticks; /* 0 until it is settled */

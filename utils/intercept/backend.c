@@ -1,6 +1,5 @@
 #include "utils/intercept/backend.h"
 
-#include "utils/intercept/leaving.h"
 #include "utils/intercept/symbol_versions.h"
 #include "utils/record/session.h"
 #include "utils/sinks/events/lttng.h"
@@ -10,7 +9,7 @@
 
 void backend_start(struct backend *backend)
 {
-	if (backend->enabled || leaving_has_stopped_tracing)
+	if (backend->enabled || session_has_stopped)
 		return;
 	if (!session_wants_backend(backend->name))
 		return;

@@ -3,7 +3,7 @@
 #include <stddef.h>
 
 #include "utils/base/compiler.h"
-#include "utils/intercept/objects.h"
+#include "utils/base/objects.h"
 
 typedef void handler(void);
 

@@ -23,10 +23,6 @@ HIDDEN int leaving_unwinds_callback(int version, int actions);
 void leaving_jumps_to(uintptr_t stack_pointer);
 /* For a call that finds the guard up. True if the guarded call is over, and the guard now down. */
 bool leaving_has_happened(unsigned backend, uintptr_t frame, const void *caller);
-/* Forgets the callback that the thread seems to be in, if that frame is gone. */
-void leaving_check_callback(void);
-/* When a thread or the process ends. */
-void leaving_check_at_end(void);
 
 extern HIDDEN bool (*leaving_cleanups[BACKEND_COUNT])(void);
 
@@ -37,6 +33,3 @@ static inline void leaving_set_cleanup(const struct backend *backend, bool (*let
 	if (unlikely(!__atomic_load_n(&leaving_cleanups[backend->index], __ATOMIC_RELAXED)))
 		__atomic_store_n(&leaving_cleanups[backend->index], let_go, __ATOMIC_RELAXED);
 }
-
-/* After such a change was cut short, nothing more is traced in this process. */
-extern HIDDEN bool leaving_has_stopped_tracing;

@@ -1,8 +1,8 @@
 /* Hooks the longjmp family, to learn which frames a jump removes. */
 #include <setjmp.h>
 
+#include "utils/base/objects.h"
 #include "utils/intercept/leaving.h"
-#include "utils/intercept/objects.h"
 
 typedef void jump_function(struct __jmp_buf_tag *target, int value);
 

@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "utils/intercept/objects.h"
+#include "utils/base/objects.h"
 
 /* What one dlopen, or the program's start, has loaded: the objects from `first_new` on. */
 struct load {

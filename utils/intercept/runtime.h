@@ -1,21 +1,8 @@
-/* One copy of an API's library, with all of its functions. A process may hold several. */
+/* Finds the runtimes that a process has loaded, and their functions. */
 #pragma once
 
+#include "utils/base/objects.h"
 #include "utils/intercept/backend.h"
-#include "utils/intercept/objects.h"
-
-#define MAX_HELD_OBJECTS 4
-
-/* Never freed. Once its library is unloaded its functions are NULL, and it may be used again. */
-struct runtime {
-	struct runtime *next;
-	struct backend *backend;
-	struct binding *functions;
-	const void *address; /* within its library; NULL if unloaded or the global scope's */
-	/* Pending commands that will call it. While there are any, dlclose must not unload it. */
-	unsigned users;
-	void *held_objects[MAX_HELD_OBJECTS];
-};
 
 /* For objects of ours in the runtime, which must not outlive its library. */
 void runtime_count_users(struct runtime *runtime, int change);

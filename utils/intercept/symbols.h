@@ -3,7 +3,7 @@
 
 #include <link.h>
 
-#include "utils/intercept/objects.h"
+#include "utils/base/objects.h"
 
 /* What the entry with this tag points to, or NULL; and its number, or 0. */
 const void *dynamic_table(const struct object *object, long tag);

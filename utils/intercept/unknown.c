@@ -1,5 +1,6 @@
 #include "utils/intercept/unknown.h"
 
+#include "utils/base/forks.h"
 #include "utils/base/lock.h"
 #include "utils/record/names.h"
 
@@ -40,8 +41,9 @@ void *unknown_function(const char *name, void *real)
 	return real;
 }
 
-void unknown_functions_forget_file(void)
+static void reset_in_child(void)
 {
 	for (struct slot *slot = unknown_slots; slot < unknown_slots + slot_count; slot++)
 		slot->calls = &slot->unrecorded_calls;
 }
+RESET_AFTER_FORK(reset_in_child);

@@ -8,5 +8,4 @@
 #ifndef __ASSEMBLER__
 /* What a look-up must return in place of `real`. */
 void *unknown_function(const char *name, void *real);
-void unknown_functions_forget_file(void);
 #endif

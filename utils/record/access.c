@@ -9,8 +9,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "utils/base/forks.h"
 #include "utils/base/lock.h"
-#include "utils/intercept/objects.h"
+#include "utils/base/objects.h"
 #include "utils/record/counter_file.h"
 #include "utils/record/loss.h"
 #include "utils/record/process.h"
@@ -150,10 +151,11 @@ void access_note_exit(void)
 	errno = saved_errno;
 }
 
-void access_leave_to_parent(void)
+static void reset_in_child(void)
 {
 	expected_loss.cause = 0;
 }
+RESET_AFTER_FORK(reset_in_child);
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 EXPORTED int setuid(uid_t user)

@@ -6,4 +6,3 @@
 
 void access_prepare(void);
 void access_note_exit(void);
-void access_leave_to_parent(void);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "utils/base/forks.h"
 #include "utils/base/lock.h"
 #include "utils/record/loss.h"
 #include "utils/record/names.h"
@@ -39,10 +40,11 @@ void caveat_set(struct caveat *caveat, bool holds)
 	tracer_unlock();
 }
 
-void caveats_forget_file(void)
+static void reset_in_child(void)
 {
 	for (; stored; stored = stored->next) {
 		stored->record = NULL;
 		stored->holds = false;
 	}
 }
+RESET_AFTER_FORK(reset_in_child);

@@ -18,5 +18,3 @@ struct caveat {
 
 /* The report has the note if it holds when the process ends. Cheap if nothing changes. */
 void caveat_set(struct caveat *caveat, bool holds);
-
-void caveats_forget_file(void);

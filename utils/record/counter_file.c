@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "utils/base/disk_space.h"
+#include "utils/base/forks.h"
 #include "utils/base/retry.h"
 #include "utils/record/counter_mapping.h"
 #include "utils/record/loss.h"
@@ -219,12 +220,11 @@ void counter_file_note_exit(void)
 	}
 }
 
-void counter_file_leave_to_parent(void)
+static void reset_in_child(void)
 {
 	counter_mapping_forget(true);
-	process_forget_id();
-	switch_time_leave_to_parent();
 	header = NULL;
 	file_size = 0;
 	growth = (struct retry){ 0, 0 };
 }
+RESET_AFTER_FORK(reset_in_child);

@@ -29,4 +29,3 @@ void counter_file_make(void);
 /* Likewise, with room for records of this size, which then need no file opened. */
 void counter_file_make_room(size_t size);
 void counter_file_note_exit(void);
-void counter_file_leave_to_parent(void);

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "utils/base/lock.h"
-#include "utils/intercept/backend.h"
+#include "utils/record/backend.h"
 #include "utils/record/counter_file.h"
 #include "utils/record/counter_mapping.h"
 #include "utils/record/names.h"

@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-#include "utils/intercept/backend.h"
+#include "utils/record/backend.h"
 
 /* The stack pointer of the caller of the function that this is, or is inlined into. */
 #define THIS_FRAME() ((uintptr_t)__builtin_dwarf_cfa())
@@ -15,6 +15,8 @@
 extern HIDDEN THREAD_LOCAL const struct binding *guards[BACKEND_COUNT];
 /* Where on the stack that call is, which tells whether a jump leaves it. */
 extern HIDDEN THREAD_LOCAL uintptr_t guard_frames[BACKEND_COUNT];
+/* The frame of the guarded call under which another call last passed through. */
+extern HIDDEN THREAD_LOCAL uintptr_t guard_passed_under[BACKEND_COUNT];
 
 /* Not zero inside a callback that a runtime may be running with locks held. */
 extern HIDDEN THREAD_LOCAL unsigned guard_runtime_locks;
@@ -94,3 +96,13 @@ static inline void guard_leave_callback(const struct callback_guard *callback)
 bool guard_call_was_interrupted(void);
 /* Such calls never return, so what the exit handlers call is the application's again. */
 void guard_abandon_interrupted_calls(void);
+
+/*
+ * For a call at `frame` that finds the guard up: whether the guarded call was left without
+ * returning. `caller` is its return address, or NULL if a subscriber makes it.
+ */
+bool guard_is_stale(unsigned backend, uintptr_t frame, const void *caller);
+/* Forgets the callback that the thread seems to be in, if that frame is gone. */
+void guard_check_callback(void);
+/* When a thread or the process ends. */
+void guard_check_at_end(void);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "utils/base/forks.h"
 #include "utils/base/handle_map.h"
 #include "utils/base/lock.h"
 #include "utils/record/counter_file.h"
@@ -167,8 +168,9 @@ static void forget_chain(void *first)
 		name->offset = name->noted_gaps = 0;
 }
 
-void names_forget_file(void)
+static void reset_in_child(void)
 {
 	handle_map_each(&names, forget_chain);
 	forget_chain(&other_names);
 }
+RESET_AFTER_FORK(reset_in_child);

@@ -28,5 +28,3 @@ struct gap_record *name_add_gap(struct name *name, enum gap_kind kind);
 __attribute__((format(printf, 1, 2))) void name_remark(const char *format, ...);
 /* Likewise for what was not recorded past a limit, which makes the run incomplete. */
 __attribute__((format(printf, 1, 2))) void name_remark_on_limit(const char *format, ...);
-
-void names_forget_file(void);

@@ -4,6 +4,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include "utils/base/forks.h"
 #include "utils/format/pid_namespace.h"
 #include "utils/record/session.h"
 
@@ -22,11 +23,12 @@ void process_remember_start(void)
 	prctl(PR_GET_NAME, first_name);
 }
 
-void process_forget_id(void)
+static void reset_in_child(void)
 {
 	own_pid = getpid();
 	id = 0;
 }
+RESET_AFTER_FORK(reset_in_child);
 
 bool process_owns_its_records(void)
 {

@@ -8,8 +8,6 @@
 
 /* When it joins the run. */
 void process_remember_start(void);
-/* In a forked child. */
-void process_forget_id(void);
 /* False in a child of vfork() or clone(), which has its parent's records. */
 bool process_owns_its_records(void);
 

@@ -89,8 +89,9 @@ const void *queue_of_this_thread(void)
 	return &own;
 }
 
-void queue_names_forget_file(void)
+static void reset_in_child(void)
 {
 	fork_abandon_map(&queues);
 	record_count = 0;
 }
+RESET_AFTER_FORK(reset_in_child);

@@ -12,5 +12,3 @@ void queue_name_end(const void *handle);
 
 /* The identity of a queue that has one handle in all threads, and is each thread's own. */
 const void *queue_of_this_thread(void);
-
-void queue_names_forget_file(void);

@@ -25,6 +25,7 @@ bool session_is_minimal;
 bool session_filters_work;
 bool session_captures_ranges;
 bool session_takes_stacks;
+bool session_has_stopped;
 struct switch_log *session_switch_log;
 
 static char directory[PATH_MAX];

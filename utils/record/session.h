@@ -16,6 +16,8 @@ extern HIDDEN bool session_is_minimal;
 extern HIDDEN bool session_filters_work;
 extern HIDDEN bool session_captures_ranges;
 extern HIDDEN bool session_takes_stacks;
+/* A jump cut short a change to our records, so nothing more is traced in this process. */
+extern HIDDEN bool session_has_stopped;
 /* NULL unless the run is sampled. */
 extern HIDDEN struct switch_log *session_switch_log;
 

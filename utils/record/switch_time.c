@@ -1,9 +1,11 @@
 #include "utils/record/switch_time.h"
 
+#include "utils/base/forks.h"
 #include "utils/record/session.h"
-#include "utils/toggle/toggle.h"
 
 enum { TASK_STORE = 1, TASK_BEGIN = 2, TASK_BEGIN_PAUSED = 4, TASK_UPDATE = 8, TASK_SET = 16 };
+
+uint32_t toggle_state = TOGGLE_RECORDS | TOGGLE_SWITCH;
 
 static struct switch_time counted;
 static struct switch_time *stored;
@@ -56,8 +58,9 @@ void switch_time_store_in(struct switch_time *place)
 	request(TASK_STORE);
 }
 
-void switch_time_leave_to_parent(void)
+static void reset_in_child(void)
 {
 	stored = NULL;
 	is_busy = false;
 }
+RESET_AFTER_FORK(reset_in_child);

@@ -2,7 +2,13 @@
  */
 #pragma once
 
+#include "utils/base/compiler.h"
 #include "utils/format/schedule.h"
+
+/* The state is the orders that were last followed, with these in their two free bits. */
+enum { TOGGLE_RECORDS = 1, TOGGLE_SWITCH = 2 };
+
+extern HIDDEN uint32_t toggle_state;
 
 /* When the process begins to trace. One that begins paused has been so since the run's start. */
 void switch_time_begin(bool is_paused);
@@ -11,4 +17,3 @@ void switch_time_update(bool is_set_by_process);
 
 /* Keeps a copy there from now on. */
 void switch_time_store_in(struct switch_time *place);
-void switch_time_leave_to_parent(void);

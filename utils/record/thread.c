@@ -8,12 +8,11 @@
 
 #include "utils/base/forks.h"
 #include "utils/base/lock.h"
-#include "utils/intercept/leaving.h"
 #include "utils/record/counter_file.h"
+#include "utils/record/guard.h"
 #include "utils/record/names.h"
 #include "utils/record/session.h"
 #include "utils/record/thread_names.h"
-#include "utils/sinks/events/handover.h"
 
 /* Past this many, a new thread takes over the counters of one that has ended. */
 #define SEPARATE_THREADS 256
@@ -23,11 +22,12 @@ struct seat {
 	struct seat *next;
 	struct seat *next_vacant;
 	struct thread_counters counters;
-	struct stream stream;
 	struct thread_name name;
 	bool is_vacant;
+	max_align_t stream[];
 };
 
+const struct stream_hooks *thread_stream_hooks;
 THREAD_LOCAL struct thread_counters thread_counters;
 /* Stays set after the thread's end: later destructors may call again, and are the same thread. */
 static THREAD_LOCAL struct seat *own_seat;
@@ -53,13 +53,14 @@ static void note_own_name(void)
 static void thread_ended(void *unused)
 {
 	(void)unused;
-	leaving_check_at_end();
+	guard_check_at_end();
 	if (!thread_counters.record)
 		return;
 	tracer_lock();
 	note_own_name();
 	own_seat->is_vacant = true;
-	stream_hand_over(&own_seat->stream);
+	if (thread_counters.stream)
+		thread_stream_hooks->thread_ends(thread_counters.stream);
 	own_seat->counters = thread_counters;
 	own_seat->next_vacant = vacant_seats;
 	vacant_seats = own_seat;
@@ -95,11 +96,13 @@ static struct seat *add_seat(void)
 	struct thread_record record = { .tid = (uint32_t)syscall(SYS_gettid), .threads = 1 };
 	struct thread_record *stored =
 		counter_file_append(RECORD_THREAD, &record, sizeof(record), NULL, 0);
-	struct seat *seat = stored ? malloc(sizeof(*seat)) : NULL;
+	size_t stream_size = thread_stream_hooks ? thread_stream_hooks->size : 0;
+	struct seat *seat = stored ? calloc(1, sizeof(*seat) + stream_size) : NULL;
 
 	if (seat) {
-		*seat = (struct seat){ .next = seats,
-				       .counters = { .record = stored, .stream = &seat->stream } };
+		seat->next = seats;
+		seat->counters.record = stored;
+		seat->counters.stream = stream_size ? (struct stream *)seat->stream : NULL;
 		seats = seat;
 		seat_count++;
 	}
@@ -116,7 +119,8 @@ struct thread_record *thread_record(void)
 	if (!seat && !(seat = add_seat()))
 		return NULL;
 	own_seat = seat;
-	stream_take_over(&seat->stream);
+	if (seat->counters.stream)
+		thread_stream_hooks->thread_starts(seat->counters.stream);
 	thread_counters = seat->counters;
 	thread_counters.record->latest_tid = (uint32_t)syscall(SYS_gettid);
 	note_own_name();
@@ -186,17 +190,16 @@ void threads_note_names(void)
 	tracer_unlock();
 }
 
-void threads_forget_file(void)
+static void reset_in_child(void)
 {
 	for (struct seat *next; seats; seats = next) {
 		next = seats->next;
-		fork_abandon(seats->stream.scratch);
-		seats->stream.scratch = NULL;
-		stream_close_packet(&seats->stream);
+		if (seats->counters.stream)
+			thread_stream_hooks->in_child(seats->counters.stream);
 		fork_abandon(seats);
 	}
 	thread_counters = (struct thread_counters){ 0 };
 	own_seat = vacant_seats = NULL;
-	streams_forget_spare_files();
 	seat_count = 0;
 }
+RESET_AFTER_FORK(reset_in_child);

@@ -1,9 +1,8 @@
 /* Each thread's own counters, which it updates without a lock. */
 #pragma once
 
-#include "generated/backend_list.h"
-#include "utils/base/compiler.h"
 #include "utils/format/counters.h"
+#include "utils/record/backend.h"
 
 struct thread_counters {
 	struct thread_record *record;
@@ -15,7 +14,16 @@ struct thread_counters {
 
 extern HIDDEN THREAD_LOCAL struct thread_counters thread_counters;
 
-struct backend;
+/* What a thread's stream of events goes through, under the tracer's lock. It starts as zeros. */
+struct stream_hooks {
+	size_t size;
+	void (*thread_starts)(struct stream *stream);
+	void (*thread_ends)(struct stream *stream);
+	void (*in_child)(struct stream *stream); /* after a fork, for every thread's */
+};
+
+/* Set before the first record in a run that keeps events. Otherwise threads have no stream. */
+extern HIDDEN const struct stream_hooks *thread_stream_hooks;
 
 /* These return NULL when the counter file has no room. The first needs the tracer's lock. */
 struct thread_record *thread_record(void);
@@ -23,4 +31,3 @@ struct counter_row *thread_add_call_row(const struct backend *backend, unsigned 
 
 /* At exit, for the threads that are still running. */
 void threads_note_names(void);
-void threads_forget_file(void);

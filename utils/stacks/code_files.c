@@ -6,9 +6,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "utils/base/forks.h"
 #include "utils/base/lock.h"
+#include "utils/base/objects.h"
 #include "utils/format/stacks.h"
-#include "utils/intercept/objects.h"
 #include "utils/record/counter_file.h"
 #include "utils/record/names.h"
 
@@ -142,8 +143,9 @@ bool code_files_prune(void)
 	return pruned;
 }
 
-void code_files_forget_file(void)
+static void reset_in_child(void)
 {
 	for (struct code_file *file = files; file; file = file->next)
 		file->offset = 0;
 }
+RESET_AFTER_FORK(reset_in_child);

@@ -11,4 +11,3 @@ bool code_files_locate(void *const *addresses, unsigned count, struct stored_fra
 		       uint64_t *id);
 /* Whether one of them has been unloaded since the last time. */
 bool code_files_prune(void);
-void code_files_forget_file(void);

@@ -219,7 +219,7 @@ void stacks_note_unloading(void)
 	tracer_unlock();
 }
 
-void stacks_forget_file(void)
+static void reset_in_child(void)
 {
 	generation++;
 	stack_of_ended_call = 0;
@@ -227,5 +227,5 @@ void stacks_forget_file(void)
 	fork_abandon_map(&sightings);
 	fork_abandon_map(&records);
 	fork_abandon_map(&callers);
-	code_files_forget_file();
 }
+RESET_AFTER_FORK(reset_in_child);

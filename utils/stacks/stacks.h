@@ -25,4 +25,3 @@ void stack_count_call(struct stack_reference stack, const struct counter_row *ro
 void stack_count(uint32_t stack, const struct counter_row *row, uint64_t time);
 
 void stacks_note_unloading(void);
-void stacks_forget_file(void);

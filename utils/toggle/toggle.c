@@ -6,6 +6,7 @@
 #include "utils/record/process.h"
 #include "utils/record/session.h"
 #include "utils/record/switch_time.h"
+#include "utils/sinks/events/handover.h"
 #include "utils/sinks/events/lttng.h"
 #include "utils/sinks/events/tracer_events.h"
 #include "utils/toggle/protocol.h"
@@ -16,7 +17,6 @@ enum change { CHANGE_NOTHING, CHANGE_TO_ON, CHANGE_TO_OFF, CHANGE_TO_PAUSED_STAR
 
 static const uint32_t no_orders;
 const uint32_t *toggle_orders = &no_orders;
-uint32_t toggle_state = TOGGLE_RECORDS | TOGGLE_SWITCH;
 /* Kept here, since libThapi.so's own data starts afresh each time it is opened. */
 static bool has_paused;
 
@@ -71,6 +71,7 @@ void toggle_set(bool on)
 
 static void prepare(bool pauses)
 {
+	streams_prepare();
 	lttng_open_if_wanted(NULL);
 	if (__atomic_load_n(&toggle_orders, __ATOMIC_RELAXED) == &no_orders)
 		switch_time_begin(pauses);

@@ -7,12 +7,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "utils/base/compiler.h"
+#include "utils/record/switch_time.h"
 
-/* The state is the orders that were last followed, with these in their two free bits. */
-enum { TOGGLE_RECORDS = 1, TOGGLE_SWITCH = 2 };
-
-extern HIDDEN uint32_t toggle_state;
 extern HIDDEN const uint32_t *toggle_orders;
 
 /* 0 for off and TOGGLE_RECORDS for on; more if there are new orders. */

@@ -5,7 +5,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "utils/base/forks.h"
 #include "utils/record/session.h"
+#include "utils/record/thread.h"
 
 /* Spare files stay mapped, and so count as the application's memory. */
 #define MAX_SPARES 1024
@@ -22,7 +24,7 @@ static struct spare spares[MAX_SPARES];
 static size_t spare_count;
 static size_t spare_bytes;
 
-void stream_hand_over(struct stream *ended)
+static void hand_over(struct stream *ended)
 {
 	/* A ring belongs to one thread, and drops whole files. */
 	if (!ended->packet || session->ring_kib || spare_count == MAX_SPARES ||
@@ -39,7 +41,8 @@ void stream_hand_over(struct stream *ended)
 	ended->file_stream = ended->packets = 0;
 }
 
-void stream_take_over(struct stream *stream)
+/* A thread takes over before it reads the time for an event: time must not go back in a file. */
+static void take_over(struct stream *stream)
 {
 	if (!spare_count || stream->file_stream)
 		return;
@@ -52,6 +55,22 @@ void stream_take_over(struct stream *stream)
 	stream->file = spare->file;
 	stream->packet_size = spare->size;
 	stream->packet = spare->last_packet;
+}
+
+static void leave_to_parent(struct stream *stream)
+{
+	fork_abandon(stream->scratch);
+	stream->scratch = NULL;
+	stream_close_packet(stream);
+}
+
+void streams_prepare(void)
+{
+	static const struct stream_hooks hooks = { sizeof(struct stream), take_over, hand_over,
+						   leave_to_parent };
+
+	if (session_keeps_events)
+		__atomic_store_n(&thread_stream_hooks, &hooks, __ATOMIC_RELAXED);
 }
 
 bool stream_continue_file(struct stream *stream, size_t needed)
@@ -99,9 +118,10 @@ uint32_t stream_id_of_files(struct stream *stream)
 	return (uint32_t)stream->file_stream;
 }
 
-void streams_forget_spare_files(void)
+static void reset_in_child(void)
 {
 	for (; spare_count; spare_count--)
 		munmap(spares[spare_count - 1].file, spares[spare_count - 1].size);
 	spare_bytes = 0;
 }
+RESET_AFTER_FORK(reset_in_child);

@@ -1,7 +1,7 @@
 /* The LTTng-UST transport, whose libraries are opened only on request. */
 #pragma once
 
-#include "utils/intercept/backend.h"
+#include "utils/record/backend.h"
 #include "utils/sinks/lttng/add_on.h"
 
 /* NULL unless it is in use. */

@@ -1,7 +1,6 @@
 #include "utils/sinks/events/tracer_events.h"
 
 #include "generated/own_events.h"
-#include "utils/annotate/paths.h"
 #include "utils/record/counter_file.h"
 #include "utils/record/session.h"
 #include "utils/record/thread.h"
@@ -103,6 +102,6 @@ void event_command(const struct counter_row *row, const struct command_origin *o
 	else
 		memset(at, 0, sizeof(struct launch_shape));
 	at = put_number(at + sizeof(struct launch_shape), origin->kind, 1);
-	at = put_number(at, origin->path ? origin->path->id : 0, 4);
+	at = put_number(at, origin->path, 4);
 	stream_commit(put_number(at, id_of_stack(origin->stack), 8), session_ticks());
 }

@@ -1,7 +1,6 @@
 /* The toggle's and devices' events of utils/format/tracer_schema.json. */
 #pragma once
 
-#include "utils/device/busy.h"
 #include "utils/format/counters.h"
 
 /* What a command's event needs beyond its row. */
@@ -11,7 +10,7 @@ struct command_origin {
 	uint64_t stream;
 	uint32_t vtid;
 	enum command_kind kind;
-	const struct path *path;
+	uint32_t path;	/* the id of its ranges, or 0 */
 	uint32_t stack; /* its record, or 0 */
 };
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "utils/sinks/subscribers/correlation.h"
+#include "utils/record/correlation.h"
 
 /* For each backend and function, the notice of an entry with all that is the same in every call. */
 static const struct notice *entries[BACKEND_COUNT];
@@ -54,14 +54,14 @@ void calls_connect(const struct backend *backend, struct channel *channel)
 	if (entries[backend->index] || !channel)
 		return;
 	if (!errno_from_correlation)
-		errno_from_correlation = (char *)&errno - (char *)&correlation;
+		errno_from_correlation = (char *)&errno - (char *)&correlations;
 	entries[backend->index] = read_signatures(backend, channel);
 }
 
 /* Unlike channel_notify() it raises no guard and calls nothing else, which halves its cost. */
 static ALWAYS_INLINE void notify(const struct channel *channel, const struct thapi_event *event)
 {
-	int *error = (int *)((uintptr_t)&correlation + (uintptr_t)errno_from_correlation);
+	int *error = (int *)((uintptr_t)&correlations + (uintptr_t)errno_from_correlation);
 	int saved_errno = *error;
 
 	is_in_callback = true;
@@ -86,7 +86,7 @@ void calls_notify_entry(struct call_notice *call, unsigned backend, unsigned fun
 
 	const struct notice *entry = &entries[backend][function];
 	const struct channel *channel = channel_of(entry->event.stream);
-	uint64_t outer = correlation.call;
+	uint64_t outer = correlations.call;
 	uint64_t parent = correlation_parent();
 	uint64_t id = correlation_new();
 
@@ -94,7 +94,7 @@ void calls_notify_entry(struct call_notice *call, unsigned backend, unsigned fun
 	call->notice.words = words;
 	call->outer_call = outer;
 	event->parent = parent;
-	event->correlation = correlation.call = id;
+	event->correlation = correlations.call = id;
 	if (channel_has_callback(channel, THAPI_EVENT_BEGIN))
 		notify(channel, event);
 }
@@ -107,8 +107,8 @@ void calls_notify_exit(struct call_notice *call, bool returns, bool failed, uint
 
 	if (unlikely(!channel))
 		return;
-	correlation.ended_call = event->correlation;
-	correlation.call = call->outer_call;
+	correlations.ended_call = event->correlation;
+	correlations.call = call->outer_call;
 	if (!channel_has_callback(channel, THAPI_EVENT_END))
 		return;
 	event->type = THAPI_EVENT_END;

@@ -1,7 +1,7 @@
 /* Calls, as subscribers get them. */
 #pragma once
 
-#include "utils/intercept/backend.h"
+#include "utils/record/backend.h"
 #include "utils/sinks/subscribers/channel.h"
 
 /* Once, before the backend's first call. `channel` may be NULL. */

@@ -5,8 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "utils/base/forks.h"
 #include "utils/base/lock.h"
-#include "utils/intercept/objects.h"
+#include "utils/base/objects.h"
 #include "utils/record/guard.h"
 #include "utils/record/names.h"
 #include "utils/record/session.h"
@@ -197,7 +198,8 @@ void plugins_finish(void)
 	end_turn(has_turn);
 }
 
-void plugins_after_fork_in_child(void)
+static void reset_in_child(void)
 {
 	opening = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 }
+RESET_AFTER_FORK(reset_in_child);

@@ -1,7 +1,7 @@
 /* Loads the subscribers, and offers each stream to them. None of it may have the tracer's lock. */
 #pragma once
 
-#include "utils/intercept/backend.h"
+#include "utils/record/backend.h"
 #include "utils/sinks/subscribers/channel.h"
 
 /* NULL in a run without subscribers. */
@@ -15,4 +15,3 @@ void plugins_start(const struct backend *backend);
 /* NULL when out of memory. */
 struct channel *plugins_open_channel(const char *name);
 void plugins_finish(void);
-void plugins_after_fork_in_child(void);

@@ -1,12 +1,12 @@
-#include "utils/sinks/subscribers/publish.h"
+#include "utils/annotate/publish.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "utils/annotate/annotation_events.h"
 #include "utils/base/value_text.h"
-#include "utils/sinks/events/annotation_events.h"
-#include "utils/sinks/subscribers/correlation.h"
+#include "utils/record/correlation.h"
 #include "utils/sinks/subscribers/plugins.h"
 #include "utils/sinks/subscribers/points.h"
 

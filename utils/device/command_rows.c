@@ -1,4 +1,4 @@
-#include "utils/record/command_rows.h"
+#include "utils/device/command_rows.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -6,7 +6,7 @@
 #include "utils/base/forks.h"
 #include "utils/base/handle_map.h"
 #include "utils/device/devices.h"
-#include "utils/intercept/backend.h"
+#include "utils/record/backend.h"
 #include "utils/record/counter_file.h"
 #include "utils/record/names.h"
 #include "utils/record/session.h"
@@ -129,9 +129,10 @@ struct counter_row *command_row_beside(const struct counter_row *other,
 	return search(RECORD_COMMANDS, counter_file_at(other->thread), command);
 }
 
-void command_rows_forget_file(void)
+static void reset_in_child(void)
 {
 	latest = NULL;
 	fork_abandon_map(&known_rows);
 	shaped_rows = 0;
 }
+RESET_AFTER_FORK(reset_in_child);

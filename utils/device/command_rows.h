@@ -11,5 +11,3 @@ struct counter_row *command_row(enum record_kind kind, const struct command *com
 /* A row of commands for the thread that `other` belongs to. */
 struct counter_row *command_row_beside(const struct counter_row *other,
 				       const struct command *command);
-
-void command_rows_forget_file(void);

@@ -1,4 +1,4 @@
-#include "utils/intercept/objects.h"
+#include "utils/base/objects.h"
 
 #include <dlfcn.h>
 #include <link.h>

@@ -1,10 +1,10 @@
 /* The table that thapi_subscriber.h calls through, and the accessors of an event. */
 #include <string.h>
 
+#include "utils/annotate/publish.h"
 #include "utils/record/session.h"
 #include "utils/sinks/subscribers/channel.h"
 #include "utils/sinks/subscribers/points.h"
-#include "utils/sinks/subscribers/publish.h"
 #include "utils/toggle/toggle.h"
 
 static struct thapi_value value_of(const struct parameter *parameter, uint64_t word)

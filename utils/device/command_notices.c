@@ -1,7 +1,7 @@
-#include "utils/sinks/subscribers/commands.h"
+#include "utils/device/command_notices.h"
 
+#include "utils/record/correlation.h"
 #include "utils/record/counter_file.h"
-#include "utils/sinks/subscribers/correlation.h"
 
 #define TEXT(name, value)                         \
 	{                                         \

@@ -1,4 +1,4 @@
-#include "utils/sinks/events/annotation_events.h"
+#include "utils/annotate/annotation_events.h"
 
 #include "generated/own_events.h"
 #include "utils/record/thread.h"

@@ -1,0 +1,79 @@
+/* What the generator tells the rest of the tracer about an API. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "generated/backend_list.h"
+#include "utils/base/compiler.h"
+
+/* A real function, and the library to ask for the others that belong with it. */
+struct binding {
+	void *real;
+	struct runtime *runtime;
+	unsigned function;
+};
+
+struct api_function {
+	const char *name;
+	/* The wrapper that linked calls reach,
+	 * or NULL for an extension that loaders don't export. */
+	void *exported;
+	/* For APIs that look functions up by version; see `revisions` in docs/generator.md. */
+	unsigned since;
+	bool is_variant;
+};
+
+struct backend {
+	const char *name;
+	const char *api;
+	/* How its functions' names start, and patterns for those that are no calls.
+	 * Both end with NULL. */
+	const char *const *prefixes;
+	const char *const *plumbing;
+	unsigned index;
+	unsigned function_count;
+	const struct api_function *functions; /* sorted by name */
+	/* NULL, or the symbol version of the runtimes that the headers fit,
+	 * and how the others' start. */
+	const char *symbol_version;
+	const char *symbol_version_prefix;
+
+	/*
+	 * For subscribers, as one text, which costs no relocations. Each function has 'r' if it
+	 * returns a value and else 'v', an item for each parameter and that result, and ';'. An
+	 * item is a digit for its kind, one for its size, and its name and its type, each ending
+	 * with NUL.
+	 */
+	const char *signatures;
+	unsigned signature_items; /* at most */
+
+	const char *(*status_name)(int64_t status); /* NULL for one that the headers lack */
+
+	/* Look-ups hand out a wrapper from `bound_wrapper`, which calls the matching binding. */
+	struct binding (*bound)[BOUND_WRAPPERS];
+	void *(*bound_wrapper)(unsigned function, unsigned slot);
+	/* The bindings of the exported wrappers, when the runtime is in the global scope. */
+	struct binding *linked;
+	struct name **interned_names;
+
+	bool enabled; /* valid after backend_start() */
+};
+
+#define MAX_HELD_OBJECTS 4
+
+/*
+ * One copy of an API's library; a process may hold several. It is never freed. Once its library is
+ * unloaded its functions are NULL, and it may be used again.
+ */
+struct runtime {
+	struct runtime *next;
+	struct backend *backend;
+	struct binding *functions;
+	const void *address; /* within its library; NULL if unloaded or the global scope's */
+	/* Pending commands that will call it. While there are any, dlclose must not unload it. */
+	unsigned users;
+	void *held_objects[MAX_HELD_OBJECTS];
+};
+
+extern HIDDEN struct backend *const backends[BACKEND_COUNT];
