@@ -100,8 +100,9 @@ AM_CONDITIONAL([WITH_STACKS], [test "$have_stacks" = yes])
 AC_ARG_ENABLE([sdt], [AS_HELP_STRING([--enable-sdt], [put a SystemTap probe at each wrapper's entry and exit])],
   [], [enable_sdt=no])
 AS_IF([test "$enable_sdt" = yes],
-  [AC_CHECK_HEADER([sys/sdt.h], [AC_DEFINE([ENABLE_SDT], [1], [Wrappers have SystemTap probes.])],
+  [AC_CHECK_HEADER([sys/sdt.h], [],
     [AC_MSG_ERROR([--enable-sdt needs sys/sdt.h (Debian: systemtap-sdt-dev)])])])
+AM_CONDITIONAL([WITH_SDT], [test "$enable_sdt" = yes])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

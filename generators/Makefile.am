@@ -20,13 +20,14 @@ generator_sources = \
 	generators/thapi_gen/providers.py \
 	generators/thapi_gen/revisions.py \
 	generators/thapi_gen/schema.py \
+	generators/thapi_gen/shapes.py \
 	generators/thapi_gen/spec.py \
 	generators/thapi_gen/templates/backend_list.c.jinja \
 	generators/thapi_gen/templates/backend_list.h.jinja \
 	generators/thapi_gen/templates/callback.c.jinja \
-	generators/thapi_gen/templates/entries.c.jinja \
 	generators/thapi_gen/templates/exports.c.jinja \
 	generators/thapi_gen/templates/exports.map.jinja \
+	generators/thapi_gen/templates/fast_paths.c.jinja \
 	generators/thapi_gen/templates/functions.h.jinja \
 	generators/thapi_gen/templates/iprof.1.jinja \
 	generators/thapi_gen/templates/iprof.bash.jinja \
@@ -35,6 +36,7 @@ generator_sources = \
 	generators/thapi_gen/templates/own_events.h.jinja \
 	generators/thapi_gen/templates/providers.c.jinja \
 	generators/thapi_gen/templates/signatures.c.jinja \
+	generators/thapi_gen/templates/stubs.S.jinja \
 	generators/thapi_gen/templates/syntax.jinja \
 	generators/thapi_gen/templates/wrapper.c.jinja \
 	generators/thapi_gen/templates/wrappers.c.jinja
@@ -46,6 +48,9 @@ generate_backend = $(generate) backend --root $(srcdir)
 parser_flags = $(CPPFLAGS) $(PARSER_FLAGS)
 if STRICT
 generate_backend += --strict
+endif
+if WITH_SDT
+generate_backend += --sdt
 endif
 
 # Each backend adds itself to these.

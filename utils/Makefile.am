@@ -59,6 +59,7 @@ libThapiPreload_so_SOURCES = \
 	utils/intercept/symbols.c \
 	utils/intercept/unknown.c \
 	utils/intercept/unknown_entries.S \
+	utils/intercept/wrapper.c \
 	utils/lifecycle.c \
 	utils/record/access.c \
 	utils/record/caveats.c \

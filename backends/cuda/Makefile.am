@@ -1,4 +1,4 @@
-cuda_generated = generated/cuda_functions.h generated/cuda_schema.json
+cuda_generated = generated/cuda_functions.h generated/cuda_schema.json generated/cuda_stubs.S
 
 if WITH_CUDA
 backend_specs += $(srcdir)/backends/cuda/spec.yaml
@@ -7,7 +7,7 @@ nodist_schema_DATA += generated/cuda_schema.json
 if WITH_LTTNG
 preload_PROGRAMS += libThapiLttng_cuda.so
 endif
-nodist_libThapiPreload_so_SOURCES += generated/cuda_wrappers.c
+nodist_libThapiPreload_so_SOURCES += generated/cuda_wrappers.c generated/cuda_stubs.S
 libThapiPreload_so_SOURCES += \
 	backends/cuda/accuracy.c \
 	backends/cuda/accuracy.h \

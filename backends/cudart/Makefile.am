@@ -1,4 +1,4 @@
-cudart_generated = generated/cudart_functions.h generated/cudart_schema.json \
+cudart_generated = generated/cudart_functions.h generated/cudart_schema.json generated/cudart_stubs.S \
 	generated/cudart_exports.c generated/cudart_exports.map
 
 if WITH_CUDART
@@ -8,7 +8,7 @@ nodist_schema_DATA += generated/cudart_schema.json
 if WITH_LTTNG
 preload_PROGRAMS += libThapiLttng_cudart.so
 endif
-nodist_libThapiPreload_so_SOURCES += generated/cudart_wrappers.c
+nodist_libThapiPreload_so_SOURCES += generated/cudart_wrappers.c generated/cudart_stubs.S
 preload_PROGRAMS += libThapiExports_cudart.so
 endif
 

@@ -1,4 +1,4 @@
-opencl_generated = generated/opencl_functions.h generated/opencl_schema.json
+opencl_generated = generated/opencl_functions.h generated/opencl_schema.json generated/opencl_stubs.S
 
 if WITH_OPENCL
 backend_specs += $(srcdir)/backends/opencl/spec.yaml
@@ -7,7 +7,7 @@ nodist_schema_DATA += generated/opencl_schema.json
 if WITH_LTTNG
 preload_PROGRAMS += libThapiLttng_opencl.so
 endif
-nodist_libThapiPreload_so_SOURCES += generated/opencl_wrappers.c
+nodist_libThapiPreload_so_SOURCES += generated/opencl_wrappers.c generated/opencl_stubs.S
 libThapiPreload_so_SOURCES += \
 	backends/opencl/command_buffers.c \
 	backends/opencl/commands.c \

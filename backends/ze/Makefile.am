@@ -1,5 +1,5 @@
 ze_headers = headers/level_zero_api.h headers/level_zero_intel.h headers/level_zero_later.h
-ze_generated = generated/ze_functions.h generated/ze_schema.json
+ze_generated = generated/ze_functions.h generated/ze_schema.json generated/ze_stubs.S
 
 if WITH_LEVEL_ZERO
 backend_specs += $(srcdir)/backends/ze/spec.yaml
@@ -8,7 +8,7 @@ nodist_schema_DATA += generated/ze_schema.json
 if WITH_LTTNG
 preload_PROGRAMS += libThapiLttng_ze.so
 endif
-nodist_libThapiPreload_so_SOURCES += generated/ze_wrappers.c
+nodist_libThapiPreload_so_SOURCES += generated/ze_wrappers.c generated/ze_stubs.S
 libThapiPreload_so_SOURCES += \
 	backends/ze/application_events.c \
 	backends/ze/captures.c \

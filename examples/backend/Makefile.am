@@ -1,4 +1,4 @@
-abacus_generated = generated/abacus_functions.h generated/abacus_schema.json
+abacus_generated = generated/abacus_functions.h generated/abacus_schema.json generated/abacus_stubs.S
 
 if WITH_EXAMPLE_BACKEND
 backend_specs += $(srcdir)/examples/backend/spec.yaml
@@ -7,7 +7,7 @@ nodist_schema_DATA += generated/abacus_schema.json
 if WITH_LTTNG
 preload_PROGRAMS += libThapiLttng_abacus.so
 endif
-nodist_libThapiPreload_so_SOURCES += generated/abacus_wrappers.c
+nodist_libThapiPreload_so_SOURCES += generated/abacus_wrappers.c generated/abacus_stubs.S
 libThapiPreload_so_SOURCES += \
 	examples/backend/hooks.c \
 	examples/backend/hooks.h

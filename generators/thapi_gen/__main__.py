@@ -18,6 +18,7 @@ def _arguments() -> argparse.Namespace:
     backend = commands.add_parser("backend", help="one API's wrappers, tables and event schema")
     backend.add_argument("--root", type=Path, default=Path(), help="where the spec's paths start")
     backend.add_argument("--strict", action="store_true", help="fail wherever a warning would be given")
+    backend.add_argument("--sdt", action="store_true", help="put SystemTap probes into the wrappers")
     backend.add_argument("spec", type=Path)
     backend.add_argument("flags", nargs=argparse.REMAINDER, help="the preprocessor's flags")
     commands.add_parser("list", help="the list of built backends").add_argument("specs", type=Path, nargs="*")
@@ -53,7 +54,7 @@ def _run(arguments: argparse.Namespace) -> int:
     api = build_api(backend, arguments.root / backend.header, arguments.flags, problems)
     if problems.fatal:
         return 1
-    emit.write_backend(api, arguments.output)
+    emit.write_backend(api, arguments.output, arguments.sdt)
     return 0
 
 

@@ -13,6 +13,7 @@ from .model import Api, Failure
 from .options import Option
 from .own_events import OwnEvent
 from .providers import ProviderEvent
+from .shapes import argument_words, wrapper_of
 from .spec import Spec
 
 # How many copies of one function, and callbacks for one parameter, a process can have wrapped.
@@ -34,29 +35,30 @@ def _render(template: str, output: Path, **values: object) -> None:
     output.write_text(environment.get_template(template).render(), encoding="utf-8")
 
 
-def write_backend(api: Api, directory: Path) -> None:
+def write_backend(api: Api, directory: Path, has_probes: bool) -> None:
+    """A probe names its function, so with probes no wrapper is shared."""
     name = api.spec.api
-    _render("functions.h.jinja", directory / f"{name}_functions.h", spec=api.spec, functions=api.functions)
-    _render(
-        "wrappers.c.jinja",
-        directory / f"{name}_wrappers.c",
-        spec=api.spec,
-        functions=api.functions,
-        events=events_of(api),
-        chains=api.chains.values(),
-        statuses=status_names(api),
-        symbol_version=api.symbol_version,
-    )
-    if api.symbol_version:
-        for file in ("exports.c", "exports.map"):
-            _render(
-                f"{file}.jinja",
-                directory / f"{name}_{file}",
-                spec=api.spec,
-                functions=api.functions,
-                symbol_version=api.symbol_version,
-            )
-    text = json.dumps(schema.describe(api), separators=(",", ":"))
+    events = events_of(api)
+    wrappers = {
+        each.name: each if has_probes else wrapper_of(each, name, api.spec.status.parameter)
+        for each in api.functions
+    }
+    files = ["functions.h", "wrappers.c", "stubs.S"]
+    for file in files + (["exports.c", "exports.map"] if api.symbol_version else []):
+        _render(
+            f"{file}.jinja",
+            directory / f"{name}_{file}",
+            spec=api.spec,
+            functions=api.functions,
+            wrappers=wrappers,
+            has_probes=has_probes,
+            argument_words=argument_words,
+            events=events,
+            chains=api.chains.values(),
+            statuses=status_names(api),
+            symbol_version=api.symbol_version,
+        )
+    text = json.dumps(schema.describe(api, events), separators=(",", ":"))
     (directory / f"{name}_schema.json").write_text(text + "\n", encoding="utf-8")
 
 

@@ -23,6 +23,7 @@ class Field:
     constants: str | None = None
     length: int = 1
     length_word: int | None = None
+    length_size: int = 0
     filled_word: int | None = None
     filled_size: int = 0
     sizes_word: int | None = None
@@ -121,6 +122,7 @@ def _pointed_to(api: Api, function: Function, parameter: Parameter, direction: s
         constants=constants_of(target, api),
         length=int(pointee.length) if pointee.length and pointee.length.isdecimal() else 1,
         length_word=words.get(pointee.length or ""),
+        length_size=length.size if length else 0,
         # The wrapper asks for it even if the application does not, and keeps that pointer apart.
         filled_word=len(words) + 3 if filled else None,
         filled_size=filled.size if filled else 0,

@@ -58,7 +58,7 @@ def for_function(function: Declaration, spec: Spec, patterns: Patterns, problems
         raise GeneratorError(replacements[1].location, f"{function.name} already has an 'instead' hook")
 
     before = {each.name: variable_for(each.name) for each in function.parameters}
-    before["call"] = "&call"
+    before["call"] = "&wrapper.call"
     if state:
         before["state"] = "&state"
     after = before if function.result.kind is Kind.VOID else {**before, "result": "result"}

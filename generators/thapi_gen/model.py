@@ -10,24 +10,15 @@ from .spec import Spec
 
 # The wrappers' own variables. A parameter of the same name gains an underscore.
 _WRAPPER_VARIABLES = {
-    "binding",
-    "call",
-    "caller",
-    "bound",
-    "linked",
+    "wrapper",
+    "stub",
     "state",
     "result",
-    "watch",
     "failed",
     "own_status",
+    "own_filled",
     "saved_errno",
     "words",
-    "is_reported",
-    "notice",
-    "stack",
-    "entry_end",
-    "stop_ticks",
-    "own_filled",
 }
 
 
@@ -89,16 +80,14 @@ class Revision:
 
 
 @dataclass(frozen=True)
-class Function:
+class Wrapper:
+    """What a wrapper's code depends on: one function, or a calling shape that many share."""
+
     name: str
-    provider: str
     result: CType
     parameters: tuple[Parameter, ...]
-    exported: bool
-    minimal: bool
     failure: Failure
     hooks: Hooks
-    revision: Revision
 
     @property
     def returns(self) -> bool:
@@ -117,9 +106,13 @@ class Function:
                 return each, by_name[each.pointee.filled]
         return None
 
-    @property
-    def only_counts(self) -> bool:
-        return self.hooks == Hooks() and not self.callbacks
+
+@dataclass(frozen=True)
+class Function(Wrapper):
+    provider: str
+    exported: bool
+    minimal: bool
+    revision: Revision
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .declarations import CType, Kind
-from .events import Event, Field, constants_of, events_of
+from .events import Event, Field, constants_of
 from .model import Api, ConstantGroup
 
 Json = dict[str, object]
@@ -53,15 +53,15 @@ def _group(group: ConstantGroup) -> Json:
     return {"flags": group.flags, "values": values}
 
 
-def describe(api: Api) -> Json:
-    events = [
+def describe(api: Api, events: list[Event]) -> Json:
+    described = [
         {
             "id": event.id,
             "name": f"lttng_ust_{event.function.provider}:{event.function.name}_{event.side}",
             "fields": [_field(api, event, each) for each in event.fields],
         }
         | ({"submits": True} if event.function.hooks.state and event.side == "entry" else {})
-        for event in events_of(api)
+        for event in events
     ]
     return {
         "backend": api.spec.option,
@@ -70,5 +70,5 @@ def describe(api: Api) -> Json:
             name: [{"tag": link.tag, "type": _type(api, link.type, link.type.size)} for link in chain.links]
             for name, chain in api.chains.items()
         },
-        "events": events,
+        "events": described,
     }

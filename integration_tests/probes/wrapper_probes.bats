@@ -4,7 +4,7 @@ load ../helpers/common
 load ../helpers/work
 
 @test "each wrapper has an entry and an exit probe, where gdb reads arguments and results" {
-	grep -q 'define ENABLE_SDT' "$THAPI_BUILD/config.h" || {
+	grep -qxF 'S["WITH_SDT_TRUE"]=""' "$THAPI_BUILD/config.status" || {
 		[[ -z $(readelf -n "$PRELOAD" | grep stapsdt || true) ]]
 		skip "this build has no probes; the second one has"
 	}

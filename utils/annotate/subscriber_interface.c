@@ -9,10 +9,14 @@
 
 static struct thapi_value value_of(const struct parameter *parameter, uint64_t word)
 {
+	uint64_t sign = 1ull << (parameter->size * 8 - 1);
+
+	/* A register's bits above a narrow argument are undefined. */
+	word &= sign | (sign - 1);
+
 	struct thapi_value value = {
 		parameter->name, parameter->type, parameter->kind, { .natural = word }
 	};
-	uint64_t sign = 1ull << (parameter->size * 8 - 1);
 	float single;
 
 	if (value.kind == THAPI_SIGNED)

@@ -7,6 +7,14 @@
 #include "utils/stacks/stacks.h"
 #include "utils/toggle/toggle.h"
 
+static enum wrapper_path fastest_path(void)
+{
+	if (!session_counts_cycles || session_has_subscribers || session_takes_stacks ||
+	    session_is_minimal)
+		return PATH_GENERAL;
+	return session_keeps_events ? PATH_TRACE : PATH_TALLY;
+}
+
 void backend_start(struct backend *backend)
 {
 	if (backend->enabled || session_has_stopped)
@@ -19,6 +27,7 @@ void backend_start(struct backend *backend)
 	plugins_start(backend);
 	symbol_versions_note_foreign();
 	__atomic_fetch_or(&session->started_backends, 1ull << backend->index, __ATOMIC_RELAXED);
+	backend->path = fastest_path();
 	backend->enabled = true;
 }
 

@@ -2,6 +2,7 @@
 
 #include "utils/base/lock.h"
 #include "utils/intercept/call.h"
+#include "utils/intercept/stub.h"
 
 void *bound_wrapper(struct runtime *runtime, unsigned function, void *real)
 {
@@ -23,7 +24,8 @@ void *bound_wrapper(struct runtime *runtime, unsigned function, void *real)
 		*slot = (struct binding){ real, runtime, function };
 	tracer_unlock();
 	if (slot)
-		return backend->bound_wrapper(function, (unsigned)(slot - slots));
+		return (void *)(backend->bound_entries +
+				(function * BOUND_WRAPPERS + (slot - slots)) * BOUND_ENTRY_SIZE);
 	name_note_gap(backend->functions[function].name, GAP_TOO_MANY_COPIES);
 	return real;
 }

@@ -22,7 +22,11 @@ struct api_function {
 	/* For APIs that look functions up by version; see `revisions` in docs/generator.md. */
 	unsigned since;
 	bool is_variant;
+	bool is_minimal; /* --tracing-mode minimal keeps it, and --call-stacks takes its stack */
 };
+
+/* The ways through a wrapper; see utils/intercept/wrapper.h. */
+enum wrapper_path { PATH_GENERAL, PATH_PAUSED, PATH_TALLY, PATH_TRACE };
 
 struct backend {
 	const char *name;
@@ -50,14 +54,18 @@ struct backend {
 
 	const char *(*status_name)(int64_t status); /* NULL for one that the headers lack */
 
-	/* Look-ups hand out a wrapper from `bound_wrapper`, which calls the matching binding. */
+	const struct event_tables *events;
+
+	/* A look-up hands out one of `bound_entries`, which has the binding in the same place. */
 	struct binding (*bound)[BOUND_WRAPPERS];
-	void *(*bound_wrapper)(unsigned function, unsigned slot);
+	const char *bound_entries;
 	/* The bindings of the exported wrappers, when the runtime is in the global scope. */
 	struct binding *linked;
 	struct name **interned_names;
 
-	bool enabled; /* valid after backend_start() */
+	/* Valid after backend_start(). */
+	bool enabled;
+	enum wrapper_path path; /* of functions without hooks, while recording is on */
 };
 
 #define MAX_HELD_OBJECTS 4

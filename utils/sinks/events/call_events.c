@@ -1,11 +1,6 @@
 #include "utils/sinks/events/call_events.h"
 
 #include "utils/base/checked_copy.h"
-#include "utils/record/session.h"
-
-/* The most bytes that are kept of what one pointer leads to. */
-#define USUAL_CAP 1024
-#define FULL_CAP 65536
 
 struct captured {
 	enum capture state;
@@ -93,7 +88,7 @@ static struct captured capture_strings(char *to, const char *const *from, const 
 }
 
 /* Each link is stored whole, or only its head if its tag is unknown. The cap ends a loop too. */
-static struct captured capture_chain(char *to, const void *from, const struct event_layout *layout,
+static struct captured capture_chain(char *to, const void *from, const struct event_tables *tables,
 				     unsigned chain, size_t cap)
 {
 	size_t bytes = 0;
@@ -102,7 +97,7 @@ static struct captured capture_chain(char *to, const void *from, const struct ev
 		if (!checked_copy(&head, from, sizeof(head)))
 			return (struct captured){ CAPTURE_UNREADABLE, 0, 0 };
 
-		size_t size = layout->link_size(chain, head.tag);
+		size_t size = tables->link_size(chain, head.tag);
 
 		size = size ? size : sizeof(head);
 		if (size > cap - bytes)
@@ -116,7 +111,10 @@ static struct captured capture_chain(char *to, const void *from, const struct ev
 
 static uint64_t element_count(const struct event_field *field, const uint64_t *words)
 {
-	uint64_t count = field->length_word == NO_WORD ? field->length : words[field->length_word];
+	uint64_t count =
+		field->length_word == NO_WORD
+			? field->length
+			: words[field->length_word] & (UINT64_MAX >> (64 - 8 * field->length_size));
 	const void *filled_at =
 		field->filled_word == NO_WORD ? NULL : (const void *)words[field->filled_word];
 	uint64_t filled = 0;
@@ -127,7 +125,7 @@ static uint64_t element_count(const struct event_field *field, const uint64_t *w
 	return count;
 }
 
-static struct captured capture(char *to, const struct event_layout *layout,
+static struct captured capture(char *to, const struct event_tables *tables,
 			       const struct event_field *field, const uint64_t *words, size_t cap)
 {
 	const void *from = (const void *)words[field->word];
@@ -140,7 +138,7 @@ static struct captured capture(char *to, const struct event_layout *layout,
 		return (struct captured){ CAPTURE_ABSENT, 0, 0 };
 	switch (field->shape) {
 	case FIELD_CHAIN:
-		return capture_chain(to, from, layout, field->length, cap);
+		return capture_chain(to, from, tables, field->length, cap);
 	case FIELD_PROPERTIES:
 		return capture_until_zero(to, from, field->size, 2, cap);
 	case FIELD_STRING:
@@ -156,34 +154,14 @@ static struct captured capture(char *to, const struct event_layout *layout,
 	}
 }
 
-static NOT_INLINE char *put_pointee(char *at, const struct event_layout *layout,
-				    const struct event_field *field, const uint64_t *words,
-				    size_t cap)
+char *call_event_put_pointee(char *at, const struct event_tables *tables,
+			     const struct event_field *field, const uint64_t *words)
 {
-	struct captured captured = capture(at + POINTER_HEAD_SIZE, layout, field, words, cap);
+	struct captured captured =
+		capture(at + POINTER_HEAD_SIZE, tables, field, words, capture_limit());
 	uint32_t count = (uint32_t)captured.count;
 
 	at[0] = (char)captured.state;
 	memcpy(at + 1, &count, sizeof(count));
 	return at + POINTER_HEAD_SIZE + captured.bytes;
-}
-
-char *call_event_begin(const struct event_layout *layout, const uint64_t *words, bool failed)
-{
-	size_t cap = session->mode == MODE_FULL ? FULL_CAP : USUAL_CAP;
-	const struct event_field *end = layout->fields + layout->field_count;
-	char *at = stream_begin(layout->id, layout->field_count * sizeof(uint64_t) +
-						    layout->pointer_count * cap);
-
-	if (unlikely(!at))
-		return NULL;
-	for (const struct event_field *field = layout->fields; field < end; field++) {
-		if (field->shape == FIELD_WORD)
-			at = put_number(at, words[field->word], field->size);
-		else if (failed || !words[field->word])
-			at = put_number(at, CAPTURE_ABSENT, POINTER_HEAD_SIZE);
-		else
-			at = put_pointee(at, layout, field, words, cap);
-	}
-	return at;
 }

@@ -1,0 +1,133 @@
+/*
+ * The assembler macros that the generated stubs are made of. A stub leaves every argument where
+ * its wrapper expects it, whatever the types: it uses only registers that carry none, and copies
+ * the words that may be on the stack.
+ */
+#include "utils/intercept/stub.h"
+
+/* clang-format off */
+#if defined(__x86_64__)
+#define ARGUMENT_REGISTERS 6
+
+	.macro	enter_with binding
+	endbr64
+	lea	\binding(%rip), %r11
+	.endm
+
+	.macro	jump_to label
+	jmp	\label
+	.endm
+
+	/* Makes a struct stub_frame, with the stack aligned to 16 bytes after it. */
+	.macro	call_wrapper wrapper, stack_words
+	push	%rbp
+	.cfi_def_cfa_offset 16
+	.cfi_offset %rbp, -16
+	mov	%rsp, %rbp
+	.cfi_def_cfa_register %rbp
+	.rept	2 - \stack_words % 2
+	push	%r11
+	.endr
+	.set	.Lword, \stack_words
+	.rept	\stack_words
+	.set	.Lword, .Lword - 1
+	push	16 + 8 * .Lword(%rbp)
+	.endr
+	call	\wrapper
+	leave
+	.cfi_def_cfa %rsp, 8
+	.cfi_restore %rbp
+	ret
+	.endm
+
+#elif defined(__aarch64__)
+#define ARGUMENT_REGISTERS 8
+
+	.macro	enter_with binding
+	hint	34 /* bti c */
+	adrp	x9, \binding
+	add	x9, x9, :lo12:\binding
+	.endm
+
+	.macro	jump_to label
+	b	\label
+	.endm
+
+	.macro	call_wrapper wrapper, stack_words
+	stp	x29, x30, [sp, #-16]!
+	.cfi_def_cfa_offset 16
+	.cfi_offset x29, -16
+	.cfi_offset x30, -8
+	mov	x29, sp
+	.cfi_def_cfa_register x29
+	sub	sp, sp, #(\stack_words / 2 + 1) * 16
+	stur	x9, [x29, #-8]
+	.set	.Lword, 0
+	.rept	\stack_words
+	ldr	x9, [x29, #16 + 8 * .Lword]
+	str	x9, [sp, #8 * .Lword]
+	.set	.Lword, .Lword + 1
+	.endr
+	bl	\wrapper
+	mov	sp, x29
+	ldp	x29, x30, [sp], #16
+	.cfi_def_cfa sp, 0
+	.cfi_restore x29
+	.cfi_restore x30
+	ret
+	.endm
+
+#else
+#error "only x86-64 and aarch64 are supported"
+#endif
+
+/*
+ * entry_NAME is for linked calls. iprof knows a sample's API function by the name traced_NAME.
+ * `words` counts the integers and pointers, and `other_words` bounds what the rest takes.
+ */
+	.macro	stub name, binding, wrapper, words, other_words
+	.globl	entry_\name
+	.hidden	entry_\name
+	.type	traced_\name, %function
+	.p2align 4
+	.cfi_startproc
+	.cfi_personality 0x9b, .Lpersonality
+entry_\name:
+traced_\name:
+	enter_with \binding
+.Lhas_binding_\name:
+	.if	\words > ARGUMENT_REGISTERS
+	call_wrapper \wrapper, (\words-ARGUMENT_REGISTERS+\other_words)
+	.else
+	call_wrapper \wrapper, \other_words
+	.endif
+	.cfi_endproc
+	.size	traced_\name, . - traced_\name
+	.endm
+
+	.macro	export symbol, name
+	.globl	\symbol
+	.type	\symbol, %function
+	.set	\symbol, traced_\name
+	.endm
+
+/* The entries that look-ups hand out for one function, each with one of these bindings. */
+	.macro	bound_entries name, bindings, count
+	.set	.Lslot, 0
+	.rept	\count
+	enter_with (\bindings+.Lslot*BINDING_SIZE)
+	jump_to	.Lhas_binding_\name
+	.balign	BOUND_ENTRY_SIZE
+	.set	.Lslot, .Lslot + 1
+	.endr
+	.endm
+
+/* The unwinder calls it when it removes a stub's frame. That costs nothing until then. */
+	.section .data.rel.ro, "aw"
+	.balign	8
+.Lpersonality:
+	.quad	leaving_unwinds_call
+
+	.section .note.GNU-stack, "", %progbits
+	.text
+/* clang-format on */

@@ -1,0 +1,88 @@
+#include "utils/intercept/wrapper.h"
+
+#include "utils/intercept/leaving.h"
+#include "utils/intercept/linked.h"
+#include "utils/record/session.h"
+
+static const struct binding *binding_of(struct backend *backend, const struct stub_frame *stub)
+{
+	const struct binding *binding = stub->binding;
+	size_t place = ((uintptr_t)binding - (uintptr_t)backend->linked) / sizeof(*binding);
+
+	if (linked_is_bound(binding))
+		return binding;
+	/* The binding of a linked call is all zeros until it is bound. */
+	return linked_resolve(backend, place < backend->function_count ? place : binding->function,
+			      stub->return_address);
+}
+
+bool wrapper_open(struct wrapper *wrapper, struct backend *backend, const struct stub_frame *stub)
+{
+	const struct binding *binding = binding_of(backend, stub);
+	unsigned index = backend->index;
+
+	wrapper->call = (struct call){ .binding = binding };
+	if (unlikely(!binding || !backend->enabled) ||
+	    (unlikely(guards[index]) &&
+	     !leaving_has_happened(index, (uintptr_t)stub, stub->return_address)))
+		return false;
+	wrapper_raise_guard(index, binding, stub);
+
+	bool is_minimal = backend->functions[binding->function].is_minimal;
+	/* A subscriber's own call is not kept. */
+	bool kept = toggle_is_on() && (is_minimal || !session_is_minimal) && !is_in_callback;
+
+	wrapper->backend = backend;
+	wrapper->call.kept = kept;
+	wrapper->is_reported = kept && session_reports;
+	wrapper->stack = unlikely(kept && is_minimal && session_takes_stacks)
+				 ? stack_take()
+				 : (struct stack_reference){ 0, 0 };
+	return true;
+}
+
+void wrapper_begin(struct wrapper *wrapper, const uint64_t *words)
+{
+	const struct backend *backend = wrapper->backend;
+	struct call *call = &wrapper->call;
+	unsigned function = call->binding->function;
+
+	if (!call->kept)
+		return;
+	if (session_has_subscribers)
+		calls_notify_entry(&wrapper->notice, backend->index, function, words);
+
+	char *entry =
+		session_keeps_events ? call_event_entry(backend->events, function, words, 0) : NULL;
+	struct counter_row *row = wrapper_row(backend->index, function);
+
+	if (unlikely(!row))
+		row = thread_add_call_row(backend, function);
+	call->start_ticks = session_ticks() - call->advanced_ticks;
+	wrapper->watch =
+		likely(row) ? stopwatch_start(row, call->start_ticks) : (struct stopwatch){ 0 };
+	call_event_commit(entry, call->start_ticks);
+}
+
+void wrapper_end(struct wrapper *wrapper, const uint64_t *words, bool returns, bool failed,
+		 int64_t status)
+{
+	const struct call *call = &wrapper->call;
+
+	if (!call->kept)
+		return;
+
+	uint64_t stop = session_ticks();
+	uint64_t ticks = ticks_between(call->start_ticks, stop);
+
+	if (likely(wrapper->watch.row))
+		stopwatch_stop(wrapper->watch, wrapper->backend, ticks, failed, status);
+	if (unlikely(wrapper->stack.offset))
+		stack_count_call(wrapper->stack, wrapper->watch.row, failed ? 0 : ticks);
+	if (session_keeps_events)
+		call_event_commit(call_event_exit(wrapper->backend->events, call->binding->function,
+						  words, failed),
+				  stop);
+	if (session_has_subscribers)
+		calls_notify_exit(&wrapper->notice, returns, failed, call->start_ticks, stop);
+}

@@ -1,0 +1,103 @@
+/*
+ * The steps of a wrapper. In general they are wrapper_open(), the hooks before the call,
+ * wrapper_begin(), the real call, wrapper_end(), the hooks after it, and wrapper_leave().
+ * Functions without hooks also have fast paths, whose steps are inline and take no lock, system
+ * call or allocation.
+ */
+#pragma once
+
+#include "utils/intercept/call.h"
+#include "utils/intercept/stub.h"
+#include "utils/record/failures.h"
+#include "utils/record/guard.h"
+#include "utils/record/row.h"
+#include "utils/record/thread.h"
+#include "utils/sinks/events/call_events.h"
+#include "utils/sinks/subscribers/calls.h"
+#include "utils/stacks/stacks.h"
+#include "utils/toggle/toggle.h"
+
+struct stopwatch {
+	struct counter_row *row;
+	struct thread_record *thread;
+	uint32_t outer_call;
+};
+
+/* What the general steps pass on to each other. */
+struct wrapper {
+	struct call call;
+	const struct backend *backend;
+	bool is_reported; /* the trace or a subscriber gets it */
+	struct stopwatch watch;
+	struct stack_reference stack;
+	struct call_notice notice;
+};
+
+/* False if the call must simply be passed on, or has no runtime: `call.binding` is then NULL. */
+bool wrapper_open(struct wrapper *wrapper, struct backend *backend, const struct stub_frame *stub);
+void wrapper_begin(struct wrapper *wrapper, const uint64_t *words);
+void wrapper_end(struct wrapper *wrapper, const uint64_t *words, bool returns, bool failed,
+		 int64_t status);
+
+static ALWAYS_INLINE void wrapper_raise_guard(unsigned index, const struct binding *binding,
+					      const struct stub_frame *stub)
+{
+	guard_frames[index] = (uintptr_t)stub;
+	guards[index] = binding;
+}
+
+static ALWAYS_INLINE void wrapper_leave(unsigned index)
+{
+	guards[index] = NULL;
+}
+
+/* Which of the fast paths a call can take, if any. */
+static ALWAYS_INLINE enum wrapper_path wrapper_path(const struct backend *backend, unsigned index,
+						    const struct binding *binding)
+{
+	if (unlikely(!__atomic_load_n(&binding->real, __ATOMIC_ACQUIRE) || guards[index]))
+		return PATH_GENERAL;
+
+	uint32_t glance = toggle_glance();
+
+	if (!glance)
+		return PATH_PAUSED;
+	return likely(glance == TOGGLE_RECORDS && backend->enabled) ? backend->path : PATH_GENERAL;
+}
+
+/* NULL until the thread has made this call. */
+static ALWAYS_INLINE struct counter_row *wrapper_row(unsigned index, unsigned function)
+{
+	struct counter_row **rows = thread_counters.call_rows[index];
+
+	return likely(rows) ? rows[function] : NULL;
+}
+
+/* Also stores which call the thread is in, and since when, in case it dies there. */
+static ALWAYS_INLINE struct stopwatch stopwatch_start(struct counter_row *row, uint64_t ticks)
+{
+	struct thread_record *thread = thread_counters.record;
+	uint32_t outer_call = thread->current_call;
+	/* Each depth has its own start, so an inner call has no outer one's to put back. */
+	uint32_t depth = (outer_call + 1) % CALL_DEPTHS;
+
+	thread->call_start_ticks[depth] = ticks;
+	__atomic_store_n(&thread->current_call, row->name + depth, __ATOMIC_RELEASE);
+	return (struct stopwatch){ row, thread, outer_call };
+}
+
+/* Another core's counter may be behind. */
+static ALWAYS_INLINE uint64_t ticks_between(uint64_t start, uint64_t stop)
+{
+	return likely((int64_t)(stop - start) >= 0) ? stop - start : 0;
+}
+
+static ALWAYS_INLINE void stopwatch_stop(struct stopwatch watch, const struct backend *backend,
+					 uint64_t ticks, bool failed, int64_t status)
+{
+	if (unlikely(failed))
+		failure_count(backend, watch.row, status, ticks);
+	else
+		row_add(watch.row, ticks);
+	watch.thread->current_call = watch.outer_call;
+}
