@@ -29,14 +29,17 @@ iprof_SOURCES = \
 	xprof/cli/quantities.c \
 	xprof/cli/scoping.c \
 	xprof/model/job/measure.c \
+	xprof/model/measures/from_events.c \
+	xprof/model/measures/ranges.c \
 	xprof/model/notes/loss_notes.c \
 	xprof/model/notes/notes.c \
 	xprof/model/notes/process_notes.c \
 	xprof/model/notes/scope_notes.c \
-	xprof/model/spans/event_errors.c \
-	xprof/model/spans/event_ranges.c \
-	xprof/model/spans/filter.c \
-	xprof/model/spans/from_events.c \
+	xprof/model/spans/annotations.c \
+	xprof/model/spans/arguments.c \
+	xprof/model/spans/commands.c \
+	xprof/model/spans/samples.c \
+	xprof/model/spans/spans.c \
 	xprof/model/tables/callers.c \
 	xprof/model/tables/hottest.c \
 	xprof/model/tables/merge.c \
@@ -75,11 +78,13 @@ iprof_SOURCES = \
 	xprof/reports/listing/listing.c \
 	xprof/reports/tally/report.c \
 	xprof/reports/timeline/annotations.c \
+	xprof/reports/timeline/calls.c \
 	xprof/reports/timeline/commands.c \
 	xprof/reports/timeline/lanes.c \
 	xprof/reports/timeline/perfetto.c \
 	xprof/reports/timeline/samples.c \
 	xprof/reports/timeline/timeline.c \
+	xprof/reports/timeline/tracks.c \
 	xprof/store/job/job.c \
 	xprof/store/job/summary.c \
 	xprof/store/run/backends.c \
@@ -101,8 +106,7 @@ iprof_SOURCES = \
 	xprof/store/trace/packet_files.c \
 	xprof/store/trace/packets.c \
 	xprof/store/trace/schema.c \
-	xprof/store/trace/trace.c \
-	xprof/store/trace/values.c
+	xprof/store/trace/trace.c
 
 flame_texts = xprof/reports/flame/flame.css xprof/reports/flame/flame.js
 EXTRA_DIST += $(flame_texts)
@@ -115,9 +119,9 @@ iprof_lttng_so_SOURCES = \
 	xprof/record/lttng/ending.c \
 	xprof/record/lttng/requests.c \
 	xprof/record/lttng/session.c \
-	xprof/record/lttng/user_events.c \
 	xprof/store/lttng/reader.c \
-	xprof/store/lttng/strays.c
+	xprof/store/lttng/strays.c \
+	xprof/store/lttng/user_events.c
 iprof_lttng_so_CFLAGS = $(AM_CFLAGS) -fPIC $(LTTNG_TOOLS_CFLAGS)
 iprof_lttng_so_LDFLAGS = -shared
 iprof_lttng_so_LDADD = $(LTTNG_TOOLS_LIBS)

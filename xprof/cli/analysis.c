@@ -81,12 +81,18 @@ bool analyse(struct run *run, backend_list shown, const struct options *options,
 	if (options->analysis)
 		output_begin(&outputs->report);
 	measure_run(run, options->from_events || run->replay_filter ? &trace : NULL);
-	if (options->listing)
-		listing_print(&trace, outputs->report.stream);
+	if (options->listing) {
+		struct span_consumer listing = listing_begin(&trace, outputs->report.stream);
+
+		spans_read(&trace, &listing, 1);
+		listing_end(listing.state);
+	}
 	if (options->timeline) {
 		struct timeline *timeline = analysis_begin_timeline(outputs);
+		struct span_consumer consumer = timeline_begin_run(timeline, &trace);
 
-		timeline_add_run(timeline, &trace);
+		spans_read(&trace, &consumer, 1);
+		timeline_end_run(timeline);
 		written = analysis_finish_timeline(timeline, options, outputs);
 	}
 	if (options->flamegraph)

@@ -153,11 +153,20 @@ static void read_rank(struct reading *reading, struct run *run)
 	if (filter)
 		run->replay_filter = memcpy(allocate(sizeof(*filter)), filter, sizeof(*filter));
 	measure_run(run, !problem && (options->from_events || filter) ? &trace : NULL);
-	if (!problem && options->listing)
-		listing_print(&trace, reading->outputs->report.stream);
-	if (!problem && options->timeline)
-		timeline_add_rank(reading->timeline, &trace,
-				  run->description.clock.wall_ns - reading->first_start_ns);
+	if (!problem && options->listing) {
+		struct span_consumer listing = listing_begin(&trace, reading->outputs->report.stream);
+
+		spans_read(&trace, &listing, 1);
+		listing_end(listing.state);
+	}
+	if (!problem && options->timeline) {
+		struct span_consumer consumer = timeline_begin_rank(
+			reading->timeline, &trace,
+			run->description.clock.wall_ns - reading->first_start_ns);
+
+		spans_read(&trace, &consumer, 1);
+		timeline_end_run(reading->timeline);
+	}
 	if (!run->description.ended)
 		rank_set_add(&reading->unended, run->description.rank);
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "xprof/model/spans/from_events.h"
+#include "xprof/model/measures/from_events.h"
 #include "xprof/store/stacks/stored.h"
 
 /* Events lack the frames of stacks, the names of threads, what was not traced, and how each process
@@ -20,7 +20,11 @@ static void measure_with_counters_beside(struct run *run, const struct trace *ev
 	run->seen_ns = counted.seen_ns;
 	run->wall_ns = counted.wall_ns;
 	run->recorded_ns = counted.recorded_ns;
-	measure_from_events(events, &counted);
+
+	struct span_consumer measures = measures_begin(events, &counted);
+
+	spans_read(events, &measures, 1);
+	measures_end(measures.state);
 }
 
 void measure_run(struct run *run, const struct trace *events)

@@ -7,13 +7,17 @@
  * and a consumer that asks for openings also gets each at its start. A command comes when the tracer
  * learnt its times: after the opening of its call, but in no order of the device's. What is still
  * open comes after the last event, and then the threads. LTTng stamps events a little after their
- * own times, so there the order is exact only within a thread.
+ * own times, so there the order is exact only within a thread. A range that never ends has only its
+ * opening, and an exit whose entry is missing gives no call.
  *
  * Memory grows with the threads and with what is open at once, and not with the length of the trace.
  */
 #pragma once
 
-#include "xprof/store/trace/trace.h"
+#include "xprof/model/spans/arguments.h"
+
+/* Calls nest only through callbacks and layers. Past this depth the outermost is forgotten. */
+#define MAX_OPEN_CALLS 1024
 
 enum span_kind {
 	SPAN_CALL,
@@ -40,7 +44,7 @@ enum span_kind {
 enum span_state {
 	SPAN_WHOLE,
 	SPAN_OPENING,	 /* it will be given again with its end; `end` is its start for now */
-	SPAN_NO_OPENING, /* a range that began before the trace does, as in a ring */
+	SPAN_NO_OPENING, /* a range or an operation that began before the trace, as in a ring */
 	SPAN_END_LOST,	 /* a call whose exit is missing; it had ended by `end` */
 	SPAN_UNFINISHED, /* a call or a region that was open when its thread or the trace ended */
 };
@@ -58,13 +62,6 @@ struct span_thread {
 struct range_path {
 	size_t number; /* from 0, for span_state_of() */
 	const struct range_path *outer;
-};
-
-/* An event's fields, for arguments_next(). */
-struct arguments {
-	const struct event *event; /* NULL if there are none */
-	size_t next;
-	const struct constant *query; /* what the call asked for, if the schema knows that */
 };
 
 struct span_call {
@@ -131,6 +128,31 @@ struct span_consumer {
 	bool (*take)(void *state, const struct span *span);
 	void *state;
 };
+
+/* The same for a call and for each command that it submitted, with no memory of the call. It is a
+ * hash of the rank, the thread and the call's start, which are the exact key. */
+static inline uint64_t span_call_id(const struct trace *trace, const struct span *span)
+{
+	uint64_t thread = (uint64_t)trace->run->description.rank << 32 ^ span->thread->stream;
+
+	return thread * 0x9e3779b97f4a7c15 +
+	       (span->kind == SPAN_CALL ? span->start : span->command.call_start);
+}
+
+/* A consumer's own state for each thread, path or slot. Starts as zeros, but for `size`. */
+struct span_states {
+	size_t size;
+	ARRAY(void *) all;
+};
+
+void *span_states_extend(struct span_states *states, size_t number);
+
+/* A new one is all zeros. They never move. */
+static inline void *span_state_of(struct span_states *states, size_t number)
+{
+	return number < states->all.count ? states->all.items[number]
+					  : span_states_extend(states, number);
+}
 
 /* Reads the trace once, until it ends or no consumer wants more. Damage is noted in the run.
  * Returns NULL, or why the trace could not be read at all. */

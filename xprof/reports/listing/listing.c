@@ -5,14 +5,13 @@
 #include "xprof/base/escape.h"
 #include "xprof/base/index.h"
 #include "xprof/base/progress.h"
-#include "xprof/store/trace/values.h"
 
 struct listing {
 	const struct trace *trace;
 	FILE *stream;
 	const char *host;
 	struct buffer out;
-	struct index open_calls, stack_texts;
+	struct index stack_texts;
 };
 
 static void print_frames(struct listing *listing, uint64_t stack)
@@ -26,56 +25,54 @@ static void print_frames(struct listing *listing, uint64_t stack)
 	buffer_add_text(&listing->out, "]");
 }
 
-static bool print_event(const struct event *event, void *context)
+static bool print_event(void *state, const struct span *span)
 {
-	struct listing *listing = context;
+	struct listing *listing = state;
 	struct buffer *out = &listing->out;
-	const struct event_type *type = event->type;
-	const struct constant *query = values_follow_call(
-		listing->trace, index_get_by_word(&listing->open_calls, event->stream), event);
-	bool first = true;
+	struct arguments arguments = span->arguments;
+	bool is_first = true;
 
-	if (!trace_keeps(listing->trace, event))
-		return true;
-
-	value_print_time(out, listing->trace, event->order_ticks);
+	print_time_of_day(out, &listing->trace->clock, span->start);
 	buffer_add_text(out, listing->host);
-	buffer_add_decimal(out, event->vpid, 1);
+	buffer_add_decimal(out, span->pid, 1);
 	buffer_add_text(out, ", vtid: ");
-	buffer_add_decimal(out, event->vtid, 1);
+	buffer_add_decimal(out, span->tid, 1);
 	buffer_add_text(out, " - ");
-	buffer_add_text(out, type->name);
-	for (size_t i = 0; i < type->fields.count; i++) {
-		if (!value_is_shown(event, i))
-			continue;
-		buffer_add(out, first ? ": " : ", ", 2);
-		buffer_add_text(out, type->fields.items[i].name);
+	buffer_add_text(out, span->name);
+	for (struct argument each; arguments_next(&arguments, &each); is_first = false) {
+		buffer_add(out, is_first ? ": " : ", ", 2);
+		buffer_add_text(out, each.field->name);
 		buffer_add_text(out, ": ");
-		value_print(out, listing->trace, &type->fields.items[i], event_value(event, i),
-			    query);
-		first = false;
+		argument_print(out, &listing->trace->clock, &each);
 	}
-	if (type->role == ROLE_STACK)
-		print_frames(listing, event_number(event, FIELD_STACK));
-	buffer_add_text(out, first ? ":\n" : "\n");
+	if (span->stack)
+		print_frames(listing, span->stack);
+	if (is_first)
+		buffer_add_text(out, ":");
+	buffer_add_text(out, "\n");
 	return buffer_drain(out, listing->stream, false);
 }
 
-void listing_print(const struct trace *trace, FILE *stream)
+struct span_consumer listing_begin(const struct trace *trace, FILE *stream)
 {
-	static struct listing listing;
+	struct listing *listing = allocate(sizeof(*listing));
 
-	/* The buffer serves the next rank too. */
-	listing = (struct listing){ .out = listing.out,
-				    .open_calls = { .value_size = sizeof(struct open_calls) } };
-	listing.stack_texts.value_size = sizeof(const char *);
-	listing.trace = trace;
-	listing.stream = stream;
-	listing.host = format_text(" - %s - vpid: ",
-				   escape_controls(trace->run->description.hostname, ""));
+	*listing = (struct listing){
+		.trace = trace,
+		.stream = stream,
+		.host = format_text(" - %s - vpid: ",
+				    escape_controls(trace->run->description.hostname, "")),
+		.stack_texts.value_size = sizeof(const char *),
+	};
 	/* A pipe may end in a pager on the same terminal. */
 	progress_is_unwanted = lseek(fileno(stream), 0, SEEK_CUR) < 0;
-	trace_read(trace, print_event, &listing);
-	buffer_drain(&listing.out, stream, true);
+	return (struct span_consumer){ SPAN_BIT(SPAN_EVENT), 0, print_event, listing };
+}
+
+void listing_end(void *state)
+{
+	struct listing *listing = state;
+
+	buffer_drain(&listing->out, listing->stream, true);
 	progress_is_unwanted = false;
 }

@@ -1,8 +1,8 @@
+/* A line for each event, in time order. It stops when the stream fails, as a closed pipe does. */
 #pragma once
 
-#include <stdio.h>
+#include "xprof/model/spans/spans.h"
 
-#include "xprof/store/trace/trace.h"
-
-/* A line for each event, in time order. It stops when the stream fails, as a closed pipe does. */
-void listing_print(const struct trace *trace, FILE *stream);
+struct span_consumer listing_begin(const struct trace *trace, FILE *stream);
+/* Takes the consumer's state. */
+void listing_end(void *state);

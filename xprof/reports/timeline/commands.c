@@ -6,6 +6,8 @@
 #include "xprof/store/run/names.h"
 #include "xprof/store/run/queue_names.h"
 
+enum { QUEUE, GLOBAL, LOCAL, BYTES, DIRECTION, BANDWIDTH, LABEL_COUNT };
+
 struct device_track {
 	uint64_t track;
 	unsigned queues;
@@ -16,7 +18,7 @@ struct queue_track {
 	ARRAY(struct lane) lanes;
 };
 
-void timeline_prepare_commands(struct timeline *timeline)
+void timeline_begin_commands(struct timeline *timeline)
 {
 	timeline->devices.value_size = sizeof(struct device_track);
 	timeline->device_names.value_size = sizeof(unsigned);
@@ -24,48 +26,60 @@ void timeline_prepare_commands(struct timeline *timeline)
 	timeline->commands.value_size = sizeof(uint64_t);
 }
 
-static struct lane *place(struct timeline *timeline, const struct event *event, uint64_t *start,
-			  uint64_t duration)
+static struct device_track *device_of(struct timeline *timeline, const struct span *span)
 {
-	struct index_key key = { { event->vpid, event_number(event, COMMAND_SUBDEVICE) }, NULL };
-	struct device_track *device = index_get(&timeline->devices, &key);
+	struct device_track *device =
+		index_get(&timeline->devices,
+			  &(struct index_key){ { span->pid, span->command.subdevice }, NULL });
 
-	key.words[2] = event_number(event, COMMAND_QUEUE);
-	key.text = queue_names_find(timeline->trace->run, event->vpid, key.words[2],
-				    event_number(event, COMMAND_SUBMIT_TIME));
-
-	struct queue_track *queue = index_get(&timeline->queues, &key);
-
-	FOR_EACH (lane, queue->lanes)
-		if (lane_take(lane, start, duration))
-			return lane;
 	if (!device->track) {
-		struct timeline_process *process = timeline_process(timeline, event->vpid);
+		const char *name = escape_invalid(span->command.device_name);
+		unsigned *of_that_name =
+			index_get(&timeline->device_names, &(struct index_key){ { span->pid }, name });
 
-		const char *name = escape_invalid(event_text(event, COMMAND_DEVICE_NAME));
-		unsigned *twins = index_get(&timeline->device_names,
-					    &(struct index_key){ { event->vpid }, name });
-
-		device->track =
-			perfetto_track(&timeline->writer, process->track,
-				       ++*twins > 1 ? format_text("%s #%u", name, *twins) : name);
+		if (++*of_that_name > 1)
+			name = format_text("%s #%u", name, *of_that_name);
+		device->track = perfetto_track(&timeline->writer,
+					       timeline_process_track(timeline, span->pid), name);
 	}
-	if (!queue->number)
-		queue->number = ++device->queues;
+	return device;
+}
 
-	const char *name = key.text ? format_text("Queue %u: %s", queue->number, key.text)
-				    : format_text("Queue %u", queue->number);
+/* `label` is the application's name for the queue, or NULL. */
+static void add_lane(struct timeline *timeline, struct device_track *device,
+		     struct queue_track *queue, const char *label)
+{
+	if (!queue->number) {
+		queue->number = ++device->queues;
+		ARRAY_APPEND(timeline->all_queues, queue);
+	}
+
+	const char *name = label ? format_text("Queue %u: %s", queue->number, label)
+				 : format_text("Queue %u", queue->number);
 
 	if (queue->lanes.count)
 		name = format_text("%s, lane %zu", name, queue->lanes.count + 1);
-
 	ARRAY_APPEND(queue->lanes, (struct lane){ .track = perfetto_track(&timeline->writer,
 									  device->track, name) });
+}
 
-	struct lane *lane = &queue->lanes.items[queue->lanes.count - 1];
+/* Returns the track of the first lane that has room. `start` may be moved, as by lane_take(). */
+static uint64_t place(struct timeline *timeline, const struct span *span, uint64_t *start)
+{
+	const struct span_command *command = &span->command;
+	const char *label = queue_names_find(timeline->trace->run, span->pid, command->queue,
+					     command->call_start);
+	struct queue_track *queue = index_get(
+		&timeline->queues,
+		&(struct index_key){ { span->pid, command->subdevice, command->queue }, label });
 
-	lane_take(lane, start, duration);
-	return lane;
+	for (size_t i = 0;; i++) {
+		if (i == queue->lanes.count)
+			add_lane(timeline, device_of(timeline, span), queue, label);
+		if (lane_take(&queue->lanes.items[i], start, command->duration_ns,
+			      &timeline->remembered_slices))
+			return queue->lanes.items[i].track;
+	}
 }
 
 static uint64_t command_name(struct timeline *timeline, const char *stored)
@@ -77,67 +91,73 @@ static uint64_t command_name(struct timeline *timeline, const char *stored)
 	return *name;
 }
 
-static void add_sizes(struct timeline *timeline, uint64_t name, const struct event *event,
-		      size_t first)
+static const uint64_t *labels_of(struct timeline *timeline)
 {
-	timeline->text.size = 0;
+	static const char *const texts[LABEL_COUNT] = { "queue", "global_size", "local_size",
+							"bytes", "direction",	"bandwidth" };
+
+	if (!timeline->command_labels) {
+		timeline->command_labels = allocate(LABEL_COUNT * sizeof(uint64_t));
+		for (size_t i = 0; i < LABEL_COUNT; i++)
+			timeline->command_labels[i] = perfetto_name(&timeline->writer, texts[i]);
+	}
+	return timeline->command_labels;
+}
+
+static void add_sizes(struct perfetto *writer, uint64_t name, const uint64_t sizes[3])
+{
+	struct buffer *text = perfetto_begin_text(writer, name);
+
 	for (size_t i = 0; i < 3; i++) {
-		buffer_add_text(&timeline->text, i ? "," : "{");
-		buffer_add_decimal(&timeline->text, event_number(event, first + i), 1);
+		buffer_add_text(text, i ? "," : "{");
+		buffer_add_decimal(text, sizes[i], 1);
 	}
-	buffer_add_text(&timeline->text, "}");
-	perfetto_text(&timeline->writer, name, &timeline->text);
+	buffer_add_text(text, "}");
+	perfetto_end_text(writer);
 }
 
-static void add_text(struct timeline *timeline, uint64_t name, const char *text)
+static void add_text(struct perfetto *writer, uint64_t name, const char *text)
 {
-	timeline->text.size = 0;
-	buffer_add_text(&timeline->text, text);
-	perfetto_text(&timeline->writer, name, &timeline->text);
+	buffer_add_text(perfetto_begin_text(writer, name), text);
+	perfetto_end_text(writer);
 }
 
-void timeline_add_command(struct timeline *timeline, const struct event *event)
+void timeline_add_command(struct timeline *timeline, const struct span *span)
 {
-	enum { QUEUE, GLOBAL, LOCAL, BYTES, DIRECTION, BANDWIDTH, LABEL_COUNT };
-	static const char *const label_texts[] = { "queue", "global_size", "local_size",
-						   "bytes", "direction",   "bandwidth" };
-	static uint64_t labels[LABEL_COUNT];
+	const struct span_command *command = &span->command;
 	struct perfetto *writer = &timeline->writer;
-	uint64_t start = trace_ns(timeline->trace, event_number(event, COMMAND_START_TIME));
-	uint64_t duration = event_number(event, COMMAND_DURATION);
-	uint64_t bytes = event_number(event, COMMAND_BYTES);
-	uint64_t name = command_name(timeline, event_text(event, FIELD_NAME));
-	struct lane *lane = place(timeline, event, &start, duration);
-	struct stack_argument stack = timeline_stack(timeline, event_command_stack(event));
+	uint64_t start = timeline_ns(timeline, span->start);
+	uint64_t name = command_name(timeline, span->name);
+	uint64_t track = place(timeline, span, &start);
+	struct stack_argument stack = timeline_stack(timeline, span->stack);
+	const uint64_t *labels = labels_of(timeline);
 
-	for (size_t i = 0; i < LABEL_COUNT; i++)
-		if (!labels[i])
-			labels[i] = perfetto_name(writer, label_texts[i]);
-
-	perfetto_slice(writer, SLICE_BEGIN, lane->track, start, name);
-	perfetto_flow(writer, FLOW_TO,
-		      timeline_flow(timeline, event_number(event, COMMAND_STREAM),
-				    event_number(event, COMMAND_SUBMIT_TIME)));
-	perfetto_number(writer, labels[QUEUE], ARGUMENT_POINTER,
-			event_number(event, COMMAND_QUEUE));
+	perfetto_slice(writer, SLICE_BEGIN, track, start, name);
+	perfetto_flow(writer, FLOW_TO, span_call_id(timeline->trace, span));
+	perfetto_number(writer, labels[QUEUE], ARGUMENT_POINTER, command->queue);
 	timeline_add_stack(timeline, stack);
-	if (event_number(event, COMMAND_HAS_SHAPE)) {
-		add_sizes(timeline, labels[GLOBAL], event, COMMAND_SHAPE);
-		add_sizes(timeline, labels[LOCAL], event, COMMAND_SHAPE + 3);
+	if (command->shape) {
+		add_sizes(writer, labels[GLOBAL], command->shape->global);
+		add_sizes(writer, labels[LOCAL], command->shape->local);
 	}
-	if (bytes) {
-		perfetto_number(writer, labels[BYTES], ARGUMENT_UNSIGNED, bytes);
-		add_text(timeline, labels[DIRECTION],
-			 direction_names[event_number(event, COMMAND_DIRECTION) % DIRECTION_COUNT]);
+	if (span->bytes) {
+		perfetto_number(writer, labels[BYTES], ARGUMENT_UNSIGNED, span->bytes);
+		add_text(writer, labels[DIRECTION], direction_names[span->direction]);
 	}
-	if (bytes && duration) {
+	if (span->bytes && command->duration_ns) {
 		char bandwidth[48];
 
 		snprintf(bandwidth, sizeof(bandwidth), "%.3f GB/s",
-			 (double)bytes / (double)duration);
-		add_text(timeline, labels[BANDWIDTH], bandwidth);
+			 (double)span->bytes / (double)command->duration_ns);
+		add_text(writer, labels[BANDWIDTH], bandwidth);
 	}
 	perfetto_slice_done(writer);
-	perfetto_slice(writer, SLICE_END, lane->track, start + duration, 0);
-	perfetto_slice_done(writer);
+	perfetto_end_slice(writer, track, start + command->duration_ns);
+}
+
+void timeline_end_commands(struct timeline *timeline)
+{
+	FOR_EACH (queue, timeline->all_queues)
+		FOR_EACH (lane, (*queue)->lanes)
+			lane_free(lane);
 }

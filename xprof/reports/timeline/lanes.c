@@ -7,11 +7,9 @@
 /* Converting between the clocks rounds, which must not make neighbours overlap. */
 #define ROUNDING_NS 2
 /* A lane that remembers fewer slices takes fewer late ones, which then get a lane of their own. */
-#define LEAST_MEMORY 4
-#define MOST_MEMORY 256
-#define MEMORY_BUDGET (1u << 20)
-
-static size_t slices_of_all_lanes;
+#define FEWEST_SLICES 4
+#define MOST_SLICES 256
+#define SLICES_OF_ALL_LANES (1u << 20)
 
 /* Strictly: a viewer takes equal times in the file's order, which is wrong for a late slice. */
 static bool has_gap(const struct lane *lane, uint64_t start, uint64_t end)
@@ -24,23 +22,23 @@ static bool has_gap(const struct lane *lane, uint64_t start, uint64_t end)
 	return true;
 }
 
-static void grow(struct lane *lane)
+static void grow(struct lane *lane, size_t *remembered)
 {
-	uint16_t added = lane->capacity ? lane->capacity : LEAST_MEMORY;
+	uint16_t added = lane->capacity ? lane->capacity : FEWEST_SLICES;
 
-	slices_of_all_lanes += added;
+	*remembered += added;
 	lane->capacity += added;
 	lane->recent = realloc(lane->recent, lane->capacity * sizeof(*lane->recent));
 	if (!lane->recent)
 		fail(EXIT_FAILURE, "out of memory");
 }
 
-static void remember(struct lane *lane, struct lane_slice slice)
+static void remember(struct lane *lane, struct lane_slice slice, size_t *remembered)
 {
-	bool may_grow = lane->capacity < MOST_MEMORY && slices_of_all_lanes < MEMORY_BUDGET;
+	bool may_grow = lane->capacity < MOST_SLICES && *remembered < SLICES_OF_ALL_LANES;
 
 	if (lane->count == lane->capacity && (may_grow || !lane->capacity))
-		grow(lane);
+		grow(lane, remembered);
 	if (lane->count < lane->capacity) {
 		lane->recent[lane->count++] = slice;
 		return;
@@ -51,7 +49,7 @@ static void remember(struct lane *lane, struct lane_slice slice)
 	lane->oldest = (lane->oldest + 1) & (lane->capacity - 1);
 }
 
-bool lane_take(struct lane *lane, uint64_t *start, uint64_t duration)
+bool lane_take(struct lane *lane, uint64_t *start, uint64_t duration, size_t *remembered)
 {
 	if (lane->end <= *start + ROUNDING_NS) {
 		*start = *start > lane->end ? *start : lane->end;
@@ -59,6 +57,11 @@ bool lane_take(struct lane *lane, uint64_t *start, uint64_t duration)
 	} else if (!has_gap(lane, *start, *start + duration)) {
 		return false;
 	}
-	remember(lane, (struct lane_slice){ *start, *start + duration });
+	remember(lane, (struct lane_slice){ *start, *start + duration }, remembered);
 	return true;
+}
+
+void lane_free(struct lane *lane)
+{
+	free(lane->recent);
 }

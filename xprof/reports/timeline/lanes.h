@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 struct lane_slice {
@@ -13,10 +14,12 @@ struct lane {
 	uint64_t track;
 	uint64_t end; /* of its latest slice */
 	uint64_t forgotten_end;
-	struct lane_slice
-		*recent; /* a ring, which grows while all lanes together are within a budget */
+	/* A ring, which grows while all lanes together are within a budget. */
+	struct lane_slice *recent;
 	uint16_t capacity, count, oldest;
 };
 
-/* Takes the slice if it fits. `start` may be moved later, by no more than rounding explains. */
-bool lane_take(struct lane *lane, uint64_t *start, uint64_t duration);
+/* Takes the slice if it fits, as any does on a new lane. `start` may be moved later, by no more than
+ * rounding explains. `remembered` counts the slices that all lanes have room for. */
+bool lane_take(struct lane *lane, uint64_t *start, uint64_t duration, size_t *remembered);
+void lane_free(struct lane *lane);

@@ -203,15 +203,18 @@ void perfetto_number(struct perfetto *writer, uint64_t name, enum argument_type 
 	writer->out.size = (size_t)(end - writer->out.bytes);
 }
 
-void perfetto_text(struct perfetto *writer, uint64_t name, const struct buffer *text)
+struct buffer *perfetto_begin_text(struct perfetto *writer, uint64_t name)
 {
-	size_t start = proto_begin(&writer->out, EVENT_ARGUMENT);
-
+	writer->argument_start = proto_begin(&writer->out, EVENT_ARGUMENT);
 	proto_number(&writer->out, ARGUMENT_NAME, name);
-	proto_varint(&writer->out, ARGUMENT_TEXT << 3 | WIRE_BYTES);
-	proto_varint(&writer->out, text->size);
-	buffer_add(&writer->out, text->bytes, text->size);
-	proto_end(&writer->out, start);
+	writer->text_start = proto_begin(&writer->out, ARGUMENT_TEXT);
+	return &writer->out;
+}
+
+void perfetto_end_text(struct perfetto *writer)
+{
+	proto_end(&writer->out, writer->text_start);
+	proto_end(&writer->out, writer->argument_start);
 }
 
 void perfetto_counter(struct perfetto *writer, double value)
@@ -224,5 +227,11 @@ void perfetto_counter(struct perfetto *writer, double value)
 
 void perfetto_slice_done(struct perfetto *writer)
 {
+	end_packet(writer);
+}
+
+void perfetto_end_slice(struct perfetto *writer, uint64_t track, uint64_t ns)
+{
+	perfetto_slice(writer, SLICE_END, track, ns, 0);
 	end_packet(writer);
 }

@@ -19,7 +19,7 @@ struct perfetto {
 	struct index names;
 	uint64_t last_id;  /* of tracks and names */
 	uint64_t start_ns; /* added to every time */
-	size_t packet_start, event_start;
+	size_t packet_start, event_start, argument_start, text_start;
 };
 
 void perfetto_start(struct perfetto *writer);
@@ -45,7 +45,11 @@ void perfetto_slice(struct perfetto *writer, enum slice_side side, uint64_t trac
 void perfetto_flow(struct perfetto *writer, enum flow_side side, uint64_t flow);
 void perfetto_number(struct perfetto *writer, uint64_t name, enum argument_type type,
 		     uint64_t value);
-void perfetto_text(struct perfetto *writer, uint64_t name, const struct buffer *text);
+/* The argument's text is what is added to the returned buffer until perfetto_end_text(). */
+struct buffer *perfetto_begin_text(struct perfetto *writer, uint64_t name);
+void perfetto_end_text(struct perfetto *writer);
 /* For a SLICE_COUNTER. */
 void perfetto_counter(struct perfetto *writer, double value);
 void perfetto_slice_done(struct perfetto *writer);
+/* An end with no arguments. */
+void perfetto_end_slice(struct perfetto *writer, uint64_t track, uint64_t ns);

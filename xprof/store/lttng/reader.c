@@ -7,9 +7,9 @@
 #include "xprof/base/index.h"
 #include "xprof/base/progress.h"
 #include "xprof/record/lttng/module.h"
-#include "xprof/record/lttng/user_events.h"
 #include "xprof/store/lttng/fields.h"
 #include "xprof/store/lttng/strays.h"
+#include "xprof/store/lttng/user_events.h"
 
 /* The members that every event starts with. */
 enum { MEMBER_RUN, MEMBER_STREAM, MEMBER_TICKS, FIRST_FIELD };
@@ -89,11 +89,11 @@ static bool convert(struct reader *reader, const bt_event *source, struct event 
 	event->ticks = number_in(member_at(fields, MEMBER_TICKS));
 	event->vpid = (uint32_t)number_in(member_at(context, 0));
 	event->vtid = (uint32_t)number_in(member_at(context, 1));
-	if (event->type->role != ROLE_USERS && event->stream >> STREAM_PID_SHIFT)
+	if (event->type->class != CLASS_TRACEPOINT && event->stream >> STREAM_PID_SHIFT)
 		event->vpid = (uint32_t)(event->stream >> STREAM_PID_SHIFT);
 	out->size = 0;
 	FOR_EACH (field, event->type->fields) {
-		if (event->type->role == ROLE_USERS)
+		if (event->type->class == CLASS_TRACEPOINT)
 			user_event_add_field(out, field, member_at(fields, field->offset));
 		else if (field->shape != SHAPE_PLAIN)
 			add_pointee(out, field, fields, &next);
@@ -109,7 +109,7 @@ static bool convert(struct reader *reader, const bt_event *source, struct event 
 /* LTTng's buffers are shared by all of a user's processes. */
 static bool is_of_this_run(const struct run *run, const struct event *event, const bt_event *source)
 {
-	if (event->type->role == ROLE_USERS)
+	if (event->type->class == CLASS_TRACEPOINT)
 		return user_event_is_of_run(run, event->vpid);
 	return number_in(member_at(bt_event_borrow_payload_field_const(source), MEMBER_RUN)) ==
 	       run->description.clock.start.ns;
@@ -118,7 +118,7 @@ static bool is_of_this_run(const struct run *run, const struct event *event, con
 /* False ends the reading. */
 static bool take(struct reader *reader, const bt_message *message)
 {
-	const struct clock_pair *start = &reader->trace->run->description.clock.start;
+	const struct run_clock *clock = &reader->trace->clock;
 	struct event event;
 
 	if (bt_message_get_type(message) != BT_MESSAGE_TYPE_EVENT)
@@ -135,10 +135,10 @@ static bool take(struct reader *reader, const bt_message *message)
 	/* LTTng's clock is CLOCK_MONOTONIC. */
 	uint64_t ns = bt_clock_snapshot_get_value(
 			      bt_message_event_borrow_default_clock_snapshot_const(message)) -
-		      start->ns;
+		      clock->start.ns;
 
-	event.order_ticks = start->ticks + (uint64_t)((double)ns / reader->trace->ns_per_tick);
-	if (event.type->role == ROLE_USERS) {
+	event.order_ticks = run_clock_ticks(clock, ns);
+	if (event.type->class == CLASS_TRACEPOINT) {
 		event.ticks = event.order_ticks;
 		event.stream = USERS_STREAM | event.vtid;
 		reader->met_users_event = true;

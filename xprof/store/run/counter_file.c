@@ -7,6 +7,7 @@
 #include "utils/format/control.h"
 #include "xprof/base/escape.h"
 #include "xprof/base/files.h"
+#include "xprof/store/run/clocks.h"
 #include "xprof/store/run/counter_header.h"
 #include "xprof/store/run/names.h"
 #include "xprof/store/run/queue_names.h"

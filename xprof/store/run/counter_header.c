@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "xprof/base/escape.h"
+#include "xprof/store/run/clocks.h"
 #include "xprof/store/run/liveness.h"
 
 /* NULL if there is none, as in format 1. */
@@ -84,6 +85,6 @@ double counter_header_measure_clock(struct run *run, const struct counters_heade
 		run->wall_ns = last.ns - header->run_start.ns;
 	/* A trace has one clock for all its processes, and its tally must equal this one. */
 	if (run->description.transport != TRANSPORT_NONE)
-		return description_ns_per_tick(&run->description);
+		return run_clock_of(&run->description).ns_per_tick;
 	return clock_ns_per_tick(header->run_start, last);
 }

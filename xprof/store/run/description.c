@@ -31,13 +31,6 @@ const char *host_name(void)
 	return name;
 }
 
-double description_ns_per_tick(const struct description *description)
-{
-	if (description->ended)
-		return clock_ns_per_tick(description->clock.start, description->end);
-	return 1e9 / (double)description->clock.ticks_per_second;
-}
-
 static json_t *trace_to_json(const struct description *run)
 {
 	const struct trace_clock *clock = &run->clock;

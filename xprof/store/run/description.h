@@ -60,9 +60,6 @@ const char *description_read(struct description *description, const char *direct
 
 const char *host_name(void);
 
-/* For a run with a trace. */
-double description_ns_per_tick(const struct description *description);
-
 static inline uint64_t description_sample_period_ns(const struct description *description)
 {
 	return description->sample_hz ? 1000000000 / description->sample_hz : 0;

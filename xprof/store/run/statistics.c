@@ -1,11 +1,6 @@
 #include "xprof/store/run/statistics.h"
 
-uint64_t ticks_to_ns(uint64_t ticks, double ns_per_tick)
-{
-	double ns = (double)ticks * ns_per_tick + 0.5;
-
-	return ns < (double)INT64_MAX ? (uint64_t)ns : INT64_MAX;
-}
+#include "xprof/store/run/clocks.h"
 
 void statistics_merge(struct statistics *sum, const struct statistics *added)
 {

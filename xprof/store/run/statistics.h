@@ -11,7 +11,6 @@ struct statistics {
 	uint64_t max;
 };
 
-uint64_t ticks_to_ns(uint64_t ticks, double ns_per_tick);
 void statistics_merge(struct statistics *sum, const struct statistics *added);
 void statistics_from_ticks(struct statistics *statistics, double ns_per_tick);
 

@@ -114,10 +114,3 @@ static inline const char *event_text(const struct event *event, size_t field)
 {
 	return event_value(event, field).data;
 }
-
-/* The id of the stack that submitted it, or 0. */
-static inline uint64_t event_command_stack(const struct event *command)
-{
-	return command->type->fields.count > COMMAND_STACK ? event_number(command, COMMAND_STACK)
-							   : 0;
-}

@@ -177,7 +177,7 @@ static chain_list read_chains(json_t *sources, group_list groups)
 	return chains;
 }
 
-/* Reports index the tracer's events by position, so the fields that they know must be as in
+/* Spans take the fields of the tracer's events by position, so those must be as in
  * `kinds`. An older run may have only the first ones, and a newer one any others after them. */
 static bool starts_with(const struct event_type *type, const char *kinds, size_t first_fields)
 {
@@ -192,26 +192,34 @@ static bool starts_with(const struct event_type *type, const char *kinds, size_t
 	return type->fields.count >= first_fields;
 }
 
-#define OWN_EVENT(symbol, name, kinds, first_fields) { name, ROLE_##symbol, kinds, first_fields },
+#define OWN_EVENT(symbol, name, kinds, first_fields) { name, CLASS_##symbol, kinds, first_fields },
 
-static enum event_role role_of(const struct event_type *type, const char *side)
+static enum event_class class_of(const struct event_type *type, const char *side)
 {
 	static const struct {
 		const char *name;
-		enum event_role role;
+		enum event_class class;
 		const char *kinds;
 		size_t first_fields;
 	} own[] = { FOR_EACH_OWN_EVENT(OWN_EVENT) };
 
 	if (is(side, "entry"))
-		return ROLE_ENTRY;
+		return CLASS_ENTRY;
 	if (is(side, "exit") && starts_with(type, "n", 1))
-		return ROLE_EXIT;
+		return CLASS_EXIT;
 	for (size_t i = 0; i < COUNT_OF(own); i++)
 		if (is(type->name, own[i].name) &&
 		    starts_with(type, own[i].kinds, own[i].first_fields))
-			return own[i].role;
-	return ROLE_OTHER;
+			return own[i].class;
+	return CLASS_UNKNOWN;
+}
+
+/* An exit's field says which of the entry's gives it its type. */
+static void find_query(struct event_type *entry, const struct event_type *exit)
+{
+	FOR_EACH (field, exit->fields)
+		if (!entry->query && (size_t)field->typed_by < entry->fixed_count)
+			entry->query = &entry->fields.items[field->typed_by];
 }
 
 static bool read_event(struct schema *schema, json_t *source, json_t *part, group_list groups,
@@ -252,7 +260,7 @@ static bool read_event(struct schema *schema, json_t *source, json_t *part, grou
 	const char *side = colon ? strrchr(colon, '_') : NULL;
 
 	type->function = side ? copy_text(colon + 1, (size_t)(side - colon - 1)) : "";
-	type->role = role_of(type, side ? side + 1 : "");
+	type->class = class_of(type, side ? side + 1 : "");
 	schema->by_id[id] = type;
 	ARRAY_APPEND(schema->events, type);
 	return true;
@@ -272,6 +280,9 @@ static bool read_parts(struct schema *schema, json_t *parts)
 			if (!read_event(schema, json_array_get(events, j), part, groups, chains))
 				return false;
 	}
+	FOR_EACH (type, schema->events)
+		if ((*type)->id < UINT16_MAX && schema->by_id[(*type)->id + 1])
+			find_query(*type, schema->by_id[(*type)->id + 1]);
 	return schema->events.count;
 }
 

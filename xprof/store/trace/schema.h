@@ -57,29 +57,30 @@ struct chain {
 	ARRAY(struct chain_link) links;
 };
 
-#define ROLE_OF_OWN_EVENT(symbol, name, kinds, first_fields) ROLE_##symbol,
+#define CLASS_OF_OWN_EVENT(symbol, name, kinds, first_fields) CLASS_##symbol,
 
-enum event_role {
-	ROLE_OTHER,
-	ROLE_ENTRY,
-	ROLE_EXIT,
-	ROLE_USERS, /* the program's own LTTng tracepoint, which is not in the schema */
-	FOR_EACH_OWN_EVENT(ROLE_OF_OWN_EVENT)
+enum event_class {
+	CLASS_UNKNOWN, /* of a later release: the schema gives its length, and it can be listed */
+	CLASS_ENTRY,
+	CLASS_EXIT,
+	CLASS_TRACEPOINT, /* the program's own LTTng tracepoint, which is not in the schema */
+	FOR_EACH_OWN_EVENT(CLASS_OF_OWN_EVENT)
 };
 
-static inline bool role_names_backend(enum event_role role)
+static inline bool class_names_backend(enum event_class class)
 {
-	return role >= ROLE_SUBMIT && role <= ROLE_MARK;
+	return class >= CLASS_SUBMIT && class <= CLASS_MARK;
 }
 
 struct event_type {
 	unsigned id;
 	size_t index; /* in schema.events */
 	const char *name;
-	enum event_role role;
+	enum event_class class;
 	const char *backend; /* of a call */
 	const char *function;
 	bool submits;
+	const struct field *query; /* the entry's fixed field that names what it asks for, or NULL */
 	ARRAY(struct field) fields;
 	size_t fixed_count; /* the leading fields of fixed size */
 	size_t fixed_size;
@@ -88,22 +89,8 @@ struct event_type {
 /* The first field of an exit. */
 enum { FIELD_FAILED };
 
-/* Names for the fields that several of the tracer's events share, and shorter ones for others.
- * Those past an event's `first_fields` are absent from an older run. */
-enum {
-	FIELD_BACKEND = SUBMIT_BACKEND,
-	FIELD_NAME = SUBMIT_NAME,
-	FIELD_STACK = STACK_STACK,
-	RANGE_DOMAIN_LENGTH = RANGE_END_DOMAIN_LENGTH,
-	RANGE_ID = RANGE_END_ID,
-	RANGE_START_TIME = RANGE_END_START_TIME,
-	COMMAND_STREAM = COMMAND_SUBMIT_STREAM,
-	COMMAND_VTID = COMMAND_SUBMIT_VTID,
-	COMMAND_DURATION = COMMAND_DURATION_NS,
-	COMMAND_BUSY = COMMAND_BUSY_NS,
-	COMMAND_SHAPE = COMMAND_GLOBAL_X,
-	COMMAND_PATH = COMMAND_RANGE_PATH
-};
+/* Where class_names_backend() holds. */
+enum { FIELD_BACKEND = SUBMIT_BACKEND, FIELD_NAME = SUBMIT_NAME };
 
 struct schema {
 	ARRAY(struct event_type *) events;

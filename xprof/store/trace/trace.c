@@ -11,9 +11,7 @@ struct filter {
 
 const char *trace_open(struct trace *trace, struct run *run, backend_list shown)
 {
-	*trace = (struct trace){
-		run, { { NULL, 0 }, NULL }, shown, description_ns_per_tick(&run->description)
-	};
+	*trace = (struct trace){ .run = run, .shown = shown, .clock = run_clock_of(&run->description) };
 	if (!run->described)
 		return run->damage.items[0];
 	if (run->description.transport == TRANSPORT_NONE)
@@ -31,13 +29,13 @@ static bool visit_if_shown(const struct event *event, void *context)
 	const struct filter *filter = context;
 	const struct event_type *type = event->type;
 	const char *backend =
-		role_names_backend(type->role) ? event_text(event, FIELD_BACKEND) : type->backend;
+		class_names_backend(type->class) ? event_text(event, FIELD_BACKEND) : type->backend;
 
 	return (backend[0] && !backends_shown(filter->trace->shown, backend)) ||
 	       filter->visit(event, filter->context);
 }
 
-void trace_read(const struct trace *trace, event_visitor *visit, void *context)
+const char *trace_read(const struct trace *trace, event_visitor *visit, void *context)
 {
 	struct filter filter = { trace, visit, context };
 
@@ -49,4 +47,5 @@ void trace_read(const struct trace *trace, event_visitor *visit, void *context)
 		lttng_module()->read(trace, visit, context);
 	else
 		packets_read(trace->run, &trace->schema, visit, context);
+	return NULL;
 }

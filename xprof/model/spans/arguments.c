@@ -1,10 +1,11 @@
-#include "xprof/store/trace/values.h"
+#include "xprof/model/spans/arguments.h"
 
+#include <stdlib.h>
 #include <time.h>
 
 #define NS_PER_SECOND 1000000000
 
-const struct constant *constant_find(const struct constant_group *group, int64_t value)
+static const struct constant *constant_find(const struct constant_group *group, int64_t value)
 {
 	if (group)
 		FOR_EACH (constant, group->values)
@@ -13,37 +14,11 @@ const struct constant *constant_find(const struct constant_group *group, int64_t
 	return NULL;
 }
 
-static const struct constant *query_of(const struct trace *trace, const struct event *entry)
-{
-	const struct event_type *exit = trace->schema.by_id[(entry->type->id + 1) & UINT16_MAX];
-
-	for (size_t i = 0; exit && i < exit->fields.count; i++) {
-		size_t name = (size_t)exit->fields.items[i].typed_by;
-
-		if (name < entry->type->fixed_count)
-			return constant_find(entry->type->fields.items[name].constants,
-					     (int64_t)event_number(entry, name));
-	}
-	return NULL;
-}
-
-const struct constant *values_follow_call(const struct trace *trace, struct open_calls *open,
-					  const struct event *event)
-{
-	if (event->type->role == ROLE_ENTRY)
-		calls_enter(open, event)->query = query_of(trace, event);
-
-	const struct open_call *call =
-		event->type->role == ROLE_EXIT ? calls_leave(open, event) : NULL;
-
-	return call ? call->query : NULL;
-}
-
-void value_print_time(struct buffer *out, const struct trace *trace, uint64_t ticks)
+void print_time_of_day(struct buffer *out, const struct run_clock *clock, uint64_t ticks)
 {
 	static time_t known_second = -1;
 	static char known_text[16];
-	uint64_t ns = trace->run->description.clock.wall_ns + trace_ns(trace, ticks);
+	uint64_t ns = run_clock_time_of_day_ns(clock, ticks);
 	time_t second = (time_t)(ns / NS_PER_SECOND);
 	struct tm parts;
 
@@ -77,6 +52,13 @@ static void print_flags(struct buffer *out, const struct constant_group *group, 
 	buffer_add_text(out, "]");
 }
 
+static void print_signed(struct buffer *out, int64_t value)
+{
+	if (value < 0)
+		buffer_add_text(out, "-");
+	buffer_add_decimal(out, value < 0 ? -(uint64_t)value : (uint64_t)value, 1);
+}
+
 static void print_integer(struct buffer *out, const struct field *field, const char *data)
 {
 	uint64_t bits = number_at(data, field->size);
@@ -87,9 +69,8 @@ static void print_integer(struct buffer *out, const struct field *field, const c
 		print_flags(out, field->constants, bits);
 	} else if ((constant = constant_find(field->constants, with_sign))) {
 		buffer_add_text(out, constant->name);
-	} else if (field->kind == KIND_SIGNED && with_sign < 0) {
-		buffer_add_text(out, "-");
-		buffer_add_decimal(out, -(uint64_t)with_sign, 1);
+	} else if (field->kind == KIND_SIGNED) {
+		print_signed(out, with_sign);
 	} else {
 		buffer_add_decimal(out, bits, 1);
 	}
@@ -118,13 +99,11 @@ static void print_text(struct buffer *out, const char *text)
 /* Returns whether it ended before `size`. */
 static bool print_characters(struct buffer *out, const char *data, size_t size)
 {
-	static struct buffer text;
+	char *text = strndup(data, size);
 
-	text.size = 0;
-	buffer_add(&text, data, size);
-	buffer_add(&text, "", 1);
-	print_text(out, text.bytes);
-	return strlen(text.bytes) < size;
+	print_text(out, text ? text : "");
+	free(text);
+	return memchr(data, '\0', size);
 }
 
 static void print_float(struct buffer *out, const char *data, size_t size)
@@ -140,7 +119,7 @@ static void print_float(struct buffer *out, const char *data, size_t size)
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): structures nest, to the schema's limit */
-static void print_element(struct buffer *out, const struct trace *trace, const struct field *field,
+static void print_element(struct buffer *out, const struct run_clock *clock, const struct field *field,
 			  const char *data)
 {
 	switch (field->kind) {
@@ -151,7 +130,7 @@ static void print_element(struct buffer *out, const struct trace *trace, const s
 		print_float(out, data, field->size);
 		break;
 	case KIND_TIME:
-		value_print_time(out, trace, number_at(data, field->size));
+		print_time_of_day(out, clock, number_at(data, field->size));
 		break;
 	case KIND_TEXT:
 		print_text(out, data);
@@ -167,7 +146,7 @@ static void print_element(struct buffer *out, const struct trace *trace, const s
 			buffer_add_text(out, member == field->members.items ? "{" : ", ");
 			buffer_add_text(out, member->name);
 			buffer_add_text(out, ": ");
-			print_element(out, trace, member, data + member->offset);
+			print_element(out, clock, member, data + member->offset);
 		}
 		buffer_add_text(out, "}");
 		break;
@@ -177,7 +156,7 @@ static void print_element(struct buffer *out, const struct trace *trace, const s
 }
 
 /* In a property list only the keys are constants. */
-static void print_list(struct buffer *out, const struct trace *trace, const struct field *field,
+static void print_list(struct buffer *out, const struct run_clock *clock, const struct field *field,
 		       struct value value)
 {
 	struct field property_value = { .kind = KIND_ADDRESS, .size = field->size };
@@ -188,35 +167,36 @@ static void print_list(struct buffer *out, const struct trace *trace, const stru
 
 		if (i)
 			buffer_add_text(out, is_property_value ? ": " : ", ");
-		print_element(out, trace, is_property_value ? &property_value : field, value.data);
+		print_element(out, clock, is_property_value ? &property_value : field, value.data);
 		value.data += field->size ? field->size : strlen(value.data) + 1;
 	}
 	buffer_add_text(out, "]");
 }
 
 /* Returns whether the end was seen, though the rest of the buffer may have been cut. */
-static bool print_answer(struct buffer *out, const struct trace *trace, struct value value,
-			 const struct constant *query)
+static bool print_answer(struct buffer *out, const struct run_clock *clock, struct value value,
+			 const struct query *asked)
 {
+	const struct constant *query = constant_find(asked->names, asked->value);
 	struct field answer =
 		query && query->answer ? *query->answer : (struct field){ .kind = KIND_UNSIGNED };
 
 	if (answer.kind == KIND_TEXT)
 		return print_characters(out, value.data, value.count);
 	if (answer.size && value.count != answer.size) {
-		print_list(out, trace, &answer,
+		print_list(out, clock, &answer,
 			   (struct value){ value.data, value.count / (uint32_t)answer.size,
 					   value.capture });
 	} else if (value.count == sizeof(uint32_t) || value.count == sizeof(uint64_t)) {
 		answer.size = value.count;
-		print_element(out, trace, &answer, value.data);
+		print_element(out, clock, &answer, value.data);
 	} else {
 		print_bytes(out, value.data, value.count);
 	}
 	return false;
 }
 
-static void print_chain(struct buffer *out, const struct trace *trace, const struct chain *chain,
+static void print_chain(struct buffer *out, const struct run_clock *clock, const struct chain *chain,
 			struct value value)
 {
 	buffer_add_text(out, "[");
@@ -229,7 +209,7 @@ static void print_chain(struct buffer *out, const struct trace *trace, const str
 				structure = &link->structure;
 		buffer_add_text(out, at ? ", " : "");
 		if (structure) {
-			print_element(out, trace, structure, value.data + at);
+			print_element(out, clock, structure, value.data + at);
 		} else {
 			buffer_add_text(out, "unknown ");
 			buffer_add_hex(out, tag);
@@ -239,22 +219,65 @@ static void print_chain(struct buffer *out, const struct trace *trace, const str
 	buffer_add_text(out, "]");
 }
 
-void value_print(struct buffer *out, const struct trace *trace, const struct field *field,
-		 struct value value, const struct constant *query)
+void argument_print(struct buffer *out, const struct run_clock *clock,
+		    const struct argument *argument)
 {
+	const struct field *field = argument->field;
+	struct value value = argument->value;
+	bool is_cut = value.capture == CAPTURE_CUT;
+
 	if (value.capture == CAPTURE_UNREADABLE)
 		buffer_add_text(out, "(unreadable)");
 	else if (field->chain)
-		print_chain(out, trace, field->chain, value);
+		print_chain(out, clock, field->chain, value);
 	else if (field->shape == SHAPE_BLOB && field->size == 1 && field->typed_by >= 0)
-		value.capture =
-			print_answer(out, trace, value, query) ? CAPTURE_WHOLE : value.capture;
+		is_cut &= !print_answer(out, clock, value, argument->query);
 	else if (field->shape == SHAPE_BLOB && field->size == 1)
 		print_bytes(out, value.data, value.count);
 	else if (field->shape <= SHAPE_VALUE && value.count == 1)
-		print_element(out, trace, field, value.data);
+		print_element(out, clock, field, value.data);
 	else
-		print_list(out, trace, field, value);
-	if (value.capture == CAPTURE_CUT)
+		print_list(out, clock, field, value);
+	if (is_cut)
 		buffer_add_text(out, "...(cut)");
+}
+
+/* The field that the schema calls a status, or else a result that is a number. */
+static struct argument find_status(struct arguments arguments)
+{
+	struct argument found = { 0 };
+
+	for (struct argument each; arguments_next(&arguments, &each);) {
+		const struct field *field = each.field;
+
+		if (field->shape != SHAPE_PLAIN ||
+		    (field->kind != KIND_SIGNED && field->kind != KIND_UNSIGNED))
+			continue;
+		if (field->constants && !strcmp(field->constants->name, "status"))
+			return each;
+		if (!strcmp(field->name, "result"))
+			found = each;
+	}
+	return found;
+}
+
+void arguments_print_status(struct buffer *out, struct arguments arguments)
+{
+	struct argument found = find_status(arguments);
+	const struct field *field = found.field;
+
+	if (!field) {
+		buffer_add_text(out, NULL_STATUS_NAME);
+		return;
+	}
+
+	int64_t status = field->kind == KIND_SIGNED
+				 ? signed_at(found.value.data, field->size)
+				 : (int64_t)number_at(found.value.data, field->size);
+	const struct constant *constant = constant_find(field->constants, status);
+
+	if (constant)
+		buffer_add_text(out, constant->name);
+	else
+		print_signed(out, status);
 }

@@ -1,4 +1,4 @@
-#include "xprof/record/lttng/user_events.h"
+#include "xprof/store/lttng/user_events.h"
 
 #include <dirent.h>
 #include <stdlib.h>
@@ -40,7 +40,7 @@ const struct event_type *user_event_type(const bt_event_class *class)
 	struct event_type *type = allocate(sizeof(*type));
 
 	*type = (struct event_type){ .name = shown(bt_event_class_get_name(class)),
-				     .role = ROLE_USERS,
+				     .class = CLASS_TRACEPOINT,
 				     .backend = "",
 				     .function = "" };
 	for (uint64_t i = 0; i < count && type->fields.count < MAX_FIELDS; i++) {

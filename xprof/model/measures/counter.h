@@ -1,0 +1,32 @@
+/* What the parts of the tally from events share. */
+#pragma once
+
+#include "xprof/model/spans/spans.h"
+
+/* Rows are kept for each thread's record, as in the counters, so that sums round in the same way. */
+struct thread_rows {
+	struct thread thread;
+	/* By the index of the entry's type, in groups that are made on use. */
+	struct measure ***calls;
+	const char *unfinished_call; /* the innermost */
+	uint64_t unfinished_start;
+};
+
+struct counter {
+	const struct trace *trace;
+	const struct run *counted; /* the same run, read from its counters */
+	struct span_states threads, paths;
+	struct index processes, devices, rows, untimed, ranges, callers;
+	struct buffer text;
+	ARRAY(struct measure *) measures;
+	ARRAY(struct caller *) all_callers;
+	ARRAY(struct range_row *) all_ranges;
+};
+
+void counter_begin_ranges(struct counter *counter);
+/* A range, a path or a mark. */
+void count_annotation(struct counter *counter, const struct thread *thread,
+		      const struct span *span);
+/* Gives a command's time to the ranges that it was submitted in. */
+void count_in_ranges(struct counter *counter, const struct span_command *command);
+void counter_end_ranges(struct counter *counter);

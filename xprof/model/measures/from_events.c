@@ -1,0 +1,307 @@
+#include "xprof/model/measures/from_events.h"
+
+#include "xprof/base/escape.h"
+#include "xprof/model/measures/counter.h"
+#include "xprof/store/run/names.h"
+
+#define GROUP_SIZE 32
+
+static __attribute__((noinline)) void add_thread(struct counter *counter, struct thread_rows *rows,
+						 uint32_t pid)
+{
+	struct run *run = counter->trace->run;
+	struct process *process = index_get_by_word(&counter->processes, pid);
+
+	if (!process->hostname) {
+		*process = (struct process){ .hostname = run->description.hostname,
+					     .pid = pid,
+					     .rank = run->description.rank,
+					     .exited = true };
+		ARRAY_APPEND(run->processes, process);
+	}
+	rows->thread.process = process;
+	rows->calls = allocate((counter->trace->schema.events.count / GROUP_SIZE + 1) *
+			       sizeof(struct measure **));
+}
+
+static inline struct measure *row_of_call(struct counter *counter, struct thread_rows *rows,
+					  const struct span *span)
+{
+	size_t index = span->call.function->index;
+	struct measure ***group = &rows->calls[index / GROUP_SIZE];
+
+	if (unlikely(!*group))
+		*group = allocate(GROUP_SIZE * sizeof(struct measure *));
+
+	struct measure **row = &(*group)[index % GROUP_SIZE];
+
+	if (unlikely(!*row)) {
+		*row = allocate(sizeof(**row));
+		**row = (struct measure){ .section = SECTION_HOST,
+					  .backend = span->backend,
+					  .name = span->name,
+					  .thread = &rows->thread };
+		ARRAY_APPEND(counter->measures, *row);
+	}
+	return *row;
+}
+
+static void count_caller(struct counter *counter, const struct measure *row, uint64_t stack,
+			 uint64_t time)
+{
+	struct caller *caller = index_get(&counter->callers,
+					  &(struct index_key){ { (uintptr_t)row, stack }, NULL });
+
+	if (!caller->name) {
+		*caller = (struct caller){ row->section, row->backend, row->name, stack, 0, 0 };
+		ARRAY_APPEND(counter->all_callers, caller);
+	}
+	caller->calls++;
+	caller->total += time;
+}
+
+static __attribute__((noinline)) void count_failure(struct counter *counter, struct measure *row,
+						    const struct span *span)
+{
+	row->statistics.calls++;
+	row->statistics.errors++;
+	/* Format 1's counters have no statuses, and the two tallies must agree. */
+	if (counter->trace->run->description.format == 1)
+		return;
+	counter->text.size = 0;
+	arguments_print_status(&counter->text, span->arguments);
+	buffer_add(&counter->text, "", 1);
+	errors_add(&row->errors, (struct error){ counter->text.bytes, 1, span->end - span->start });
+}
+
+/* Times stay in ticks until the end. */
+static inline void count_call(struct counter *counter, struct thread_rows *rows,
+			      const struct span *span)
+{
+	struct measure *row = row_of_call(counter, rows, span);
+	uint64_t ticks = span->end - span->start;
+
+	if (span->call.failed)
+		count_failure(counter, row, span);
+	else
+		statistics_add(&row->statistics, ticks);
+	if (span->stack)
+		count_caller(counter, row, span->stack, span->call.failed ? 0 : ticks);
+}
+
+/* `like` has all but the names, which are the span's. */
+static struct measure *row_like(struct counter *counter, const struct span *span,
+				struct measure like, const struct launch_shape *shape)
+{
+	struct index_key key = {
+		{ like.section, (uintptr_t)like.thread, (uintptr_t)like.device, like.direction,
+		  (uintptr_t)backends_find(counter->trace->shown, span->backend), shape != NULL },
+		span->name
+	};
+
+	if (shape)
+		memcpy(key.words + 6, shape, sizeof(*shape));
+
+	struct measure *measure = index_get(&counter->rows, &key);
+
+	if (!measure->name) {
+		*measure = like;
+		measure->backend = keep_text(span->backend);
+		measure->name = name_for_report(span->name);
+		measure->shape =
+			shape ? memcpy(allocate(sizeof(*shape)), shape, sizeof(*shape)) : NULL;
+		ARRAY_APPEND(counter->measures, measure);
+	}
+	return measure;
+}
+
+/* Submissions that no command has answered. A graph's commands have other names than its own. */
+static void count_untimed(struct counter *counter, const struct thread *thread,
+			  const struct span *span)
+{
+	struct measure *measure =
+		index_get(&counter->untimed, &(struct index_key){ { span->pid }, span->backend });
+
+	if (!measure->name) {
+		*measure = (struct measure){ .section = SECTION_DEVICE,
+					     .backend = keep_text(span->backend),
+					     .name = "",
+					     .thread = thread };
+		ARRAY_APPEND(counter->measures, measure);
+	}
+	if (span->kind == SPAN_SUBMISSION)
+		measure->untimed++;
+	else if (measure->untimed)
+		measure->untimed--;
+}
+
+static struct device *device_of(struct counter *counter, const struct span_command *command,
+				const struct process *process)
+{
+	struct index_key key = { { process->pid, command->device, command->subdevice },
+				 command->device_name };
+	struct device *device = index_get(&counter->devices, &key);
+
+	if (!device->name) {
+		*device = (struct device){ .process = process,
+					   .name = escape_invalid(keep_text(command->device_name)),
+					   .handle = command->device,
+					   .subdevice_handle = command->subdevice };
+		ARRAY_APPEND(counter->trace->run->devices, device);
+	}
+	return device;
+}
+
+static void count_command(struct counter *counter, const struct thread *thread,
+			  const struct span *span)
+{
+	const struct span_command *command = &span->command;
+	struct device *device = device_of(counter, command, thread->process);
+	bool is_filtered = counter->trace->run->replay_filter;
+
+	count_untimed(counter, thread, span);
+	/* What a command overlapped may be filtered out, so then its whole length counts as busy. */
+	device->busy_is_upper_bound |= is_filtered && command->busy_ns != command->duration_ns;
+	if (span->kind == SPAN_EXCLUDED_COMMAND)
+		return;
+
+	struct measure like = { .section = SECTION_DEVICE, .thread = thread, .device = device };
+	struct measure *row = row_like(counter, span, like, command->shape);
+
+	statistics_add(&row->statistics, command->duration_ns);
+	if (span->stack)
+		count_caller(counter, row, span->stack, command->duration_ns);
+	device->busy_ns += is_filtered ? command->duration_ns : command->busy_ns;
+	count_in_ranges(counter, command);
+}
+
+static void count_traffic(struct counter *counter, const struct thread *thread,
+			  const struct span *span)
+{
+	struct measure like = { .section = SECTION_TRAFFIC,
+				.thread = thread,
+				.direction = span->direction };
+
+	statistics_add(&row_like(counter, span, like, NULL)->statistics, span->bytes);
+}
+
+static void end_thread(const struct trace *trace, struct thread_rows *rows, const struct span *span)
+{
+	struct run *run = trace->run;
+	struct thread *thread = &rows->thread;
+
+	thread->count = span->thread->count;
+	thread->tid = thread->count == 1 ? span->tid : 0;
+	ARRAY_APPEND(run->threads, thread);
+	/* After a loss an entry without an exit proves nothing. */
+	if (!rows->unfinished_call || run->lost_records || run->description.discarded_events ||
+	    run->damage.count)
+		return;
+	thread->unfinished_call = rows->unfinished_call;
+	thread->call_start_ns = run_clock_monotonic_ns(&trace->clock, rows->unfinished_start);
+	thread->latest_tid = span->tid;
+}
+
+static __attribute__((noinline)) void count_other(struct counter *counter, struct thread_rows *rows,
+						  const struct span *span)
+{
+	switch (span->kind) {
+	case SPAN_CALL:
+		if (span->state == SPAN_UNFINISHED && span->start > rows->unfinished_start) {
+			rows->unfinished_call = span->name;
+			rows->unfinished_start = span->start;
+		}
+		break;
+	case SPAN_SUBMISSION:
+	case SPAN_WITHDRAWAL:
+		count_untimed(counter, &rows->thread, span);
+		break;
+	case SPAN_TRAFFIC:
+		count_traffic(counter, &rows->thread, span);
+		break;
+	case SPAN_COMMAND:
+	case SPAN_EXCLUDED_COMMAND:
+		count_command(counter, &rows->thread, span);
+		break;
+	case SPAN_THREAD:
+		end_thread(counter->trace, rows, span);
+		break;
+	default:
+		count_annotation(counter, &rows->thread, span);
+	}
+}
+
+static bool count_span(void *state, const struct span *span)
+{
+	struct counter *counter = state;
+	struct thread_rows *rows = span_state_of(&counter->threads, span->thread->number);
+
+	if (unlikely(!rows->calls))
+		add_thread(counter, rows, span->thread->pid);
+	if (span->kind == SPAN_CALL && span->state == SPAN_WHOLE)
+		count_call(counter, rows, span);
+	else
+		count_other(counter, rows, span);
+	return true;
+}
+
+/* Events do not tell apart the programs that one process executes, so the last one counts. */
+static void take_processes(struct counter *counter)
+{
+	FOR_EACH (each, counter->counted->processes) {
+		struct process *process = index_get_by_word(&counter->processes, (*each)->pid);
+
+		if (!process->hostname)
+			ARRAY_APPEND(counter->trace->run->processes, process);
+		*process = **each;
+	}
+}
+
+struct span_consumer measures_begin(const struct trace *trace, const struct run *counted)
+{
+	struct counter *counter = allocate(sizeof(*counter));
+
+	*counter = (struct counter){
+		.trace = trace,
+		.counted = counted,
+		.threads.size = sizeof(struct thread_rows),
+		.processes.value_size = sizeof(struct process),
+		.devices.value_size = sizeof(struct device),
+		.rows.value_size = sizeof(struct measure),
+		.untimed.value_size = sizeof(struct measure),
+		.callers.value_size = sizeof(struct caller),
+	};
+	take_processes(counter);
+	counter_begin_ranges(counter);
+	return (struct span_consumer){
+		.kinds = SPAN_BIT(SPAN_CALL) | SPAN_BIT(SPAN_SUBMISSION) |
+			 SPAN_BIT(SPAN_WITHDRAWAL) | SPAN_BIT(SPAN_TRAFFIC) |
+			 SPAN_BIT(SPAN_COMMAND) | SPAN_BIT(SPAN_EXCLUDED_COMMAND) |
+			 SPAN_BIT(SPAN_RANGE) | SPAN_BIT(SPAN_RANGE_PATH) | SPAN_BIT(SPAN_MARK) |
+			 SPAN_BIT(SPAN_THREAD),
+		.openings = SPAN_BIT(SPAN_RANGE),
+		.take = count_span,
+		.state = counter,
+	};
+}
+
+void measures_end(void *state)
+{
+	struct counter *counter = state;
+	struct run *run = counter->trace->run;
+	double ns_per_tick = counter->trace->clock.ns_per_tick;
+
+	counter_end_ranges(counter);
+	FOR_EACH (measure, counter->measures) {
+		if ((*measure)->section == SECTION_HOST || (*measure)->section == SECTION_RANGES)
+			statistics_from_ticks(&(*measure)->statistics, ns_per_tick);
+		FOR_EACH (error, (*measure)->errors)
+			error->time = ticks_to_ns(error->time, ns_per_tick);
+		ARRAY_APPEND(run->measures, **measure);
+	}
+	FOR_EACH (caller, counter->all_callers) {
+		if ((*caller)->section == SECTION_HOST)
+			(*caller)->total = ticks_to_ns((*caller)->total, ns_per_tick);
+		ARRAY_APPEND(run->callers, **caller);
+	}
+}

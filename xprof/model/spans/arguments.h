@@ -1,0 +1,45 @@
+/* The named fields of a call or of an event, and their values as text, with constants by name. */
+#pragma once
+
+#include "xprof/base/buffer.h"
+#include "xprof/store/trace/trace.h"
+
+/* What a call asked for, which tells how to show its answer. */
+struct query {
+	const struct constant_group *names; /* NULL if the call is no query */
+	int64_t value;
+};
+
+struct arguments {
+	const struct event *event; /* NULL if there are none */
+	size_t next;
+	struct query query;
+};
+
+struct argument {
+	const struct field *field; /* its name and its type */
+	struct value value;
+	const struct query *query;
+};
+
+/* Takes the next one that was recorded. False after the last. */
+static inline bool arguments_next(struct arguments *arguments, struct argument *argument)
+{
+	const struct event *event = arguments->event;
+
+	while (event && arguments->next < event->type->fields.count) {
+		argument->field = &event->type->fields.items[arguments->next];
+		argument->value = event_value(event, arguments->next++);
+		argument->query = &arguments->query;
+		if (argument->value.capture != CAPTURE_ABSENT)
+			return true;
+	}
+	return false;
+}
+
+void argument_print(struct buffer *out, const struct run_clock *clock,
+		    const struct argument *argument);
+/* To the nanosecond. */
+void print_time_of_day(struct buffer *out, const struct run_clock *clock, uint64_t ticks);
+/* Of a whole call that failed: the name of the status that it returned, or else its number. */
+void arguments_print_status(struct buffer *out, struct arguments arguments);

@@ -1,0 +1,78 @@
+/* What the files that make spans share. */
+#pragma once
+
+#include <stdio.h>
+
+#include "xprof/model/spans/spans.h"
+
+struct open_call {
+	const struct event_type *entry;
+	uint64_t start;
+	uint64_t stack;
+	struct query query;
+};
+
+struct thread_state {
+	struct span_thread thread;
+	uint64_t first_ticks, last_ticks;
+	uint64_t next_stack; /* from the event that comes before an entry */
+	struct open_call *calls;
+	uint32_t depth, capacity;
+};
+
+struct span_reader {
+	const struct trace *trace;
+	ARRAY(struct span_consumer) consumers;
+	unsigned kinds, openings; /* what any of them still wants */
+	const char *problem;
+
+	struct index threads_by_stream;
+	ARRAY(struct thread_state *) threads;
+	struct thread_state *latest_thread;
+	struct span call; /* reused, since clearing one takes longer than the rest of a call */
+
+	struct index kernel_verdicts, paths, range_depths, recordings_by_pid;
+	ARRAY(struct span *) recordings;
+	size_t path_count, slot_count;
+	void *open_slots; /* a tsearch() tree */
+	struct slot *free_slots;
+	struct buffer domain;
+
+	FILE *samples;
+	struct span next_sample; /* its end is UINT64_MAX if there is none */
+	uint64_t sample_count;
+};
+
+static inline bool spans_are_wanted(const struct span_reader *reader, enum span_kind kind)
+{
+	return (reader->kinds | reader->openings) & SPAN_BIT(kind);
+}
+
+/* spans.c */
+
+void spans_give(struct span_reader *reader, const struct span *span);
+struct thread_state *spans_thread(struct span_reader *reader, uint64_t stream, uint32_t pid,
+				  uint32_t tid);
+
+/* Each of these takes an event, and a span that has the event's time and thread and any backend and
+ * name. It completes the span and gives it. */
+
+/* commands.c */
+
+void spans_add_command(struct span_reader *reader, const struct event *event, struct span *span);
+void spans_add_traffic(struct span_reader *reader, const struct event *event, struct span *span);
+/* False for device work that the filters of a replay leave out. */
+bool spans_filter_keeps(struct span_reader *reader, const struct event *event);
+
+/* annotations.c */
+
+void spans_begin_annotations(struct span_reader *reader);
+void spans_add_annotation(struct span_reader *reader, const struct event *event, struct span *span);
+const struct range_path *spans_path(struct span_reader *reader, uint32_t pid, uint64_t id);
+void spans_end_annotations(struct span_reader *reader, uint64_t last_ticks);
+
+/* samples.c */
+
+void spans_begin_samples(struct span_reader *reader);
+void spans_give_samples_before(struct span_reader *reader, uint64_t ticks);
+void spans_end_samples(struct span_reader *reader);
