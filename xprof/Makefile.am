@@ -98,7 +98,7 @@ iprof_SOURCES = \
 	xprof/store/run/run.c \
 	xprof/store/run/statistics.c \
 	xprof/store/run/times.c \
-	xprof/store/stacks/stacks.c \
+	xprof/store/run/stacks.c \
 	xprof/store/stacks/stored.c \
 	xprof/store/trace/cursor.c \
 	xprof/store/trace/event.c \

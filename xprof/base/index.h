@@ -1,4 +1,4 @@
-/* Finds a report's own state by a key of some words and a text. */
+/* A hash table, whose keys are some words and a text. */
 #pragma once
 
 #include <stdbool.h>
@@ -10,11 +10,12 @@ struct index_key {
 	const char *text; /* may be NULL */
 };
 
-/* Starts as zeros, but for `value_size`. */
+/* Starts as zeros, but for the first two members. */
 struct index {
 	size_t value_size;
-	void *tree;
-	struct index_entry *latest;
+	bool is_lasting; /* it grows in the arena that is never freed, and not in the one in use */
+	size_t count, bucket_count;
+	struct index_entry **buckets, *latest;
 };
 
 /* A new value is all zeros. Values never move. */

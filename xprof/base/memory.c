@@ -11,33 +11,78 @@
 
 /* An obstack's sizes are ints. */
 #define LARGEST_OBJECT (1u << 30)
-#define CHUNK_SIZE (256 << 10)
+#define CHUNK_SIZE (64 << 10)
 #define FIRST_CAPACITY 4
 
-static _Noreturn void out_of_memory(void)
+/* AddressSanitizer cannot see the edges of an obstack's objects. So under it they come from
+ * malloc(), and the obstack only lists them. */
+struct arena {
+	struct obstack stack;
+};
+
+static struct arena *in_use;
+
+void out_of_memory(void)
 {
 	fputs("THAPI: out of memory\n", stderr);
 	exit(EXIT_FAILURE);
 }
 
+struct arena *arena_create(void)
+{
+	struct arena *arena = malloc(sizeof(*arena));
+
+	if (!arena)
+		out_of_memory();
+	obstack_alloc_failed_handler = out_of_memory;
+	obstack_begin(&arena->stack, CHUNK_SIZE);
+	return arena;
+}
+
+void arena_free(struct arena *arena)
+{
+	if (!arena)
+		return;
+
+	void **objects = obstack_base(&arena->stack);
+
+	for (size_t i = 0; i < obstack_object_size(&arena->stack) / sizeof(void *); i++)
+		free(objects[i]);
+	obstack_free(&arena->stack, NULL);
+	free(arena);
+}
+
+struct arena *arena_use(struct arena *arena)
+{
+	struct arena *previous = in_use;
+
+	in_use = arena;
+	return previous;
+}
+
 static struct obstack *pool(void)
 {
-	static struct obstack stack;
+	static struct arena *lasting;
 
-	if (!stack.chunk) {
-		obstack_alloc_failed_handler = out_of_memory;
-		obstack_begin(&stack, CHUNK_SIZE);
-	}
-	return &stack;
+	if (!lasting)
+		lasting = arena_create();
+	return &(in_use ? in_use : lasting)->stack;
+}
+
+static void *listed(void *object)
+{
+	if (!object)
+		out_of_memory();
+	obstack_ptr_grow(pool(), object);
+	return object;
 }
 
 void *allocate(size_t size)
 {
 	if (size > LARGEST_OBJECT)
 		out_of_memory();
-	/* AddressSanitizer cannot see the edges of an obstack's objects. */
 	if (UNDER_ADDRESS_SANITIZER)
-		return calloc(1, size);
+		return listed(calloc(1, size));
 	return memset(obstack_alloc(pool(), (int)size), 0, size);
 }
 
@@ -65,7 +110,7 @@ char *vformat_text(const char *format, va_list arguments)
 	char *text;
 
 	if (UNDER_ADDRESS_SANITIZER)
-		return vasprintf(&text, format, arguments) < 0 ? NULL : text;
+		return listed(vasprintf(&text, format, arguments) < 0 ? NULL : text);
 	obstack_vprintf(pool(), format, arguments);
 	obstack_1grow(pool(), '\0');
 	return obstack_finish(pool());

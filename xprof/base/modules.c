@@ -1,44 +1,31 @@
-/* The parts of iprof that need libraries which are slow to load, or may be absent. */
+#include "xprof/base/modules.h"
+
 #include <dlfcn.h>
 #include <unistd.h>
 
-#include "xprof/record/launch/environment.h"
-#include "xprof/record/lttng/module.h"
-#include "xprof/store/stacks/module.h"
+#include "xprof/base/memory.h"
+#include "xprof/base/paths.h"
 
 static const char *path_of(const char *name)
 {
-	return environment_installed(format_text(LIBRARIES_FROM_BINDIR "/iprof_%s.so", name));
+	return path_installed(format_text(LIBRARIES_FROM_BINDIR "/iprof_%s.so", name));
 }
 
-static const void *load(const char *name, const char *needs)
+bool module_is_built(const char *name)
 {
-	if (access(path_of(name), F_OK))
-		fail(EXIT_USAGE, "this iprof was built without %s", needs);
+	return !access(path_of(name), F_OK);
+}
+
+const void *module_load(const char *name, const char *needs, const char **problem)
+{
+	if (!module_is_built(name)) {
+		*problem = format_text("this iprof was built without %s", needs);
+		return NULL;
+	}
 
 	void *library = dlopen(path_of(name), RTLD_NOW);
 	const void *module = library ? dlsym(library, format_text("iprof_%s_module", name)) : NULL;
 
-	if (!module)
-		fail(EXIT_USAGE, "cannot use %s: %s", needs, dlerror());
+	*problem = module ? NULL : format_text("cannot use %s: %s", needs, dlerror());
 	return module;
-}
-
-const struct lttng_module *lttng_module(void)
-{
-	return load("lttng", "LTTng");
-}
-
-const struct stacks_module *stacks_module(void)
-{
-	static const struct stacks_module *module;
-
-	return module ? module : (module = load("stacks", "elfutils and libunwind"));
-}
-
-bool stacks_module_is_built(void)
-{
-	static bool is_built;
-
-	return is_built = is_built || !access(path_of("stacks"), F_OK);
 }

@@ -102,3 +102,15 @@ bool name_is_two_numbers(const char *name, char separator)
 
 	return second && !name[first + 1 + second];
 }
+
+const char *path_installed(const char *from_bindir)
+{
+	char path[PATH_MAX];
+
+	if (!realpath("/proc/self/exe", path))
+		fail(EXIT_FAILURE, "cannot find iprof's own file through /proc: %s",
+		     strerror(errno));
+	*strrchr(path, '/') = '\0';
+
+	return format_text("%s/%s", path, from_bindir);
+}

@@ -10,6 +10,8 @@ bool directory_make(const char *path, mode_t mode);
 bool directory_is_empty(const char *path, const char *ignored);
 /* NULL on failure. */
 const char *path_absolute(const char *path);
+/* A file of the installation, given relative to iprof's own directory. */
+const char *path_installed(const char *from_bindir);
 /* A shell leaves the tilde in --option=~/name. */
 const char *path_expand_home(const char *path);
 /* Ends iprof if another user could have planted the file, or a link on the way to it. */

@@ -23,9 +23,15 @@ typedef ARRAY(struct run *) run_list;
 
 struct job_run job_run_open(const char *directory)
 {
-	struct job_run run = { .whole = run_stand_in(directory) };
-	const char *problem = job_read(&run.job, run.whole.directory);
+	const char *problem;
+	const struct run *whole = run_create(directory, &problem);
 
+	if (!whole)
+		fail(EXIT_USAGE, "--replay: %s", problem);
+
+	struct job_run run = { .whole = *whole };
+
+	problem = job_read(&run.job, run.whole.directory);
 	if (problem)
 		run_note_damage(&run.whole, JOB_DESCRIPTION_FILE, problem);
 	run.expected = job_expected_ranks(&run.job);
@@ -60,9 +66,11 @@ static run_list open_other_ranks(const struct reading *reading)
 		    !run_is_in(job_rank_directory(job, rank)))
 			continue;
 
-		struct run *run = allocate(sizeof(*run));
+		const char *problem;
+		struct run *run = run_open(job_rank_directory(job, rank), &problem);
 
-		*run = run_open(job_rank_directory(job, rank));
+		if (!run)
+			continue;
 		run->description.rank = rank;
 		ARRAY_APPEND(runs, run);
 	}

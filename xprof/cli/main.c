@@ -126,9 +126,13 @@ static int replay(const struct options *options)
 	const char *directory =
 		options->replay_directory ? options->replay_directory : run_directory_newest();
 	bool is_job = job_is_in(directory);
-	struct job_run job =
-		is_job ? job_run_open(directory) : (struct job_run){ .whole = run_open(directory) };
-	struct run *run = &job.whole;
+	const char *problem = NULL;
+	struct job_run job = is_job ? job_run_open(directory) : (struct job_run){ 0 };
+	struct run *run = is_job ? &job.whole : run_open(directory, &problem);
+
+	if (!run)
+		fail(EXIT_USAGE, "--replay: %s", problem);
+
 	backend_list shown = run->description.backends;
 
 	check_run_has_what_is_asked(run, options);

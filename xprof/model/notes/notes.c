@@ -5,7 +5,7 @@
 
 #include "xprof/base/index.h"
 #include "xprof/render/display.h"
-#include "xprof/store/stacks/stacks.h"
+#include "xprof/store/run/stacks.h"
 
 void note(struct notes *notes, const char *code, const char *text)
 {

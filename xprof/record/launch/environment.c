@@ -8,18 +8,7 @@
 
 #include "utils/format/control.h"
 #include "xprof/base/memory.h"
-
-const char *environment_installed(const char *from_bindir)
-{
-	char path[PATH_MAX];
-
-	if (!realpath("/proc/self/exe", path))
-		fail(EXIT_FAILURE, "cannot find iprof's own file through /proc: %s",
-		     strerror(errno));
-	*strrchr(path, '/') = '\0';
-
-	return format_text("%s/%s", path, from_bindir);
-}
+#include "xprof/base/paths.h"
 
 static const char *preloadable(const char *library)
 {
@@ -38,10 +27,10 @@ library_list environment_find_libraries(backend_list backends)
 {
 	library_list libraries = { 0 };
 
-	ARRAY_APPEND(libraries, preloadable(environment_installed(LIBRARIES_FROM_BINDIR
-								  "/libThapiPreload.so")));
+	ARRAY_APPEND(libraries,
+		     preloadable(path_installed(LIBRARIES_FROM_BINDIR "/libThapiPreload.so")));
 	FOR_EACH (backend, backends) {
-		const char *exports = environment_installed(
+		const char *exports = path_installed(
 			format_text(LIBRARIES_FROM_BINDIR "/libThapiExports_%s.so", backend->name));
 
 		if (!access(exports, F_OK))

@@ -5,8 +5,6 @@
 
 typedef ARRAY(const char *) library_list;
 
-/* Relative to iprof's own file, so that an installed tree can be moved. */
-const char *environment_installed(const char *from_bindir);
 /* The tracer, and then what must come before it in LD_PRELOAD. Ends iprof if one is unusable. */
 library_list environment_find_libraries(backend_list backends);
 /* Has NVTX and ITT load the tracer, unless they already have a tool.

@@ -14,7 +14,7 @@
 #include "xprof/record/launch/ended.h"
 #include "xprof/record/launch/survivors.h"
 #include "xprof/store/run/description.h"
-#include "xprof/store/stacks/stacks.h"
+#include "xprof/store/run/stacks.h"
 #include "xprof/store/trace/packet_files.h"
 
 #define MAX_NESTING 8

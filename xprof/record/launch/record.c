@@ -29,6 +29,8 @@
 #define CALIBRATION_NS 2000000
 #define SHORT_RUN_NS 5000000000
 
+static const struct stacks_module *sampler;
+
 /* The kernel uses the cycle counter only where it is steady, and equal on all processors. */
 static bool kernel_counts_cycles(void)
 {
@@ -178,7 +180,7 @@ static void save_end(struct recording *run, const struct outcome *outcome)
 static void start_sampling(struct recording *run, struct launch *launch,
 			   const struct record_settings *settings)
 {
-	const char *problem = stacks_module()->start_sampling(&(struct sampling_request){
+	const char *problem = sampler->start_sampling(&(struct sampling_request){
 		.run_directory = place_of(run),
 		.hz = settings->sample_hz,
 		.keeps_each = settings->transport != TRANSPORT_NONE && !settings->ring_bytes,
@@ -191,7 +193,7 @@ static void start_sampling(struct recording *run, struct launch *launch,
 		say("the CPU is not sampled: %s", problem);
 		run->description.sample_hz = 0;
 	} else {
-		launch->take_samples = stacks_module()->take_samples;
+		launch->take_samples = sampler->take_samples;
 	}
 }
 
@@ -225,10 +227,11 @@ struct launch record_prepare(const struct record_settings *settings)
 				 .arguments = settings->command,
 				 .backends = backends,
 				 .uses_lttng = settings->transport == TRANSPORT_LTTNG };
+	const char *problem;
 
 	launch.libraries = environment_find_libraries(backends);
-	if (settings->call_stacks || settings->sample_hz)
-		stacks_module();
+	if ((settings->call_stacks || settings->sample_hz) && !(sampler = stacks_module(&problem)))
+		fail(EXIT_USAGE, "%s", problem);
 	supervise_prepare_signals();
 	launch.has_subscribers = subscribers_prepare(settings);
 	environment_inject(launch.libraries.items[0], backends);
@@ -281,7 +284,7 @@ void record_run(struct recording *run, struct launch *launch,
 		run->description.counts_cycles ? CLOCK_KIND_CYCLES : CLOCK_KIND_MONOTONIC);
 	run->description.wall_ns = run->description.end.ns - start_ns;
 	if (launch->take_samples)
-		stacks_module()->stop_sampling(&run->description, &run->sampled_stacks);
+		sampler->stop_sampling(&run->description, &run->sampled_stacks);
 	save_end(run, &outcome);
 
 	struct mover_result moved = mover_finish(&launch->mover);

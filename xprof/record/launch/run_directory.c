@@ -13,7 +13,7 @@
 #include "utils/format/switch_log.h"
 #include "xprof/base/memory.h"
 #include "xprof/base/paths.h"
-#include "xprof/store/stacks/stacks.h"
+#include "xprof/store/run/stacks.h"
 
 #define NAME_PREFIX "thapi--"
 #define TIME_FORMAT "%Y-%m-%dT%H:%M:%S%z"

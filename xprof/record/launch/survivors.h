@@ -5,7 +5,6 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-bool process_is_in_run(pid_t pid, const char *directory);
 /* Those with an id over `above`, other than helpers that end along with the command. */
 int survivors_count(pid_t above, const char *directory);
 /* Whether there is one. This is quick for as long as the one that it found last is alive. */

@@ -8,6 +8,7 @@
 #include "generated/backend_list.h"
 #include "utils/format/packets.h"
 #include "xprof/base/files.h"
+#include "xprof/base/paths.h"
 #include "xprof/record/launch/environment.h"
 #include "xprof/record/lttng/module.h"
 #include "xprof/store/run/run.h"
@@ -40,7 +41,7 @@ static const char *schema_install(const char *run_directory, uint64_t backends)
 	const char *text = "";
 
 	for (size_t i = 0; i < COUNT_OF(sources); i++) {
-		const char *path = environment_installed(
+		const char *path = path_installed(
 			format_text(SCHEMAS_FROM_BINDIR "/%s_schema.json", sources[i]));
 		struct file_content file;
 

@@ -2,6 +2,7 @@
  * They are slow to load, so this is opened on request. */
 #pragma once
 
+#include "xprof/base/modules.h"
 #include "xprof/store/trace/trace.h"
 
 struct lttng_request {
@@ -21,7 +22,15 @@ struct lttng_module {
 };
 
 /* Ends iprof if it cannot be had. */
-const struct lttng_module *lttng_module(void);
+static inline const struct lttng_module *lttng_module(void)
+{
+	const char *problem;
+	const struct lttng_module *module = module_load("lttng", "LTTng", &problem);
+
+	if (!module)
+		fail(EXIT_USAGE, "%s", problem);
+	return module;
+}
 
 const char *lttng_start_session(const struct lttng_request *request, const struct schema *schema);
 const char *lttng_stop_session(uint64_t *discarded);

@@ -97,18 +97,18 @@ static bool merge_ranks(struct merge *merge, const struct job *job, const struct
 			const struct view *view)
 {
 	FOR_EACH_RANK (rank, ranks) {
-		if (!run_is_in(job_rank_directory(job, rank)))
+		const char *problem;
+		struct run *run = run_open(job_rank_directory(job, rank), &problem);
+
+		if (!run)
 			return false;
-
-		struct run run = run_open(job_rank_directory(job, rank));
-
 		if (!merge->ranks.count)
-			merge->shown = run.description.backends;
-		if (!can_be_summed_up(&run, merge))
+			merge->shown = run->description.backends;
+		if (!can_be_summed_up(run, merge))
 			return false;
-		measure_run(&run, NULL);
-		merge_rank(merge, &run, &(struct view){ .kernel_verbose = view->kernel_verbose });
-		if (run.damage.count)
+		measure_run(run, NULL);
+		merge_rank(merge, run, &(struct view){ .kernel_verbose = view->kernel_verbose });
+		if (run->damage.count)
 			return false;
 	}
 	return true;

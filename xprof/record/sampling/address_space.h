@@ -3,7 +3,7 @@
 
 #include "utils/format/stacks.h"
 #include "xprof/record/sampling/rings.h"
-#include "xprof/store/stacks/stacks.h"
+#include "xprof/store/run/stacks.h"
 
 /* Starts as zeros. */
 struct address_space {

@@ -2,7 +2,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -15,9 +14,10 @@
 
 void run_note_damage(struct run *run, const char *file, const char *problem)
 {
+	USE_ARENA(run->arena);
 	const char *text = format_text("%s could not be read whole: %s", file, problem);
 
-	/* Each report reads the trace anew. */
+	/* A file may be read more than once. */
 	for (size_t i = 0; i < run->damage.count && i < 1000; i++)
 		if (!strcmp(run->damage.items[i], text))
 			return;
@@ -30,34 +30,57 @@ bool run_is_in(const char *directory)
 	       !access(format_text("%s/" RUN_CONTROL_FILE, directory), F_OK);
 }
 
-struct run run_stand_in(const char *directory)
+static const char *cannot_read(const char *directory)
+{
+	return format_text("cannot read '%s': %s", directory, strerror(errno));
+}
+
+struct run *run_create(const char *directory, const char **problem)
 {
 	const char *absolute = path_absolute(directory);
 
+	*problem = absolute ? NULL : cannot_read(directory);
 	if (!absolute)
-		fail(EXIT_USAGE, "--replay: cannot read '%s': %s", directory, strerror(errno));
-	return (struct run){ .directory = absolute,
+		return NULL;
+
+	struct arena *arena = arena_create();
+	USE_ARENA(arena);
+	struct run *run = allocate(sizeof(*run));
+
+	*run = (struct run){ .arena = arena,
+			     .directory = keep_text(absolute),
 			     .description = { .hostname = "", .backends = backends_built() } };
+	return run;
 }
 
-struct run run_open(const char *directory)
+struct run *run_open(const char *directory, const char **problem)
 {
-	struct run run = run_stand_in(directory);
+	struct run *run = run_create(directory, problem);
 
+	if (!run)
+		return NULL;
 	if (!run_is_in(directory)) {
-		if (errno != ENOENT && errno != ENOTDIR)
-			fail(EXIT_USAGE, "--replay: cannot read '%s': %s", directory,
-			     strerror(errno));
-		fail(EXIT_USAGE, "--replay: '%s' is not a run: it has no " RUN_DESCRIPTION_FILE,
-		     directory);
+		*problem =
+			errno != ENOENT && errno != ENOTDIR
+				? cannot_read(directory)
+				: format_text("'%s' is not a run: it has no " RUN_DESCRIPTION_FILE,
+					      directory);
+		run_free(run);
+		return NULL;
 	}
 
-	const char *problem = description_read(&run.description, directory);
+	USE_ARENA(run->arena);
+	const char *damage = description_read(&run->description, directory);
 
-	if (problem)
-		run_note_damage(&run, RUN_DESCRIPTION_FILE, problem);
-	run.described = !problem;
+	if (damage)
+		run_note_damage(run, RUN_DESCRIPTION_FILE, damage);
+	run->described = !damage;
 	return run;
+}
+
+void run_free(struct run *run)
+{
+	arena_free(run->arena);
 }
 
 static bool is_whole(const struct control *control, size_t size)
@@ -69,6 +92,7 @@ static bool is_whole(const struct control *control, size_t size)
 
 void run_read_control(struct run *run)
 {
+	USE_ARENA(run->arena);
 	struct control control = { 0 };
 	struct file_content file;
 
@@ -160,8 +184,16 @@ static const char *freshest_place(const struct run *run)
 
 void run_read_counters(struct run *run)
 {
+	USE_ARENA(run->arena);
+
 	read_counter_files(run, freshest_place(run));
 	run_find_times(run);
+}
+
+void run_clear_measures(struct run *run)
+{
+	run->processes.count = run->threads.count = run->devices.count = 0;
+	run->measures.count = run->callers.count = 0;
 }
 
 struct thread_title {

@@ -5,8 +5,8 @@
 #include "xprof/base/index.h"
 #include "xprof/store/run/description.h"
 #include "xprof/store/run/errors.h"
+#include "xprof/store/run/stacks.h"
 #include "xprof/store/run/statistics.h"
-#include "xprof/store/stacks/stacks.h"
 
 enum section {
 	SECTION_HOST,
@@ -84,6 +84,7 @@ struct gap {
 };
 
 struct run {
+	struct arena *arena; /* holds the run and all that is read into it */
 	const char *directory;
 	struct description description;
 	bool described; /* false if the description is a stand-in for one that could not be read */
@@ -124,14 +125,17 @@ struct run {
 };
 
 bool run_is_in(const char *directory);
-/* With nothing read. Ends iprof if there is no such directory. */
-struct run run_stand_in(const char *directory);
-/* Reads the description. Ends iprof if the directory is not a run. */
-struct run run_open(const char *directory);
+/* With nothing read. NULL, with a problem, if there is no such directory. */
+struct run *run_create(const char *directory, const char **problem);
+/* Reads the description. NULL, with a problem, if the directory is not a run. */
+struct run *run_open(const char *directory, const char **problem);
+void run_free(struct run *run);
 /* The control file comes first,
  * so that a file that is made meanwhile is not taken for a lost one. */
 void run_read_control(struct run *run);
 void run_read_counters(struct run *run);
+/* Forgets what a trace can tell as well: processes, threads, devices, measures and callers. */
+void run_clear_measures(struct run *run);
 void run_note_damage(struct run *run, const char *file, const char *problem);
 
 /* NULL for a thread that the application did not name. */

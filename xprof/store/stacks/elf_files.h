@@ -1,6 +1,6 @@
 #pragma once
 
-#include "xprof/store/stacks/stacks.h"
+#include "xprof/store/run/stacks.h"
 
 /* A new descriptor of the file as it ran, or -1 if it is gone or has changed.
  * "[vdso]" is iprof's own. */

@@ -2,8 +2,8 @@
  * opened on request. */
 #pragma once
 
+#include "xprof/base/modules.h"
 #include "xprof/store/run/run.h"
-#include "xprof/store/stacks/stacks.h"
 
 struct sampling_request {
 	const char *run_directory;
@@ -25,6 +25,8 @@ struct stacks_module {
 	void (*stop_sampling)(struct description *description, raw_stack_list *stacks);
 };
 
-bool stacks_module_is_built(void);
-/* Ends iprof if it cannot be had. */
-const struct stacks_module *stacks_module(void);
+/* NULL, with a problem, if it cannot be had. */
+static inline const struct stacks_module *stacks_module(const char **problem)
+{
+	return module_load("stacks", "elfutils and libunwind", problem);
+}

@@ -167,13 +167,13 @@ static const struct frame *frame_named(struct stacks *stacks, const char *name)
 
 static const struct site *site_at(struct stacks *stacks, struct raw_frame raw)
 {
-	static struct index sites = { .value_size = sizeof(struct site) };
+	stacks->sites.value_size = sizeof(struct site);
+
 	const struct code_file *file =
 		raw.file ? elf_file_named(raw.file->path, raw.file->changed_ns) : NULL;
-	struct site *site = index_get(
-		&sites,
-		&(struct index_key){ { (uintptr_t)file, file ? raw.address : 0, (uintptr_t)stacks },
-				     NULL });
+	struct site *site =
+		index_get(&stacks->sites,
+			  &(struct index_key){ { (uintptr_t)file, file ? raw.address : 0 }, NULL });
 
 	if (site->is_known)
 		return site;

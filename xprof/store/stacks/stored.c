@@ -137,25 +137,30 @@ static bool store(const struct run *run, const char *path)
 
 static bool name_raw_stacks(struct run *run)
 {
-	bool named_any = false;
+	/* The module keeps what it has read of a library for later runs. */
+	USE_ARENA(NULL);
+	const struct stacks_module *module = NULL;
+	const char *problem;
 
 	FOR_EACH (raw, run->raw_stacks) {
 		if (stacks_have(run->stacks, raw->id) && !raw->samples)
 			continue;
-		if (!stacks_module_is_built()) {
+		if (!module && !(module = stacks_module(&problem))) {
 			run_note_damage(
 				run, RUN_STACKS_FILE,
-				"it lacks some stacks, and this iprof was built without elfutils");
+				module_is_built("stacks")
+					? problem
+					: "it lacks some stacks, and this iprof was built without elfutils");
 			return false;
 		}
-		stacks_add(run->stacks, stacks_module()->name(run->stacks, raw));
-		named_any = true;
+		stacks_add(run->stacks, module->name(run->stacks, raw));
 	}
-	return named_any;
+	return module;
 }
 
 void stacks_prepare(struct run *run)
 {
+	USE_ARENA(run->arena);
 	const struct description *description = &run->description;
 	const char *path = format_text("%s/" RUN_STACKS_FILE, run->directory);
 

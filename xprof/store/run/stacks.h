@@ -49,6 +49,7 @@ struct stacks {
 	ARRAY(const struct frame *) frames;
 	ARRAY(const struct stack *) all;
 	struct index frame_index, by_id;
+	struct index sites; /* the addresses that were named so far */
 };
 
 /* The samples file has these, in time order. */

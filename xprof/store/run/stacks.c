@@ -1,4 +1,4 @@
-#include "xprof/store/stacks/stacks.h"
+#include "xprof/store/run/stacks.h"
 
 #include <string.h>
 

@@ -1,0 +1,8 @@
+/* The parts of iprof that need libraries which are slow to load, or may be absent. */
+#pragma once
+
+#include <stdbool.h>
+
+bool module_is_built(const char *name);
+/* Returns `iprof_NAME_module` of iprof_NAME.so, or NULL with a problem that names `needs`. */
+const void *module_load(const char *name, const char *needs, const char **problem);
