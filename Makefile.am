@@ -1,5 +1,5 @@
 api_flags = $(OPENCL_CPPFLAGS) $(ZE_CPPFLAGS) $(CUDA_CPPFLAGS)
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) $(api_flags)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) $(api_flags) $(CMOCKA_CFLAGS)
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wstrict-prototypes
 if STRICT
 AM_CFLAGS += -Werror
@@ -32,6 +32,7 @@ include xprof/Makefile.am
 include packaging/Makefile.am
 include checks/Makefile.am
 include integration_tests/Makefile.am
+include unit_tests/Makefile.am
 include benchmarks/Makefile.am
 
 # For the linters.

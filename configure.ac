@@ -104,6 +104,9 @@ AS_IF([test "$enable_sdt" = yes],
     [AC_MSG_ERROR([--enable-sdt needs sys/sdt.h (Debian: systemtap-sdt-dev)])])])
 AM_CONDITIONAL([WITH_SDT], [test "$enable_sdt" = yes])
 
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka="no (Debian: libcmocka-dev)"])
+AM_CONDITIONAL([WITH_CMOCKA], [test "$have_cmocka" = yes])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 
@@ -119,4 +122,5 @@ AC_MSG_NOTICE([
   LTTng:      $have_lttng
   stacks:     $have_stacks
   SDT probes: $enable_sdt
+  unit tests: $have_cmocka
 ])

@@ -10,7 +10,6 @@ test_programs += \
 	integration_tests/opencl/on_test_driver \
 	integration_tests/processes/processes \
 	integration_tests/processes/signals \
-	integration_tests/opencl/structures \
 	integration_tests/scoping/toggle \
 	integration_tests/drivers/opencl.so
 endif
@@ -21,9 +20,6 @@ driver_cflags = $(library_cflags) -Wno-unused-parameter
 
 integration_tests_scoping_toggle_LDADD = -lOpenCL libThapi.so.0
 integration_tests_scoping_toggle_LDFLAGS = -Wl,-rpath,$(abs_builddir)
-integration_tests_opencl_structures_SOURCES = \
-	integration_tests/opencl/structures.c utils/base/handle_map.c utils/device/busy.c
-integration_tests_opencl_structures_LDADD =
 
 integration_tests_drivers_opencl_so_SOURCES = \
 	integration_tests/drivers/opencl.h \
@@ -65,6 +61,7 @@ clean-local:
 # By pattern, since the folders of a build hold programs and objects too.
 EXTRA_DIST += $(shell cd $(srcdir) && find integration_tests -name '*.bats' -o -name '*.[ch]' -o -name '*.cpp' \
 		-o -name '*.py' -o -name '*.js' -o -name '*.F90' -o -name '*.tp' -o -name '*.env' -o -name '*.yaml') \
+	integration_tests/count \
 	integration_tests/run \
 	integration_tests/drivers/xe \
 	integration_tests/frozen \

@@ -171,10 +171,10 @@ load ../helpers/cuda
 
 @test "babeltrace2 and the tally from events agree with the counters, on both transports" {
 	transports=(ctf)
-	[[ ! -e $LIBDIR/thapi/iprof_lttng.so ]] || transports+=(lttng)
+	! use_lttng || transports+=(lttng)
 	for transport in "${transports[@]}"; do
 		rm -rf thapi-traces
-		LTTNG_HOME=$PWD scenario --transport="$transport" cuda/commands copies
+		scenario --transport="$transport" cuda/commands copies
 		check_with_babeltrace 1000000
 		check_from_events
 	done

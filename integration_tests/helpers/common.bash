@@ -124,6 +124,16 @@ eventually() {
 	"$@"
 }
 
+# use_lttng [--exclusive]: fails in a build without LTTng. Root has one daemon for the whole machine, so a test
+# locks it until its end: shared, or exclusive if it stops the daemon or checks whether one is running.
+use_lttng() {
+	[[ -e $LIBDIR/thapi/iprof_lttng.so ]] || return
+	export LTTNG_HOME=$BATS_TEST_TMPDIR
+	((EUID == 0)) || return 0
+	[[ -n ${lttng_lock-} ]] || exec {lttng_lock}<"$(command -v lttng-sessiond)"
+	flock --wait 120 "${1:---shared}" "$lttng_lock" || echo "# going on without the lock on lttng-sessiond" >&3
+}
+
 # Prints a line if the build has any.
 sanitizers() {
 	[[ $CC != *-fsanitize=* ]] || echo "${CC#*-fsanitize=}"

@@ -28,7 +28,7 @@ has_note_with() {
 # LTTng starts slowly, and carries the same bytes for every backend.
 everywhere_and_through_lttng() {
 	local transport=lttng backend=cl
-	! has_lttng || LTTNG_HOME=$PWD with_actions "$@"
+	! use_lttng || with_actions "$@"
 	transport=ctf
 	everywhere "$@"
 }

@@ -15,18 +15,14 @@ on_each_backend() {
 	done
 }
 
-has_lttng() {
-	[[ -e $LIBDIR/thapi/iprof_lttng.so ]]
-}
-
 # The command finds it in $transport, and starts with no kept run.
 on_each_transport() {
 	local transport
 	for transport in ctf lttng; do
-		[[ $transport == ctf ]] || has_lttng || continue
+		[[ $transport == ctf ]] || use_lttng || continue
 		echo "through $transport"
 		rm -rf thapi-traces
-		LTTNG_HOME=$PWD "$@"
+		"$@"
 	done
 }
 

@@ -86,8 +86,3 @@ load ../helpers/common
 	use_test_driver
 	scenario opencl/on_test_driver other-revision
 }
-
-@test "the handle map and the busy set agree with plain arrays" {
-	"$PROGRAMS/opencl/structures" map
-	"$PROGRAMS/opencl/structures" busy
-}

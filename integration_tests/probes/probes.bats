@@ -33,8 +33,7 @@ HERE=$TESTS/probes
 }
 
 build_with_tracepoints() {
-	has_lttng || skip "built without LTTng"
-	export LTTNG_HOME=$PWD
+	use_lttng || skip "built without LTTng"
 	cp "$HERE/app.tp" .
 	"$PYTHON" "$(command -v lttng-gen-tp)" app.tp -o app.h -o app.c
 	compile -I. -c app.c

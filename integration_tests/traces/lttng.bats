@@ -4,10 +4,8 @@ load ../helpers/common
 load ../helpers/traces
 
 setup() {
-	[[ -e $LIBDIR/thapi/iprof_lttng.so ]] || skip "built without LTTng"
+	use_lttng || skip "built without LTTng"
 	enter_test_directory
-	export LTTNG_HOME=$BATS_TEST_TMPDIR
-	had_daemon=$(daemon_state)
 }
 
 teardown() {
@@ -28,6 +26,8 @@ count_in() {
 }
 
 @test "the listing is what the program expects, and nothing is left behind" {
+	use_lttng --exclusive
+	had_daemon=$(daemon_state)
 	check_listing --transport lttng
 	daemon_is "$had_daemon"
 }
@@ -42,7 +42,7 @@ count_in() {
 }
 
 @test "across fork, with threads and after SIGKILL: babeltrace2 agrees, and so does the tally from events" {
-	run -137 iprof --transport lttng sh -c "cd '$PROGRAMS'; ./processes family; ./device_work shared-queue; ./dying finish SIGKILL"
+	run -137 iprof --transport lttng sh -c "cd '$PROGRAMS'; processes/processes family; opencl/device_work shared-queue; processes/dying finish SIGKILL"
 	check_from_events
 	check '.run.processes == 6'
 	check_with_babeltrace 100000
@@ -60,6 +60,8 @@ count_in() {
 }
 
 @test "runs beside each other do not mix" {
+	use_lttng --exclusive
+	had_daemon=$(daemon_state)
 	for count in 1000 2000 3000; do
 		iprof --transport lttng --trace-output "$count" sh -c "sleep 1; '$PROGRAMS/processes/processes' calls $count" 3>&- &
 		runs+=($!)
@@ -85,6 +87,7 @@ count_in() {
 }
 
 start_daemon_if_absent() {
+	use_lttng --exclusive
 	daemon_is running && return
 	lttng-sessiond --no-kernel &>/dev/null 3>&- &
 	started=$!

@@ -6,7 +6,7 @@ load ../helpers/work
 
 # Root's daemon serves the whole machine, so these run as a user with a daemon of its own.
 setup() {
-	has_lttng || skip "built without LTTng"
+	use_lttng || skip "built without LTTng"
 	enter_test_directory
 	home=$(mktemp -d)
 	cd "$home" || return

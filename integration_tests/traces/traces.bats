@@ -8,7 +8,7 @@ load ../helpers/traces
 }
 
 @test "babeltrace2 agrees event for event, over threads and processes" {
-	iprof --no-analysis sh -c "cd '$PROGRAMS'; ./commands images events & ./device_work shared-queue; ./processes family; wait"
+	iprof --no-analysis sh -c "cd '$PROGRAMS'; opencl/commands images events & opencl/device_work shared-queue; processes/processes family; wait"
 	check_with_babeltrace 3
 }
 
@@ -107,7 +107,7 @@ load ../helpers/traces
 
 @test "stored traces of format 1 give the listing and the tally that they gave when they were made" {
 	for transport in ctf lttng; do
-		[[ $transport == ctf || -e $LIBDIR/thapi/iprof_lttng.so ]] || skip "built without LTTng"
+		[[ $transport == ctf ]] || use_lttng || skip "built without LTTng"
 		frozen=$TESTS/frozen/format-1-$transport
 		diff "$frozen/listing.txt" <(TZ=UTC iprof -r "$frozen/run" -t)
 		diff "$frozen/tally.txt" <(iprof -r "$frozen/run" --from-events)

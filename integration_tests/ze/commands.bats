@@ -206,10 +206,10 @@ load ../helpers/ze
 
 @test "babeltrace2 and the tally from events agree with the counters, on both transports" {
 	transports=(ctf)
-	[[ ! -e $LIBDIR/thapi/iprof_lttng.so ]] || transports+=(lttng)
+	! use_lttng || transports+=(lttng)
 	for transport in "${transports[@]}"; do
 		rm -rf thapi-traces
-		LTTNG_HOME=$PWD iprof --transport "$transport" -m full \
+		iprof --transport "$transport" -m full \
 			sh -c "cd '$PROGRAMS/ze' && ./commands listing && ./commands transfers && ./regular toggle"
 		check_with_babeltrace 1000000
 		check_from_events

@@ -1,0 +1,19 @@
+# One program for each file, linked with the sources that it tests. integration_tests/run runs them.
+unit_tests =
+if WITH_CMOCKA
+test_programs += $(unit_tests)
+endif
+EXTRA_DIST += unit_tests/unit.h
+
+unit_tests += unit_tests/busy
+unit_tests_busy_SOURCES = unit_tests/busy.c utils/device/busy.c
+unit_tests_busy_LDADD = $(CMOCKA_LIBS)
+
+unit_tests += unit_tests/clocks
+unit_tests_clocks_SOURCES = unit_tests/clocks.c utils/device/counter.c
+unit_tests_clocks_LDFLAGS = -Wl,--wrap=clock_gettime
+unit_tests_clocks_LDADD = $(CMOCKA_LIBS)
+
+unit_tests += unit_tests/handle_map
+unit_tests_handle_map_SOURCES = unit_tests/handle_map.c utils/base/handle_map.c
+unit_tests_handle_map_LDADD = $(CMOCKA_LIBS)
