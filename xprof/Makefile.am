@@ -7,6 +7,7 @@ iprof_SOURCES = \
 	utils/format/demangle.c \
 	utils/format/scope.c \
 	xprof/base/buffer.c \
+	xprof/base/display.c \
 	xprof/base/escape.c \
 	xprof/base/files.c \
 	xprof/base/index.c \
@@ -31,18 +32,24 @@ iprof_SOURCES = \
 	xprof/model/job/measure.c \
 	xprof/model/measures/from_events.c \
 	xprof/model/measures/ranges.c \
+	xprof/model/notes/gather.c \
 	xprof/model/notes/loss_notes.c \
 	xprof/model/notes/notes.c \
 	xprof/model/notes/process_notes.c \
 	xprof/model/notes/scope_notes.c \
+	xprof/model/notes/wordings.def \
 	xprof/model/spans/annotations.c \
 	xprof/model/spans/arguments.c \
 	xprof/model/spans/commands.c \
 	xprof/model/spans/samples.c \
 	xprof/model/spans/spans.c \
+	xprof/model/summary/merge.c \
+	xprof/model/summary/summary.c \
 	xprof/model/tables/callers.c \
+	xprof/model/tables/devices.c \
 	xprof/model/tables/hottest.c \
-	xprof/model/tables/merge.c \
+	xprof/model/tables/kinds.c \
+	xprof/model/tables/table.c \
 	xprof/model/tables/tally.c \
 	xprof/record/launch/command.c \
 	xprof/record/launch/copies.c \
@@ -65,18 +72,18 @@ iprof_SOURCES = \
 	xprof/record/ranks/node.c \
 	xprof/record/ranks/rank.c \
 	xprof/render/csv.c \
-	xprof/render/display.c \
-	xprof/render/grid.c \
 	xprof/render/json.c \
 	xprof/render/output.c \
+	xprof/render/print.c \
 	xprof/render/text.c \
-	xprof/render/text_table.c \
 	xprof/reports/flame/folded.c \
 	xprof/reports/flame/svg.c \
 	xprof/reports/flame/texts.S \
 	xprof/reports/flame/tree.c \
 	xprof/reports/listing/listing.c \
+	xprof/reports/tally/json.c \
 	xprof/reports/tally/report.c \
+	xprof/reports/tally/text.c \
 	xprof/reports/timeline/annotations.c \
 	xprof/reports/timeline/calls.c \
 	xprof/reports/timeline/commands.c \
@@ -86,7 +93,7 @@ iprof_SOURCES = \
 	xprof/reports/timeline/timeline.c \
 	xprof/reports/timeline/tracks.c \
 	xprof/store/job/job.c \
-	xprof/store/job/summary.c \
+	xprof/store/job/summary_file.c \
 	xprof/store/run/backends.c \
 	xprof/store/run/counter_file.c \
 	xprof/store/run/counter_header.c \

@@ -4,16 +4,17 @@
 #include <string.h>
 
 #include "xprof/model/job/measure.h"
+#include "xprof/model/summary/summary.h"
+#include "xprof/model/tables/kinds.h"
 #include "xprof/reports/listing/listing.h"
+#include "xprof/reports/tally/report.h"
 #include "xprof/reports/timeline/timeline.h"
-#include "xprof/store/job/summary.h"
 
 struct reading {
 	struct job_run *run;
 	const struct options *options;
 	const struct outputs *outputs;
 	struct merge merge;
-	struct tally extended;
 	struct rank_set unended;
 	struct timeline *timeline;
 	uint64_t first_start_ns; /* as a time of day */
@@ -104,7 +105,7 @@ static void add_stacks(struct stacks *sum, const struct stacks *stacks)
 }
 
 /* What a summary lacks. */
-static void add_details(struct reading *reading, const struct run *run, const struct tally *tally)
+static void add_details(struct reading *reading, const struct run *run)
 {
 	struct run *whole = &reading->run->whole;
 
@@ -123,28 +124,17 @@ static void add_details(struct reading *reading, const struct run *run, const st
 		return;
 	FOR_EACH (device, run->devices)
 		ARRAY_APPEND(whole->devices, *device);
-	FOR_EACH (table, tally->tables) {
-		table->ranks = 1;
-		ARRAY_APPEND(reading->extended.tables, *table);
-	}
 }
 
 static void note_other_backends(struct reading *reading, const struct run *run)
 {
-	FOR_EACH (backend, run->description.backends) {
-		if (backends_find(reading->run->whole.description.backends, backend->name) ||
-		    !run->described)
-			continue;
+	struct notes notes = { 0 };
 
-		struct rank_set *ranks = merge_note(
-			&reading->merge, "backend-not-shown",
-			format_text(
-				"Note: %s is not shown, since the lowest rank did not record it.",
-				backend->name));
-
-		if (ranks)
-			rank_set_add(ranks, run->description.rank);
-	}
+	FOR_EACH (backend, run->description.backends)
+		if (run->described &&
+		    !backends_find(reading->run->whole.description.backends, backend->name))
+			note(&notes, NOTE_BACKEND_NOT_SHOWN, TEXT(backend->name));
+	merge_notes_of_rank(&reading->merge, &notes, run->description.rank);
 }
 
 static void read_rank(struct reading *reading, struct run *run)
@@ -162,7 +152,8 @@ static void read_rank(struct reading *reading, struct run *run)
 		run->replay_filter = memcpy(allocate(sizeof(*filter)), filter, sizeof(*filter));
 	measure_run(run, !problem && (options->from_events || filter) ? &trace : NULL);
 	if (!problem && options->listing) {
-		struct span_consumer listing = listing_begin(&trace, reading->outputs->report.stream);
+		struct span_consumer listing =
+			listing_begin(&trace, reading->outputs->report.stream);
 
 		spans_read(&trace, &listing, 1);
 		listing_end(listing.state);
@@ -177,11 +168,9 @@ static void read_rank(struct reading *reading, struct run *run)
 	}
 	if (!run->description.ended)
 		rank_set_add(&reading->unended, run->description.rank);
-
-	struct tally tally = merge_rank(&reading->merge, run, &options->view);
-
+	merge_rank(&reading->merge, run, &options->view);
 	note_other_backends(reading, run);
-	add_details(reading, run, &tally);
+	add_details(reading, run);
 }
 
 static struct rank_set note_missing_ranks(const struct reading *reading, struct notes *notes)
@@ -197,42 +186,10 @@ static struct rank_set note_missing_ranks(const struct reading *reading, struct 
 	FOR_EACH_RANK (rank, &reading->unended)
 		rank_set_add(&missing, rank);
 	if (absent.count)
-		incomplete(notes, "missing-ranks",
-			   format_text("missing %s: never started under iprof, or left nothing",
-				       rank_set_text(&absent)));
+		note(notes, NOTE_MISSING_RANKS, TEXT(rank_set_text(&absent)));
 	if (reading->unended.count)
-		incomplete(
-			notes, "unended-ranks",
-			format_text(
-				"missing %s: not seen to end; the tables have what was recorded so far",
-				rank_set_text(&reading->unended)));
+		note(notes, NOTE_UNENDED_RANKS, TEXT(rank_set_text(&reading->unended)));
 	return missing;
-}
-
-/* Tables that tie keep their order, which is by rank. */
-static int by_section(const void *left, const void *right)
-{
-	const struct table *a = *(const struct table *const *)left;
-	const struct table *b = *(const struct table *const *)right;
-
-	if (a->section != b->section)
-		return COMPARE(a->section, b->section);
-	return a->level != b->level ? COMPARE(b->level, a->level) : COMPARE(a, b);
-}
-
-static struct tally sorted_tally(const struct reading *reading)
-{
-	struct tally tally = merge_tally(&reading->merge);
-	const struct tally unsorted = reading->options->view.extended ? reading->extended : tally;
-	const struct table **order = allocate(unsorted.tables.count * sizeof(struct table *));
-
-	for (size_t i = 0; i < unsorted.tables.count; i++)
-		order[i] = &unsorted.tables.items[i];
-	qsort(order, unsorted.tables.count, sizeof(struct table *), by_section);
-	tally.tables.count = 0;
-	for (size_t i = 0; i < unsorted.tables.count; i++)
-		ARRAY_APPEND(tally.tables, *order[i]);
-	return tally;
 }
 
 static void print_tally(struct reading *reading, struct notes notes)
@@ -244,7 +201,7 @@ static void print_tally(struct reading *reading, struct notes notes)
 				   .ranks = merge->ranks.count,
 				   .hosts = merge->hosts,
 				   .missing = note_missing_ranks(reading, &notes),
-				   .device_models = merge->device_models };
+				   .device_models = merge_table_of(merge, &device_models_kind) };
 
 	merge_give_notes(merge, &notes);
 	whole->description.ended = !facts.missing.count;
@@ -258,9 +215,8 @@ static void print_tally(struct reading *reading, struct notes notes)
 	report_print(&(struct report){ .run = whole,
 				       .job = &facts,
 				       .view = &reading->options->view,
-				       .tally = sorted_tally(reading),
-				       .callers = callers_gather(whole, merge->shown),
-				       .hottest = hottest_gather(whole),
+				       .shown = merge->shown,
+				       .tally = merge_tally(merge),
 				       .notes = notes },
 		     &reading->outputs->report);
 }
@@ -275,7 +231,7 @@ bool job_analyse(struct job_run *run, backend_list shown, const struct options *
 	bool written = true;
 
 	FOR_EACH (damage, run->whole.damage)
-		incomplete(&notes, "damaged-file", *damage);
+		note(&notes, NOTE_DAMAGED_FILE, TEXT(*damage));
 	run->whole.stacks = allocate(sizeof(*run->whole.stacks));
 	run->whole.description.samples.lost = 0;
 	output_begin(&outputs->report);

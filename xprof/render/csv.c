@@ -1,8 +1,19 @@
+#include "xprof/render/csv.h"
+
 #include <inttypes.h>
 #include <string.h>
 
 #include "xprof/base/escape.h"
-#include "xprof/reports/tally/report.h"
+
+/* What a field holds in one table's lines: a column, the row's name, or else one text for all. */
+struct source {
+	const struct csv_field *field;
+	const struct column *column;
+	bool is_name;
+	const char *text;
+};
+
+typedef ARRAY(struct source) source_list;
 
 static void print_text(const char *text, FILE *stream)
 {
@@ -20,95 +31,126 @@ static void print_text(const char *text, FILE *stream)
 			fputc('"', stream);
 		fputc(*text, stream);
 	}
-	fputs(quoted ? "\"," : ",", stream);
+	if (quoted)
+		fputc('"', stream);
 }
 
-static void print_line(const char *section, const struct table *table, const struct row *row,
+static const char *name_of(const struct column *column)
+{
+	return column->csv_name ? column->csv_name : column->name;
+}
+
+static const char *about_thread(const struct table *table, const char *field)
+{
+	const struct process *process = table->thread->process;
+
+	if (!strcmp(field, "rank"))
+		return format_text("%u", process->rank);
+	if (!strcmp(field, "hostname"))
+		return process->hostname;
+	if (!strcmp(field, "process"))
+		return format_text("%u", process->pid);
+	if (!strcmp(field, "thread"))
+		return format_text("%u", table->thread->tid);
+	if (!strcmp(field, "device") && table->device)
+		return format_text("%#" PRIx64, table->device->handle);
+	if (!strcmp(field, "subdevice") && table->device)
+		return format_text("%#" PRIx64, table->device->subdevice_handle);
+	return NULL;
+}
+
+static const char *about_table(const struct table *table, const char *section, const char *field)
+{
+	if (!strcmp(field, "section"))
+		return section;
+	if (!strcmp(field, "level") && table->kind->has_levels)
+		return format_text("%d", table->level);
+	if (!strcmp(field, "unit"))
+		return table->kind->unit == UNIT_BYTES ? "bytes" : "ns";
+	return table->thread ? about_thread(table, field) : NULL;
+}
+
+/* For the lines of a column that has its own, or with NULL for the table's usual lines. */
+static source_list sources_of(const struct table *table, const struct column *own,
+			      csv_field_list fields)
+{
+	const struct table_kind *kind = table->kind;
+	const char *section = own ? own->csv_section : kind->csv_name ? kind->csv_name : kind->name;
+	source_list sources = { 0 };
+
+	FOR_EACH (field, fields) {
+		const char *text = about_table(table, section, field->name);
+		struct source source = { field, NULL, !strcmp(field->name, "name"),
+					 text ? text : field->absent };
+
+		FOR_EACH (column, kind->columns)
+			if ((own ? *column == own || column == kind->columns.items
+				 : !(*column)->csv_section) &&
+			    (*column)->name && (*column)->unit != UNIT_ERRORS &&
+			    !strcmp(name_of(*column), field->name))
+				source.column = *column;
+		ARRAY_APPEND(sources, source);
+	}
+	return sources;
+}
+
+static void print_line(source_list sources, const struct table *table, const struct row *row,
 		       FILE *stream)
 {
-	const struct statistics *numbers = &row->statistics;
+	FOR_EACH (source, sources)
+		if (source->field->skips_zero && source->column &&
+		    !column_value(source->column, table, row))
+			return;
+	FOR_EACH (source, sources) {
+		const struct column *column = source->column;
 
-	print_text(section, stream);
-	print_text(section_has_levels(table->section) ? format_text("%d", table->level) : "",
-		   stream);
-	if (table->thread) {
-		print_text(table->thread->process->hostname, stream);
-		fprintf(stream, "%u,%u,", table->thread->process->pid, table->thread->tid);
-		if (table->device)
-			fprintf(stream, "%#" PRIx64 ",%#" PRIx64 ",", table->device->handle,
-				table->device->subdevice_handle);
+		if (source->is_name && row->stack)
+			print_text(format_text("%s;%s", stack_text(row->stack, ";"), row->name),
+				   stream);
+		else if (source->is_name)
+			print_text(row->name, stream);
+		else if (!column || !column_applies(column, table, row))
+			print_text(source->text, stream);
+		else if (column->unit == UNIT_TEXT)
+			print_text(row->texts ? row->texts[column->cell] : "", stream);
 		else
-			fputs(",,", stream);
+			fprintf(stream, "%" PRIu64, column_integer(column, table, row));
+		fputc(source + 1 < sources.items + sources.count ? ',' : '\n', stream);
 	}
-	print_text(row->name, stream);
-	fprintf(stream, "%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%s",
-		numbers->calls, numbers->errors, numbers->total, numbers->min, numbers->max,
-		table->section == SECTION_TRAFFIC ? "bytes" : "ns");
-	if (table->ranks && table->thread)
-		fprintf(stream, ",%u", table->thread->process->rank);
-	else if (table_has_spread(table) && row->spread.ranks)
-		fprintf(stream, ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64, row->spread.min,
-			numbers->total / table->ranks, row->spread.max, row->spread.max_rank);
-	else if (table->ranks)
-		fputs(",,,,", stream);
+}
+
+static void print_table(const struct table *table, csv_field_list fields, FILE *stream)
+{
+	ARRAY(source_list) lines = { 0 }; /* of each row */
+
+	ARRAY_APPEND(lines, sources_of(table, NULL, fields));
+	FOR_EACH (column, table->kind->columns)
+		if ((*column)->csv_section && column_applies(*column, table, &table->total))
+			ARRAY_APPEND(lines, sources_of(table, *column, fields));
+	FOR_EACH (row, table->rows)
+		FOR_EACH (line, lines)
+			print_line(*line, table, row, stream);
+	FOR_EACH (line, lines)
+		if (!table->kind->is_by_stack)
+			print_line(*line, table, &table->total, stream);
+}
+
+void csv_print(table_list tables, csv_field_list fields, FILE *stream)
+{
+	FOR_EACH (field, fields)
+		fprintf(stream, "%s%s", field == fields.items ? "" : ",", field->name);
 	fputc('\n', stream);
+	FOR_EACH (table, tables)
+		print_table(table, fields, stream);
 }
 
-/* A range's device time is a line of its own, so that the columns are the same in every run. */
-static void print_row(const struct table *table, const struct row *row, FILE *stream)
+csv_field_list csv_fields_of(const struct table_kind *kind)
 {
-	print_line(section_names[table->section], table, row, stream);
-	if (table->has_device_time)
-		print_line("ranges_device", table,
-			   &(struct row){ .name = row->name,
-					  .statistics = { .calls = row->statistics.calls,
-							  .total = row->device_ns } },
-			   stream);
-}
+	csv_field_list fields = { 0 };
 
-/* For what has no level, thread, least or most. */
-static void print_plain(const struct report *report, const char *section, const char *name,
-			uint64_t count, uint64_t ns, FILE *stream)
-{
-	fprintf(stream, "%s,,%s", section, report->view->extended ? ",,,,," : "");
-	print_text(name, stream);
-	fprintf(stream, "%" PRIu64 ",0,%" PRIu64 ",0,0,ns%s\n", count, ns,
-		!report->job		 ? ""
-		: report->view->extended ? ","
-					 : ",,,,");
-}
-
-static void print_stacks(const struct report *report, FILE *stream)
-{
-	const struct hottest *hottest = &report->hottest;
-
-	FOR_EACH (row, report->callers)
-		FOR_EACH (share, row->shares)
-			print_plain(report,
-				    row->section == SECTION_HOST ? "host_callers"
-								 : "device_callers",
-				    format_text("%s;%s", stack_text(share->stack, ";"), row->name),
-				    share->calls, share->total, stream);
-	FOR_EACH (function, hottest->functions)
-		if (function->samples)
-			print_plain(report, "cpu", function->name, function->samples,
-				    function->samples * hottest->period_ns, stream);
-	if (hottest->samples)
-		print_plain(report, "cpu", "Total", hottest->samples,
-			    hottest->samples * hottest->period_ns, stream);
-}
-
-void report_csv(const struct report *report, FILE *stream)
-{
-	fprintf(stream, "section,level,%sname,calls,errors,total,min,max,unit%s\n",
-		report->view->extended ? "hostname,process,thread,device,subdevice," : "",
-		!report->job		 ? ""
-		: report->view->extended ? ",rank"
-					 : ",rank_min,rank_mean,rank_max,max_rank");
-	FOR_EACH (table, report->tally.tables) {
-		FOR_EACH (row, table->rows)
-			print_row(table, row, stream);
-		print_row(table, &table->total, stream);
-	}
-	print_stacks(report, stream);
+	ARRAY_APPEND(fields, (struct csv_field){ "name", .absent = "" });
+	FOR_EACH (column, kind->columns)
+		if ((*column)->name)
+			ARRAY_APPEND(fields, (struct csv_field){ name_of(*column), .absent = "" });
+	return fields;
 }

@@ -1,142 +1,175 @@
+#include "xprof/render/text.h"
+
+#include <inttypes.h>
 #include <string.h>
 
-#include "utils/format/control.h"
-#include "xprof/base/escape.h"
-#include "xprof/render/display.h"
-#include "xprof/render/text_table.h"
-#include "xprof/reports/tally/report.h"
+#include "xprof/base/display.h"
 
-#define MAX_DEVICES_SHOWN 8
+#define SEPARATOR " | "
 
-static void print_item(FILE *stream, const char *label, const char *value)
+typedef ARRAY(const struct column *) column_list;
+/* Line after line. A NULL cell is left blank, separator included. */
+typedef ARRAY(const char *) cell_list;
+
+static void print_origin(const struct table *table, FILE *stream)
 {
-	fprintf(stream, "%-15s%s\n", label, escape_controls(value, ""));
+	if (table->thread && table->ranks)
+		fprintf(stream, "Rank: %u | ", table->thread->process->rank);
+	if (table->thread)
+		fprintf(stream, "Hostname: %s | Process: %u | Thread: %s | ",
+			display_name(table->thread->process->hostname, -1),
+			table->thread->process->pid,
+			table->thread->tid ? format_text("%u", table->thread->tid)
+					   : format_text("%" PRIu64 " others", table->threads));
+	else if (table->hosts)
+		fprintf(stream,
+			"%" PRIu64 " Hostnames | %" PRIu64 " Processes | %" PRIu64 " Threads | ",
+			table->hosts, table->processes, table->threads);
+
+	if (table->device)
+		fprintf(stream, "Device pointer: %#" PRIx64 " | Subdevice pointer: %#" PRIx64 " | ",
+			table->device->handle, table->device->subdevice_handle);
+	else if (table->devices)
+		fprintf(stream, "%" PRIu64 " Devices | %" PRIu64 " Subdevices | ", table->devices,
+			table->subdevices);
+	if (table->thread_name)
+		fprintf(stream, "Thread name: %s | ", display_name(table->thread_name, -1));
 }
 
-static void print_metadata(const struct run *run, const struct job_facts *job, FILE *stream)
+static void print_heading(const struct table *table, FILE *stream)
 {
-	const struct description *description = &run->description;
+	const char *title = table->kind->title;
+	const char *gap = strstr(title, "{}");
 
-	fputs("Metadata\n\n", stream);
-	print_item(stream, "Run:", run->directory);
-	if (job)
-		print_item(stream, "Job:",
-			   format_text("%s, %s", job->launcher,
-				       job->size ? counted(job->size, "rank", "ranks")
-						 : "size unknown"));
-	if (run->described) {
-		fprintf(stream, "%-14s", "Command:");
-		FOR_EACH (word, description->command)
-			fprintf(stream, " %s", escape_controls(*word, ""));
-		fputc('\n', stream);
-		print_item(stream, "Host:", description->hostname);
-		print_item(stream, "Started:", description->started);
-		print_item(stream, "Recorded by:",
-			   format_text("iprof %s, format %u", description->version,
-				       description->format));
-		print_item(stream, "Backends:", backends_names(description->backends));
-		print_item(stream, "Tracing mode:", mode_names[description->mode]);
-		if (description->scope)
-			print_item(stream, "Scope:", description->scope);
-		print_item(stream, "Trace:", transport_names[description->transport]);
-		print_item(stream, "Device timing:", description->device_timing ? "on" : "off");
-		print_item(stream, "Host clock:",
-			   description->counts_cycles ? "cycle counter" : "CLOCK_MONOTONIC");
-	}
-	if (description->ended)
-		print_item(stream, "Exit status:", format_text("%d", description->exit_status));
-	fputc('\n', stream);
+	if (gap)
+		title = format_text("%.*s%s%s", (int)(gap - title), title,
+				    display_name(table->backends, -1), gap + strlen("{}"));
+	fprintf(stream, "%s" SEPARATOR, title);
+	print_origin(table, stream);
+	FOR_EACH (fact, table->facts)
+		if (fact->suffix)
+			fprintf(stream, "%" PRIu64 " %s" SEPARATOR, fact->value, fact->suffix);
+	fputs("\n\n", stream);
 }
 
-/* Devices of one model have one name, so each gets as much more as tells it from the others. */
-static const char *device_label(const struct run *run, const struct device *device)
+static column_list shown_columns(const struct table *table)
 {
-	bool twin_in_process = false;
-	bool twin_elsewhere = false;
+	const struct table_kind *kind = table->kind;
+	struct columns all = kind->text_columns.count ? kind->text_columns : kind->columns;
+	column_list shown = { 0 };
 
-	FOR_EACH (other, run->devices) {
-		if (*other != device && !strcmp((*other)->name, device->name)) {
-			twin_in_process |= (*other)->process->pid == device->process->pid;
-			twin_elsewhere |= (*other)->process->pid != device->process->pid;
+	FOR_EACH (column, all)
+		if ((*column)->title && column_applies(*column, table, &table->total) &&
+		    (!(*column)->omits_zero || column_value(*column, table, &table->total)))
+			ARRAY_APPEND(shown, *column);
+	return shown;
+}
+
+static const char *cell_text(const struct column *column, const struct table *table,
+			     const struct row *row)
+{
+	enum unit unit = column_unit(column, table);
+	uint64_t divisor = 1;
+
+	if (!column_applies(column, table, row) ||
+	    (column->is_blank_in_total && row == &table->total))
+		return NULL;
+	if (unit == UNIT_TEXT)
+		return row->texts ? display_name(row->texts[column->cell], -1) : "";
+	if (column->has_value && !column->has_value(row->cells))
+		return "";
+	if (column->divisor)
+		divisor = column->divisor(table, row);
+	else if (unit == UNIT_SHARE)
+		divisor = column_value(column, table, &table->total);
+	return unit_display(unit, column_value(column, table, row), divisor);
+}
+
+static void add_line(cell_list *cells, column_list columns, const struct table *table,
+		     const struct row *row, const char *shown_name)
+{
+	ARRAY_APPEND(*cells, shown_name);
+	FOR_EACH (column, columns)
+		ARRAY_APPEND(*cells, cell_text(*column, table, row));
+}
+
+static void print_aligned(const char *const *line, const size_t *widths, size_t count, FILE *stream)
+{
+	size_t padding = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		if (!line[i]) {
+			padding += widths[i] + strlen(SEPARATOR);
+			continue;
 		}
+		padding += widths[i] - display_width(line[i]);
+		fprintf(stream, "%*s%s" SEPARATOR, (int)padding, "", line[i]);
+		padding = 0;
 	}
-	return format_text(
-		"%s%s%s", display_name(device->name, -1),
-		twin_in_process
-			? format_text(" %#llx", (unsigned long long)device->subdevice_handle)
-			: "",
-		twin_elsewhere ? format_text(" in process %u", device->process->pid) : "");
 }
 
-/* Work that was submitted while recording was on may run after that, and has no share then. */
-static const char *busy_text(const struct run *run, double busy_ns, bool as_share)
+/* Cells are aligned to the right, except for text in the last column. */
+static void print_grid(cell_list cells, column_list columns, FILE *stream)
 {
-	bool outlasts = run->recorded_ns < run->wall_ns && busy_ns > (double)run->recorded_ns;
+	size_t count = 1 + columns.count;
+	bool ends_with_text = columns.count && columns.items[columns.count - 1]->unit == UNIT_TEXT;
+	size_t *widths = allocate(count * sizeof(*widths));
 
-	return as_share && !outlasts ? display_share(busy_ns, (double)run->recorded_ns)
-				     : display_time(busy_ns);
-}
+	for (size_t i = 0; i < cells.count; i++) {
+		size_t width = cells.items[i] ? display_width(cells.items[i]) : 0;
 
-static void end_last_line(const struct run *run, FILE *stream)
-{
-	if (run->recorded_ns < run->wall_ns)
-		fprintf(stream, " | Recorded time: %s", display_time((double)run->recorded_ns));
+		if (width > widths[i % count])
+			widths[i % count] = width;
+	}
+	for (const char **line = cells.items; line < cells.items + cells.count; line += count) {
+		print_aligned(line, widths, count - ends_with_text, stream);
+		fprintf(stream, "%s\n", ends_with_text && line[count - 1] ? line[count - 1] : "");
+	}
 	fputc('\n', stream);
 }
 
-static void print_last_line(const struct run *run, FILE *stream)
+static void print_remarks(const struct table *table, long max_name_size, FILE *stream)
 {
-	bool ended = run->description.ended;
+	bool has_any = false;
 
-	fprintf(stream, "Wall time: %s%s", ended ? "" : "at least ",
-		display_time((double)run->wall_ns));
-	for (size_t i = 0; i < run->devices.count && i < MAX_DEVICES_SHOWN; i++) {
-		const struct device *device = run->devices.items[i];
-		double busy = (double)device->busy_ns;
+	for (size_t i = 0; i <= table->rows.count; i++) {
+		const struct row *row =
+			i < table->rows.count ? &table->rows.items[i] : &table->total;
+		const char *remark = table->kind->remark(table, row, max_name_size);
 
-		fprintf(stream, " | %s: %s%s busy", device_label(run, device),
-			device->busy_is_upper_bound ? "at most " : "", busy_text(run, busy, ended));
+		if (remark)
+			fprintf(stream, "%s\n", remark);
+		has_any |= remark != NULL;
 	}
-	if (run->devices.count > MAX_DEVICES_SHOWN)
-		fprintf(stream, " | %zu more in --json", run->devices.count - MAX_DEVICES_SHOWN);
-	end_last_line(run, stream);
+	if (has_any)
+		fputc('\n', stream);
 }
 
-static void print_last_line_of_job(const struct run *run, const struct job_facts *job, FILE *stream)
+static void print_whole(const struct table *table, long max_name_size, FILE *stream)
 {
-	double wall = (double)run->wall_ns;
+	column_list columns = shown_columns(table);
+	cell_list cells = { 0 };
 
-	fprintf(stream, "Wall time: %s%s | %s on %s", run->description.ended ? "" : "at least ",
-		display_time(wall), counted(job->ranks, "rank", "ranks"),
-		counted(job->hosts, "host", "hosts"));
-	for (size_t i = 0; i < job->device_models.count && i < MAX_DEVICES_SHOWN; i++) {
-		const struct device_model *model = &job->device_models.items[i];
-		const struct statistics *busy = &model->busy;
-
-		fprintf(stream, " | %s: %s%s busy for the mean process (%s to %s)",
-			display_name(model->name, -1), model->busy_is_upper_bound ? "at most " : "",
-			busy_text(run, (double)busy->total / (double)busy->calls, true),
-			busy_text(run, (double)busy->min, true),
-			busy_text(run, (double)busy->max, true));
-	}
-	if (job->device_models.count > MAX_DEVICES_SHOWN)
-		fprintf(stream, " | %zu more in --json",
-			job->device_models.count - MAX_DEVICES_SHOWN);
-	end_last_line(run, stream);
+	ARRAY_APPEND(cells, "Name");
+	FOR_EACH (column, columns)
+		ARRAY_APPEND(cells, (*column)->title);
+	FOR_EACH (row, table->rows)
+		add_line(&cells, columns, table, row, display_name(row->name, max_name_size));
+	if (!table->kind->is_by_stack)
+		add_line(&cells, columns, table, &table->total, table->total.name);
+	print_heading(table, stream);
+	print_grid(cells, columns, stream);
+	if (table->kind->remark)
+		print_remarks(table, max_name_size, stream);
 }
 
-void report_text(const struct report *report, FILE *stream)
+void text_print_table(const struct table *table, long max_name_size, FILE *stream)
 {
-	if (report->view->metadata)
-		print_metadata(report->run, report->job, stream);
-	FOR_EACH (table, report->tally.tables)
-		text_table_print(table, report->view->max_name_size, stream);
-	callers_print(report->callers, report->view->max_name_size, stream);
-	hottest_print(&report->hottest, report->run, report->view->max_name_size, stream);
-	FOR_EACH (each, report->notes.all)
-		fprintf(stream, "%s\n", escape_controls(each->line, ""));
-	if (report->job)
-		print_last_line_of_job(report->run, report->job, stream);
-	else
-		print_last_line(report->run, stream);
+	if (table->rows.count && table->kind->abridge) {
+		struct table abridged = table->kind->abridge(table, max_name_size);
+
+		print_whole(&abridged, -1, stream);
+	} else if (table->rows.count) {
+		print_whole(table, max_name_size, stream);
+	}
 }

@@ -2,33 +2,21 @@
 #include <errno.h>
 #include <string.h>
 
-#include "xprof/model/notes/notes.h"
-#include "xprof/render/display.h"
+#include "xprof/model/notes/gather.h"
 
-static const struct {
-	const char *code;
-	const char *words;
-} causes[LOSS_CAUSE_END] = {
-	[LOSS_COUNTER_FILE] = { "lost-counters", "a counter file could not be made or grow" },
-	[LOSS_COUNTER_LIMIT] = { "counter-limit", "a counter file reached its largest size" },
-	[LOSS_TRACE_FILE] = { "lost-events", "a file of the trace could not be made" },
-	[LOSS_MEMORY] = { "out-of-memory", "a process ran out of memory" },
-	[LOSS_OTHER_USER] = { "other-user",
-			      "a process changed its user, and could not write to the run" },
-	[LOSS_OTHER_ROOT] = { "other-root",
-			      "a process changed its root directory, and could not reach the run" },
-	[LOSS_NESTED_EVENT] = { "nested-event",
-				"a signal handler made an event while its thread was writing another" },
-	[LOSS_LTTNG_ADD_ON] = { "lttng-add-on",
-				"a process could not load iprof's add-on for LTTng" },
-	[LOSS_LTTNG_SESSION] = { "lttng-unreached",
-				 "a process did not reach lttng-sessiond in time or under its HOME" },
-	[LOSS_CALL_LEFT] = { "call-left",
-			     "a call was left without returning, and later calls of that thread may be missing" },
-	[LOSS_PROGRAMS_OF_OTHER_USER] = { "other-user",
-					  "a process changed its user, so any program that it started afterwards could not write to the run" },
-	[LOSS_PROGRAMS_IN_OTHER_ROOT] = { "other-root",
-					  "a process changed its root directory, so any program that it started afterwards could not reach the run" },
+static const enum wording wordings[LOSS_CAUSE_END] = {
+	[LOSS_COUNTER_FILE] = NOTE_LOST_COUNTERS,
+	[LOSS_COUNTER_LIMIT] = NOTE_COUNTER_LIMIT,
+	[LOSS_TRACE_FILE] = NOTE_LOST_EVENTS,
+	[LOSS_MEMORY] = NOTE_OUT_OF_MEMORY,
+	[LOSS_OTHER_USER] = NOTE_OTHER_USER,
+	[LOSS_OTHER_ROOT] = NOTE_OTHER_ROOT,
+	[LOSS_NESTED_EVENT] = NOTE_NESTED_EVENT,
+	[LOSS_LTTNG_ADD_ON] = NOTE_LTTNG_ADD_ON,
+	[LOSS_LTTNG_SESSION] = NOTE_LTTNG_UNREACHED,
+	[LOSS_CALL_LEFT] = NOTE_CALL_LEFT,
+	[LOSS_PROGRAMS_OF_OTHER_USER] = NOTE_PROGRAMS_OF_OTHER_USER,
+	[LOSS_PROGRAMS_IN_OTHER_ROOT] = NOTE_PROGRAMS_IN_OTHER_ROOT,
 };
 
 static const char *what_to_change(int error)
@@ -36,21 +24,16 @@ static const char *what_to_change(int error)
 	switch (error) {
 	case ENOSPC:
 	case EDQUOT:
-		return "; make room, or record elsewhere with --trace-output or --scratch";
+		return "make room, or record elsewhere with --trace-output or --scratch";
 	case EFBIG:
-		return "; raise ulimit -f";
+		return "raise ulimit -f";
 	case EMFILE:
-		return "; raise ulimit -n";
+		return "raise ulimit -n";
 	case EAGAIN: /* from mmap(), after mlockall() */
-		return "; raise ulimit -l";
+		return "raise ulimit -l";
 	default:
-		return "";
+		return NULL;
 	}
-}
-
-static const char *records_lost(uint64_t count)
-{
-	return format_text("%s lost", counted(count, "record was", "records were"));
 }
 
 /* Returns how many lost records it accounts for. */
@@ -60,24 +43,13 @@ static uint64_t note_loss(struct notes *notes, const struct run *run, const stru
 	int error = loss_error_of(loss);
 
 	if (!cause || cause >= LOSS_CAUSE_END) {
-		incomplete(
-			notes, "lost-records",
-			format_text(
-				"something was lost for a cause that this iprof does not know (number %u)",
-				cause));
+		note(notes, NOTE_UNKNOWN_LOSS, NUMBER(cause));
 		return loss->count;
 	}
-
-	const char *text = causes[cause].words;
-
-	if (loss_is_of_a_record(cause))
-		text = format_text("%s, because %s", records_lost(loss->count), text);
 	/* Without a process's id, the notes of a job's ranks merge. */
-	if (!run->description.is_rank)
-		text = format_text("%s (first in process %u)", text, loss->pid);
-	if (error)
-		text = format_text("%s: %s%s", text, strerror(error), what_to_change(error));
-	incomplete(notes, causes[cause].code, text);
+	note(notes, wordings[cause], loss_is_of_a_record(cause) ? NUMBER(loss->count) : ABSENT,
+	     run->description.is_rank ? ABSENT : NUMBER(loss->pid),
+	     error ? TEXT(keep_text(strerror(error))) : ABSENT, TEXT(what_to_change(error)));
 	return loss_is_of_a_record(cause) ? loss->count : 0;
 }
 
@@ -89,9 +61,7 @@ static void note_lost_records(struct notes *notes, const struct run *run)
 		explained += note_loss(notes, run, loss);
 	/* Format 1 has no causes. */
 	if (run->lost_records > explained)
-		incomplete(notes, "lost-records",
-			   format_text("%s, and the run does not say why",
-				       records_lost(run->lost_records - explained)));
+		note(notes, NOTE_UNEXPLAINED_LOSS, NUMBER(run->lost_records - explained));
 }
 
 void notes_on_losses(struct notes *notes, const struct run *run, const struct tally *tally)
@@ -99,30 +69,17 @@ void notes_on_losses(struct notes *notes, const struct run *run, const struct ta
 	size_t first = notes->all.count;
 
 	FOR_EACH (damage, run->damage)
-		incomplete(notes, "damaged-file", *damage);
+		note(notes, NOTE_DAMAGED_FILE, TEXT(*damage));
 	notes_shorten(notes, first, MAX_NOTES_ALIKE);
 	note_lost_records(notes, run);
 	FOR_EACH (loss, run->description.losses)
-		incomplete(notes, "iprof-loss", *loss);
+		note(notes, NOTE_IPROF_LOSS, TEXT(*loss));
 	if (run->description.discarded_events)
-		incomplete(
-			notes, "lttng-discarded",
-			format_text(
-				"LTTng discarded %s; the trace lacks them, and the counters do not",
-				counted(run->description.discarded_events, "event", "events")));
+		note(notes, NOTE_LTTNG_DISCARDED, NUMBER(run->description.discarded_events));
 	if (run->dropped_packets && run->is_from_events)
-		incomplete(
-			notes, "ring-tally",
-			"this tally has only the newest events, which --ring-size kept; the one from the counters is whole");
+		note(notes, NOTE_RING_TALLY);
 	else if (run->dropped_packets)
-		note(notes, "ring-trace",
-		     format_text(
-			     "the trace has only each thread's newest %s of events; the tally is whole",
-			     display_bytes((double)run->description.ring_bytes)));
+		note(notes, NOTE_RING_TRACE, AMOUNT(UNIT_BYTES, run->description.ring_bytes));
 	if (tally->untimed_commands)
-		note(notes, "untimed-commands",
-		     format_text(
-			     "%s untimed, and not in the device table: unfinished at the end, failed, or with times that the runtime did not give or overwrote",
-			     counted(tally->untimed_commands, "device command is",
-				     "device commands are")));
+		note(notes, NOTE_UNTIMED_COMMANDS, NUMBER(tally->untimed_commands));
 }

@@ -1,21 +1,117 @@
 #include "xprof/model/notes/notes.h"
 
-#include <inttypes.h>
 #include <string.h>
 
-#include "xprof/base/index.h"
-#include "xprof/render/display.h"
-#include "xprof/store/run/stacks.h"
+#include "xprof/base/display.h"
 
-void note(struct notes *notes, const char *code, const char *text)
+enum label { UNLABELLED, REMARK, INCOMPLETE };
+
+static const struct {
+	const char *name;
+	enum label label;
+	const char *code;
+	const char *words;
+} wordings[] = {
+#define WORDING(name, label, code, words) { #name, label, code, words },
+#include "xprof/model/notes/wordings.def"
+};
+
+const char *wording_name(enum wording wording)
 {
-	ARRAY_APPEND(notes->all, (struct note){ code, format_text("Note: %s.", text) });
+	return wordings[wording].name;
 }
 
-void incomplete(struct notes *notes, const char *code, const char *reason)
+enum wording wording_named(const char *name)
 {
-	notes->complete = false;
-	ARRAY_APPEND(notes->all, (struct note){ code, format_text("Incomplete: %s.", reason) });
+	for (enum wording wording = 0; wording < COUNT_OF(wordings); wording++)
+		if (!strcmp(wordings[wording].name, name))
+			return wording;
+	return NOTE_STORED_SENTENCE;
+}
+
+const char *note_code(const struct note *note)
+{
+	return note->own_code ? note->own_code : wordings[note->wording].code;
+}
+
+size_t note_subject_count(const struct note *note)
+{
+	size_t count = 0;
+
+	for (const char *at = wordings[note->wording].words; *at; at++)
+		count += *at == '{';
+	return count;
+}
+
+/* `forms` is what the braces hold. NULL for an absent subject. */
+static const char *subject_text(const struct subject *subject, char *forms)
+{
+	const char *one = strsep(&forms, "|");
+
+	if (subject->unit == UNIT_TEXT)
+		return subject->text;
+	return forms ? display_count(subject->number, one, forms)
+		     : unit_display(subject->unit, subject->number, 1);
+}
+
+static const char *filled(const char *words, const struct subject *subject)
+{
+	const char *text = "";
+	const char *before_bracket = "";
+	bool lacks_subject = false;
+
+	while (*words) {
+		size_t length = strcspn(words, "{[]");
+		const char *added = "";
+
+		if (length) {
+			added = copy_text(words, length);
+		} else if (*words == '{') {
+			length = strcspn(words, "}") + 1;
+			added = subject_text(subject++, copy_text(words + 1, length - 2));
+			lacks_subject |= !added;
+		} else if (*words == '[') {
+			before_bracket = text;
+			lacks_subject = false;
+		} else if (lacks_subject) {
+			text = before_bracket;
+		}
+		text = format_text("%s%s", text, added ? added : "");
+		words += length ? length : 1;
+	}
+	return text;
+}
+
+const char *note_sentence(const struct note *note)
+{
+	if (note->wording == NOTE_STORED_SENTENCE)
+		return note->subjects[0].text;
+
+	enum label label = wordings[note->wording].label;
+	const char *text = filled(wordings[note->wording].words, note->subjects);
+
+	return label == UNLABELLED
+		       ? text
+		       : format_text("%s: %s.", label == REMARK ? "Note" : "Incomplete", text);
+}
+
+const char *note_line(const struct note *note)
+{
+	const char *sentence = note_sentence(note);
+	const char *colon = strstr(sentence, ": ");
+	int label = colon ? (int)(colon + strlen(": ") - sentence) : 0;
+
+	if (!note->ranks.count)
+		return sentence;
+	return format_text("%.*s%s%s: %s", label, sentence, note->ranks.count > 1 ? "each of " : "",
+			   rank_set_text(&note->ranks), sentence + label);
+}
+
+struct note *notes_add(struct notes *notes, const struct note *note)
+{
+	notes->complete &= wordings[note->wording].label != INCOMPLETE;
+	ARRAY_APPEND(notes->all, *note);
+	return &notes->all.items[notes->all.count - 1];
 }
 
 void notes_shorten(struct notes *notes, size_t first, size_t limit)
@@ -23,155 +119,63 @@ void notes_shorten(struct notes *notes, size_t first, size_t limit)
 	size_t count = notes->all.count - first;
 
 	if (count > limit + 1) {
-		notes->all.items[first + limit].line =
-			format_text("... and %zu more like that.", count - limit);
+		struct note *rest = &notes->all.items[first + limit];
+
+		*rest = (struct note){ NOTE_MORE_LIKE_THAT,
+				       { NUMBER(count - limit) },
+				       .own_code = note_code(rest) };
 		notes->all.count = first + limit + 1;
 	}
 }
 
-const char *counted(uint64_t count, const char *one, const char *several)
+static bool is_same_subject(const struct subject *a, const struct subject *b)
 {
-	return format_text("%" PRIu64 " %s", count, count == 1 ? one : several);
+	return a->unit == b->unit && a->number == b->number &&
+	       (a->text && b->text ? !strcmp(a->text, b->text) : a->text == b->text);
 }
 
-static void note_samples(struct notes *notes, const struct description *description)
+static bool is_same_note(const struct note *a, const struct note *b)
 {
-	const struct sample_counts *samples = &description->samples;
-
-	if (description->sample_hz && !description->ended)
-		note(notes, "samples-pending",
-		     "the CPU's samples are stored only when the run ends");
-	else if (description->sample_hz && !samples->taken && !samples->lost)
-		note(notes, "no-samples", "no sample of the CPU fell while recording was on");
-	if (samples->lost)
-		incomplete(
-			notes, "lost-samples",
-			format_text(
-				"%s lost, because iprof fell behind; lower --sample-cpu, or raise ulimit -l for larger buffers",
-				counted(samples->lost, "CPU sample was", "CPU samples were")));
-	if (samples->was_throttled)
-		incomplete(
-			notes, "throttled-samples",
-			"the kernel throttled the CPU's samples; see kernel.perf_event_max_sample_rate");
-	if (samples->missed_switches)
-		incomplete(
-			notes, "missed-switches",
-			"the program switched too often for the CPU's samples to follow exactly");
+	/* Its sentence is all that is known of a stored one. */
+	if (a->wording == NOTE_STORED_SENTENCE || b->wording == NOTE_STORED_SENTENCE)
+		return !strcmp(note_sentence(a), note_sentence(b));
+	if (a->wording != b->wording || strcmp(note_code(a), note_code(b)) != 0)
+		return false;
+	for (size_t i = 0; i < MAX_SUBJECTS; i++)
+		if (!is_same_subject(&a->subjects[i], &b->subjects[i]))
+			return false;
+	return true;
 }
 
-static void note_unreadable_code(struct notes *notes, const struct stacks *stacks)
+struct rank_set *notes_merge(struct notes *sum, const struct note *note, size_t limit)
 {
-	struct index known = { .value_size = sizeof(bool) };
-	const char *first = NULL;
-	uint64_t count = 0;
+	FOR_EACH (each, sum->all)
+		if (is_same_note(each, note))
+			return &each->ranks;
+	if (sum->all.count == limit)
+		return NULL;
 
-	FOR_EACH (frame, stacks->frames) {
-		bool *is_known =
-			index_get(&known, &(struct index_key){ .text = (*frame)->library });
+	struct note *copy = notes_add(sum, note);
 
-		if ((*frame)->is_unreadable && !*is_known) {
-			*is_known = true;
-			first = count++ ? first : (*frame)->library;
-		}
+	copy->own_code = keep_text(note_code(note));
+	copy->ranks = (struct rank_set){ 0 };
+	for (size_t i = 0; i < MAX_SUBJECTS; i++)
+		if (note->subjects[i].text)
+			copy->subjects[i].text = keep_text(note->subjects[i].text);
+	return &copy->ranks;
+}
+
+void notes_add_by_rank(struct notes *notes, const struct notes *merged)
+{
+	size_t first = notes->all.count;
+
+	FOR_EACH (each, merged->all) {
+		struct note *place = notes_add(notes, each);
+
+		for (; place > notes->all.items + first &&
+		       rank_set_next(&place[-1].ranks, 0) > rank_set_next(&each->ranks, 0);
+		     place--)
+			*place = place[-1];
+		*place = *each;
 	}
-	if (first)
-		note(notes, "unreadable-code",
-		     format_text(
-			     "stacks show offsets for %s that had changed or gone when the run ended, such as %s",
-			     counted(count, "file", "files"), display_name(first, -1)));
-}
-
-static void note_gaps(struct notes *notes, const struct run *run)
-{
-	static const char *const reasons[] = {
-		[GAP_OTHER_REVISION] =
-			"not traced, since the runtime has another revision than iprof's headers",
-		[GAP_TOO_MANY_COPIES] = "not traced everywhere, since too many libraries have them",
-		[GAP_TOO_MANY_CALLBACKS] =
-			"given too many different callbacks; calls from the later ones may be missing",
-		[GAP_OTHER_NAMESPACE] = "not traced, since their library was opened by dlmopen",
-		[GAP_UNKNOWN_FUNCTION] = "not traced, since iprof's headers lack them",
-	};
-
-	for (enum gap_kind kind = GAP_OTHER_REVISION; kind <= GAP_UNKNOWN_FUNCTION; kind++) {
-		const char *names = "";
-
-		FOR_EACH (gap, run->gaps)
-			if (gap->kind == kind && !strstr(names, format_text(" %s,", gap->function)))
-				names = format_text("%s %s,", names, gap->function);
-		if (names[0])
-			note(notes, "untraced-functions",
-			     format_text("these functions were %s:%.*s", reasons[kind],
-					 (int)strlen(names) - 1, names));
-	}
-}
-
-static bool is_first_of_its_name(const struct run *run, const struct gap *gap)
-{
-	const struct gap *first = run->gaps.items;
-
-	while (first->kind != gap->kind || strcmp(first->function, gap->function) != 0)
-		first++;
-	return first == gap;
-}
-
-static void note_unknown_calls(struct notes *notes, const struct run *run)
-{
-	struct index totals = { .value_size = sizeof(uint64_t) };
-	const char *names = "";
-
-	FOR_EACH (gap, run->gaps)
-		*(uint64_t *)index_get(&totals, &(struct index_key){ .text = gap->function }) +=
-			gap->calls;
-	FOR_EACH (gap, run->gaps) {
-		uint64_t *calls = index_get(&totals, &(struct index_key){ .text = gap->function });
-
-		if (*calls)
-			names = format_text("%s%s %s (%s)", names, names[0] ? "," : "",
-					    gap->function, counted(*calls, "call", "calls"));
-		*calls = 0;
-	}
-	if (names[0])
-		note(notes, "unknown-functions",
-		     format_text(
-			     "these functions are newer than iprof's headers or not in them, so their calls were only counted:%s",
-			     names));
-}
-
-static void note_remarks(struct notes *notes, const struct run *run)
-{
-	FOR_EACH (gap, run->gaps)
-		if (gap->kind == GAP_REMARK && is_first_of_its_name(run, gap))
-			note(notes, "remark", gap->function);
-		else if (gap->kind == GAP_LIMIT && is_first_of_its_name(run, gap))
-			incomplete(notes, "limit", gap->function);
-}
-
-static void note_caveats(struct notes *notes, const struct run *run)
-{
-	FOR_EACH (gap, run->gaps) {
-		const char *space = strchr(gap->function, ' ');
-
-		if ((gap->kind == GAP_CAVEAT || gap->kind == GAP_CAVEAT_LOSS) && space &&
-		    is_first_of_its_name(run, gap))
-			(gap->kind == GAP_CAVEAT ? note : incomplete)(
-				notes, copy_text(gap->function, (size_t)(space - gap->function)),
-				space + 1);
-	}
-}
-
-struct notes notes_gather(const struct run *run, const struct tally *tally)
-{
-	struct notes notes = { .complete = true };
-
-	notes_on_processes(&notes, run);
-	notes_on_losses(&notes, run, tally);
-	note_samples(&notes, &run->description);
-	note_unreadable_code(&notes, run->stacks);
-	note_gaps(&notes, run);
-	note_unknown_calls(&notes, run);
-	note_remarks(&notes, run);
-	note_caveats(&notes, run);
-	notes_on_scope(&notes, run, tally);
-	return notes;
 }

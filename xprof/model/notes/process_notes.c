@@ -3,8 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "xprof/model/notes/notes.h"
-#include "xprof/render/display.h"
+#include "xprof/model/notes/gather.h"
 
 /* The one thread that explains a hang may be any of them. */
 #define MAX_CALLS_NAMED 1000
@@ -21,77 +20,49 @@ static void note_ending(struct notes *notes, const struct run *run)
 		ended_abruptly |= !(*process)->running && !(*process)->exited;
 	}
 	if (run->described && !description->ended)
-		incomplete(
-			notes, "end-not-seen",
-			"iprof did not see the application end; it was killed, or is still running");
+		note(notes, NOTE_END_NOT_SEEN);
 	else if (description->signal)
-		incomplete(notes, "signal",
-			   format_text("the application was ended by signal %d (%s)",
-				       description->signal, strsignal(description->signal)));
+		note(notes, NOTE_SIGNAL, NUMBER(description->signal),
+		     TEXT(keep_text(strsignal(description->signal))));
 	/* That is how a shell reports the death of the program that it ran. */
 	else if (ended_abruptly && signal > 0 && signal < NSIG)
-		incomplete(
-			notes, "signal",
-			format_text(
-				"a traced process ended abruptly, and the exit status %d suggests signal %d (%s)",
-				description->exit_status, signal, strsignal(signal)));
+		note(notes, NOTE_LIKELY_SIGNAL, NUMBER(description->exit_status), NUMBER(signal),
+		     TEXT(keep_text(strsignal(signal))));
 	if (description->scratch && !description->ended &&
 	    (strcmp(description->hostname, host_name()) != 0 ||
 	     !access(description->scratch, F_OK)))
-		note(notes, "scratch-copy",
-		     format_text("this is the last copy, and '%s' on %s may have more",
-				 description->scratch, description->hostname));
+		note(notes, NOTE_SCRATCH_COPY, TEXT(description->scratch),
+		     TEXT(description->hostname));
 	if (running)
-		incomplete(
-			notes, "still-running",
-			format_text("%s still running; iprof -r shows what is recorded later",
-				    counted(running, "traced process is", "traced processes are")));
+		note(notes, NOTE_STILL_RUNNING, NUMBER(running));
 	else if (description->left_running > 0)
-		note(notes, "left-running",
-		     format_text(
-			     "%s still running when the application ended; iprof -r shows what is recorded later",
-			     counted((uint64_t)description->left_running, "process was",
-				     "processes were")));
+		note(notes, NOTE_LEFT_RUNNING, NUMBER(description->left_running));
 }
 
-static const char *fate_of(const struct run *run, const struct process *process)
+static enum wording wording_for_call(const struct run *run, const struct process *process)
 {
+	if (process->running)
+		return NOTE_IN_CALL;
 	if (process->exited)
-		return "exited";
-	return run->description.ended || !strcmp(process->hostname, host_name()) ? "died"
-										 : "was last seen";
-}
-
-static const char *time_in_call(const struct thread *thread, uint64_t until_ns)
-{
-	return thread->call_start_ns && until_ns >= thread->call_start_ns
-		       ? display_time((double)(until_ns - thread->call_start_ns))
-		       : NULL;
+		return NOTE_EXITED_IN_CALL;
+	if (run->description.ended)
+		return NOTE_DIED_IN_CALL;
+	/* On another host, it may still be running. */
+	return strcmp(process->hostname, host_name()) ? NOTE_LAST_SEEN_IN_CALL
+						      : NOTE_DIED_IN_CALL_OF_UNENDED_RUN;
 }
 
 /* When a process died is not recorded, so then the time is up to the run's end. */
-static const char *about_unfinished_call(const struct run *run, const struct thread *thread)
+static struct subject time_in_call(const struct run *run, const struct thread *thread)
 {
 	const struct process *process = thread->process;
-	const char *time = time_in_call(thread, process->running  ? clock_monotonic_ns()
-						: process->exited ? process->exit.ns
-								  : run->seen_ns);
+	uint64_t until_ns = process->running  ? clock_monotonic_ns()
+			    : process->exited ? process->exit.ns
+					      : run->seen_ns;
 
-	if (process->running)
-		return format_text("process %u is running, and thread %u has been in %s%s%s",
-				   process->pid, thread->latest_tid, thread->unfinished_call,
-				   time ? " for " : "", time ? time : "");
-
-	const char *text =
-		format_text("process %u %s while thread %u was in %s", process->pid,
-			    fate_of(run, process), thread->latest_tid, thread->unfinished_call);
-
-	if (!time)
-		return text;
-	if (process->exited)
-		return format_text("%s. That call had lasted %s", text, time);
-	return format_text("%s. That call began %s before the run %s", text, time,
-			   run->description.ended ? "ended" : "was last seen");
+	return thread->call_start_ns && until_ns >= thread->call_start_ns
+		       ? AMOUNT(UNIT_NS, until_ns - thread->call_start_ns)
+		       : ABSENT;
 }
 
 static void note_unfinished_calls(struct notes *notes, const struct run *run)
@@ -100,16 +71,13 @@ static void note_unfinished_calls(struct notes *notes, const struct run *run)
 
 	FOR_EACH (each, run->threads) {
 		const struct thread *thread = *each;
+		uint32_t pid = thread->process->pid;
 
-		if (!thread->unfinished_call)
-			continue;
-
-		const char *name = run_thread_name(run, thread->process->pid, thread->latest_tid);
-		const char *text = about_unfinished_call(run, thread);
-
-		(thread->process->exited ? note : incomplete)(
-			notes, thread->process->running ? "in-call" : "unfinished-call",
-			name ? format_text("%s. The thread's name is '%s'", text, name) : text);
+		if (thread->unfinished_call)
+			note(notes, wording_for_call(run, thread->process), NUMBER(pid),
+			     NUMBER(thread->latest_tid), TEXT(thread->unfinished_call),
+			     time_in_call(run, thread),
+			     TEXT(run_thread_name(run, pid, thread->latest_tid)));
 	}
 	notes_shorten(notes, first, MAX_CALLS_NAMED);
 }
@@ -124,10 +92,7 @@ static void note_abandoned_commands(struct notes *notes, const struct run *run)
 		const struct process *process = measure->thread->process;
 
 		if (measure->untimed && !process->exited && !process->running && process != named) {
-			incomplete(notes, "abrupt-end",
-				   format_text(
-					   "process %u ended abruptly with device commands untimed",
-					   process->pid));
+			note(notes, NOTE_ABRUPT_END, NUMBER(process->pid));
 			named = process;
 		}
 	}

@@ -1,86 +1,43 @@
 #include "xprof/model/tables/callers.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "xprof/render/display.h"
-#include "xprof/render/grid.h"
+#include "xprof/base/display.h"
+#include "xprof/model/tables/tally.h"
 
-#define ROWS_SHOWN 5
+#define NAMES_SHOWN 5
 #define CALLERS_SHOWN 5
 #define FRAMES_SHOWN 3
 
-static int by_falling_share(const void *left, const void *right)
-{
-	const struct caller_share *a = left;
-	const struct caller_share *b = right;
+enum { CALLS, NS, NS_OF_NAME, CELLS };
 
-	return a->total != b->total ? COMPARE(b->total, a->total)
-				    : COMPARE(a->stack->id, b->stack->id);
+/* The rows of a name stay together. */
+static int by_falling_time(const void *left, const void *right)
+{
+	const struct row *a = left;
+	const struct row *b = right;
+	int order = COMPARE(b->cells[NS_OF_NAME], a->cells[NS_OF_NAME]);
+
+	if (!order)
+		order = strcmp(a->name, b->name);
+	if (!order)
+		order = COMPARE(b->cells[NS], a->cells[NS]);
+	return order ? order : COMPARE(a->stack->id, b->stack->id);
 }
 
-static int by_section_and_falling_total(const void *left, const void *right)
+/* `known` has the cells of each key's row. The first stack of a key stands for all. */
+static void add_by_key(struct table *table, struct index *known, const struct index_key *key,
+		       const struct row *added)
 {
-	const struct row_callers *a = left;
-	const struct row_callers *b = right;
+	uint64_t **cells = index_get(known, key);
 
-	if (a->section != b->section)
-		return COMPARE(a->section, b->section);
-	return a->total != b->total ? COMPARE(b->total, a->total) : strcmp(a->name, b->name);
-}
+	if (!*cells) {
+		struct row *row = table_append(table, added->name);
 
-/* `places` has the position of each key's share, from 1. */
-static void add_share(struct row_callers *row, struct index *places, const struct index_key *key,
-		      struct caller_share added)
-{
-	size_t *place = index_get(places, key);
-
-	if (!*place || !row->shares.items) {
-		ARRAY_APPEND(row->shares, (struct caller_share){ .stack = added.stack });
-		*place = row->shares.count;
+		row->stack = added->stack;
+		*cells = row->cells;
 	}
-	row->shares.items[*place - 1].calls += added.calls;
-	row->shares.items[*place - 1].total += added.total;
-	row->total += added.total;
-}
-
-static void sort_shares(struct row_callers *row)
-{
-	if (row->shares.count)
-		qsort(row->shares.items, row->shares.count, sizeof(*row->shares.items),
-		      by_falling_share);
-}
-
-callers_list callers_gather(const struct run *run, backend_list shown)
-{
-	struct index row_places = { .value_size = sizeof(size_t) };
-	struct index share_places = { .value_size = sizeof(size_t) };
-	callers_list rows = { 0 };
-
-	FOR_EACH (caller, run->callers) {
-		if (!backends_find(shown, caller->backend) || !caller->calls)
-			continue;
-
-		size_t *place = index_get(&row_places,
-					  &(struct index_key){ { caller->section }, caller->name });
-
-		if (!*place || !rows.items) {
-			ARRAY_APPEND(rows,
-				     (struct row_callers){ .section = caller->section,
-							   .name = tally_row_name(caller->name) });
-			*place = rows.count;
-		}
-		add_share(&rows.items[*place - 1], &share_places,
-			  &(struct index_key){ { *place, caller->stack }, NULL },
-			  (struct caller_share){ stacks_find(run->stacks, caller->stack),
-						 caller->calls, caller->total });
-	}
-	FOR_EACH (row, rows)
-		sort_shares(row);
-	if (rows.count)
-		qsort(rows.items, rows.count, sizeof(*rows.items), by_section_and_falling_total);
-	return rows;
+	cells_merge(table->kind, *cells, added->cells);
 }
 
 static bool is_in_system_library(const struct frame *frame)
@@ -106,7 +63,8 @@ static bool is_any(const struct frame *frame)
 	return frame;
 }
 
-const char *callers_summary(const struct stack *stack, long max_name_size)
+/* The program's own innermost frames: "launch (a.c:10) < solve (a.c:20) < main (a.c:30)" */
+static const char *short_stack(const struct stack *stack, long max_name_size)
 {
 	static bool (*const choices[])(const struct frame *) = { has_own_line, is_outside_system,
 								 is_any };
@@ -127,56 +85,111 @@ const char *callers_summary(const struct stack *stack, long max_name_size)
 	return text ? text : "(other stacks)";
 }
 
-/* Stacks that differ only in frames that are not shown are one line. */
-static struct row_callers summarised(const struct row_callers *row)
+/* The rows of the name that `first` has. Stacks that differ only in hidden frames become one. */
+static struct table short_stacks_of(const struct table *table, const struct row **first)
 {
-	struct index places = { .value_size = sizeof(size_t) };
-	struct row_callers merged = { .name = row->name };
+	struct table merged = table_start(table->kind);
+	struct index known = { .value_size = sizeof(uint64_t *) };
+	const struct row *end = table->rows.items + table->rows.count;
 
-	FOR_EACH (share, row->shares)
-		add_share(&merged, &places,
-			  &(struct index_key){ .text = callers_summary(share->stack, -1) }, *share);
-	sort_shares(&merged);
+	for (const char *name = (*first)->name; *first < end && !strcmp((*first)->name, name);
+	     ++*first)
+		add_by_key(&merged, &known,
+			   &(struct index_key){ .text = short_stack((*first)->stack, -1) }, *first);
+	table_sort(&merged);
 	return merged;
 }
 
-static void add_lines(struct grid *grid, const struct row_callers *whole, long max_name_size)
+static void add_costliest(struct table *few, const struct table *callers, long max_name_size)
 {
-	struct row_callers row = summarised(whole);
+	size_t count = callers->rows.count;
 
-	for (size_t i = 0; i < row.shares.count; i++) {
-		struct caller_share share = row.shares.items[i];
-		const char *text = callers_summary(share.stack, max_name_size);
+	for (size_t i = 0; i < count && i <= CALLERS_SHOWN; i++) {
+		const struct row *caller = &callers->rows.items[i];
+		struct row *row =
+			table_append(few, i ? "" : display_name(caller->name, max_name_size));
+		size_t merged = i < CALLERS_SHOWN ? 1 : count - i;
+		const char **text = allocate(sizeof(*text));
 
-		if (i == CALLERS_SHOWN && row.shares.count > i + 1) {
-			text = format_text("(%zu more)", row.shares.count - i);
-			while (++i < row.shares.count) {
-				share.calls += row.shares.items[i].calls;
-				share.total += row.shares.items[i].total;
-			}
-		}
-		grid_add(grid,
-			 (const char *[]){ i ? "" : display_name(row.name, max_name_size),
-					   display_time((double)share.total),
-					   display_share((double)share.total, (double)row.total),
-					   format_text("%" PRIu64, share.calls), text });
+		*text = merged > 1 ? format_text("(%zu more)", merged)
+				   : short_stack(caller->stack, max_name_size);
+		row->texts = text;
+		while (merged--)
+			row_merge(few->kind, row, caller++);
 	}
 }
 
-void callers_print(callers_list rows, long max_name_size, FILE *stream)
+static struct table costliest_few(const struct table *table, long max_name_size)
 {
-	for (enum section section = SECTION_HOST; section <= SECTION_DEVICE; section++) {
-		struct grid grid = { .columns = 5, .ends_with_text = true };
-		size_t shown = 0;
+	struct table few = table_start(table->kind);
+	const struct row *next = table->rows.items;
 
-		grid_add(&grid, (const char *[]){ "Name", "Time", "Time(%)", "Calls", "Caller" });
-		FOR_EACH (row, rows)
-			if (row->section == section && shown++ < ROWS_SHOWN)
-				add_lines(&grid, row, max_name_size);
-		if (!shown)
+	for (int names = 0; names < NAMES_SHOWN && next < table->rows.items + table->rows.count;
+	     names++) {
+		struct table callers = short_stacks_of(table, &next);
+
+		add_costliest(&few, &callers, max_name_size);
+	}
+	return few;
+}
+
+static uint64_t time_of_name(UNUSED const struct table *table, const struct row *row)
+{
+	return row->cells[NS_OF_NAME];
+}
+
+static const struct column
+	calls = { "call", "Calls", UNIT_COUNT, MERGE_SUM, CALLS, .csv_name = "calls" },
+	own_time = { "time", "Time", UNIT_NS, MERGE_SUM, NS, .csv_name = "total" },
+	name_time = { .unit = UNIT_NS, .rule = MERGE_MAX, .cell = NS_OF_NAME },
+	share = { NULL, "Time(%)", UNIT_SHARE, .cell = NS, .divisor = time_of_name },
+	caller_text = { NULL, "Caller", .unit = UNIT_TEXT };
+
+#define CALLERS_OF(section, what)                                                              \
+	{                                                                                      \
+		.name = (section), .title = "Callers of the costliest " what, .unit = UNIT_NS, \
+		.cell_count = CELLS, .columns = COLUMNS(&calls, &own_time, &name_time),        \
+		.text_columns = COLUMNS(&own_time, &share, &calls, &caller_text),              \
+		.json_group = "callers", .csv_name = section "_callers", .is_by_stack = true,  \
+		.order = by_falling_time, .abridge = costliest_few,                            \
+	}
+
+static const struct table_kind kinds[] = {
+	[SECTION_HOST] = CALLERS_OF("host", "submissions and waits"),
+	[SECTION_DEVICE] = CALLERS_OF("device", "device work"),
+};
+
+static struct table callers_table(const struct run *run, backend_list shown, enum section section)
+{
+	struct table table = table_start(&kinds[section]);
+	struct index known = { .value_size = sizeof(uint64_t *) };
+	struct table names = table_start(table.kind);
+
+	FOR_EACH (caller, run->callers) {
+		if (caller->section != section || !caller->calls ||
+		    !backends_find(shown, caller->backend))
 			continue;
-		fprintf(stream, "Callers of the costliest %s | \n\n",
-			section == SECTION_HOST ? "submissions and waits" : "device work");
-		grid_print(&grid, stream);
+
+		struct row row = { .name = tally_row_name(caller->name),
+				   .cells = (uint64_t[CELLS]){ caller->calls, caller->total },
+				   .stack = stacks_find(run->stacks, caller->stack) };
+
+		add_by_key(&table, &known, &(struct index_key){ { caller->stack }, row.name },
+			   &row);
+		table_add(&names, row.name, row.cells);
+	}
+	FOR_EACH (row, table.rows)
+		row->cells[NS_OF_NAME] = table_row(&names, row->name)->cells[NS];
+	table_sort(&table);
+	return table;
+}
+
+void callers_add_tables(table_list *tables, const struct run *run, backend_list shown)
+{
+	for (enum section section = 0; section < COUNT_OF(kinds); section++) {
+		struct table table = callers_table(run, shown, section);
+
+		if (table.rows.count)
+			ARRAY_APPEND(*tables, table);
 	}
 }

@@ -1,47 +1,90 @@
 #include "xprof/model/tables/hottest.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "xprof/base/display.h"
 #include "xprof/model/tables/tally.h"
-#include "xprof/render/display.h"
-#include "xprof/render/grid.h"
 
 #define FUNCTIONS_SHOWN 20
 
-struct counted {
-	size_t place;		     /* from 1 */
-	const struct stack *last_in; /* so that recursion counts once */
-};
+/* A function's own samples include those in what was inlined into it. */
+enum { SAMPLES, NS, SAMPLES_WITH_CALLEES, NS_WITH_CALLEES, CELLS };
 
 static int by_falling_samples(const void *left, const void *right)
 {
-	const struct hot_function *a = left;
-	const struct hot_function *b = right;
+	const struct row *a = left;
+	const struct row *b = right;
+	int order = COMPARE(b->cells[SAMPLES], a->cells[SAMPLES]);
 
-	if (a->samples != b->samples)
-		return COMPARE(b->samples, a->samples);
-	return a->with_callees != b->with_callees ? COMPARE(b->with_callees, a->with_callees)
-						  : strcmp(a->name, b->name);
+	if (!order)
+		order = COMPARE(b->cells[SAMPLES_WITH_CALLEES], a->cells[SAMPLES_WITH_CALLEES]);
+	return order ? order : strcmp(a->name, b->name);
 }
 
-static struct hot_function *count_inside(struct hottest *hottest, struct index *known,
-					 const struct stack *stack, const char *name)
+static struct table hottest_few(const struct table *table, long max_name_size)
 {
-	struct counted *counted = index_get(known, &(struct index_key){ .text = name });
+	struct table few = *table;
+	struct row *rest = NULL;
 
-	if (!counted->place || !hottest->functions.items) {
-		ARRAY_APPEND(hottest->functions,
-			     (struct hot_function){ .name = tally_row_name(name) });
-		counted->place = hottest->functions.count;
+	memset(&few.rows, 0, sizeof(few.rows));
+	FOR_EACH (row, table->rows) {
+		if (!row->cells[SAMPLES])
+			break;
+		if (few.rows.count < FUNCTIONS_SHOWN) {
+			table_append(&few, display_name(row->name, max_name_size))->cells =
+				row->cells;
+			continue;
+		}
+		rest = rest ? rest : table_append(&few, "(other functions)");
+		row_merge(table->kind, rest, row);
 	}
+	return few;
+}
 
-	struct hot_function *function = &hottest->functions.items[counted->place - 1];
+static bool counts_callees(UNUSED const struct table *table, const struct row *row)
+{
+	return row->cells[SAMPLES_WITH_CALLEES];
+}
 
-	function->with_callees += counted->last_in == stack ? 0 : stack->samples;
-	counted->last_in = stack;
-	return function;
+/* Times with callees overlap, and so cannot be added up. */
+static const struct column
+	samples = { "samples", "Samples", UNIT_COUNT, MERGE_SUM, SAMPLES, .csv_name = "calls" },
+	own_time = { "time", "Time", UNIT_NS, MERGE_SUM, NS, .csv_name = "total" },
+	own_share = { NULL, "Time(%)", UNIT_SHARE, .cell = SAMPLES },
+	time_with_callees = { "time_with_callees", NULL, UNIT_NS, .cell = NS_WITH_CALLEES },
+	share_with_callees = { NULL,
+			       "With callees(%)",
+			       UNIT_SHARE,
+			       .cell = SAMPLES_WITH_CALLEES,
+			       .is_blank_in_total = true,
+			       .applies = counts_callees };
+
+static const struct table_kind hottest_kind = {
+	.name = "cpu",
+	.title = "CPU samples",
+	.unit = UNIT_NS,
+	.cell_count = CELLS,
+	.columns = COLUMNS(&samples, &own_time, &time_with_callees),
+	.text_columns = COLUMNS(&own_time, &own_share, &samples, &share_with_callees),
+	.order = by_falling_samples,
+	.abridge = hottest_few,
+};
+
+struct function {
+	uint64_t *cells;
+	const struct stack *last_in; /* so that recursion counts once */
+};
+
+static uint64_t *count_inside(struct table *table, struct index *functions,
+			      const struct stack *stack, const char *name)
+{
+	struct function *function = index_get(functions, &(struct index_key){ .text = name });
+
+	if (!function->cells)
+		function->cells = table_append(table, tally_row_name(name))->cells;
+	function->cells[SAMPLES_WITH_CALLEES] += function->last_in == stack ? 0 : stack->samples;
+	function->last_in = stack;
+	return function->cells;
 }
 
 /* Nothing tells where a stripped function starts, so a library's are one row. */
@@ -58,63 +101,42 @@ static const char **row_names_of(const struct stacks *stacks)
 	return names;
 }
 
-struct hottest hottest_gather(const struct run *run)
+static void set_times(uint64_t *cells, const struct description *description)
 {
-	struct hottest hottest = { .period_ns = description_sample_period_ns(&run->description) };
-	struct index known = { .value_size = sizeof(struct counted) };
+	cells[NS] = cells[SAMPLES] * description_sample_period_ns(description);
+	cells[NS_WITH_CALLEES] =
+		cells[SAMPLES_WITH_CALLEES] * description_sample_period_ns(description);
+}
+
+struct table hottest_table(const struct run *run)
+{
+	const struct description *description = &run->description;
+	struct table table = table_start(&hottest_kind);
+	struct index functions = { .value_size = sizeof(struct function) };
 	const char **names = row_names_of(run->stacks);
 
+	ARRAY_APPEND(table.facts, (struct table_fact){ "hz", description->sample_hz, "Hz" });
+	ARRAY_APPEND(table.facts,
+		     (struct table_fact){ "lost_samples", description->samples.lost, NULL });
 	FOR_EACH (each, run->stacks->all) {
 		const struct stack *stack = *each;
-		struct hot_function *innermost = NULL;
+		uint64_t *innermost = NULL;
 
 		if (!stack->samples)
 			continue;
 		FOR_EACH (frame, stack->frames)
 			if (!(*frame)->is_inlined)
-				innermost = count_inside(&hottest, &known, stack,
+				innermost = count_inside(&table, &functions, stack,
 							 names[(*frame)->number]);
 		if (!innermost)
-			innermost = count_inside(&hottest, &known, stack, "(other stacks)");
-		innermost->samples += stack->samples;
-		hottest.samples += stack->samples;
+			innermost = count_inside(&table, &functions, stack, "(other stacks)");
+		innermost[SAMPLES] += stack->samples;
+		table.total.cells[SAMPLES] += stack->samples;
 	}
-	if (hottest.functions.count)
-		qsort(hottest.functions.items, hottest.functions.count,
-		      sizeof(*hottest.functions.items), by_falling_samples);
-	return hottest;
-}
-
-static void add_line(struct grid *grid, const struct hottest *hottest, const char *name,
-		     uint64_t samples, const char *with_callees)
-{
-	grid_add(grid,
-		 (const char *[]){ name, display_time((double)samples * (double)hottest->period_ns),
-				   display_share((double)samples, (double)hottest->samples),
-				   format_text("%" PRIu64, samples), with_callees });
-}
-
-void hottest_print(const struct hottest *hottest, const struct run *run, long max_name_size,
-		   FILE *stream)
-{
-	struct grid grid = { .columns = 5 };
-	uint64_t rest = hottest->samples;
-
-	if (!hottest->samples)
-		return;
-	grid_add(&grid,
-		 (const char *[]){ "Name", "Time", "Time(%)", "Samples", "With callees(%)" });
-	for (size_t i = 0; i < FUNCTIONS_SHOWN && rest; i++) {
-		const struct hot_function *function = &hottest->functions.items[i];
-
-		add_line(&grid, hottest, display_name(function->name, max_name_size),
-			 function->samples,
-			 display_share((double)function->with_callees, (double)hottest->samples));
-		rest -= function->samples;
-	}
-	if (rest)
-		add_line(&grid, hottest, "(other functions)", rest, NULL);
-	add_line(&grid, hottest, "Total", hottest->samples, NULL);
-	fprintf(stream, "CPU samples | %u Hz | \n\n", run->description.sample_hz);
-	grid_print(&grid, stream);
+	table.total.cells[SAMPLES_WITH_CALLEES] = table.total.cells[SAMPLES];
+	set_times(table.total.cells, description);
+	FOR_EACH (row, table.rows)
+		set_times(row->cells, description);
+	table_sort(&table);
+	return table;
 }

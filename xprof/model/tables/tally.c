@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const section_names[] = { "host", "device", "traffic", "ranges", "marks" };
+#include "xprof/model/tables/kinds.h"
+
 const char *const direction_names[] = { "other", "h2d", "d2h", "d2d" };
 
 /* A measure with its place in the tally. */
@@ -95,22 +96,6 @@ static int by_name(const void *left, const void *right)
 	return strcmp(((const struct entry *)left)->name, ((const struct entry *)right)->name);
 }
 
-static int by_falling_total(const void *left, const void *right)
-{
-	const struct row *a = left;
-	const struct row *b = right;
-	int order = COMPARE(b->statistics.total, a->statistics.total);
-
-	return order ? order : strcmp(a->name, b->name);
-}
-
-void table_sort_rows(struct table *table)
-{
-	if (table->rows.count)
-		qsort(table->rows.items, table->rows.count, sizeof(*table->rows.items),
-		      by_falling_total);
-}
-
 static uint64_t count_distinct(entry_list entries, entry_order *order)
 {
 	uint64_t count = 0;
@@ -123,16 +108,32 @@ static uint64_t count_distinct(entry_list entries, entry_order *order)
 	return count;
 }
 
-static void add(struct row *row, const struct measure *measure)
+static void add(struct table *table, struct row *row, const struct measure *measure)
 {
-	statistics_merge(&row->statistics, &measure->statistics);
-	row->device_ns += measure->device_ns;
-	row->is_started |= measure->is_started;
-	if (measure->is_started)
-		row->process_device_ns += measure->device_ns + measure->other_threads_ns;
-	FOR_EACH (error, measure->errors)
-		errors_add(&row->errors, *error);
-	row->by_direction[measure->direction] += measure->statistics.total;
+	const struct statistics *numbers = &measure->statistics;
+	uint64_t cells[MEASURE_CELLS] = {
+		[CELL_CALLS] = numbers->calls,
+		[CELL_FAILED] = numbers->errors,
+		[CELL_TOTAL] = numbers->total,
+		[CELL_MIN] = numbers->min,
+		[CELL_MAX] = numbers->max,
+		[CELL_DEVICE_NS] = measure->device_ns,
+		[CELL_PROCESS_DEVICE_NS] =
+			measure->is_started ? measure->device_ns + measure->other_threads_ns : 0,
+		[CELL_IS_STARTED] = measure->is_started,
+	};
+	const struct row added = { .cells = cells, .errors = measure->errors };
+
+	cells[CELL_BY_DIRECTION + measure->direction] = numbers->total;
+	row_merge(table->kind, row, &added);
+	row_merge(table->kind, &table->total, &added);
+}
+
+static void set_rank(struct row *row, uint32_t rank)
+{
+	row->cells[CELL_RANKS] = 1;
+	row->cells[CELL_RANK_MIN] = row->cells[CELL_RANK_MAX] = row->cells[CELL_TOTAL];
+	row->cells[CELL_MAX_RANK] = rank;
 }
 
 static const char *backend_titles(entry_list entries, backend_list shown)
@@ -151,36 +152,45 @@ static const char *backend_titles(entry_list entries, backend_list shown)
 	return titles;
 }
 
+static bool has_device_times(const struct run *run)
+{
+	return (run->description.device_timing || !run->described) &&
+	       !(run->is_from_events && run->dropped_packets);
+}
+
 static struct table make_table(const struct run *run, entry_list entries, backend_list shown)
 {
 	const struct entry first = entries.items[0];
-	struct table table = {
-		.section = first.measure->section,
-		.level = first.level,
-		.backends = backend_titles(entries, shown),
-		.thread = first.extended ? first.measure->thread : NULL,
-		.device = first.extended ? first.measure->device : NULL,
-		.total = { .name = "Total" },
-	};
+	enum section section = first.measure->section;
+	struct table table = table_start(kind_numbered(section));
+	struct row *row = NULL;
 
-	if (table.thread)
+	table.level = first.level;
+	table.backends = backend_titles(entries, shown);
+	table.has_optional_columns = section == SECTION_RANGES && has_device_times(run);
+	if (first.extended) {
+		table.thread = first.measure->thread;
+		table.device = first.measure->device;
 		table.thread_name =
 			run_thread_name(run, table.thread->process->pid, table.thread->tid);
+	}
 	table.hosts = count_distinct(entries, by_host);
 	table.processes = count_distinct(entries, by_process);
 	table.threads = count_distinct(entries, by_thread_record);
-	if (table.section == SECTION_DEVICE) {
+	if (section == SECTION_DEVICE) {
 		table.devices = count_distinct(entries, by_device);
 		table.subdevices = count_distinct(entries, by_subdevice);
 	}
 	qsort(entries.items, entries.count, sizeof(*entries.items), by_name);
 	FOR_EACH (entry, entries) {
-		if (!table.rows.count || by_name(entry - 1, entry))
-			ARRAY_APPEND(table.rows, (struct row){ .name = entry->name });
-		add(&table.rows.items[table.rows.count - 1], entry->measure);
-		add(&table.total, entry->measure);
+		if (!row || by_name(entry - 1, entry))
+			row = table_append(&table, entry->name);
+		add(&table, row, entry->measure);
 	}
-	table_sort_rows(&table);
+	FOR_EACH (each, table.rows)
+		set_rank(each, run->description.rank);
+	set_rank(&table.total, run->description.rank);
+	table_sort(&table);
 	return table;
 }
 
@@ -218,7 +228,7 @@ struct tally tally_build(const struct run *run, backend_list shown, const struct
 					     .measure = measure,
 					     .backend = backend,
 					     .name = row_name(measure, view->kernel_verbose),
-					     .level = section_has_levels(measure->section)
+					     .level = kind_numbered(measure->section)->has_levels
 							      ? backend->level
 							      : 0,
 					     .extended = view->extended,
@@ -234,10 +244,6 @@ struct tally tally_build(const struct run *run, backend_list shown, const struct
 		ARRAY_APPEND(
 			tally.tables,
 			make_table(run, (entry_list){ entries.items + start, end - start }, shown));
-		tally.tables.items[tally.tables.count - 1].has_device_time =
-			entries.items[start].measure->section == SECTION_RANGES &&
-			(run->description.device_timing || !run->described) &&
-			!(run->is_from_events && run->dropped_packets);
 	}
 	return tally;
 }

@@ -10,7 +10,7 @@
 #include "xprof/base/files.h"
 #include "xprof/base/paths.h"
 #include "xprof/model/job/measure.h"
-#include "xprof/store/job/summary.h"
+#include "xprof/model/summary/summary.h"
 
 /* A rank's mark is named by its number, and has this ending until the rank leaves. */
 #define RUNNING ".running"

@@ -13,7 +13,7 @@
 #include "xprof/record/launch/record.h"
 #include "xprof/record/ranks/meeting.h"
 #include "xprof/record/ranks/node.h"
-#include "xprof/store/job/summary.h"
+#include "xprof/store/job/summary_file.h"
 
 /* Making one of these directories elects the rank that does it. */
 #define REPORTER_MARK "reporter"

@@ -7,8 +7,8 @@
 #include <string.h>
 
 #include "utils/format/stacks.h"
+#include "xprof/base/display.h"
 #include "xprof/base/escape.h"
-#include "xprof/render/display.h"
 #include "xprof/reports/flame/writers.h"
 
 #define ROW_HEIGHT 17

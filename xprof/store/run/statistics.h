@@ -11,7 +11,6 @@ struct statistics {
 	uint64_t max;
 };
 
-void statistics_merge(struct statistics *sum, const struct statistics *added);
 void statistics_from_ticks(struct statistics *statistics, double ns_per_tick);
 
 static inline void statistics_add(struct statistics *statistics, uint64_t value)

@@ -1,5 +1,6 @@
-#include "xprof/render/display.h"
+#include "xprof/base/display.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "xprof/base/escape.h"
@@ -39,6 +40,11 @@ const char *display_bytes(double bytes)
 const char *display_share(double part, double whole)
 {
 	return format_text("%.2f%%", whole > 0 ? 100 * part / whole : 0);
+}
+
+const char *display_count(uint64_t count, const char *one, const char *several)
+{
+	return format_text("%" PRIu64 " %s", count, count == 1 ? one : several);
 }
 
 static bool continues_character(char byte)

@@ -1,7 +1,7 @@
-/* A file with the merged tally of some ranks of one node. */
+/* A summary holds the merged tally of some ranks of one node. */
 #pragma once
 
-#include "xprof/model/tables/merge.h"
+#include "xprof/model/summary/merge.h"
 #include "xprof/store/job/job.h"
 
 /* It has only its name if the ranks' own runs must be read instead.
@@ -10,7 +10,5 @@ bool summary_write(const struct job *job, const struct rank_set *ranks,
 		   const struct merge *merge_or_null, const char *hostname,
 		   const struct view *view);
 
-/* How many ranks have one, by the names alone. */
-uint64_t summaries_count_ranks(const struct job *job);
 /* Merges those that are whole, and were made for the same backends and the same kind of rows. */
 void summaries_read(const struct job *job, struct merge *merge, const struct view *view);

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 const char *display_time(double ns);
 const char *display_bytes(double bytes);
 const char *display_share(double part, double whole);
+/* "1 rank", "2 ranks" */
+const char *display_count(uint64_t count, const char *one, const char *several);
 /* Safe for a terminal and for `cut -d'|'`, and shortened in the middle. -1 is no limit. */
 const char *display_name(const char *name, long max_size);
 /* In characters. */

@@ -1,0 +1,8 @@
+#pragma once
+
+#include <stdio.h>
+
+#include "xprof/model/tables/table.h"
+
+/* Its heading, its grid and its remarks; nothing if it has no rows. */
+void text_print_table(const struct table *table, long max_name_size, FILE *stream);

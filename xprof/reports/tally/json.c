@@ -1,0 +1,94 @@
+/* What the JSON has beside its tables: "run" and "metadata". */
+#include "xprof/render/json.h"
+#include "utils/format/control.h"
+#include "xprof/base/escape.h"
+#include "xprof/model/tables/devices.h"
+#include "xprof/reports/tally/report.h"
+
+/* Of the "run" object. Keys may be added without changing it. */
+#define REPORT_VERSION 1
+
+static void add_job(json_t *run, const struct job_facts *job)
+{
+	json_t *object = json_member(run, "job", json_object);
+
+	json_add_list(object, &job->device_models);
+	FOR_EACH_RANK (rank, &job->missing)
+		json_array_append_new(json_member(run, "missing_ranks", json_array),
+				      json_integer(rank));
+	json_set_text(object, "launcher", job->launcher);
+	if (job->size)
+		json_set_number(object, "size", job->size);
+	json_set_number(object, "ranks", job->ranks);
+	json_set_number(object, "hosts", job->hosts);
+}
+
+static void add_run(json_t *object, const struct report *report)
+{
+	const struct run *run = report->run;
+	struct table devices = devices_table(run, report->job);
+
+	json_set_number(object, "version", REPORT_VERSION);
+	json_object_set_new(object, "complete", json_boolean(report->notes.complete));
+	json_set_number(object, "wall_time", run->wall_ns);
+	json_set_number(object, "recorded_time", run->recorded_ns);
+	json_set_number(object, "processes", report->tally.processes);
+	json_set_number(object, "lost_records",
+			run->lost_records + run->description.discarded_events);
+	json_set_number(object, "untimed_commands", report->tally.untimed_commands);
+	json_member(object, "missing_ranks", json_array);
+	json_add_list(object, &devices);
+	if (report->job)
+		add_job(object, report->job);
+	if (run->toggle_stops || run->toggle_starts) {
+		json_set_number(json_member(object, "toggle", json_object), "start",
+				run->toggle_starts);
+		json_set_number(json_member(object, "toggle", json_object), "stop",
+				run->toggle_stops);
+	}
+
+	json_t *notes = json_member(object, "notes", json_array);
+	json_t *codes = json_member(object, "note_codes", json_array);
+
+	FOR_EACH (each, report->notes.all) {
+		json_array_append_new(notes, json_string(escape_invalid(note_line(each))));
+		json_array_append_new(codes, json_string(escape_invalid(note_code(each))));
+	}
+}
+
+static void add_metadata(json_t *object, const struct run *run)
+{
+	const struct description *description = &run->description;
+
+	json_set_text(object, "run", run->directory);
+	if (!run->described)
+		return;
+	FOR_EACH (word, description->command)
+		json_array_append_new(json_member(object, "command", json_array),
+				      json_string(escape_invalid(*word)));
+	json_set_text(object, "hostname", description->hostname);
+	json_set_text(object, "started", description->started);
+	json_set_text(object, "version", description->version);
+	json_set_number(object, "format", description->format);
+	json_set_text(object, "backends", backends_names(description->backends));
+	json_object_set_new(object, "device_timing", json_boolean(description->device_timing));
+	json_set_text(object, "mode", mode_names[description->mode]);
+	if (description->scope)
+		json_set_text(object, "scope", description->scope);
+	json_set_text(object, "transport", transport_names[description->transport]);
+	json_set_text(object, "clock", description->counts_cycles ? "cycles" : "monotonic");
+	if (description->ended)
+		json_set_number(object, "exit_status", (uint64_t)description->exit_status);
+}
+
+void report_json(const struct report *report, table_list tables, FILE *stream)
+{
+	json_t *root = json_object();
+
+	FOR_EACH (table, tables)
+		json_add_table(root, table);
+	add_run(json_member(root, "run", json_object), report);
+	if (report->view->metadata)
+		add_metadata(json_member(root, "metadata", json_object), report->run);
+	json_print(root, stream);
+}
