@@ -21,15 +21,17 @@ iprof_SOURCES = \
 	xprof/base/progress.c \
 	xprof/base/rank_set.c \
 	xprof/base/waiting.c \
-	xprof/cli/analysis.c \
-	xprof/cli/job_analysis.c \
 	xprof/cli/main.c \
 	xprof/cli/option_rules.c \
 	xprof/cli/option_table.c \
 	xprof/cli/options.c \
+	xprof/cli/pipeline.c \
 	xprof/cli/quantities.c \
+	xprof/cli/report_list.c \
 	xprof/cli/scoping.c \
+	xprof/model/job/job_data.c \
 	xprof/model/job/measure.c \
+	xprof/model/job/whole.c \
 	xprof/model/measures/from_events.c \
 	xprof/model/measures/ranges.c \
 	xprof/model/notes/gather.c \
@@ -76,6 +78,7 @@ iprof_SOURCES = \
 	xprof/render/output.c \
 	xprof/render/print.c \
 	xprof/render/text.c \
+	xprof/reports/flame/flame.c \
 	xprof/reports/flame/folded.c \
 	xprof/reports/flame/svg.c \
 	xprof/reports/flame/texts.S \

@@ -114,3 +114,10 @@ const char *path_installed(const char *from_bindir)
 
 	return format_text("%s/%s", path, from_bindir);
 }
+
+bool path_has_ending(const char *path, const char *ending)
+{
+	const char *dot = strrchr(path, '.');
+
+	return dot && !strcasecmp(dot, ending);
+}

@@ -16,5 +16,7 @@ const char *path_installed(const char *from_bindir);
 const char *path_expand_home(const char *path);
 /* Ends iprof if another user could have planted the file, or a link on the way to it. */
 void path_refuse_if_planted(const char *option, const char *path);
+/* In either case of letters. */
+bool path_has_ending(const char *path, const char *ending);
 /* Such as "12-34": digits, the separator, digits, and no more. */
 bool name_is_two_numbers(const char *name, char separator);

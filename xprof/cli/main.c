@@ -1,11 +1,10 @@
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "xprof/base/interrupts.h"
-#include "xprof/cli/job_analysis.h"
+#include "xprof/cli/pipeline.h"
 #include "xprof/record/launch/record.h"
 #include "xprof/record/launch/run_directory.h"
 #include "xprof/record/ranks/rank.h"
@@ -13,14 +12,24 @@
 /* A rank that failed must end soon, since its peers may be blocked until then. */
 #define SECONDS_TO_REPORT_FAILED 1
 
+static struct job_data *open_job(const char *directory)
+{
+	const char *problem;
+	struct job_data *job = job_data_open(directory, &problem);
+
+	if (!job)
+		fail(EXIT_USAGE, "--replay: %s", problem);
+	return job;
+}
+
 static bool report_job(const struct job *job, const struct options *options)
 {
 	rank_mark_reported(job);
 
-	struct outputs outputs = outputs_open(options);
-	struct job_run run = job_run_open(job->directory);
+	struct pipeline *pipeline = pipeline_open(options);
+	struct job_data *data = open_job(job->directory);
 
-	return job_analyse(&run, run.whole.description.backends, options, &outputs);
+	return pipeline_run(pipeline, data, data->whole->description.backends);
 }
 
 /* So that nothing in other ranks' data can replace this rank's status.
@@ -63,7 +72,7 @@ static int profile_rank(const struct membership *me, const struct options *optio
 
 	/* One rank is enough to find out early that a report could not be written. */
 	if (rank_is_lowest_traced(me, &options->record))
-		outputs_close(outputs_open(options));
+		pipeline_cancel(pipeline_open(options));
 
 	struct job job;
 	struct recording recording = rank_record(&job, me, &launch, &options->record);
@@ -92,7 +101,7 @@ static int profile(const struct options *options)
 			     &(struct record_request){
 				     .directory = run_directory_create(settings->trace_output) });
 	/* Last of all that can fail before the start, so that a refused run leaves no file. */
-	struct outputs outputs = outputs_open(options);
+	struct pipeline *pipeline = pipeline_open(options);
 
 	record_run(&recording, &launch, settings);
 
@@ -100,12 +109,15 @@ static int profile(const struct options *options)
 
 	say("Trace location: %s", recording.directory);
 	interrupts_begin_report(recording.directory);
-	return exit_status(&recording, analyse(&run, run.description.backends, options, &outputs));
+	return exit_status(&recording, pipeline_run(pipeline, job_data_of_run(&run),
+						    run.description.backends) &&
+					       !run.damage.count);
 }
 
 static void check_run_has_what_is_asked(const struct run *run, const struct options *options)
 {
 	const char *needs_trace = options_needing_trace(options);
+	const char *needs_stacks = options_needing_stacks(options);
 
 	if (needs_trace && run->described && run->description.transport == TRANSPORT_NONE)
 		fail(EXIT_USAGE,
@@ -114,43 +126,30 @@ static void check_run_has_what_is_asked(const struct run *run, const struct opti
 	if (needs_trace && run->description.sent_to)
 		fail(EXIT_USAGE, "%s needs a trace, and this run's events went to LTTng's '%s'",
 		     needs_trace, run->description.sent_to);
-	if (options->flamegraph && run->described && !run->description.call_stacks &&
+	if (needs_stacks && run->described && !run->description.call_stacks &&
 	    !run->description.sample_hz)
 		fail(EXIT_USAGE,
-		     "--flamegraph needs stacks, and '%s' has none; record them with --call-stacks or --sample-cpu",
-		     run->directory);
+		     "%s needs stacks, and '%s' has none; record them with --call-stacks or --sample-cpu",
+		     needs_stacks, run->directory);
 }
 
 static int replay(const struct options *options)
 {
-	const char *directory =
-		options->replay_directory ? options->replay_directory : run_directory_newest();
-	bool is_job = job_is_in(directory);
-	const char *problem = NULL;
-	struct job_run job = is_job ? job_run_open(directory) : (struct job_run){ 0 };
-	struct run *run = is_job ? &job.whole : run_open(directory, &problem);
+	struct job_data *job = open_job(options->replay_directory ? options->replay_directory
+								  : run_directory_newest());
+	const struct run *whole = job->whole;
 
-	if (!run)
-		fail(EXIT_USAGE, "--replay: %s", problem);
+	check_run_has_what_is_asked(whole, options);
 
-	backend_list shown = run->description.backends;
-
-	check_run_has_what_is_asked(run, options);
-	if (options->record.backends)
-		shown = backends_parse(options->record.backends, shown);
-	if (options->scoping.work_option)
-		run->replay_filter = memcpy(allocate(sizeof(struct scope)), &options->record.scope,
-					    sizeof(struct scope));
-
-	struct outputs outputs = outputs_open(options);
+	backend_list shown = options->record.backends ? backends_parse(options->record.backends,
+								       whole->description.backends)
+						      : whole->description.backends;
+	struct pipeline *pipeline = pipeline_open(options);
 
 	if (!options->replay_directory)
-		say("Trace location: %s", run->directory);
-
-	bool written = is_job ? job_analyse(&job, shown, options, &outputs)
-			      : analyse(run, shown, options, &outputs);
-
-	return written && !run->damage.count ? EXIT_SUCCESS : EXIT_FAILURE;
+		say("Trace location: %s", whole->directory);
+	return pipeline_run(pipeline, job, shown) && !whole->damage.count ? EXIT_SUCCESS
+									  : EXIT_FAILURE;
 }
 
 int main(int argc, char **argv)

@@ -1,15 +1,22 @@
-/* Which options need or exclude each other. */
+/* Which options need, exclude or imply each other. */
 #include "xprof/cli/options.h"
 
 const char *options_needing_trace(const struct options *options)
 {
-	if (options->listing)
-		return "--trace";
-	if (options->timeline)
-		return "--timeline";
+	FOR_EACH (report, options->reports)
+		if (report->type->needs_trace)
+			return format_text("--%s", report->type->option);
 	if (options->replay && options->scoping.work_option)
 		return format_text("--%s", options->scoping.work_option);
 	return options->from_events ? "--from-events" : NULL;
+}
+
+const char *options_needing_stacks(const struct options *options)
+{
+	FOR_EACH (report, options->reports)
+		if (report->type->needs_stacks)
+			return format_text("--%s", report->type->option);
+	return NULL;
 }
 
 static void check_lttng(const struct options *options)
@@ -32,13 +39,11 @@ static void check_lttng(const struct options *options)
 		     options_needing_trace(options));
 }
 
-void options_check_combination(const struct options *options)
+static void check_combination(const struct options *options)
 {
 	check_lttng(options);
 	if (options->view.metadata && options->view.format == FORMAT_CSV)
 		fail(EXIT_USAGE, "--metadata has no place in CSV; use it with text or --json");
-	if (options->listing && options->view.format != FORMAT_TEXT)
-		fail(EXIT_USAGE, "--trace lists events as text; get the tally afterwards with -r");
 	if (options->record.cuda_timing == CUDA_TIMING_CUPTI && !options->record.device_timing)
 		fail(EXIT_USAGE, "--cuda-timing cupti and --no-profile exclude each other");
 	if (!options->record.device_timing &&
@@ -50,4 +55,36 @@ void options_check_combination(const struct options *options)
 	if (!options->analysis && (options->replay || options_needing_trace(options) ||
 				   options->view.format != FORMAT_TEXT))
 		fail(EXIT_USAGE, "--no-analysis prints no report, but one was asked for");
+}
+
+static bool hides_tally(const struct report_type *type, const struct options *options)
+{
+	return (type->option && !type->file_title) ||
+	       (type->hides_text_tally && options->view.format == FORMAT_TEXT &&
+		!options->analysis_output);
+}
+
+void options_complete(struct options *options)
+{
+	struct record_settings *record = &options->record;
+
+	check_combination(options);
+	options->view.has_own_file = options->analysis_output;
+	options->view.hides_tally = !options->analysis;
+	FOR_EACH (report, options->reports) {
+		const struct report_type *type = report->type;
+		const char *problem =
+			type->check ? type->check(report->value, &options->view) : NULL;
+
+		if (problem)
+			fail(EXIT_USAGE, "%s", problem);
+		options->view.hides_tally |= hides_tally(type, options);
+	}
+	if (!record->transport &&
+	    (options_needing_trace(options) || !options->analysis || record->ring_bytes))
+		record->transport = TRANSPORT_CTF;
+	if (options_needing_stacks(options) && !record->call_stacks && !record->sample_hz) {
+		record->call_stacks = true;
+		record->sample_hz = DEFAULT_SAMPLE_HZ;
+	}
 }

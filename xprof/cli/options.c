@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "config.h"
 #include "xprof/base/paths.h"
@@ -17,13 +18,10 @@
 #include "xprof/store/run/run.h"
 
 #define DEFAULT_MAX_NAME_SIZE 80
-/* A prime, so that it does not keep step with a program's own timers. */
-#define DEFAULT_SAMPLE_HZ 997
 #define HIGHEST_SAMPLE_HZ 10000
 #define DEFAULT_JOB_WAIT_NS 60000000000
 #define SMALLEST_RING 64000
 #define LARGEST_RING (1ull << 40)
-#define DEFAULT_TIMELINE "out.pftrace"
 
 struct parser {
 	int argc;
@@ -178,18 +176,6 @@ static const char *parse_backends(const struct parser *parser)
 	return list;
 }
 
-static const char *parse_timeline(struct parser *parser)
-{
-	const char *word = next_word(parser);
-
-	if (optarg)
-		return parse_path('l', optarg);
-	if (!word[0] || word[0] == '-' || command_exists(word))
-		return DEFAULT_TIMELINE;
-	note_if_run(parser, word);
-	return parse_path('l', parser->argv[optind++]);
-}
-
 /* False if the option is not about traces. */
 static bool apply_tracing(struct parser *parser, int key)
 {
@@ -234,12 +220,6 @@ static bool apply_tracing(struct parser *parser, int key)
 				: optarg;
 		parser->recording_option = entry_for(key)->name;
 		return true;
-	case 't':
-		options->listing = true;
-		return true;
-	case 'l':
-		options->timeline = parse_timeline(parser);
-		return true;
 	case OPTION_ANALYSIS:
 	case OPTION_NO_ANALYSIS:
 		options->analysis = key == OPTION_ANALYSIS;
@@ -273,17 +253,6 @@ static bool apply_stacks(struct parser *parser, int key)
 {
 	struct options *options = &parser->options;
 
-	if (key == OPTION_FLAMEGRAPH) {
-		const char *ending = strrchr(optarg, '.');
-
-		options->flamegraph = parse_path(key, optarg);
-		options->flamegraph_is_svg = ending && !strcasecmp(ending, ".svg");
-		if (!options->flamegraph_is_svg && (!ending || strcasecmp(ending, ".folded") != 0))
-			fail(EXIT_USAGE,
-			     "--flamegraph needs a file that ends in .svg or .folded, not '%s'",
-			     optarg);
-		return true;
-	}
 	if (key == OPTION_CALL_STACKS)
 		options->record.call_stacks = true;
 	else if (key != OPTION_SAMPLE_CPU)
@@ -295,6 +264,55 @@ static bool apply_stacks(struct parser *parser, int key)
 		options->record.sample_hz = DEFAULT_SAMPLE_HZ;
 	parser->recording_option = entry_for(key)->name;
 	return true;
+}
+
+static const char *parse_report_value(struct parser *parser, int key,
+				      const struct report_type *type)
+{
+	const char *word = next_word(parser);
+
+	if (optarg)
+		return type->file_title ? parse_path(key, optarg) : optarg;
+	if (!type->default_file)
+		return "";
+	if (!word[0] || word[0] == '-' || command_exists(word))
+		return type->default_file;
+	note_if_run(parser, word);
+	return parse_path(key, parser->argv[optind++]);
+}
+
+/* False if the option is not a report's. */
+static bool apply_report(struct parser *parser, int key)
+{
+	struct report_choice *report = reports_find(parser->options.reports, entry_for(key)->name);
+
+	if (report)
+		report->value = parse_report_value(parser, key, report->type);
+	return report;
+}
+
+/* In "-rl", getopt takes the l for the directory. */
+static bool value_is_more_options(const struct parser *parser)
+{
+	const char *letter = optarg;
+
+	while (*letter && entry_for(*letter))
+		letter++;
+	return !*letter && parser->argv[optind - 1][1] != '-' && access(optarg, F_OK);
+}
+
+static void apply_replay(struct parser *parser)
+{
+	struct options *options = &parser->options;
+
+	parser->repeats_replay = options->replay;
+	options->replay = true;
+	if (optarg && value_is_more_options(parser))
+		parser->argv[--optind] = format_text("-%s", optarg);
+	else if (optarg)
+		options->replay_directory = parse_path('r', optarg);
+	else if (optind < parser->argc && next_word(parser)[0] != '-')
+		options->replay_directory = parse_path('r', parser->argv[optind++]);
 }
 
 static void apply_control(struct parser *parser)
@@ -343,12 +361,7 @@ static void apply(struct parser *parser, int key)
 		parser->recording_option = entry_for(key)->name;
 		break;
 	case 'r':
-		parser->repeats_replay = options->replay;
-		options->replay = true;
-		if (optarg)
-			options->replay_directory = parse_path(key, optarg);
-		else if (optind < parser->argc && next_word(parser)[0] != '-')
-			options->replay_directory = parse_path(key, parser->argv[optind++]);
+		apply_replay(parser);
 		break;
 	case 's':
 		say("--sample is ignored: device counters are not sampled");
@@ -387,8 +400,8 @@ static void apply(struct parser *parser, int key)
 	case ':':
 		reject(parser, key);
 	default:
-		if (!apply_tracing(parser, key) && !apply_stacks(parser, key) &&
-		    !apply_job(parser, key))
+		if (!apply_report(parser, key) && !apply_tracing(parser, key) &&
+		    !apply_stacks(parser, key) && !apply_job(parser, key))
 			scoping_apply(&options->scoping, &options->record, entry_for(key), optarg);
 	}
 }
@@ -397,29 +410,18 @@ static void take_run_after_option(struct parser *parser)
 {
 	struct options *options = &parser->options;
 	const char *run = parser->run_after_option;
-	bool followed_timeline = run && options->timeline && !strcmp(options->timeline, run);
 
-	if (followed_timeline && options->replay_directory)
-		fail(EXIT_USAGE, "--replay reads one run, but both '%s' and '%s' were given",
-		     options->replay_directory, run);
-	if (followed_timeline)
-		options->timeline = DEFAULT_TIMELINE;
+	FOR_EACH (report, options->reports) {
+		if (!run || !report->type->default_file || strcmp(report->value, run) != 0)
+			continue;
+		if (options->replay_directory)
+			fail(EXIT_USAGE,
+			     "--replay reads one run, but both '%s' and '%s' were given",
+			     options->replay_directory, run);
+		report->value = report->type->default_file;
+	}
 	if (!options->replay_directory)
 		options->replay_directory = run;
-}
-
-static void warn_of_likely_mistakes(const struct parser *parser)
-{
-	const struct options *options = &parser->options;
-	const char *ending = options->timeline ? strrchr(options->timeline, '.') : NULL;
-
-	if (parser->repeats_replay)
-		say("--replay is given more than once; only %s is read",
-		    options->replay_directory ? format_text("'%s'", options->replay_directory)
-					      : "the newest run");
-	if (ending && !strcasecmp(ending, ".json"))
-		say("--timeline writes Perfetto's protobuf, so '%s' will not be JSON; the usual ending is .pftrace",
-		    options->timeline);
 }
 
 static void take_operands(struct parser *parser)
@@ -454,6 +456,7 @@ struct options options_parse(int argc, char **argv)
 		.argv = argv,
 		.options = { .record.device_timing = true,
 			     .analysis = true,
+			     .reports = reports_all(),
 			     .job_wait_ns = DEFAULT_JOB_WAIT_NS,
 			     .view.max_name_size = DEFAULT_MAX_NAME_SIZE },
 	};
@@ -463,21 +466,13 @@ struct options options_parse(int argc, char **argv)
 	describe_to_getopt(&longs, &shorts);
 	for (int key; (key = getopt_long(argc, argv, shorts, longs, NULL)) != -1;)
 		apply(&parser, key);
+	parser.options.reports = reports_chosen(parser.options.reports);
 	take_operands(&parser);
-	options_check_combination(&parser.options);
-	warn_of_likely_mistakes(&parser);
-	if (!parser.options.record.transport &&
-	    (options_needing_trace(&parser.options) || !parser.options.analysis ||
-	     parser.options.record.ring_bytes))
-		parser.options.record.transport = TRANSPORT_CTF;
-	if (parser.options.flamegraph && !parser.options.replay &&
-	    !parser.options.record.call_stacks && !parser.options.record.sample_hz) {
-		parser.options.record.call_stacks = true;
-		parser.options.record.sample_hz = DEFAULT_SAMPLE_HZ;
-	}
-	parser.options.view.has_own_file = parser.options.analysis_output;
-	parser.options.view.hides_tally =
-		!parser.options.analysis || parser.options.listing ||
-		(parser.options.timeline && !parser.options.analysis_output);
+	options_complete(&parser.options);
+	if (parser.repeats_replay)
+		say("--replay is given more than once; only %s is read",
+		    parser.options.replay_directory
+			    ? format_text("'%s'", parser.options.replay_directory)
+			    : "the newest run");
 	return parser.options;
 }

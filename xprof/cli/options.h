@@ -2,8 +2,12 @@
 
 #include <stdbool.h>
 
+#include "xprof/cli/report_list.h"
 #include "xprof/cli/scoping.h"
 #include "xprof/model/tables/view.h"
+
+/* A prime, so that it does not keep step with a program's own timers. */
+#define DEFAULT_SAMPLE_HZ 997
 
 struct options {
 	bool replay;
@@ -17,10 +21,7 @@ struct options {
 	uint64_t job_wait_ns;
 
 	bool analysis;
-	bool listing;
-	const char *timeline;	/* its file, or NULL */
-	const char *flamegraph; /* likewise */
-	bool flamegraph_is_svg;
+	report_list reports; /* those to make */
 	bool from_events;
 	const char *analysis_output;
 	struct view view;
@@ -28,6 +29,8 @@ struct options {
 
 /* Ends iprof after --help, --version or bad usage. */
 struct options options_parse(int argc, char **argv);
-void options_check_combination(const struct options *options);
-/* One that makes a report from events, or NULL. */
+/* Refuses options that do not go together, and turns on what the reports need. */
+void options_complete(struct options *options);
+/* Both return one such option, as "--name", or NULL. */
 const char *options_needing_trace(const struct options *options);
+const char *options_needing_stacks(const struct options *options);

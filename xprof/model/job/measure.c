@@ -1,39 +1,31 @@
 #include "xprof/model/job/measure.h"
 
-#include <string.h>
-
 #include "xprof/model/measures/from_events.h"
 #include "xprof/store/stacks/stored.h"
 
-/* Events lack the frames of stacks, the names of threads, what was not traced, and how each process
- * ended. */
-static void measure_with_counters_beside(struct run *run, const struct trace *events)
-{
-	struct run counted = *run;
-
-	memset(&counted.damage, 0, sizeof(counted.damage));
-	run_read_counters(&counted);
-	run->raw_stacks = counted.raw_stacks;
-	run->gaps = counted.gaps;
-	run->thread_names = counted.thread_names;
-	run->queue_names = counted.queue_names;
-	run->seen_ns = counted.seen_ns;
-	run->wall_ns = counted.wall_ns;
-	run->recorded_ns = counted.recorded_ns;
-
-	struct span_consumer measures = measures_begin(events, &counted);
-
-	spans_read(events, &measures, 1);
-	measures_end(measures.state);
-}
-
-void measure_run(struct run *run, const struct trace *events)
+void measure_run(struct run *run)
 {
 	run_read_control(run);
-	run->is_from_events = events;
-	if (events)
-		measure_with_counters_beside(run, events);
-	else
-		run_read_counters(run);
+	run_read_counters(run);
 	stacks_prepare(run);
+}
+
+/* The counters are still read, for what events lack: the frames of stacks, the names of threads,
+ * what was not traced, and how each process ended. Their damage costs no measure. */
+struct span_consumer measure_run_from_events(const struct trace *trace)
+{
+	struct run *run = trace->run;
+	struct run *counted = allocate(sizeof(*counted));
+
+	run_read_control(run);
+
+	size_t damage = run->damage.count;
+
+	run_read_counters(run);
+	run->damage.count = damage;
+	*counted = *run;
+	run_clear_measures(run);
+	run->is_from_events = true;
+	stacks_prepare(run);
+	return measures_begin(trace, counted);
 }

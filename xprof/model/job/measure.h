@@ -1,6 +1,8 @@
+/* Gives a run its measures and its named stacks. */
 #pragma once
 
-#include "xprof/store/trace/trace.h"
+#include "xprof/model/spans/spans.h"
 
-/* Gives the run its measures and named stacks: from `events`, or if that is NULL from counters. */
-void measure_run(struct run *run, const struct trace *events);
+void measure_run(struct run *run);
+/* The measures are there after the pass over the trace, and measures_end(). */
+struct span_consumer measure_run_from_events(const struct trace *trace);

@@ -140,12 +140,14 @@ static uint64_t hash_of_settings(const struct description *description)
 void merge_rank(struct merge *merge, const struct run *run, const struct view *view)
 {
 	const struct description *description = &run->description;
+	struct arena *merge_arena = arena_use(run->arena);
 	struct tally tally = tally_build(run, merge->shown, view);
 	struct table device_models = device_models_table(run);
 	struct notes notes = notes_gather(run, &tally);
 
 	if (description->exit_status && !description->signal)
 		note(&notes, NOTE_EXIT_STATUS, NUMBER(description->exit_status));
+	arena_use(merge_arena);
 	rank_set_add(&merge->ranks, description->rank);
 	merge_host(merge, description->hostname);
 	merge_totals(merge, &(struct job_totals){ .wall_ns = run->wall_ns,

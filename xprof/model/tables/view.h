@@ -11,6 +11,6 @@ struct view {
 	bool kernel_verbose;
 	bool metadata;
 	long max_name_size; /* -1 for no limit */
-	bool hides_tally;   /* as text, since another report is the one that was asked for */
+	bool hides_tally;   /* since another report is the one that was asked for */
 	bool has_own_file;  /* where even an empty tally is printed */
 };

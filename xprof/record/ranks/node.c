@@ -106,7 +106,7 @@ static bool merge_ranks(struct merge *merge, const struct job *job, const struct
 			merge->shown = run->description.backends;
 		if (!can_be_summed_up(run, merge))
 			return false;
-		measure_run(run, NULL);
+		measure_run(run);
 		merge_rank(merge, run, &(struct view){ .kernel_verbose = view->kernel_verbose });
 		if (run->damage.count)
 			return false;

@@ -155,7 +155,7 @@ struct recording rank_record(struct job *job, const struct membership *me, struc
 
 	has_run = true;
 	if (settings->call_stacks || settings->sample_hz)
-		measure_run(&run, NULL);
+		measure_run(&run);
 	if (has_mark(job, JOB_REPORTED_MARK) && take_mark(job, LATE_MARK))
 		say("rank %u ended after the report; for all that is there now, use: iprof -r %s",
 		    me->rank, job->directory);

@@ -21,7 +21,7 @@ static void write_below(const struct flame *node, struct buffer *path, FILE *str
 
 void flame_write_folded(const struct flame *top, FILE *stream)
 {
-	static struct buffer path;
+	struct buffer path = { 0 };
 
 	write_below(top, &path, stream);
 }

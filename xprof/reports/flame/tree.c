@@ -77,7 +77,7 @@ static int by_name(const void *left, const void *right)
 	return strcmp((*(struct flame *const *)left)->name, (*(struct flame *const *)right)->name);
 }
 
-const struct flame *flame_grow(const struct run *run, backend_list shown)
+const struct flame *flame_build(const struct run *run, backend_list shown)
 {
 	struct tree tree = { .top = allocate(sizeof(*tree.top)),
 			     .nodes = { .value_size = sizeof(struct flame) } };

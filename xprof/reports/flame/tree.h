@@ -11,4 +11,4 @@ struct flame {
 };
 
 /* The result is the parent of the two roots. */
-const struct flame *flame_grow(const struct run *run, backend_list shown);
+const struct flame *flame_build(const struct run *run, backend_list shown);

@@ -1,10 +1,10 @@
-#include "xprof/reports/listing/listing.h"
-
+/* A line for each event, in time order. It stops when the stream fails, as a closed pipe does. */
 #include <unistd.h>
 
 #include "xprof/base/escape.h"
 #include "xprof/base/index.h"
 #include "xprof/base/progress.h"
+#include "xprof/reports/report.h"
 
 struct listing {
 	const struct trace *trace;
@@ -53,8 +53,17 @@ static bool print_event(void *state, const struct span *span)
 	return buffer_drain(out, listing->stream, false);
 }
 
-struct span_consumer listing_begin(const struct trace *trace, FILE *stream)
+static const char *check(const char *value, const struct view *view)
 {
+	(void)value;
+	return view->format == FORMAT_TEXT
+		       ? NULL
+		       : "--trace lists events as text; get the tally afterwards with -r";
+}
+
+static struct span_consumer begin_rank(void *state, const struct trace *trace)
+{
+	FILE *stream = ((const struct report_request *)state)->output.stream;
 	struct listing *listing = allocate(sizeof(*listing));
 
 	*listing = (struct listing){
@@ -69,10 +78,18 @@ struct span_consumer listing_begin(const struct trace *trace, FILE *stream)
 	return (struct span_consumer){ SPAN_BIT(SPAN_EVENT), 0, print_event, listing };
 }
 
-void listing_end(void *state)
+static void end_rank(void *state)
 {
 	struct listing *listing = state;
 
 	buffer_drain(&listing->out, listing->stream, true);
 	progress_is_unwanted = false;
 }
+
+const struct report_type listing_report = {
+	.option = "trace",
+	.needs_trace = true,
+	.check = check,
+	.begin_rank = begin_rank,
+	.end_rank = end_rank,
+};

@@ -4,18 +4,9 @@
 
 #include "xprof/model/tables/callers.h"
 #include "xprof/model/tables/hottest.h"
+#include "xprof/model/tables/kinds.h"
 #include "xprof/render/csv.h"
-
-void report_tally(const struct run *run, backend_list shown, const struct view *view,
-		  const struct output *output)
-{
-	struct report report = {
-		.run = run, .view = view, .shown = shown, .tally = tally_build(run, shown, view)
-	};
-
-	report.notes = notes_gather(run, &report.tally);
-	report_print(&report, output);
-}
+#include "xprof/reports/report.h"
 
 static void add_fields(csv_field_list *fields, const char *names, const char *absent)
 {
@@ -38,7 +29,7 @@ static void report_csv(const struct report *report, table_list tables, FILE *str
 	csv_print(tables, fields, stream);
 }
 
-void report_print(const struct report *report, const struct output *output)
+static void print(const struct report *report, const struct output *output)
 {
 	const struct view *view = report->view;
 	struct table hottest = hottest_table(report->run);
@@ -60,8 +51,33 @@ void report_print(const struct report *report, const struct output *output)
 			say("%s", note_line(each));
 	if (has_text)
 		report_text(report, tables, output->stream);
-	else if (view->format == FORMAT_JSON)
+	else if (view->format == FORMAT_JSON && !view->hides_tally)
 		report_json(report, tables, output->stream);
-	else if (view->format == FORMAT_CSV)
+	else if (view->format == FORMAT_CSV && !view->hides_tally)
 		report_csv(report, tables, output->stream);
 }
+
+static const char *end(void *state)
+{
+	const struct report_request *request = state;
+	const struct job_data *job = request->job;
+	struct job_facts facts = { .launcher = job->stored.launcher,
+				   .size = job->stored.size,
+				   .ranks = job->merge.ranks.count,
+				   .hosts = job->merge.hosts,
+				   .missing = job->missing,
+				   .device_models =
+					   merge_table_of(&job->merge, &device_models_kind) };
+
+	print(&(struct report){ .run = job->whole,
+				.job = job->is_single ? NULL : &facts,
+				.view = request->view,
+				.shown = job->reading.shown,
+				.tally = job->tally,
+				.notes = job->notes },
+	      &request->output);
+	return NULL;
+}
+
+/* It has no option, since it gives the notes also when no tally is asked for. */
+const struct report_type tally_report = { .end = end };

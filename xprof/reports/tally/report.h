@@ -21,12 +21,6 @@ struct report {
 	struct notes notes;
 };
 
-/* The notes are given also when no tally is asked for. */
-void report_tally(const struct run *run, backend_list shown, const struct view *view,
-		  const struct output *output);
-
-void report_print(const struct report *report, const struct output *output);
-
 /* The tables are the tally's, and those of the run's stacks. */
 void report_text(const struct report *report, table_list tables, FILE *stream);
 void report_json(const struct report *report, table_list tables, FILE *stream);

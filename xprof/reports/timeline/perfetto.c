@@ -38,7 +38,7 @@ static void begin_packet(struct perfetto *writer, unsigned flags)
 
 void perfetto_start(struct perfetto *writer)
 {
-	writer->names.value_size = sizeof(uint64_t);
+	writer->names = (struct index){ .value_size = sizeof(uint64_t), .is_lasting = true };
 	begin_packet(writer, STATE_CLEARED);
 	proto_end(&writer->out, writer->packet_start);
 }

@@ -1,10 +1,12 @@
 /* What the parts of the timeline share. */
 #pragma once
 
+#include "xprof/model/job/job_data.h"
 #include "xprof/model/spans/spans.h"
 #include "xprof/reports/timeline/perfetto.h"
 
 struct timeline {
+	const struct job_data *job;
 	FILE *stream;
 	struct perfetto writer;
 	struct buffer text; /* of one argument or title */

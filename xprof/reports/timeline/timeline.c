@@ -1,6 +1,7 @@
-#include "xprof/reports/timeline/timeline.h"
-
+/* A Perfetto trace of one run, or of ranks in their order. */
 #include "xprof/base/escape.h"
+#include "xprof/base/paths.h"
+#include "xprof/reports/report.h"
 #include "xprof/reports/timeline/state.h"
 
 static bool add_span(void *state, const struct span *span)
@@ -18,24 +19,48 @@ static bool add_span(void *state, const struct span *span)
 	return buffer_drain(&timeline->writer.out, timeline->stream, false);
 }
 
-struct timeline *timeline_begin(FILE *stream)
+static const char *check(const char *file, const struct view *view)
+{
+	(void)view;
+	if (path_has_ending(file, ".json"))
+		say("--timeline writes Perfetto's protobuf, so '%s' will not be JSON; the usual ending is .pftrace",
+		    file);
+	return NULL;
+}
+
+static void *begin(struct report_request *request)
 {
 	struct timeline *timeline = allocate(sizeof(*timeline));
 
-	timeline->stream = stream;
-	timeline->host_tracks.value_size = sizeof(uint64_t);
+	timeline->job = request->job;
+	timeline->stream = request->output.stream;
+	timeline->host_tracks =
+		(struct index){ .value_size = sizeof(uint64_t), .is_lasting = true };
 	perfetto_start(&timeline->writer);
 	return timeline;
 }
 
-struct span_consumer timeline_begin_run(struct timeline *timeline, const struct trace *trace)
+static void place_rank(struct timeline *timeline, const struct description *rank)
 {
+	const char *host = escape_invalid(rank->hostname);
+	uint64_t *track = index_get(&timeline->host_tracks, &(struct index_key){ .text = host });
+
+	if (!*track)
+		*track = perfetto_ordering_track(&timeline->writer, host);
+	timeline->host_track = *track;
+	timeline->writer.start_ns = rank->clock.wall_ns - timeline->job->start_ns;
+}
+
+static struct span_consumer begin_rank(void *state, const struct trace *trace)
+{
+	struct timeline *timeline = state;
 	unsigned lasting = SPAN_BIT(SPAN_CALL) | SPAN_BIT(SPAN_RANGE) | SPAN_BIT(SPAN_OPERATION) |
 			   SPAN_BIT(SPAN_RECORDING);
 	unsigned others = SPAN_BIT(SPAN_COMMAND) | SPAN_BIT(SPAN_MARK) | SPAN_BIT(SPAN_VALUE) |
 			  SPAN_BIT(SPAN_NOTICE) | SPAN_BIT(SPAN_TRACEPOINT) | SPAN_BIT(SPAN_SAMPLE);
 
-	*timeline = (struct timeline){ .stream = timeline->stream,
+	*timeline = (struct timeline){ .job = timeline->job,
+				       .stream = timeline->stream,
 				       .writer = timeline->writer,
 				       .host_tracks = timeline->host_tracks,
 				       .trace = trace };
@@ -44,25 +69,15 @@ struct span_consumer timeline_begin_run(struct timeline *timeline, const struct 
 	timeline_begin_commands(timeline);
 	timeline_begin_annotations(timeline);
 	timeline_begin_samples(timeline);
+	if (!timeline->job->is_single)
+		place_rank(timeline, &trace->run->description);
 	return (struct span_consumer){ lasting | others, lasting, add_span, timeline };
 }
 
-struct span_consumer timeline_begin_rank(struct timeline *timeline, const struct trace *trace,
-					 uint64_t start_ns)
+static void end_rank(void *state)
 {
-	struct span_consumer consumer = timeline_begin_run(timeline, trace);
-	const char *host = escape_invalid(trace->run->description.hostname);
-	uint64_t *track = index_get(&timeline->host_tracks, &(struct index_key){ .text = host });
+	struct timeline *timeline = state;
 
-	if (!*track)
-		*track = perfetto_ordering_track(&timeline->writer, host);
-	timeline->host_track = *track;
-	timeline->writer.start_ns = start_ns;
-	return consumer;
-}
-
-void timeline_end_run(struct timeline *timeline)
-{
 	timeline_end_samples(timeline);
 	timeline_end_commands(timeline);
 	/* The buffer is in the run's memory. */
@@ -70,7 +85,23 @@ void timeline_end_run(struct timeline *timeline)
 	timeline->writer.out = (struct buffer){ 0 };
 }
 
-void timeline_finish(struct timeline *timeline)
+static const char *end(void *state)
 {
+	struct timeline *timeline = state;
+
 	buffer_drain(&timeline->writer.out, timeline->stream, true);
+	return NULL;
 }
+
+const struct report_type timeline_report = {
+	.option = "timeline",
+	.needs_trace = true,
+	.file_title = "Perfetto trace",
+	.default_file = "out.pftrace",
+	.hides_text_tally = true,
+	.check = check,
+	.begin = begin,
+	.begin_rank = begin_rank,
+	.end_rank = end_rank,
+	.end = end,
+};

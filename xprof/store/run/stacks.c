@@ -10,21 +10,28 @@ static const char *kept(const char *text)
 	return escape_invalid(keep_text(text));
 }
 
-const struct frame *stacks_frame(struct stacks *stacks, struct frame like)
+/* It lasts until the next call. */
+static const char *key_of(const struct frame *frame)
 {
+	USE_ARENA(NULL);
 	static struct buffer key;
 
 	key.size = 0;
-	buffer_add_text(&key, like.function);
+	buffer_add_text(&key, frame->function);
 	buffer_add_text(&key, "\n");
-	buffer_add_text(&key, like.file);
+	buffer_add_text(&key, frame->file);
 	buffer_add_text(&key, "\n");
-	buffer_add(&key, like.library, strlen(like.library) + 1);
+	buffer_add(&key, frame->library, strlen(frame->library) + 1);
+	return key.bytes;
+}
+
+const struct frame *stacks_frame(struct stacks *stacks, struct frame like)
+{
 	stacks->frame_index.value_size = sizeof(like);
 
 	struct frame *frame =
 		index_get(&stacks->frame_index,
-			  &(struct index_key){ { like.line, like.is_inlined }, key.bytes });
+			  &(struct index_key){ { like.line, like.is_inlined }, key_of(&like) });
 
 	if (!frame->function) {
 		*frame = (struct frame){ kept(like.function), kept(like.library),  kept(like.file),
@@ -72,13 +79,13 @@ const char *frame_text(const struct frame *frame)
 
 const char *stack_text(const struct stack *stack, const char *separator)
 {
-	static struct buffer text;
+	struct buffer text = { 0 };
 
-	text.size = 0;
 	buffer_add_text(&text, stack->is_cut ? CUT_STACK_MARK : "");
 	FOR_EACH (frame, stack->frames) {
 		buffer_add_text(&text, text.size ? separator : "");
 		buffer_add_text(&text, frame_text(*frame));
 	}
-	return copy_text(text.bytes, text.size);
+	buffer_add(&text, "", 1);
+	return text.bytes;
 }

@@ -323,6 +323,7 @@ static const char *parse(struct schema *schema, struct file_content file)
 /* The ranks of a job have the same few, so those are kept. */
 const char *schema_read(struct schema *schema, const char *run_directory)
 {
+	USE_ARENA(NULL);
 	struct known {
 		struct file_content file;
 		struct schema schema;

@@ -1,0 +1,40 @@
+/* What a report gives to the list in xprof/cli/report_list.c. */
+#pragma once
+
+#include "xprof/model/job/job_data.h"
+#include "xprof/model/spans/spans.h"
+#include "xprof/render/output.h"
+
+/* It lasts until the report's end. */
+struct report_request {
+	const struct job_data *job;
+	const struct view *view;
+	const char *value; /* of its option; "" if that takes none */
+	struct output output;
+};
+
+/* Any member may be left out. */
+struct report_type {
+	const char *option; /* its name in options.yaml; without one it is always made */
+	/* Recording turns on what is needed, and a replay refuses a run that lacks it. */
+	bool needs_trace;
+	bool needs_stacks;
+
+	/* With this, the option's value is the report's file, announced as "<title> location".
+	 * Without, the report is printed in place of the tally. */
+	const char *file_title;
+	const char *default_file; /* if the value may be left out */
+	bool hides_text_tally;	  /* unless that has a file of its own */
+
+	/* Once the command line is read. Returns NULL, or why it is wrong. */
+	const char *(*check)(const char *value, const struct view *view);
+	/* Returns the state, which the functions below get. Without it, that is the request. */
+	void *(*begin)(struct report_request *request);
+	/* With a trace, for each rank in order: returns which spans it takes, and the function that
+	 * takes them. Up to end_rank(), memory comes from the rank's arena, which is then freed. */
+	struct span_consumer (*begin_rank)(void *state, const struct trace *trace);
+	/* It gets the consumer's state. */
+	void (*end_rank)(void *rank_state);
+	/* The job's totals are there now. Returns NULL, or a remark for the user. */
+	const char *(*end)(void *state);
+};
