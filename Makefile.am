@@ -1,4 +1,10 @@
-api_flags = $(OPENCL_CPPFLAGS) $(ZE_CPPFLAGS) $(CUDA_CPPFLAGS)
+# Each backend adds to these. `manifests` also has those that this build leaves out.
+manifests =
+built_manifests =
+api_flags =
+# Job scripts for THAPI also name these in -b, so iprof ignores them with a message.
+other_backends = mpi omp hip cxi
+
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) $(api_flags) $(CMOCKA_CFLAGS)
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wstrict-prototypes
 if STRICT
@@ -12,8 +18,9 @@ BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = autogen.sh dev LICENSE README.md pyproject.toml .clang-format .clang-tidy \
 	backends/itt/.clang-tidy integration_tests/drivers/.clang-tidy docs examples/saxpy.c examples/backend/abacus.h \
-	examples/backend/program.c examples/backend/runtime.c examples/backend/spec.yaml
-EXTRA_DIST += $(shell cd $(srcdir) && find backends utils xprof -name '*.h')
+	examples/backend/program.c examples/backend/runtime.c examples/backend/spec.yaml \
+	examples/backend/hooks.h examples/backend/manifest.yaml
+EXTRA_DIST += $(shell cd $(srcdir) && find backends utils xprof -name '*.h' -o -name manifest.yaml)
 
 # The way from one installed directory to another, so that the tree can be moved.
 relative_path = realpath --canonicalize-missing --no-symlinks --relative-to
@@ -24,7 +31,8 @@ include backends/opencl/Makefile.am
 include backends/ze/Makefile.am
 include backends/cuda/Makefile.am
 include backends/cudart/Makefile.am
-include backends/annotations.am
+include backends/nvtx/Makefile.am
+include backends/itt/Makefile.am
 include bindings/Makefile.am
 include examples/backend/Makefile.am
 include examples/subscribers/Makefile.am

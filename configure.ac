@@ -2,8 +2,6 @@ AC_PREREQ([2.69])
 AC_INIT([thapi], [0.1.0])
 AC_CONFIG_SRCDIR([xprof/cli/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
-m4_include([backends/cuda/configure.m4])
-m4_include([backends/ze/configure.m4])
 AC_CONFIG_HEADERS([config.h])
 AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
@@ -50,28 +48,9 @@ AS_IF([test "$cross_compiling" = yes], [PARSER_FLAGS="$PARSER_FLAGS --target=$ho
 AC_SUBST([PARSER_FLAGS])
 
 # Backends
-AC_ARG_WITH([opencl],
-  [AS_HELP_STRING([--with-opencl@<:@=DIR@:>@], [OpenCL 3.0 headers, in DIR/CL or DIR/include/CL])],
-  [], [with_opencl=check])
-AS_CASE([$with_opencl], [yes|no|check], [],
-  [AS_IF([test -f "$with_opencl/include/CL/cl.h"], [OPENCL_CPPFLAGS="-I$with_opencl/include"],
-         [test -f "$with_opencl/CL/cl.h"], [OPENCL_CPPFLAGS="-I$with_opencl"],
-         [AC_MSG_ERROR([--with-opencl: $with_opencl has neither CL/cl.h nor include/CL/cl.h])])])
-AC_SUBST([OPENCL_CPPFLAGS])
-have_opencl="no (turned off)"
-AS_IF([test "$with_opencl" != no], [
-  saved_CPPFLAGS=$CPPFLAGS
-  CPPFLAGS="$OPENCL_CPPFLAGS $CPPFLAGS -I$srcdir"
-  AC_CHECK_DECL([CL_QUEUE_PROPERTIES_ARRAY], [have_opencl=yes],
-    [have_opencl="no (OpenCL 3.0 headers not found; Debian: opencl-c-headers)"],
-    [[#include "headers/opencl_api.h"]])
-  CPPFLAGS=$saved_CPPFLAGS])
-AM_CONDITIONAL([WITH_OPENCL], [test "$have_opencl" = yes])
-
-THAPI_CHECK_LEVEL_ZERO
-THAPI_CHECK_CUDA
-AS_IF([test "$have_opencl" != yes && test "$have_level_zero" != yes && test "$with_cuda" = no],
-  [AC_MSG_ERROR([no backend can be built. OpenCL: $have_opencl. Level Zero: $have_level_zero. CUDA: $have_cuda])])
+dnl Each adds a line to backend_summary, and sets has_backend if it can be built.
+m4_foreach_w([THAPI_FILE], m4_esyscmd([echo backends/*/configure.m4]), [m4_sinclude(THAPI_FILE)])
+AS_IF([test -z "$has_backend"], [AC_MSG_ERROR([no backend can be built:$backend_summary])])
 
 AC_ARG_ENABLE([example-backend],
   [AS_HELP_STRING([--enable-example-backend], [add the backend of docs/adding-an-api.md])])
@@ -113,12 +92,7 @@ AC_OUTPUT
 AC_MSG_NOTICE([
 
   prefix:     $prefix
-  generator:  $PYTHON
-  OpenCL:     $have_opencl
-  Level Zero: $have_level_zero
-  CUDA:       $have_cuda
-  cudart:     $have_cudart
-  CUPTI:      $have_cupti
+  generator:  $PYTHON$backend_summary
   LTTng:      $have_lttng
   stacks:     $have_stacks
   SDT probes: $enable_sdt

@@ -10,6 +10,7 @@ generator_sources = \
 	generators/thapi_gen/events.py \
 	generators/thapi_gen/hooks.py \
 	generators/thapi_gen/located_yaml.py \
+	generators/thapi_gen/manifest.py \
 	generators/thapi_gen/model.py \
 	generators/thapi_gen/options.py \
 	generators/thapi_gen/own_events.py \
@@ -25,13 +26,14 @@ generator_sources = \
 	generators/thapi_gen/templates/backend_list.c.jinja \
 	generators/thapi_gen/templates/backend_list.h.jinja \
 	generators/thapi_gen/templates/callback.c.jinja \
-	generators/thapi_gen/templates/exports.c.jinja \
+	generators/thapi_gen/templates/default_backends.flags.jinja \
 	generators/thapi_gen/templates/exports.map.jinja \
 	generators/thapi_gen/templates/fast_paths.c.jinja \
 	generators/thapi_gen/templates/functions.h.jinja \
 	generators/thapi_gen/templates/iprof.1.jinja \
 	generators/thapi_gen/templates/iprof.bash.jinja \
 	generators/thapi_gen/templates/layouts.c.jinja \
+	generators/thapi_gen/templates/manifests.h.jinja \
 	generators/thapi_gen/templates/options.h.jinja \
 	generators/thapi_gen/templates/own_events.h.jinja \
 	generators/thapi_gen/templates/providers.c.jinja \
@@ -53,17 +55,16 @@ if WITH_SDT
 generate_backend += --sdt
 endif
 
-# Each backend adds itself to these.
-backend_specs =
 schemadir = $(pkgdatadir)
 nodist_schema_DATA =
 
-generated/backend_list.c: $(backend_specs) $(generator_sources) Makefile
-	$(AM_V_GEN)$(generate) list $(backend_specs)
-generated/backend_list.h: generated/backend_list.c ;
+from_manifests = generated/backend_list.h generated/manifests.h generated/default_backends.flags
+generated/backend_list.c: $(manifests) $(generator_sources) Makefile
+	$(AM_V_GEN)$(generate) list $(built_manifests) --all $(manifests) --others $(other_backends)
+$(from_manifests): generated/backend_list.c ;
 
-BUILT_SOURCES += generated/backend_list.h
-CLEANFILES += generated/backend_list.c generated/backend_list.h
+BUILT_SOURCES += $(from_manifests)
+CLEANFILES += generated/backend_list.c $(from_manifests)
 
 # The generated code is megabytes long, and full debug information doubles the time to compile it.
 generated/%_wrappers.o: override CFLAGS += -g1

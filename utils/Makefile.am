@@ -1,12 +1,15 @@
 # The libraries are linked as programs: libtool would add nothing but .la files.
 library_cflags = $(AM_CFLAGS) -fPIC -fvisibility=hidden
 library_ldflags = -shared -Wl,-z,defs,--as-needed
+preloaded_ldflags = $(library_ldflags) -Wl,-Bsymbolic,-z,now,-z,nodelete,--enable-new-dtags,-rpath,'$$ORIGIN'
 
 preloaddir = $(pkglibdir)
 preload_PROGRAMS = libThapiPreload.so
 libThapiPreload_so_LDADD =
-libThapiPreload_so_CFLAGS = $(library_cflags)
-libThapiPreload_so_LDFLAGS = $(library_ldflags) -Wl,-Bsymbolic-functions,-z,now,-z,nodelete
+libThapiPreload_so_CFLAGS = $(library_cflags) -fno-semantic-interposition
+libThapiPreload_so_LDFLAGS = $(preloaded_ldflags) -Wl,-soname,libThapiPreload.so,--auxiliary=libThapiBackends.so \
+	-Wl,--version-script=$(srcdir)/utils/core.map
+EXTRA_DIST += utils/core.map
 nodist_libThapiPreload_so_SOURCES = generated/backend_list.c
 libThapiPreload_so_SOURCES = \
 	utils/annotate/annotation.c \
@@ -90,6 +93,16 @@ libThapiPreload_so_SOURCES = \
 	utils/stacks/gate.c \
 	utils/stacks/stacks.c \
 	utils/toggle/toggle.c
+
+# Each backend's library is built with these. utils/intercept/default_backends.c explains the soname.
+backend_cflags = $(library_cflags) -fno-plt
+backend_ldflags = $(preloaded_ldflags) -Wl,-soname,libThapiBackends.so
+preload_PROGRAMS += libThapiBackends.so
+libThapiBackends_so_SOURCES = utils/intercept/default_backends.c
+libThapiBackends_so_CFLAGS = $(library_cflags)
+libThapiBackends_so_LDFLAGS = $(backend_ldflags) -Wl,@generated/default_backends.flags
+libThapiBackends_so_LDADD =
+libThapiBackends_so_DEPENDENCIES = generated/default_backends.flags
 
 # An add-on for --call-stacks.
 if WITH_STACKS

@@ -155,8 +155,8 @@ if WITH_STACKS
 preload_PROGRAMS += iprof_stacks.so
 endif
 
-generated/options.h: xprof/cli/options.yaml $(generator_sources)
-	$(AM_V_GEN)$(generate) options $<
+generated/options.h: xprof/cli/options.yaml $(manifests) $(generator_sources)
+	$(AM_V_GEN)$(generate) options $< $(manifests)
 generated/iprof.1 generated/iprof: generated/options.h ;
 BUILT_SOURCES += generated/options.h
 CLEANFILES += generated/options.h generated/iprof.1 generated/iprof

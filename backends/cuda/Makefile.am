@@ -1,37 +1,37 @@
+manifests += $(srcdir)/backends/cuda/manifest.yaml
+api_flags += $(CUDA_CPPFLAGS)
 cuda_generated = generated/cuda_functions.h generated/cuda_schema.json generated/cuda_stubs.S
 
 if WITH_CUDA
-backend_specs += $(srcdir)/backends/cuda/spec.yaml
+built_manifests += $(srcdir)/backends/cuda/manifest.yaml
+preload_PROGRAMS += libThapiBackend_cuda.so
 BUILT_SOURCES += generated/cuda_functions.h
 nodist_schema_DATA += generated/cuda_schema.json
 if WITH_LTTNG
 preload_PROGRAMS += libThapiLttng_cuda.so
 endif
-nodist_libThapiPreload_so_SOURCES += generated/cuda_wrappers.c generated/cuda_stubs.S
-libThapiPreload_so_SOURCES += \
+endif
+
+nodist_libThapiBackend_cuda_so_SOURCES = generated/cuda_wrappers.c generated/cuda_stubs.S
+libThapiBackend_cuda_so_SOURCES = \
 	backends/cuda/accuracy.c \
-	backends/cuda/accuracy.h \
 	backends/cuda/closing.c \
 	backends/cuda/commands.c \
 	backends/cuda/contexts.c \
-	backends/cuda/contexts.h \
 	backends/cuda/cupti.c \
-	backends/cuda/cupti.h \
 	backends/cuda/cupti_library.c \
-	backends/cuda/cupti_library.h \
 	backends/cuda/dependent_launches.c \
-	backends/cuda/hooks.h \
 	backends/cuda/kernels.c \
 	backends/cuda/launches.c \
 	backends/cuda/locks.c \
-	backends/cuda/locks.h \
 	backends/cuda/look_ups.c \
 	backends/cuda/timers.c \
-	backends/cuda/timers.h \
 	backends/cuda/transfers.c
-endif
+libThapiBackend_cuda_so_CFLAGS = $(backend_cflags)
+libThapiBackend_cuda_so_LDFLAGS = $(backend_ldflags)
+libThapiBackend_cuda_so_LDADD = libThapiPreload.so
 
-generated/cuda_wrappers.c: backends/cuda/spec.yaml headers/cuda_api.h $(generator_sources) Makefile
+generated/cuda_wrappers.c: backends/cuda/spec.yaml backends/cuda/manifest.yaml headers/cuda_api.h $(generator_sources) Makefile
 	$(AM_V_GEN)$(generate_backend) $(srcdir)/backends/cuda/spec.yaml $(CUDA_CPPFLAGS) $(parser_flags)
 $(cuda_generated): generated/cuda_wrappers.c ;
 

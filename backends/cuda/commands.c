@@ -35,7 +35,8 @@ static bool can_time(const struct runtime *runtime)
 
 static bool wants_cupti(const struct call *call)
 {
-	return session->cuda_timing == CUDA_TIMING_CUPTI && can_time(call->binding->runtime);
+	return session_setting(SETTING_CUDA_TIMING) == CUDA_TIMING_CUPTI &&
+	       can_time(call->binding->runtime);
 }
 
 void cuda_initialising(const struct call *call)

@@ -1,5 +1,4 @@
 # Finds CUDA's headers, for both the driver's backend and the runtime's.
-AC_DEFUN([THAPI_CHECK_CUDA], [
 AC_ARG_WITH([cuda],
   [AS_HELP_STRING([--with-cuda@<:@=DIR@:>@], [the CUDA 12 or 13 toolkit; by default nvcc's, else CUDA_HOME])],
   [], [with_cuda=check])
@@ -40,4 +39,8 @@ AC_DEFINE_UNQUOTED([CUDA_DIRECTORY], ["$CUDA_DIRECTORY"], [The toolkit of the bu
 AM_CONDITIONAL([WITH_CUDA], [test "$with_cuda" != no])
 AM_CONDITIONAL([WITH_CUDART], [test "$have_cudart" = yes])
 AM_CONDITIONAL([WITH_CUPTI], [test "$have_cupti" = yes])
-])
+test "$with_cuda" = no || has_backend=yes
+backend_summary="$backend_summary
+  CUDA:       $have_cuda
+  cudart:     $have_cudart
+  CUPTI:      $have_cupti"

@@ -1,7 +1,4 @@
 # What the CUDA driver's headers cannot say. docs/generator.md explains each key.
-api: cuda
-option: cuda
-level: 1
 header: headers/cuda_api.h
 hooks_header: backends/cuda/hooks.h
 declared_in: [cuda.h, cudaProfiler.h]

@@ -1,24 +1,23 @@
+manifests += $(srcdir)/backends/cudart/manifest.yaml
 cudart_generated = generated/cudart_functions.h generated/cudart_schema.json generated/cudart_stubs.S \
-	generated/cudart_exports.c generated/cudart_exports.map
+	generated/cudart_exports.map
 
 if WITH_CUDART
-backend_specs += $(srcdir)/backends/cudart/spec.yaml
+built_manifests += $(srcdir)/backends/cudart/manifest.yaml
+preload_PROGRAMS += libThapiBackend_cudart.so
 BUILT_SOURCES += generated/cudart_functions.h
 nodist_schema_DATA += generated/cudart_schema.json
 if WITH_LTTNG
 preload_PROGRAMS += libThapiLttng_cudart.so
 endif
-nodist_libThapiPreload_so_SOURCES += generated/cudart_wrappers.c generated/cudart_stubs.S
-preload_PROGRAMS += libThapiExports_cudart.so
 endif
 
-# Preloaded only for -b cudart. It refers to the tracer, and is not linked with it.
-nodist_libThapiExports_cudart_so_SOURCES = generated/cudart_exports.c
-libThapiExports_cudart_so_CFLAGS = $(library_cflags)
-libThapiExports_cudart_so_LDFLAGS = -shared -Wl,--version-script=generated/cudart_exports.map
-libThapiExports_cudart_so_LDADD =
+nodist_libThapiBackend_cudart_so_SOURCES = generated/cudart_wrappers.c generated/cudart_stubs.S
+libThapiBackend_cudart_so_CFLAGS = $(backend_cflags)
+libThapiBackend_cudart_so_LDFLAGS = $(backend_ldflags) -Wl,--version-script=generated/cudart_exports.map
+libThapiBackend_cudart_so_LDADD = libThapiPreload.so
 
-generated/cudart_wrappers.c: backends/cudart/spec.yaml headers/cudart_api.h $(generator_sources) Makefile
+generated/cudart_wrappers.c: backends/cudart/spec.yaml backends/cudart/manifest.yaml headers/cudart_api.h $(generator_sources) Makefile
 	$(AM_V_GEN)$(generate_backend) $(srcdir)/backends/cudart/spec.yaml $(CUDA_CPPFLAGS) $(parser_flags)
 $(cudart_generated): generated/cudart_wrappers.c ;
 

@@ -1,16 +1,8 @@
 # What the CUDA runtime's headers cannot say. Its commands are timed below it, by the driver's backend.
-api: cudart
-option: cudart
-level: 2
-on_request: true
 header: headers/cudart_api.h
 hooks_header: utils/toggle/toggle.h
 declared_in: [cuda_runtime_api.h, cuda_profiler_api.h, cudart_api.h]
-
-# Major versions have other parameters under the same names.
-exported:
-  declared_in: [cuda_runtime_api.h, cuda_profiler_api.h, cudart_api.h]
-  symbol_version: {prefix: libcudart.so., number: CUDART_MAJOR}
+exported: {declared_in: [cuda_runtime_api.h, cuda_profiler_api.h, cudart_api.h]}
 
 status:
   type: cudaError_t

@@ -1,30 +1,34 @@
+manifests += $(srcdir)/backends/opencl/manifest.yaml
+api_flags += $(OPENCL_CPPFLAGS)
 opencl_generated = generated/opencl_functions.h generated/opencl_schema.json generated/opencl_stubs.S
 
 if WITH_OPENCL
-backend_specs += $(srcdir)/backends/opencl/spec.yaml
+built_manifests += $(srcdir)/backends/opencl/manifest.yaml
+preload_PROGRAMS += libThapiBackend_opencl.so
 BUILT_SOURCES += generated/opencl_functions.h
 nodist_schema_DATA += generated/opencl_schema.json
 if WITH_LTTNG
 preload_PROGRAMS += libThapiLttng_opencl.so
 endif
-nodist_libThapiPreload_so_SOURCES += generated/opencl_wrappers.c generated/opencl_stubs.S
-libThapiPreload_so_SOURCES += \
+endif
+
+nodist_libThapiBackend_opencl_so_SOURCES = generated/opencl_wrappers.c generated/opencl_stubs.S
+libThapiBackend_opencl_so_SOURCES = \
 	backends/opencl/command_buffers.c \
 	backends/opencl/commands.c \
 	backends/opencl/devices.c \
-	backends/opencl/devices.h \
 	backends/opencl/events.c \
 	backends/opencl/extensions.c \
-	backends/opencl/hooks.h \
 	backends/opencl/kernels.c \
 	backends/opencl/mappings.c \
 	backends/opencl/queues.c \
-	backends/opencl/queues.h \
 	backends/opencl/transfers.c \
 	backends/opencl/waits.c
-endif
+libThapiBackend_opencl_so_CFLAGS = $(backend_cflags)
+libThapiBackend_opencl_so_LDFLAGS = $(backend_ldflags)
+libThapiBackend_opencl_so_LDADD = libThapiPreload.so
 
-generated/opencl_wrappers.c: backends/opencl/spec.yaml headers/opencl_api.h $(generator_sources) Makefile
+generated/opencl_wrappers.c: backends/opencl/spec.yaml backends/opencl/manifest.yaml headers/opencl_api.h $(generator_sources) Makefile
 	$(AM_V_GEN)$(generate_backend) $(srcdir)/backends/opencl/spec.yaml $(OPENCL_CPPFLAGS) $(parser_flags)
 $(opencl_generated): generated/opencl_wrappers.c ;
 

@@ -1,7 +1,4 @@
 # What the OpenCL headers cannot say. docs/generator.md explains each key.
-api: opencl
-option: cl
-level: 1
 header: headers/opencl_api.h
 hooks_header: backends/opencl/hooks.h
 declared_in: [CL/cl.h, CL/cl_gl.h, CL/cl_ext.h]

@@ -1,37 +1,39 @@
+manifests += $(srcdir)/backends/ze/manifest.yaml
+api_flags += $(ZE_CPPFLAGS)
 ze_headers = headers/level_zero_api.h headers/level_zero_intel.h headers/level_zero_later.h
 ze_generated = generated/ze_functions.h generated/ze_schema.json generated/ze_stubs.S
 
 if WITH_LEVEL_ZERO
-backend_specs += $(srcdir)/backends/ze/spec.yaml
+built_manifests += $(srcdir)/backends/ze/manifest.yaml
+preload_PROGRAMS += libThapiBackend_ze.so
 BUILT_SOURCES += generated/ze_functions.h
 nodist_schema_DATA += generated/ze_schema.json
 if WITH_LTTNG
 preload_PROGRAMS += libThapiLttng_ze.so
 endif
-nodist_libThapiPreload_so_SOURCES += generated/ze_wrappers.c generated/ze_stubs.S
-libThapiPreload_so_SOURCES += \
+endif
+
+nodist_libThapiBackend_ze_so_SOURCES = generated/ze_wrappers.c generated/ze_stubs.S
+libThapiBackend_ze_so_SOURCES = \
 	backends/ze/application_events.c \
 	backends/ze/captures.c \
 	backends/ze/checkpoints.c \
 	backends/ze/commands.c \
 	backends/ze/contexts.c \
-	backends/ze/contexts.h \
 	backends/ze/devices.c \
-	backends/ze/devices.h \
 	backends/ze/events.c \
-	backends/ze/events.h \
 	backends/ze/executions.c \
-	backends/ze/hooks.h \
 	backends/ze/kernels.c \
 	backends/ze/lists.c \
-	backends/ze/lists.h \
 	backends/ze/mutations.c \
 	backends/ze/readings.c \
 	backends/ze/stand_ins.c \
 	backends/ze/transfers.c
-endif
+libThapiBackend_ze_so_CFLAGS = $(backend_cflags)
+libThapiBackend_ze_so_LDFLAGS = $(backend_ldflags)
+libThapiBackend_ze_so_LDADD = libThapiPreload.so
 
-generated/ze_wrappers.c: backends/ze/spec.yaml $(ze_headers) $(generator_sources) Makefile
+generated/ze_wrappers.c: backends/ze/spec.yaml backends/ze/manifest.yaml $(ze_headers) $(generator_sources) Makefile
 	$(AM_V_GEN)$(generate_backend) $(srcdir)/backends/ze/spec.yaml $(ZE_CPPFLAGS) $(parser_flags)
 $(ze_generated): generated/ze_wrappers.c ;
 

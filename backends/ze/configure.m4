@@ -1,5 +1,4 @@
 # Finds Level Zero's headers.
-AC_DEFUN([THAPI_CHECK_LEVEL_ZERO], [
 AC_ARG_WITH([level-zero],
   [AS_HELP_STRING([--with-level-zero@<:@=DIR@:>@],
     [Level Zero 1.4 headers or later, in DIR/level_zero or DIR/include/level_zero])],
@@ -27,4 +26,6 @@ AS_IF([test "$with_level_zero" != no], [
   rm conftest.ze
   CPPFLAGS=$saved_CPPFLAGS])
 AM_CONDITIONAL([WITH_LEVEL_ZERO], [test "$have_level_zero" = yes])
-])
+test "$have_level_zero" != yes || has_backend=yes
+backend_summary="$backend_summary
+  Level Zero: $have_level_zero"

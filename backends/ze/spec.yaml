@@ -1,7 +1,4 @@
 # What Level Zero's headers cannot say. docs/generator.md explains each key.
-api: ze
-option: ze
-level: 1
 header: headers/level_zero_api.h
 hooks_header: backends/ze/hooks.h
 declared_in: [ze_api.h, zes_api.h, zet_api.h, level_zero_later.h, level_zero_intel.h]

@@ -1,7 +1,4 @@
 # The example backend. docs/adding-an-api.md walks through it.
-api: abacus
-option: abacus
-level: 1
 header: examples/backend/abacus.h
 hooks_header: examples/backend/hooks.h
 declared_in: [abacus.h]

@@ -6,7 +6,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import emit, options, own_events, providers, spec
+from . import emit, manifest, options, own_events, providers, spec
 from .build import build_api
 from .problems import GeneratorError, Problems
 
@@ -21,26 +21,30 @@ def _arguments() -> argparse.Namespace:
     backend.add_argument("--sdt", action="store_true", help="put SystemTap probes into the wrappers")
     backend.add_argument("spec", type=Path)
     backend.add_argument("flags", nargs=argparse.REMAINDER, help="the preprocessor's flags")
-    commands.add_parser("list", help="the list of built backends").add_argument("specs", type=Path, nargs="*")
+    listed = commands.add_parser("list", help="the backends, as the tracer and iprof know them")
+    listed.add_argument("built", type=Path, nargs="*", help="the manifests of this build")
+    listed.add_argument("--all", type=Path, nargs="*", default=[], help="every manifest")
+    listed.add_argument("--others", nargs="*", default=[], help="names that no manifest has")
     commands.add_parser("lttng", help="the providers for an <api>_schema.json").add_argument(
         "schema", type=Path
     )
     commands.add_parser("events", help="the enums of the tracer's own events").add_argument(
         "schema", type=Path
     )
-    commands.add_parser("options", help="iprof's option table, manual page and completion").add_argument(
-        "file", type=Path
-    )
+    table = commands.add_parser("options", help="iprof's option table, manual page and completion")
+    table.add_argument("file", type=Path)
+    table.add_argument("manifests", type=Path, nargs="*")
     return parser.parse_args()
 
 
 def _run(arguments: argparse.Namespace) -> int:
     arguments.output.mkdir(parents=True, exist_ok=True)
     if arguments.command == "list":
-        emit.write_backend_list([spec.load(path) for path in arguments.specs], arguments.output)
+        left_out = manifest.load_all([path for path in arguments.all if path not in arguments.built])
+        emit.write_backend_list(manifest.load_all(arguments.built), left_out, arguments.others, arguments.output)
         return 0
     if arguments.command == "options":
-        emit.write_options(options.load(arguments.file), arguments.output)
+        emit.write_options(options.load(arguments.file, manifest.load_all(arguments.manifests)), arguments.output)
         return 0
     if arguments.command == "events":
         emit.write_own_events(own_events.load(arguments.schema), arguments.output)

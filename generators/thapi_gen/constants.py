@@ -96,10 +96,10 @@ def read_constants(
 
 
 def read_symbol_version(spec: Spec, header: Path, flags: list[str]) -> str | None:
-    if not spec.symbol_version:
+    if not spec.manifest.symbol_version:
         return None
-    macro = spec.symbol_version.number
+    macro = spec.manifest.symbol_version.number
     values, _ = evaluate(header, [macro.text], "", flags)
     if not values:
         raise GeneratorError(macro.location, f"{spec.header} has no number '{macro.text}'")
-    return f"{spec.symbol_version.prefix}{values[macro.text]}"
+    return f"{spec.manifest.symbol_version.prefix}{values[macro.text]}"

@@ -9,12 +9,12 @@ import jinja2
 
 from . import schema
 from .events import events_of, status_names
+from .manifest import Manifest, settings_of, with_wrappers
 from .model import Api, Failure
 from .options import Option
 from .own_events import OwnEvent
 from .providers import ProviderEvent
 from .shapes import argument_words, wrapper_of
-from .spec import Spec
 
 # How many copies of one function, and callbacks for one parameter, a process can have wrapped.
 BOUND_WRAPPERS = 8
@@ -44,7 +44,7 @@ def write_backend(api: Api, directory: Path, has_probes: bool) -> None:
         for each in api.functions
     }
     files = ["functions.h", "wrappers.c", "stubs.S"]
-    for file in files + (["exports.c", "exports.map"] if api.symbol_version else []):
+    for file in files + (["exports.map"] if api.symbol_version else []):
         _render(
             f"{file}.jinja",
             directory / f"{name}_{file}",
@@ -62,9 +62,17 @@ def write_backend(api: Api, directory: Path, has_probes: bool) -> None:
     (directory / f"{name}_schema.json").write_text(text + "\n", encoding="utf-8")
 
 
-def write_backend_list(specs: list[Spec], directory: Path) -> None:
-    _render("backend_list.h.jinja", directory / "backend_list.h", specs=specs)
-    _render("backend_list.c.jinja", directory / "backend_list.c", specs=specs)
+def write_backend_list(built: list[Manifest], left_out: list[Manifest], others: list[str], directory: Path) -> None:
+    for file in ("backend_list.h", "backend_list.c", "manifests.h", "default_backends.flags"):
+        _render(
+            f"{file}.jinja",
+            directory / file,
+            built=built,
+            left_out=left_out,
+            others=others,
+            wrapped=with_wrappers(built),
+            settings=settings_of(built + left_out),
+        )
 
 
 def write_own_events(events: list[OwnEvent], directory: Path) -> None:

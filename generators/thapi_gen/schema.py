@@ -64,7 +64,7 @@ def describe(api: Api, events: list[Event]) -> Json:
         for event in events
     ]
     return {
-        "backend": api.spec.option,
+        "backend": api.spec.manifest.name,
         "constants": {name: _group(group) for name, group in api.constants.items()},
         "chains": {
             name: [{"tag": link.tag, "type": _type(api, link.type, link.type.size)} for link in chain.links]

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import located_yaml
+from . import located_yaml, manifest
 from .located_yaml import Fields, Value, Word
 from .problems import GeneratorError, Location
 
@@ -73,17 +73,8 @@ class RevisionRules:
 
 
 @dataclass(frozen=True)
-class SymbolVersion:
-    prefix: str
-    number: Word
-
-
-@dataclass(frozen=True)
 class Spec:
-    api: str
-    option: str
-    level: int
-    on_request: bool
+    manifest: manifest.Manifest
     header: str
     hooks_header: str | None
     lock: tuple[str, ...]  # the functions that take and drop it
@@ -97,7 +88,6 @@ class Spec:
     binary_members: tuple[str, ...]
     exported_headers: tuple[str, ...]
     exported_functions: tuple[Word, ...]
-    symbol_version: SymbolVersion | None
     revisions: RevisionRules | None
     status: Status
     optional: tuple[str, ...]
@@ -107,6 +97,10 @@ class Spec:
     unwrapped_callbacks: tuple[Word, ...]
     callbacks: tuple[HookRule, ...]
     hooks: tuple[HookRule, ...]
+
+    @property
+    def api(self) -> str:
+        return self.manifest.api
 
 
 def _pointer_rule(value: Value) -> PointerRule:
@@ -197,11 +191,6 @@ def _revision_rules(value: Value) -> RevisionRules:
     )
 
 
-def _symbol_version(value: Value) -> SymbolVersion:
-    fields = value.fields(["prefix", "number"], [])
-    return SymbolVersion(fields["prefix"].text(), fields["number"].word())
-
-
 def _pair(fields: Fields, key: str) -> tuple[str, ...]:
     if key in fields and len(fields.texts(key)) != 2:
         raise GeneratorError(fields[key].location, "expected two words")
@@ -210,9 +199,9 @@ def _pair(fields: Fields, key: str) -> tuple[str, ...]:
 
 def load(path: Path) -> Spec:
     fields = located_yaml.load(path).fields(
-        ["api", "option", "level", "header", "declared_in", "exported", "status"],
+        ["header", "declared_in", "exported", "status"],
         [
-            *("on_request", "hooks_header", "revisions", "optional", "minimal", "constants"),
+            *("hooks_header", "revisions", "optional", "minimal", "constants"),
             *(
                 "providers",
                 "prefixes",
@@ -225,15 +214,11 @@ def load(path: Path) -> Spec:
             *("pointers", "unwrapped_callbacks", "callbacks", "hooks", "lock"),
         ],
     )
-    exported = fields["exported"].fields([], ["declared_in", "functions", "symbol_version"])
-    version = exported.get("symbol_version")
+    exported = fields["exported"].fields([], ["declared_in", "functions"])
     providers = [each.fields(["name", "declared_in"], []) for each in fields.each("providers")]
     hook_keys = ["except", "having", "state", "instead", "failed", *(["locked"] if "lock" in fields else [])]
     return Spec(
-        api=fields["api"].text(),
-        option=fields["option"].text(),
-        level=fields["level"].number(),
-        on_request=fields.is_true("on_request"),
+        manifest=manifest.load(path.with_name("manifest.yaml")),
         header=fields["header"].text(),
         hooks_header=fields.text("hooks_header"),
         lock=_pair(fields, "lock"),
@@ -246,7 +231,6 @@ def load(path: Path) -> Spec:
         flag_suffixes=_pair(fields, "flag_suffixes"),
         exported_headers=exported.texts("declared_in"),
         exported_functions=exported.words("functions"),
-        symbol_version=_symbol_version(version) if version else None,
         revisions=_revision_rules(fields["revisions"]) if "revisions" in fields else None,
         status=_status(fields["status"]),
         optional=fields.texts("optional"),

@@ -14,7 +14,7 @@ link_runtime() {
 }
 
 need_cudart() {
-	[[ -e $LIBDIR/thapi/libThapiExports_cudart.so ]] || skip "built without the runtime's headers"
+	[[ -e $LIBDIR/thapi/libThapiBackend_cudart.so ]] || skip "built without the runtime's headers"
 }
 
 # Looks up each "name version flags" of the file, calls it, and adds the name of the wrapper, or -.
@@ -32,7 +32,7 @@ wrappers_for() {
 	functions() { nm --dynamic --defined-only --format=posix "$1" | cut -d' ' -f1 | grep '^cu[A-Z]' | sort; }
 	(($(functions "$stub" | wc -l) > 500))
 	# Their headers need OpenGL's, EGL's and VDPAU's.
-	diff <(functions "$stub" | grep -vE 'GL|Egl|VDPAU') <(functions "$PRELOAD")
+	diff <(functions "$stub" | grep -vE 'GL|Egl|VDPAU') <(functions "$LIBDIR/thapi/libThapiBackend_cuda.so")
 }
 
 @test "both specs explain all of the headers" {

@@ -13,10 +13,11 @@ fields_of() {
 copy_toy() {
 	cat "$TESTS/generator/toy.h" >toy.h
 	cat "$TESTS/generator/toy.yaml" >toy.yaml
+	cat "$TESTS/generator/manifest.yaml" >manifest.yaml
 }
 
 toy_compiles() {
-	generate list toy.yaml
+	generate list manifest.yaml
 	compile -I. -Wall -Wextra -Werror -fsyntax-only generated/toy_wrappers.c
 }
 
@@ -98,9 +99,17 @@ strict_error() {
 	with_line '  - {is: vector, names: [x]}' "12:10: error: 'vector' is not one of"
 	with_line '  - {is: array, names: [x]}' "12:5: error: 'array' needs a length"
 	with_line '  - {is: value, names: [typo]}' "12:25: error: 'typo' matches nothing"
-	with_line 'level: 2' "12:1: error: 'level' is given twice"
+	with_line 'header: x' "12:1: error: 'header' is given twice"
 	with_line 'hooks: [{for: [toyShut], after: f()}]' "12:16: error: 'toyShut' matches nothing"
 	with_line 'hooks: [{for: [toyOpen], after: f(path)}]' "12:33: error: toyOpen has no 'path'"
 	with_line 'hooks: [{for: [toyOpen], after: f(size + 1)}]' "12:33: error: expected hook(name"
 	with_line 'hooks: [' "13:1: error:"
+}
+
+@test "a bad manifest is a located error" {
+	copy_toy
+	echo 'options: [{name: toy-mode, value: X, help: x, choices: [a, b, c, d, e]}]' >>manifest.yaml
+	strict_error "manifest.yaml:4:56: error: expected from 2 to 4 choices"
+	printf 'api: toy\nlevel: 1\n' >manifest.yaml
+	strict_error "manifest.yaml:1:1: error: expected either 'runtime' or 'tool_variable'"
 }

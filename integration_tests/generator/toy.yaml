@@ -1,6 +1,6 @@
-api: toy
-option: toy
-level: 1
+# The spec of toy.h, whose manifest is beside it.
+# The tests add lines at its end, and name their numbers.
+
 header: toy.h
 declared_in: [toy.h]
 exported: {declared_in: [toy.h]}

@@ -22,19 +22,31 @@ load ../helpers/work
 
 @test "the libraries need only the C library, and export only what they must" {
 	exports() { nm --dynamic --defined-only --extern-only --format=posix "$1" | cut -d' ' -f1; }
-	run -1 grep -vE '\[lib(c|dl|pthread)\.so|\[ld-linux' <(readelf -d "$PRELOAD" "$LIBDIR/libThapi.so" | grep NEEDED)
-	for library in "$LIBDIR"/libThapi.so "$LIBDIR"/thapi/libThapi{Preload,Demangle,Unwind}.so; do
+	run -1 grep -vE '\[lib(c|dl|pthread)\.so|\[ld-linux|\[libThapiPreload' <(readelf -d "$PRELOAD" "$LIBDIR"/thapi/libThapiBackend*.so "$LIBDIR/libThapi.so" | grep NEEDED)
+	for library in "$LIBDIR"/libThapi.so "$LIBDIR"/thapi/libThapi{Preload,Backend*,Demangle,Unwind}.so; do
 		[[ -e $library ]] || continue
 		diff <(sed -n "s/^${library##*/} //p" "$TESTS/installation/exports.txt") \
-			<(exports "$library" | grep -vE '^(cl|cu|ze[st]?)[A-Z]|^thapi_tracer_cudart$' | sort)
+			<(exports "$library" | grep -vE '^(cl|cu|ze[st]?|abacus)[A-Z]|^thapi_(core|backend)_|@libcudart|^libcudart|^THAPI_EMPTY' | sort)
 	done
 	# All that the loader exports, but for the functions of cl_egl.h.
-	[[ -z $(comm -23 <(exports "$($CC -print-file-name=libOpenCL.so)" | grep ^cl | grep -v EGL | cut -d@ -f1 | sort) <(exports "$PRELOAD" | sort)) ]]
+	[[ -z $(comm -23 <(exports "$($CC -print-file-name=libOpenCL.so)" | grep ^cl | grep -v EGL | cut -d@ -f1 | sort) <(exports "$LIBDIR/thapi/libThapiBackend_opencl.so" | sort)) ]]
 }
 
 @test "the preloaded library does nothing outside iprof" {
 	diff <("$PROGRAMS/opencl/answers" queues) <(LD_PRELOAD=$PRELOAD "$PROGRAMS/opencl/answers" queues 2>&1)
 	[[ -z $(ls) ]]
+}
+
+@test "iprof loads only the backends that the run uses, also inside another run" {
+	loaded() { "$@" grep -o 'libThapiBackend.*' /proc/self/maps | grep ^libThapi | sort -u | xargs; }
+	[[ $(loaded iprof -b cl) == libThapiBackend_opencl.so ]]
+	[[ $(loaded iprof iprof -b itt,nvtx) == "libThapiBackend_itt.so libThapiBackend_nvtx.so" ]]
+}
+
+@test "the core alone, preloaded by hand, brings the default backends" {
+	compile "$SOURCE/examples/saxpy.c" -o saxpy -lOpenCL
+	profile env LD_PRELOAD="$PRELOAD" ./saxpy
+	check 'commands("saxpy") > 0 and calls("clBuildProgram") == 1'
 }
 
 @test "CMake finds the package, in a moved tree" {

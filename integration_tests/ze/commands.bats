@@ -11,7 +11,7 @@ load ../helpers/ze
 	compile -E -P -w "$SOURCE/headers/level_zero_api.h" | grep -oP '\bze[st]?[A-Z]\w+(?=\()' |
 		grep -vwFf <(grep -oP '\bze\w+(?=\()' "$SOURCE/headers/level_zero_intel.h") | sort >declared
 	(($(wc -l <declared) > 280))
-	diff declared <(nm --dynamic --defined-only --format=posix "$PRELOAD" | cut -d' ' -f1 | grep '^ze' | sort)
+	diff declared <(nm --dynamic --defined-only --format=posix "$LIBDIR/thapi/libThapiBackend_ze.so" | cut -d' ' -f1 | grep '^ze' | sort)
 }
 
 @test "kernels by name, with their groups and group sizes" {

@@ -9,7 +9,7 @@
 #include "utils/base/handle_map.h"
 #include "utils/sinks/subscribers/plugins.h"
 
-/* It keeps their ids apart from NVTX's. */
+/* It keeps their ids apart from those of the backends' ranges. */
 #define OWN_SPANS (1ull << 62)
 
 static const struct domain own_domain = { OWN_ANNOTATIONS, "", 0, 0, false };

@@ -17,11 +17,11 @@ struct domain {
 	bool ends_at_exit; /* see RANGE_ENDS_AT_EXIT */
 };
 
-struct domain domain_named(const char *source, const char *name);
+struct domain domain_named(const char *source, const char *name) SHARED(domain_named);
 
-extern HIDDEN bool annotations_have_started;
+extern bool annotations_have_started SHARED(annotations_have_started);
 
-bool annotations_start_now(void);
+bool annotations_start_now(void) SHARED(annotations_start_now);
 
 /* Must have given true before anything below is called. False outside iprof. */
 static ALWAYS_INLINE bool annotations_start(void)
@@ -31,10 +31,12 @@ static ALWAYS_INLINE bool annotations_start(void)
 }
 
 /* These keep errno. Names need no NUL. */
-void range_push(const struct domain *domain, const char *name, size_t length);
-void range_pop(const struct domain *domain);
-void annotation_mark(const struct domain *domain, const char *name, size_t length);
+void range_push(const struct domain *domain, const char *name, size_t length) SHARED(range_push);
+void range_pop(const struct domain *domain) SHARED(range_pop);
+void annotation_mark(const struct domain *domain, const char *name, size_t length)
+	SHARED(annotation_mark);
 
 /* A span is a range that need not nest, and that any thread may end. `key` is not zero. */
-void span_start(uintptr_t key, const struct domain *domain, const char *name, size_t length);
-void span_end(uintptr_t key);
+void span_start(uintptr_t key, const struct domain *domain, const char *name, size_t length)
+	SHARED(span_start);
+void span_end(uintptr_t key) SHARED(span_end);

@@ -3,8 +3,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "utils/base/compiler.h"
+
 /* Copies from an address that the application gave; false if that cannot be read. */
-bool checked_copy(void *to, const void *from, size_t size);
+bool checked_copy(void *to, const void *from, size_t size) SHARED(checked_copy);
 
 /* How much to copy of what may end early, so as not to read into an unmapped page after it. */
 static inline size_t checked_copy_piece(const void *from, size_t most)

@@ -8,6 +8,11 @@
 #define EXPORTED __attribute__((visibility("default")))
 /* On a variable's declaration, this spares each use a load from the global offset table. */
 #define HIDDEN __attribute__((visibility("hidden")))
+/*
+ * Ends the declaration of what the core exports to the backends' libraries. The symbol gets a
+ * prefix, so that it collides with no name of the program's.
+ */
+#define SHARED(name) __asm__("thapi_core_" #name) EXPORTED
 /* A preloaded library has static thread storage, which needs no call to reach. */
 #define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 

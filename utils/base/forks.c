@@ -10,9 +10,10 @@
  */
 #define MOST_NS_FOR_A_LOCK 250000000
 
-/* The linker defines these. */
-extern HIDDEN void (*const first_reset[])(void) __asm__("__start_fork_resets");
-extern HIDDEN void (*const end_of_resets[])(void) __asm__("__stop_fork_resets");
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker defines these */
+extern HIDDEN void (*const __start_fork_resets[])(void);
+extern HIDDEN void (*const __stop_fork_resets[])(void);
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 static struct fork_part *parts;
 static THREAD_LOCAL struct fork_part *parts_at_fork;
@@ -67,7 +68,8 @@ void fork_drop_locks(bool is_child)
 {
 	unsigned bit = 1;
 
-	for (void (*const *reset)(void) = first_reset; is_child && reset < end_of_resets; reset++)
+	for (void (*const *reset)(void) = __start_fork_resets;
+	     is_child && reset < __stop_fork_resets; reset++)
 		(*reset)();
 	for (struct fork_part *part = is_child ? parts : parts_at_fork; part; part = part->next) {
 		bit <<= 1;

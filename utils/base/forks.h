@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 
+#include "utils/base/compiler.h"
 #include "utils/base/handle_map.h"
 
 /*
@@ -26,11 +27,11 @@ struct fork_part {
 };
 
 /* From a part's first use on. Further calls do nothing. */
-void fork_add_part(struct fork_part *part);
+void fork_add_part(struct fork_part *part) SHARED(fork_add_part);
 /* In place of free() in the child. The memory stays reachable, so no leak checker reports it. */
-void fork_abandon(void *memory);
+void fork_abandon(void *memory) SHARED(fork_abandon);
 /* Likewise in place of handle_map_clear(), for the map and all that its values lead to. */
-void fork_abandon_map(struct handle_map *map);
+void fork_abandon_map(struct handle_map *map) SHARED(fork_abandon_map);
 
 /* For lifecycle.c. With `is_child` false the parent goes on. */
 void fork_take_locks(void);

@@ -11,10 +11,10 @@
 
 enum { LOCK_FREE, LOCK_TAKEN, LOCK_WANTED };
 
-void lock_wait(int *state);
+void lock_wait(int *state) SHARED(lock_wait);
 /* False if it was not had in that time. */
 bool lock_wait_at_most(int *state, uint64_t ns);
-void lock_wake(int *state);
+void lock_wake(int *state) SHARED(lock_wake);
 
 static inline void lock_release(int *state)
 {
@@ -54,8 +54,8 @@ static inline bool lock_let_go(int *state, volatile unsigned *depth)
  * The one lock over the tracer's shared state. It is never held across a call into a runtime or the
  * dynamic linker, since both can call back into us.
  */
-extern HIDDEN int lock_state;
-extern HIDDEN THREAD_LOCAL volatile unsigned lock_depth;
+extern int lock_state SHARED(lock_state);
+extern THREAD_LOCAL volatile unsigned lock_depth SHARED(lock_depth);
 
 static inline void tracer_lock(void)
 {

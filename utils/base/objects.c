@@ -14,10 +14,6 @@
 #define DL_VERSION "GLIBC_2.17"
 #endif
 
-/* NOLINTNEXTLINE(bugprone-reserved-identifier): the linker defines it */
-extern HIDDEN const char __ehdr_start[];
-extern HIDDEN const char _etext[]; /* NOLINT(bugprone-reserved-identifier): likewise */
-
 /* Longer than any walk of ours. The application's own may be waiting for this thread. */
 #define MOST_NS_FOR_A_WALK 20000000
 
@@ -112,12 +108,6 @@ bool object_number(unsigned number, struct object *object)
 	return walk_objects(examine, &(struct search){ NULL, number, object });
 }
 
-bool object_is_tracer(const void *address)
-{
-	return (uintptr_t)address >= (uintptr_t)__ehdr_start &&
-	       (uintptr_t)address < (uintptr_t)_etext;
-}
-
 bool object_is_main_program(const void *address)
 {
 	static uintptr_t start;
@@ -159,19 +149,6 @@ uint64_t objects_changes(void)
 void *object_open(const struct object *object)
 {
 	return dlopen(object->path[0] ? object->path : NULL, RTLD_LAZY | RTLD_NOLOAD);
-}
-
-void *object_find(const struct object *object, const char *name)
-{
-	void *handle = object_open(object);
-
-	if (!handle)
-		return NULL;
-
-	void *found = libc_dlsym(handle, name);
-
-	libc_dlclose(handle);
-	return object_is_tracer(found) ? NULL : found;
 }
 
 static UNSANITIZED void *libc_function(void **cache, const char *name)

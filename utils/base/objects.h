@@ -5,6 +5,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "utils/base/compiler.h"
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker defines these in each library */
+extern HIDDEN const char __ehdr_start[];
+extern HIDDEN const char _etext[];
+/* NOLINTEND(bugprone-reserved-identifier) */
+
 struct object {
 	const char *path; /* empty for the main program */
 	uintptr_t start;
@@ -24,7 +31,6 @@ static inline bool object_contains(const struct object *object, const void *addr
 bool object_at(const void *address, struct object *object);
 /* In load order, from the main program at 0. */
 bool object_number(unsigned number, struct object *object);
-bool object_is_tracer(const void *address);
 bool object_is_main_program(const void *address);
 /* Changes whenever an object is unloaded. */
 uint64_t objects_unloaded(void);
@@ -35,11 +41,9 @@ size_t objects_list(struct object *objects, size_t most);
 
 /* A new reference to the object, for libc_dlsym() and libc_dlclose(). */
 void *object_open(const struct object *object);
-/* What the name means to the object and its dependencies, unless that is the tracer's export. */
-void *object_find(const struct object *object, const char *name);
 
 /* The C library's functions, past our hooks and anybody else's. */
-void *libc_dlsym(void *handle, const char *name);
+void *libc_dlsym(void *handle, const char *name) SHARED(libc_dlsym);
 void libc_dlclose(void *handle);
 /* The first definition in the global scope after the tracer's own. */
 void *next_definition(const char *name);

@@ -3,10 +3,12 @@
 
 #include <stddef.h>
 
+#include "utils/base/compiler.h"
 #include "utils/format/counters.h"
 
-void allocations_add(const void *start, size_t size);
-void allocations_remove(const void *start);
+void allocations_add(const void *start, size_t size) SHARED(allocations_add);
+void allocations_remove(const void *start) SHARED(allocations_remove);
 /* The size of the device allocation around the address; 0 for host memory. */
-size_t allocations_size_around(const void *address);
-enum direction allocations_direction(const void *source, const void *destination);
+size_t allocations_size_around(const void *address) SHARED(allocations_size_around);
+enum direction allocations_direction(const void *source, const void *destination)
+	SHARED(allocations_direction);

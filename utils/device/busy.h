@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "utils/base/compiler.h"
+
 #define BUSY_WINDOW 4096
 
 struct interval {
@@ -24,5 +26,5 @@ static inline uint64_t busy_set_latest(const struct busy_set *set)
 }
 
 /* Returns the time that was not covered yet; too much, at worst, before `forgotten_until`. */
-uint64_t busy_set_add(struct busy_set *set, struct interval added);
+uint64_t busy_set_add(struct busy_set *set, struct interval added) SHARED(busy_set_add);
 void busy_set_clear(struct busy_set *set);

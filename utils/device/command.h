@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "utils/base/compiler.h"
 #include "utils/format/counters.h"
 
 struct command {
@@ -42,6 +43,7 @@ static inline enum direction direction_between(bool from_device, bool to_device)
 /* These two, and pending_submit(), pass over what the filter rejects. */
 
 /* Counts bytes that the runtime has agreed to move. */
-void command_count_traffic(const struct command *command, uint64_t bytes);
+void command_count_traffic(const struct command *command, uint64_t bytes)
+	SHARED(command_count_traffic);
 /* Counts a command whose time cannot be had. */
-void command_count_untimed(const struct command *command);
+void command_count_untimed(const struct command *command) SHARED(command_count_untimed);

@@ -4,7 +4,7 @@
 #include "utils/device/submission.h"
 #include "utils/sinks/subscribers/plugins.h"
 
-void commands_notify_now(const struct submission *submission);
+void commands_notify_now(const struct submission *submission) SHARED(commands_notify_now);
 
 static inline bool commands_have_callback(void)
 {

@@ -24,12 +24,14 @@ struct device_counter {
 	uint64_t sample_life; /* in the host's ticks */
 };
 
-bool counter_needs_sample(const struct device_counter *counter, uint64_t submit_ticks);
+bool counter_needs_sample(const struct device_counter *counter, uint64_t submit_ticks)
+	SHARED(counter_needs_sample);
 /* The counter had this value `age_ns` ago. */
-void counter_add_sample(struct device_counter *counter, uint64_t ticks, uint64_t age_ns);
+void counter_add_sample(struct device_counter *counter, uint64_t ticks, uint64_t age_ns)
+	SHARED(counter_add_sample);
 /* Without a sample, for want of the API's function, the first command stands in for one. */
 void counter_convert(struct device_counter *counter, struct interval ticks, uint64_t submit_ticks,
-		     struct device_times *times);
+		     struct device_times *times) SHARED(counter_convert);
 /* Only its length, for a command that nothing overlapped. It needs no sample. */
 void counter_measure(const struct device_counter *counter, struct interval ticks,
-		     struct device_times *times);
+		     struct device_times *times) SHARED(counter_measure);

@@ -6,7 +6,8 @@
 struct device;
 
 /* `subdevice` equals `handle` for a whole device. NULL when out of memory. */
-struct device *device_of(const void *handle, const void *subdevice, const char *name);
+struct device *device_of(const void *handle, const void *subdevice, const char *name)
+	SHARED(device_of);
 
 /* These need the tracer's lock. The offset in the counter file is 0 if there is no room. */
 uint32_t device_offset(struct device *device);

@@ -3,8 +3,10 @@
 
 #include <stdbool.h>
 
+#include "utils/base/compiler.h"
+
 /* Polls until that returns true, or the time is up. */
-void drain_until(bool (*is_done)(void *data), void *data);
+void drain_until(bool (*is_done)(void *data), void *data) SHARED(drain_until);
 
 /* For times that come from elsewhere than pending.c. `harvest` returns whether all have come. */
 struct drain_source {
@@ -13,10 +15,10 @@ struct drain_source {
 };
 
 /* There is room for one. */
-void drain_set_source(const struct drain_source *source);
+void drain_set_source(const struct drain_source *source) SHARED(drain_set_source);
 
 /* Call after each submission, without the tracer's lock. */
-void drain_expect_work(void);
+void drain_expect_work(void) SHARED(drain_expect_work);
 /* At exit. */
 void drain(void);
 /* After the program's own destructors, and before those of its libraries. */

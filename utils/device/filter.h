@@ -4,8 +4,8 @@
 #include "utils/device/command.h"
 #include "utils/record/session.h"
 
-bool filter_judge(const struct command *command);
-bool filter_judge_kernel(const void *handle);
+bool filter_judge(const struct command *command) SHARED(filter_judge);
+bool filter_judge_kernel(const void *handle) SHARED(filter_judge_kernel);
 
 /* The first time for a kernel's name, it must not have the tracer's lock. */
 static inline bool filter_rejects(const struct command *command)

@@ -49,26 +49,27 @@ struct timer {
 };
 
 void pending_submit(struct pending_queue *queue, const struct command *command,
-		    const struct timer *timer);
+		    const struct timer *timer) SHARED(pending_submit);
 
 /*
  * Each times the commands that have finished, except inside a callback under a runtime's locks. An
  * event stands for its whole queue. A NULL backend means all of them. Where a backend has many busy
  * queues only some are looked at, among them the `named` one, which may be NULL.
  */
-void pending_harvest_event(const void *shared_event);
-void pending_harvest_queue(struct pending_queue *queue);
-void pending_harvest_from(struct pending_queue *named, const struct backend *backend);
+void pending_harvest_event(const void *shared_event) SHARED(pending_harvest_event);
+void pending_harvest_queue(struct pending_queue *queue) SHARED(pending_harvest_queue);
+void pending_harvest_from(struct pending_queue *named, const struct backend *backend)
+	SHARED(pending_harvest_from);
 /* Looks at every queue, and behind any number of unfinished commands on out-of-order queues. */
-void pending_harvest_thoroughly(const struct backend *backend);
+void pending_harvest_thoroughly(const struct backend *backend) SHARED(pending_harvest_thoroughly);
 
 /*
  * A hazard is something that may block with some event locked. While it has any, a backend's
  * queues are polled only when they are named, and at long intervals so that memory stays bounded.
  */
-void pending_count_hazards(const struct backend *backend, int change);
+void pending_count_hazards(const struct backend *backend, int change) SHARED(pending_count_hazards);
 
-bool pending_any(void);
+bool pending_any(void) SHARED(pending_any);
 /* Whether so many queues are busy that it is worth naming one. */
-bool pending_is_crowded(void);
-bool pending_holds_event(const void *shared_event);
+bool pending_is_crowded(void) SHARED(pending_is_crowded);
+bool pending_holds_event(const void *shared_event) SHARED(pending_holds_event);

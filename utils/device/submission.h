@@ -29,10 +29,13 @@ struct submission {
 };
 
 /* All need the tracer's lock. A false one has counted the loss, and has nothing to settle. */
-bool submission_open(struct submission *submission, const struct command *command);
+bool submission_open(struct submission *submission, const struct command *command)
+	SHARED(submission_open);
 /* For one of the commands that a submission turned out to be. The first takes the whole's place. */
 bool submission_open_part(struct submission *part, const struct command *command,
-			  const struct submission *whole, bool is_first);
+			  const struct submission *whole, bool is_first)
+	SHARED(submission_open_part);
 /* For a whole that had only parts that the filter rejects. */
-void submission_withdraw(const struct submission *whole);
-void submission_settle(struct submission *submission, const struct device_times *times);
+void submission_withdraw(const struct submission *whole) SHARED(submission_withdraw);
+void submission_settle(struct submission *submission, const struct device_times *times)
+	SHARED(submission_settle);

@@ -30,8 +30,6 @@ static inline bool format_is_readable(uint64_t version)
 enum transport { TRANSPORT_NONE, TRANSPORT_CTF, TRANSPORT_LTTNG };
 enum tracing_mode { MODE_DEFAULT, MODE_MINIMAL, MODE_FULL };
 
-enum cuda_timing { CUDA_TIMING_EVENTS, CUDA_TIMING_CUPTI };
-
 /* The bits of `orders`. Each --control adds ORDER_NUMBER, and sets or clears ORDER_START. */
 enum { ORDER_WINDOW_CLOSED = 4, ORDER_START = 8, ORDER_NUMBER = 16 };
 
@@ -42,9 +40,9 @@ struct control {
 	uint16_t clock_kind;
 	uint16_t device_timing;
 	struct clock_pair start;
-	char backends[128]; /* ",cl,ze," */
+	char backends[128]; /* their names, each between commas */
 	uint32_t start_paused;
-	uint32_t cuda_timing;
+	uint32_t backend_settings; /* the values of the backends' own options */
 	uint32_t ignores_toggle;
 	uint32_t has_subscribers;
 	uint32_t call_stacks;
@@ -78,6 +76,13 @@ struct control {
 	uint64_t proc_mount;	/* of a /proc that shows that namespace, or 0 */
 	uint64_t stand_in_pids; /* how many were given out */
 };
+
+#define SETTING_BITS 2
+
+static inline unsigned setting_value(uint32_t backend_settings, unsigned setting)
+{
+	return backend_settings >> setting * SETTING_BITS & ((1 << SETTING_BITS) - 1);
+}
 
 #define CONTROL_LEAST_SIZE 256
 #define CONTROL_FORMAT_1_SIZE 4096

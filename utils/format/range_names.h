@@ -1,5 +1,5 @@
 /*
- * PyTorch's emit_nvtx() numbers every range: "aten::mul, seq = 3, op_id = 17", and with shapes
+ * PyTorch numbers every range: "aten::mul, seq = 3, op_id = 17", and with shapes
  * ", sizes = [[2]], input_op_ids = [(16,0)]" follows. A tally counts them under what comes before.
  */
 #pragma once

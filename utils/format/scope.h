@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "utils/base/compiler.h"
 #include "utils/format/counters.h"
 
 #define ALL_DIRECTIONS ((1u << DIRECTION_COUNT) - 1)
@@ -30,10 +31,11 @@ static inline const char *scope_next_glob(const char *glob)
 	for (const char *(glob) = (scope)->globs; *(glob); (glob) = scope_next_glob(glob))
 
 bool scope_has(const struct scope *scope, enum glob_use use);
-bool scope_filters_transfers(const struct scope *scope);
+bool scope_filters_transfers(const struct scope *scope) SHARED(scope_filters_transfers);
 bool scope_filters_work(const struct scope *scope);
 
-bool scope_would_keep_transfer(const struct scope *scope, enum direction direction, uint64_t bytes);
+bool scope_would_keep_transfer(const struct scope *scope, enum direction direction, uint64_t bytes)
+	SHARED(scope_would_keep_transfer);
 
 /* These note what matched. */
 bool scope_keeps_transfer(struct scope *scope, enum direction direction, uint64_t bytes);

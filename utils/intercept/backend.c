@@ -74,7 +74,7 @@ UNSANITIZED int backend_find_function(const struct backend *backend, const char 
 UNSANITIZED struct backend *backend_with(const char *name, unsigned *function)
 {
 	for (unsigned i = 0; name && i < BACKEND_COUNT; i++) {
-		int found = backend_find_function(backends[i], name);
+		int found = backends[i] ? backend_find_function(backends[i], name) : -1;
 
 		if (found >= 0) {
 			*function = (unsigned)found;
@@ -82,4 +82,18 @@ UNSANITIZED struct backend *backend_with(const char *name, unsigned *function)
 		}
 	}
 	return NULL;
+}
+
+static bool is_between(const void *address, const char *start, const char *end)
+{
+	return (uintptr_t)address >= (uintptr_t)start && (uintptr_t)address < (uintptr_t)end;
+}
+
+bool object_is_tracer(const void *address)
+{
+	for (unsigned i = 0; i < BACKEND_COUNT; i++)
+		if (backends[i] &&
+		    is_between(address, backends[i]->code_start, backends[i]->code_end))
+			return true;
+	return is_between(address, __ehdr_start, _etext);
 }

@@ -77,7 +77,7 @@ static void forget_unloaded(void)
 			runtime->address = NULL;
 	}
 	for (unsigned i = 0; i < BACKEND_COUNT; i++)
-		if (backends[i]->enabled)
+		if (backends[i] && backends[i]->enabled)
 			unbind_unloaded((struct binding *)backends[i]->bound,
 					(size_t)backends[i]->function_count * BOUND_WRAPPERS);
 	linked_forget_unloaded();

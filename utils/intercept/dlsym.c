@@ -96,8 +96,8 @@ static void *dlsym_of_wrapped_name(void *handle, const char *name)
 static UNSANITIZED struct backend *backend_by_prefix(const char *name)
 {
 	for (unsigned i = 0; name && i < BACKEND_COUNT; i++)
-		/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): no backend is NULL */
-		for (const char *const *prefix = backends[i]->prefixes; *prefix; prefix++) {
+		for (const char *const *prefix = backends[i] ? backends[i]->prefixes : NULL;
+		     prefix && *prefix; prefix++) {
 			size_t length = 0;
 
 			while ((*prefix)[length] && (*prefix)[length] == name[length])

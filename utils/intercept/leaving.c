@@ -19,7 +19,8 @@ static void stop_tracing(void)
 {
 	session_has_stopped = true;
 	for (unsigned i = 0; i < BACKEND_COUNT; i++)
-		backends[i]->enabled = false;
+		if (backends[i])
+			backends[i]->enabled = false;
 	loss_count(LOSS_CALL_LEFT, 0);
 }
 

@@ -7,24 +7,25 @@
 #include "utils/record/guard.h"
 
 /*
- * Has the unwinder call `routine` when it removes this function's frame. That costs nothing until
- * then, and unlike a cleanup it needs no library.
+ * Has the unwinder call leaving_unwinds_callback() when it removes this function's frame. That
+ * costs nothing until then, and unlike a cleanup it needs no library. stub_macros.h has the
+ * pointer.
  */
 #ifdef __GCC_HAVE_DWARF2_CFI_ASM
-#define WHEN_UNWOUND(routine) __asm__(".cfi_personality 0x1b, " #routine)
+#define CALLBACK_MAY_BE_UNWOUND() __asm__(".cfi_personality 0x9b, personality_of_callbacks")
 #else
-#define WHEN_UNWOUND(routine) (void)0
+#define CALLBACK_MAY_BE_UNWOUND() (void)0
 #endif
 
-HIDDEN int leaving_unwinds_call(int version, int actions);
-HIDDEN int leaving_unwinds_callback(int version, int actions);
+int leaving_unwinds_call(int version, int actions) SHARED(leaving_unwinds_call);
+int leaving_unwinds_callback(int version, int actions) SHARED(leaving_unwinds_callback);
 
 /* Before a jump to a frame with this stack pointer. */
 void leaving_jumps_to(uintptr_t stack_pointer);
 /* For a call that finds the guard up. True if the guarded call is over, and the guard now down. */
 bool leaving_has_happened(unsigned backend, uintptr_t frame, const void *caller);
 
-extern HIDDEN bool (*leaving_cleanups[BACKEND_COUNT])(void);
+extern bool (*leaving_cleanups[BACKEND_COUNT])(void) SHARED(leaving_cleanups);
 
 /* `let_go` drops the locks that a left call may hold, and says whether records were being changed.
  */

@@ -95,6 +95,20 @@ bool linked_bind_global(struct backend *backend, unsigned function)
 	return linked_is_bound(&backend->linked[function]);
 }
 
+/* What the name means to the object and its dependencies, unless that is the tracer's export. */
+static void *object_find(const struct object *object, const char *name)
+{
+	void *handle = object_open(object);
+
+	if (!handle)
+		return NULL;
+
+	void *found = libc_dlsym(handle, name);
+
+	libc_dlclose(handle);
+	return object_is_tracer(found) ? NULL : found;
+}
+
 void *linked_definition(const char *name, const void *caller)
 {
 	struct object object;

@@ -5,13 +5,15 @@
 
 #include "utils/intercept/symbols.h"
 
-/* As libOpenCL.so.1, libcuda.so.1 and libze_loader.so.1 are. */
+/* A Python wheel renames its copy of a library, with a hyphen and a hash. */
 static bool is_named_for(const struct backend *backend, const char *library)
 {
-	size_t length = strlen(backend->api);
+	size_t length = strcspn(library, ".-");
 
-	return !strncmp(library, "lib", 3) && !strncasecmp(library + 3, backend->api, length) &&
-	       (strchr(".-", library[3 + length]) || !strncmp(library + 3 + length, "_loader", 7));
+	for (const char *const *name = backend->runtime_libraries; *name; name++)
+		if (strlen(*name) == length && !strncasecmp(library, *name, length))
+			return true;
+	return false;
 }
 
 /* One name in common may be chance, but hardly two. */

@@ -161,7 +161,7 @@ void rebind(const struct load *load)
 	     object < load->objects + load->count; object++) {
 		/* With relocations in its code, a reference may be in a page that we cannot write.
 		 */
-		if (object_contains(object, (const void *)rebind) ||
+		if (object_is_tracer((const void *)object->start) ||
 		    dynamic_number(object, DT_FLAGS) & DF_TEXTREL)
 			continue;
 		/* The relative ones come first, and are most. */

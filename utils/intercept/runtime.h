@@ -5,7 +5,7 @@
 #include "utils/intercept/backend.h"
 
 /* For objects of ours in the runtime, which must not outlive its library. */
-void runtime_count_users(struct runtime *runtime, int change);
+void runtime_count_users(struct runtime *runtime, int change) SHARED(runtime_count_users);
 
 /* Append-only, so it can be walked without the lock. */
 struct runtime *runtimes_first(void);

@@ -126,8 +126,12 @@ traced_\name:
 	.section .data.rel.ro, "aw"
 	.balign	8
 .Lpersonality:
-	.quad	leaving_unwinds_call
+	.quad	thapi_core_leaving_unwinds_call
+	.globl	personality_of_callbacks
+	.hidden	personality_of_callbacks
+personality_of_callbacks:
+	.quad	thapi_core_leaving_unwinds_callback
 
 	.section .note.GNU-stack, "", %progbits
 	.text
-/* clang-format on */
+		    /* clang-format on */

@@ -50,7 +50,7 @@ static void note_foreign(const struct backend *backend)
 void symbol_versions_note_foreign(void)
 {
 	for (unsigned i = 0; i < BACKEND_COUNT; i++)
-		if (backends[i]->symbol_version &&
+		if (backends[i] && backends[i]->symbol_version &&
 		    (!session || session_wants_backend(backends[i]->name)))
 			note_foreign(backends[i]);
 }

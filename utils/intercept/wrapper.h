@@ -34,10 +34,11 @@ struct wrapper {
 };
 
 /* False if the call must simply be passed on, or has no runtime: `call.binding` is then NULL. */
-bool wrapper_open(struct wrapper *wrapper, struct backend *backend, const struct stub_frame *stub);
-void wrapper_begin(struct wrapper *wrapper, const uint64_t *words);
+bool wrapper_open(struct wrapper *wrapper, struct backend *backend, const struct stub_frame *stub)
+	SHARED(wrapper_open);
+void wrapper_begin(struct wrapper *wrapper, const uint64_t *words) SHARED(wrapper_begin);
 void wrapper_end(struct wrapper *wrapper, const uint64_t *words, bool returns, bool failed,
-		 int64_t status);
+		 int64_t status) SHARED(wrapper_end);
 
 static ALWAYS_INLINE void wrapper_raise_guard(unsigned index, const struct binding *binding,
 					      const struct stub_frame *stub)

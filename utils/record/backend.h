@@ -31,6 +31,9 @@ enum wrapper_path { PATH_GENERAL, PATH_PAUSED, PATH_TALLY, PATH_TRACE };
 struct backend {
 	const char *name;
 	const char *api;
+	/* The names of the API's libraries, up to their first dot. It ends with NULL. */
+	const char *const *runtime_libraries;
+	const char *code_start, *code_end; /* of the backend's own library */
 	/* How its functions' names start, and patterns for those that are no calls.
 	 * Both end with NULL. */
 	const char *const *prefixes;
@@ -84,4 +87,6 @@ struct runtime {
 	void *held_objects[MAX_HELD_OBJECTS];
 };
 
+/* By index. Each is a library of its own, and NULL in a process that has not loaded it. */
 extern HIDDEN struct backend *const backends[BACKEND_COUNT];
+extern HIDDEN const char *const backend_names[BACKEND_COUNT];

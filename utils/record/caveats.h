@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 
+#include "utils/base/compiler.h"
 #include "utils/format/counters.h"
 
 /* A static variable, of which only the first three members are set. */
@@ -17,4 +18,4 @@ struct caveat {
 };
 
 /* The report has the note if it holds when the process ends. Cheap if nothing changes. */
-void caveat_set(struct caveat *caveat, bool holds);
+void caveat_set(struct caveat *caveat, bool holds) SHARED(caveat_set);

@@ -1,6 +1,7 @@
 /* Failed calls: their count in their row, and their time by status in records apart. */
 #pragma once
 
+#include "utils/base/compiler.h"
 #include "utils/format/counters.h"
 
 struct backend;
@@ -10,4 +11,4 @@ struct backend;
 
 /* Keeps errno. It takes the tracer's lock only for a status that is new to the row. */
 void failure_count(const struct backend *backend, struct counter_row *row, int64_t status,
-		   uint64_t ticks);
+		   uint64_t ticks) SHARED(failure_count);

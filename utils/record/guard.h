@@ -12,15 +12,15 @@
 #define THIS_FRAME() ((uintptr_t)__builtin_dwarf_cfa())
 
 /* For each backend, the call that this thread is in. */
-extern HIDDEN THREAD_LOCAL const struct binding *guards[BACKEND_COUNT];
+extern THREAD_LOCAL const struct binding *guards[BACKEND_COUNT] SHARED(guards);
 /* Where on the stack that call is, which tells whether a jump leaves it. */
-extern HIDDEN THREAD_LOCAL uintptr_t guard_frames[BACKEND_COUNT];
+extern THREAD_LOCAL uintptr_t guard_frames[BACKEND_COUNT] SHARED(guard_frames);
 /* The frame of the guarded call under which another call last passed through. */
 extern HIDDEN THREAD_LOCAL uintptr_t guard_passed_under[BACKEND_COUNT];
 
 /* Not zero inside a callback that a runtime may be running with locks held. */
-extern HIDDEN THREAD_LOCAL unsigned guard_runtime_locks;
-extern HIDDEN const struct binding guard_for_own_calls;
+extern THREAD_LOCAL unsigned guard_runtime_locks SHARED(guard_runtime_locks);
+extern const struct binding guard_for_own_calls SHARED(guard_for_own_calls);
 
 /* Around the tracer's own calls. Returns what guard_restore() needs. */
 static ALWAYS_INLINE const struct binding *guard_raise(const struct backend *backend)
@@ -48,7 +48,7 @@ static ALWAYS_INLINE struct all_guards guard_raise_all(void)
 	struct all_guards outer;
 
 	for (unsigned i = 0; i < BACKEND_COUNT; i++)
-		outer.guards[i] = guard_raise(backends[i]);
+		outer.guards[i] = backends[i] ? guard_raise(backends[i]) : NULL;
 	return outer;
 }
 
@@ -73,10 +73,11 @@ struct callback_guard {
 };
 
 /* The innermost, or NULL. */
-extern HIDDEN THREAD_LOCAL struct callback_guard *guard_callback;
+extern THREAD_LOCAL struct callback_guard *guard_callback SHARED(guard_callback);
 
 /* Around the application's callbacks, whose calls are its own. */
-void guard_enter_callback(struct callback_guard *callback, unsigned backend, uintptr_t frame);
+void guard_enter_callback(struct callback_guard *callback, unsigned backend, uintptr_t frame)
+	SHARED(guard_enter_callback);
 
 /* For a callback's hook, if runtimes hold no lock around that kind of callback. */
 static inline void guard_callback_is_unlocked(void)

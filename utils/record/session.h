@@ -7,13 +7,13 @@
 #include "utils/format/control.h"
 
 /* NULL until it has joined, and outside iprof. */
-extern HIDDEN struct control *session;
-extern HIDDEN bool session_counts_cycles;
+extern struct control *session SHARED(session);
+extern bool session_counts_cycles SHARED(session_counts_cycles);
 extern HIDDEN bool session_keeps_events;
 extern HIDDEN bool session_has_subscribers;
-extern HIDDEN bool session_reports; /* either of those two */
+extern bool session_reports SHARED(session_reports); /* either of those two */
 extern HIDDEN bool session_is_minimal;
-extern HIDDEN bool session_filters_work;
+extern bool session_filters_work SHARED(session_filters_work);
 extern HIDDEN bool session_captures_ranges;
 extern HIDDEN bool session_takes_stacks;
 /* A jump cut short a change to our records, so nothing more is traced in this process. */
@@ -30,11 +30,17 @@ bool session_join(void);
 void session_join_quietly(void);
 /* 0 if a program that starts now could join, and else the errno. */
 int session_try_access(void);
-bool session_wants_backend(const char *name);
+bool session_wants_backend(const char *name) SHARED(session_wants_backend);
+
+/* The value of an option from a manifest; generated/backend_list.h has the names of both. */
+static inline unsigned session_setting(unsigned setting)
+{
+	return setting_value(session->backend_settings, setting);
+}
 
 static ALWAYS_INLINE uint64_t session_ticks(void)
 {
 	return likely(session_counts_cycles) ? clock_cycles() : clock_monotonic_ns();
 }
 
-uint64_t session_ns_since(uint64_t ticks);
+uint64_t session_ns_since(uint64_t ticks) SHARED(session_ns_since);

@@ -8,7 +8,7 @@
 /* The state is the orders that were last followed, with these in their two free bits. */
 enum { TOGGLE_RECORDS = 1, TOGGLE_SWITCH = 2 };
 
-extern HIDDEN uint32_t toggle_state;
+extern uint32_t toggle_state SHARED(toggle_state);
 
 /* When the process begins to trace. One that begins paused has been so since the run's start. */
 void switch_time_begin(bool is_paused);

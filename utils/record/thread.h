@@ -12,7 +12,7 @@ struct thread_counters {
 	struct counter_row **call_rows[BACKEND_COUNT];
 };
 
-extern HIDDEN THREAD_LOCAL struct thread_counters thread_counters;
+extern THREAD_LOCAL struct thread_counters thread_counters SHARED(thread_counters);
 
 /* What a thread's stream of events goes through, under the tracer's lock. It starts as zeros. */
 struct stream_hooks {

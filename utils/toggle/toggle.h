@@ -9,7 +9,7 @@
 
 #include "utils/record/switch_time.h"
 
-extern HIDDEN const uint32_t *toggle_orders;
+extern const uint32_t *toggle_orders SHARED(toggle_orders);
 
 /* 0 for off and TOGGLE_RECORDS for on; more if there are new orders. */
 static ALWAYS_INLINE uint32_t toggle_glance(void)
@@ -21,7 +21,7 @@ static ALWAYS_INLINE uint32_t toggle_glance(void)
 	       ~(uint32_t)TOGGLE_SWITCH;
 }
 
-bool toggle_follow_orders(void);
+bool toggle_follow_orders(void) SHARED(toggle_follow_orders);
 
 static ALWAYS_INLINE bool toggle_is_on(void)
 {
@@ -34,6 +34,6 @@ static ALWAYS_INLINE bool toggle_is_on(void)
 void toggle_prepare(void);
 void toggle_set(bool on);
 /* For the program's own requests, which --ignore-toggle overrules. */
-void toggle_from_program(bool on);
+void toggle_from_program(bool on) SHARED(toggle_from_program);
 /* For an API's profiler switch, which counts only in a run that starts paused. */
-void toggle_from_profiler_api(bool on);
+void toggle_from_profiler_api(bool on) SHARED(toggle_from_profiler_api);

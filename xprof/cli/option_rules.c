@@ -1,5 +1,6 @@
 /* Which options need, exclude or imply each other. */
 #include "xprof/cli/options.h"
+#include "xprof/store/run/backends.h"
 
 const char *options_needing_trace(const struct options *options)
 {
@@ -41,11 +42,14 @@ static void check_lttng(const struct options *options)
 
 static void check_combination(const struct options *options)
 {
+	const char *needs_timing =
+		backend_settings_needing_timing(options->record.backend_settings);
+
 	check_lttng(options);
 	if (options->view.metadata && options->view.format == FORMAT_CSV)
 		fail(EXIT_USAGE, "--metadata has no place in CSV; use it with text or --json");
-	if (options->record.cuda_timing == CUDA_TIMING_CUPTI && !options->record.device_timing)
-		fail(EXIT_USAGE, "--cuda-timing cupti and --no-profile exclude each other");
+	if (needs_timing && !options->record.device_timing)
+		fail(EXIT_USAGE, "%s and --no-profile exclude each other", needs_timing);
 	if (!options->record.device_timing &&
 	    (scope_has(&options->record.scope, GLOB_KERNELS) ||
 	     scope_has(&options->record.scope, GLOB_EXCLUDED_KERNELS)))

@@ -106,15 +106,6 @@ static long parse_name_size(const char *text)
 	return size;
 }
 
-static enum cuda_timing parse_cuda_timing(const char *text)
-{
-	if (!strcasecmp(text, "cupti"))
-		return CUDA_TIMING_CUPTI;
-	if (strcasecmp(text, "events") != 0)
-		fail(EXIT_USAGE, "--cuda-timing must be events or cupti, not '%s'", text);
-	return CUDA_TIMING_EVENTS;
-}
-
 static void set_format(struct options *options, enum report_format format)
 {
 	if (options->view.format != FORMAT_TEXT && options->view.format != format)
@@ -165,13 +156,13 @@ static bool apply_job(struct parser *parser, int key)
 	return true;
 }
 
-/* The shell splits "-b cl, cuda". */
+/* The shell splits "-b first, second". */
 static const char *parse_backends(const struct parser *parser)
 {
 	const char *list = optarg;
 
 	while (list[0] && list[strlen(list) - 1] == ',' &&
-	       backend_is_known(copy_text(next_word(parser), strcspn(next_word(parser), ":,"))))
+	       backend_manifest(copy_text(next_word(parser), strcspn(next_word(parser), ":,"))))
 		list = format_text("%s%s", list, parser->argv[optind++]);
 	return list;
 }
@@ -345,10 +336,6 @@ static void apply(struct parser *parser, int key)
 		options->record.device_timing = false;
 		parser->recording_option = entry_for(key)->name;
 		break;
-	case OPTION_CUDA_TIMING:
-		options->record.cuda_timing = parse_cuda_timing(optarg);
-		parser->recording_option = entry_for(key)->name;
-		break;
 	case OPTION_SUBSCRIBER:
 		ARRAY_APPEND(options->record.subscribers, parse_path(key, optarg));
 		parser->recording_option = entry_for(key)->name;
@@ -400,8 +387,11 @@ static void apply(struct parser *parser, int key)
 	case ':':
 		reject(parser, key);
 	default:
-		if (!apply_report(parser, key) && !apply_tracing(parser, key) &&
-		    !apply_stacks(parser, key) && !apply_job(parser, key))
+		if (backend_settings_apply(&options->record.backend_settings, entry_for(key)->name,
+					   optarg))
+			parser->recording_option = entry_for(key)->name;
+		else if (!apply_report(parser, key) && !apply_tracing(parser, key) &&
+			 !apply_stacks(parser, key) && !apply_job(parser, key))
 			scoping_apply(&options->scoping, &options->record, entry_for(key), optarg);
 	}
 }

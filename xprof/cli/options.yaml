@@ -1,13 +1,14 @@
 # iprof's options, from which the parser's table, --help, the manual page and the completion are made.
 # `help` is one line, and `more` follows it in the manual. An option without `help` is only accepted.
-# A value in brackets may be left out. `complete` is file, directory, process or a list of words.
+# A value in brackets may be left out. `complete` is file, directory, process, backends or a list of words.
+# The backends' manifests give their own options, and the lists in braces.
 Recording:
   - name: backends
     short: b
     value: LIST
     help: name[:level],...; backends of one level share a table
-    more: The default is cl:1,ze:1,cuda:1,nvtx,itt, those that are built; cudart:2 is on request. With -r it chooses what is shown.
-    complete: [cl, ze, cuda, cudart, nvtx, itt]
+    more: The default is {default}, those that are built; {on_request} is on request. With -r it chooses what is shown.
+    complete: backends
   - name: tracing-mode
     short: m
     value: MODE
@@ -27,10 +28,7 @@ Recording:
   - {name: lttng-events, value: GLOBS, help: "with lttng: also keep the program's tracepoints, as in 'provider:*'"}
   - {name: profile, help: time device commands (the default)}
   - {name: no-profile, help: leave queues and events alone, more: Calls and traffic are still counted.}
-  - name: cuda-timing
-    value: SOURCE
-    help: events (the default), or cupti for exact times and kernels in graphs
-    complete: [events, cupti]
+  - {from: manifests}
   - {name: call-stacks, help: "record where each submission, transfer and wait comes from"}
   - name: sample-cpu
     value: "[=HZ]"

@@ -70,7 +70,8 @@ static ALWAYS_INLINE size_t capture_limit(void)
 
 /* Writes what the field's pointer leads to, and returns the end of that. */
 char *call_event_put_pointee(char *at, const struct event_tables *tables,
-			     const struct event_field *field, const uint64_t *words);
+			     const struct event_field *field, const uint64_t *words)
+	SHARED(call_event_put_pointee);
 
 /* The first `count` fields are known to be `leading`, so that a constant count needs no loop. */
 static ALWAYS_INLINE char *call_event_write(const struct event_tables *tables, unsigned event,

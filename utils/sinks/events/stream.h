@@ -33,9 +33,9 @@ struct stream {
 };
 
 /* The rare paths of the two functions below. The first two count the loss if they fail. */
-struct stream *stream_find(void);
-bool stream_make_room(struct stream *stream, size_t needed);
-void stream_send_to_lttng(struct stream *stream, uint64_t ticks);
+struct stream *stream_find(void) SHARED(stream_find);
+bool stream_make_room(struct stream *stream, size_t needed) SHARED(stream_make_room);
+void stream_send_to_lttng(struct stream *stream, uint64_t ticks) SHARED(stream_send_to_lttng);
 
 /*
  * Starts an event with room for `size` bytes of fields, and returns where they go. NULL, with the
@@ -50,7 +50,8 @@ static ALWAYS_INLINE char *stream_begin(uint16_t id, size_t size)
 	stream->writing = true;
 	__atomic_signal_fence(__ATOMIC_SEQ_CST);
 	size += EVENT_HEADER_SIZE;
-	if (unlikely((size_t)(stream->end - stream->next) < size) && !stream_make_room(stream, size))
+	if (unlikely((size_t)(stream->end - stream->next) < size) &&
+	    !stream_make_room(stream, size))
 		return NULL;
 
 	char *event = stream->next;

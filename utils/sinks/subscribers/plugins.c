@@ -117,7 +117,7 @@ static struct channel *find(const char *name)
 static bool is_the_tracers(const char *name)
 {
 	for (unsigned i = 0; i < BACKEND_COUNT; i++)
-		if (!strcmp(backends[i]->name, name))
+		if (!strcmp(backend_names[i], name))
 			return true;
 	return !strcmp(name, "device") || !strcmp(name, "annotations");
 }

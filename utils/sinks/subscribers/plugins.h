@@ -5,7 +5,7 @@
 #include "utils/sinks/subscribers/channel.h"
 
 /* NULL in a run without subscribers. */
-extern HIDDEN struct channel *device_channel;
+extern struct channel *device_channel SHARED(device_channel);
 extern HIDDEN struct channel *annotation_channel;
 
 /* From the tracer's constructor: then a plugin's static objects outlive the program's. */

@@ -1,6 +1,7 @@
 #include "xprof/record/launch/environment.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,19 +24,21 @@ static const char *preloadable(const char *library)
 	return keep_text(path);
 }
 
+static const char *library_of(const struct backend_choice *backend)
+{
+	return preloadable(
+		path_installed(format_text(LIBRARIES_FROM_BINDIR "/libThapiBackend_%s.so",
+					   backend_manifest(backend->name)->api)));
+}
+
 library_list environment_find_libraries(backend_list backends)
 {
 	library_list libraries = { 0 };
 
 	ARRAY_APPEND(libraries,
 		     preloadable(path_installed(LIBRARIES_FROM_BINDIR "/libThapiPreload.so")));
-	FOR_EACH (backend, backends) {
-		const char *exports = path_installed(
-			format_text(LIBRARIES_FROM_BINDIR "/libThapiExports_%s.so", backend->name));
-
-		if (!access(exports, F_OK))
-			ARRAY_APPEND(libraries, preloadable(exports));
-	}
+	FOR_EACH (backend, backends)
+		ARRAY_APPEND(libraries, library_of(backend));
 	return libraries;
 }
 
@@ -47,38 +50,56 @@ static void prepend(const char *variable, const char *item)
 	debug("%s=%s", variable, getenv(variable));
 }
 
-static void preload(const char *library)
+/* An outer iprof has set those, and its libraries may be of another release. */
+static bool is_of_a_tracer(const char *path)
 {
-	const char *file_name = strrchr(library, '/') + 1;
-
-	/* A space separates the items of LD_PRELOAD, but not those of the search path. */
-	if (strchr(library, ' ')) {
-		prepend("LD_LIBRARY_PATH", copy_text(library, (size_t)(file_name - 1 - library)));
-		library = file_name;
-	}
-	prepend("LD_PRELOAD", library);
+	return !fnmatch("libThapi[A-Z]*.so", basename(path), 0);
 }
 
-void environment_inject(const char *tracer, backend_list backends)
+void environment_inject(backend_list backends)
 {
-	for (const struct annotation_source *each = annotation_sources; each->backend.name;
-	     each++) {
-		const char *given = getenv(each->variable);
+	backend_list built = backends_built();
 
-		if (!backends_find(backends, each->backend.name))
-			continue;
-		if (given && given[0] && strcmp(basename(given), basename(tracer)) != 0)
+	FOR_EACH (backend, built) {
+		const char *variable = backend_manifest(backend->name)->tool_variable;
+		const char *given = variable ? getenv(variable) : NULL;
+		bool is_taken = given && given[0] && !is_of_a_tracer(given);
+
+		if (variable && backends_find(backends, backend->name) && is_taken)
 			say("%s ranges are not recorded, since %s names another tool",
-			    each->backend.title, each->variable);
-		else
-			setenv(each->variable, tracer, 1);
+			    backend->title, variable);
+		else if (variable && backends_find(backends, backend->name))
+			setenv(variable, library_of(backend), 1);
+		else if (given && is_of_a_tracer(given))
+			unsetenv(variable);
+	}
+}
+
+static void unload_outer_tracer(void)
+{
+	const char *given = getenv("LD_PRELOAD");
+	char *rest = given && strstr(given, "libThapi") ? keep_text(given) : NULL;
+	const char *kept = "";
+
+	while (rest) {
+		const char *item = strsep(&rest, ": ");
+
+		if (item[0] && !is_of_a_tracer(item))
+			kept = format_text("%s%s%s", kept, kept[0] ? ":" : "", item);
+		setenv("LD_PRELOAD", kept, 1);
 	}
 }
 
 void environment_apply(library_list libraries, const char *run_directory)
 {
+	const char *core = libraries.items[0];
+
+	/* A space separates the items of LD_PRELOAD, but not those of the search path. */
+	if (strchr(core, ' '))
+		prepend("LD_LIBRARY_PATH", copy_text(core, (size_t)(basename(core) - 1 - core)));
+	unload_outer_tracer();
 	FOR_EACH (library, libraries)
-		preload(*library);
+		prepend("LD_PRELOAD", strchr(*library, ' ') ? basename(*library) : *library);
 	/* AddressSanitizer refuses to start unless it is the first library. */
 	prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
 	setenv(RUN_DIRECTORY_VARIABLE, run_directory, 1);

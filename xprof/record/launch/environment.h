@@ -5,10 +5,11 @@
 
 typedef ARRAY(const char *) library_list;
 
-/* The tracer, and then what must come before it in LD_PRELOAD. Ends iprof if one is unusable. */
+/* The core, and then the backends, which come before it in LD_PRELOAD. Ends iprof if one is
+ * unusable. */
 library_list environment_find_libraries(backend_list backends);
-/* Has NVTX and ITT load the tracer, unless they already have a tool.
+/* Has the APIs that load a tool themselves load their backend, unless they already have one.
  * Changes this process's environment. */
-void environment_inject(const char *tracer, backend_list backends);
+void environment_inject(backend_list backends);
 /* Likewise; call it in the child. */
 void environment_apply(library_list libraries, const char *run_directory);

@@ -82,7 +82,7 @@ static struct control control_for(const struct description *description,
 		.device_timing = description->device_timing,
 		.mode = description->mode,
 		.start_paused = description->start_paused,
-		.cuda_timing = settings->cuda_timing,
+		.backend_settings = settings->backend_settings,
 		.ignores_toggle = settings->ignore_toggle,
 		.has_subscribers = has_subscribers,
 		.call_stacks = description->call_stacks,
@@ -234,7 +234,7 @@ struct launch record_prepare(const struct record_settings *settings)
 		fail(EXIT_USAGE, "%s", problem);
 	supervise_prepare_signals();
 	launch.has_subscribers = subscribers_prepare(settings);
-	environment_inject(launch.libraries.items[0], backends);
+	environment_inject(backends);
 	if (settings->lttng_events)
 		setenv(ANNOUNCE_VARIABLE, "1", 1);
 	if (launch.uses_lttng && !settings->lttng_session)

@@ -8,7 +8,7 @@ struct record_settings {
 	char **command;
 	const char *backends; /* NULL for the default */
 	bool device_timing;
-	enum cuda_timing cuda_timing;
+	uint32_t backend_settings; /* as in the control file */
 	ARRAY(const char *) subscribers;
 	bool call_stacks;
 	unsigned sample_hz; /* 0 for no sampling */

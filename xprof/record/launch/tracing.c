@@ -35,14 +35,13 @@ static uint64_t bits_of(backend_list chosen)
 /* `backends` has a bit for each of this build's to include. Returns NULL, or what went wrong. */
 static const char *schema_install(const char *run_directory, uint64_t backends)
 {
-#define API_NAME(name, title, level, api, on_request) #api,
-	static const char *const sources[] = { "tracer", FOR_EACH_BACKEND(API_NAME) };
-#undef API_NAME
+	backend_list built = backends_built();
 	const char *text = "";
 
-	for (size_t i = 0; i < COUNT_OF(sources); i++) {
+	for (size_t i = 0; i <= BACKEND_COUNT; i++) {
 		const char *path = path_installed(
-			format_text(SCHEMAS_FROM_BINDIR "/%s_schema.json", sources[i]));
+			format_text(SCHEMAS_FROM_BINDIR "/%s_schema.json",
+				    i ? backend_manifest(built.items[i - 1].name)->api : "tracer"));
 		struct file_content file;
 
 		if (i && !(backends >> (i - 1) & 1))

@@ -100,7 +100,7 @@ static void add_instant(struct timeline *timeline, const struct span *span, enum
 	add_slice(timeline, span, SLICE_INSTANT, track_of(timeline, span, use, title), span->name);
 }
 
-/* "Ranges", "NVTX" or "NVTX Domain": ranges nest only within one of these. */
+/* "Ranges", a backend's title, or that and a domain: ranges nest only within one of these. */
 static const char *domain_title(struct timeline *timeline, const struct span *span)
 {
 	const struct backend_choice *backend = backends_find(timeline->trace->shown, span->backend);

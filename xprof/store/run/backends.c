@@ -4,32 +4,44 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "generated/backend_list.h"
+#include "generated/manifests.h"
+#include "utils/format/control.h"
 #include "utils/format/counters.h"
 
 #define MAX_LEVEL 99
 
-/* Names that job scripts for THAPI hold, whether or not this build has them. */
-static const char *const known_names[] = { "cl",  "ze",	 "cuda", "cudart", "nvtx",
-					   "itt", "mpi", "omp",	 "hip",	   "cxi" };
-
-const struct annotation_source annotation_sources[] = {
-	{ { "nvtx", "NVTX", 1 }, "NVTX_INJECTION64_PATH" },
-	{ { "itt", "ITT", 1 }, "INTEL_LIBITTNOTIFY64" },
-	{ { NULL, NULL, 0 }, NULL },
+/* An option of a backend. Its first choice is the default. */
+struct setting {
+	const char *option;
+	const char *const *choices; /* ends with NULL */
+	const char *choices_in_words;
+	bool needs_device_timing; /* but for the default */
 };
+
+static const struct manifest manifests[] = { MANIFEST_ENTRIES };
+static const struct setting all_settings[] = { SETTING_ENTRIES };
+
+const struct manifest *backend_manifest(const char *name)
+{
+	for (const struct manifest *each = manifests; each < manifests + COUNT_OF(manifests);
+	     each++) {
+		const char *const *alias = each->aliases;
+
+		while (*alias && strcasecmp(*alias, name) != 0)
+			alias++;
+		if (*alias || !strcasecmp(each->backend.name, name))
+			return each;
+	}
+	return NULL;
+}
 
 static backend_list built(bool with_those_on_request)
 {
 	backend_list list = { 0 };
 
-#define ADD(name, title, level, api, on_request)    \
-	if (with_those_on_request || !(on_request)) \
-		ARRAY_APPEND(list, (struct backend_choice){ name, title, level });
-	FOR_EACH_BACKEND(ADD)
-#undef ADD
-	for (const struct annotation_source *each = annotation_sources; each->backend.name; each++)
-		ARRAY_APPEND(list, each->backend);
+	for (size_t i = 0; i < COUNT_OF(manifests); i++)
+		if (manifests[i].is_built && (with_those_on_request || !manifests[i].is_on_request))
+			ARRAY_APPEND(list, manifests[i].backend);
 	return list;
 }
 
@@ -76,14 +88,6 @@ static char *trimmed(char *text)
 	return text + strspn(text, " \t");
 }
 
-bool backend_is_known(const char *name)
-{
-	for (size_t i = 0; i < COUNT_OF(known_names); i++)
-		if (!strcasecmp(known_names[i], name))
-			return true;
-	return false;
-}
-
 static int parse_level(const char *name, const char *text)
 {
 	char *end;
@@ -104,15 +108,16 @@ backend_list backends_parse(const char *text, backend_list available)
 
 	for (char *item; (item = strsep(&rest, ","));) {
 		const char *name = trimmed(strsep(&item, ":"));
+		const struct manifest *known = backend_manifest(name);
 
-		if (!strcasecmp(name, "opencl"))
-			name = "cl";
+		if (known && strcasecmp(name, known->backend.name) != 0)
+			name = known->backend.name;
 
 		const struct backend_choice *backend = backends_find(available, name);
 
 		if (!name[0] && !item)
 			continue;
-		if (!backend && !backend_is_known(name))
+		if (!backend && !known)
 			fail(EXIT_USAGE, "--backends: unknown backend '%s' (available: %s)", name,
 			     backends_names(available));
 		if (backends_find(chosen, name))
@@ -133,4 +138,32 @@ backend_list backends_parse(const char *text, backend_list available)
 		say("backend '%s' is not available and is ignored (available: %s)", *name,
 		    backends_names(available));
 	return chosen;
+}
+
+bool backend_settings_apply(uint32_t *settings, const char *option, const char *value)
+{
+	for (unsigned i = 0; i < COUNT_OF(all_settings); i++) {
+		const struct setting *setting = &all_settings[i];
+		unsigned choice = 0;
+
+		if (strcmp(setting->option, option) != 0)
+			continue;
+		while (setting->choices[choice] && strcasecmp(setting->choices[choice], value) != 0)
+			choice++;
+		if (!setting->choices[choice])
+			fail(EXIT_USAGE, "--%s must be %s, not '%s'", option,
+			     setting->choices_in_words, value);
+		*settings ^= (setting_value(*settings, i) ^ choice) << i * SETTING_BITS;
+		return true;
+	}
+	return false;
+}
+
+const char *backend_settings_needing_timing(uint32_t settings)
+{
+	for (unsigned i = 0; i < COUNT_OF(all_settings); i++)
+		if (all_settings[i].needs_device_timing && setting_value(settings, i))
+			return format_text("--%s %s", all_settings[i].option,
+					   all_settings[i].choices[setting_value(settings, i)]);
+	return NULL;
 }

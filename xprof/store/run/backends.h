@@ -1,33 +1,45 @@
 /* The backends that a run records or a report shows. */
 #pragma once
 
+#include <stdint.h>
+
 #include "xprof/base/memory.h"
 
 struct backend_choice {
-	const char *name;  /* "cl" */
-	const char *title; /* "OPENCL" */
+	const char *name;  /* for -b */
+	const char *title; /* for headings */
 	int level;	   /* backends of one level share a table */
 };
 
 typedef ARRAY(struct backend_choice) backend_list;
 
-/* A backend that has no calls, and whose library loads the tool that a variable names. */
-struct annotation_source {
+/* What backends/API/manifest.yaml says. */
+struct manifest {
 	struct backend_choice backend;
-	const char *variable;
+	const char *api;	    /* in the names of its files */
+	const char *const *aliases; /* ends with NULL */
+	/* For one without wrappers: the API's library loads the tool that this names. Else NULL. */
+	const char *tool_variable;
+	bool is_on_request;
+	bool is_built;
 };
 
-extern const struct annotation_source annotation_sources[]; /* ends with zeros */
+/* Also of a backend that is not built. NULL for an unknown name. */
+const struct manifest *backend_manifest(const char *name);
 
 /* Those with calls come first, in the order of their indexes. */
 backend_list backends_built(void);
 backend_list backends_default(void);
-/* Also one that is not built. */
-bool backend_is_known(const char *name);
 /* Parses the value of -b. A bad one ends iprof. */
 backend_list backends_parse(const char *text, backend_list available);
 const struct backend_choice *backends_find(backend_list list, const char *name);
 /* Likewise, but the annotations of thapi.h are always shown. */
 const struct backend_choice *backends_shown(backend_list shown, const char *name);
-/* "cl,ze" */
+/* With commas between them. */
 const char *backends_names(backend_list list);
+
+/* Stores the value of a backend's own option; a bad one ends iprof. False if it is none of those.
+ */
+bool backend_settings_apply(uint32_t *settings, const char *option, const char *value);
+/* "--option value" for one that needs device commands timed, or NULL. */
+const char *backend_settings_needing_timing(uint32_t settings);

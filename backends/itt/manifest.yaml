@@ -1,0 +1,3 @@
+api: itt
+level: 1
+tool_variable: INTEL_LIBITTNOTIFY64

@@ -1,0 +1,3 @@
+api: ze
+level: 1
+runtime: {libraries: [libze_loader]}

@@ -1,0 +1,3 @@
+api: abacus
+level: 1
+runtime: {libraries: [libabacus]}

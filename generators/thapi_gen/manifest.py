@@ -1,0 +1,111 @@
+"""A backend's manifest: what iprof and the tracer's core know of it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import located_yaml
+from .located_yaml import Fields, Value, Word
+from .problems import GeneratorError
+
+# The chosen values of all backends' options share one word; see `backend_settings` in control.h.
+SETTING_BITS = 2
+MOST_SETTINGS = 32 // SETTING_BITS
+# An event's id has four bits for its source, and the tracer itself is one.
+MOST_WRAPPED = 15
+
+
+@dataclass(frozen=True)
+class SymbolVersion:
+    prefix: str
+    number: Word
+
+
+@dataclass(frozen=True)
+class Setting:
+    """An option of iprof that picks one of some words, by default the first."""
+
+    name: Word
+    value: str
+    help: str
+    choices: tuple[str, ...]
+    needs_device_timing: bool
+
+    @property
+    def identifier(self) -> str:
+        return self.name.text.upper().replace("-", "_")
+
+
+@dataclass(frozen=True)
+class Manifest:
+    api: str
+    name: str
+    aliases: tuple[str, ...]
+    title: str
+    level: int
+    on_request: bool
+    tool_variable: str | None  # only for a backend without wrappers
+    runtime_libraries: tuple[str, ...]
+    symbol_version: SymbolVersion | None
+    settings: tuple[Setting, ...]
+
+
+def _setting(value: Value) -> Setting:
+    fields = value.fields(["name", "value", "help", "choices"], ["needs_device_timing"])
+    if not 2 <= len(fields.each("choices")) <= 1 << SETTING_BITS:
+        raise GeneratorError(fields["choices"].location, f"expected from 2 to {1 << SETTING_BITS} choices")
+    return Setting(
+        name=fields["name"].word(),
+        value=fields["value"].text(),
+        help=fields["help"].text(),
+        choices=fields.texts("choices"),
+        needs_device_timing=fields.is_true("needs_device_timing"),
+    )
+
+
+def _symbol_version(value: Value) -> SymbolVersion:
+    fields = value.fields(["prefix", "number"], [])
+    return SymbolVersion(fields["prefix"].text(), fields["number"].word())
+
+
+def load(path: Path) -> Manifest:
+    whole = located_yaml.load(path)
+    fields = whole.fields(
+        ["api", "level"], ["name", "aliases", "title", "on_request", "runtime", "tool_variable", "options"]
+    )
+    if ("runtime" in fields) == ("tool_variable" in fields):
+        raise GeneratorError(whole.location, "expected either 'runtime' or 'tool_variable'")
+    runtime = fields["runtime"].fields(["libraries"], ["symbol_version"]) if "runtime" in fields else Fields()
+    api = fields["api"].text()
+    return Manifest(
+        api=api,
+        name=fields.text("name") or api,
+        aliases=fields.texts("aliases"),
+        title=fields.text("title") or api.upper(),
+        level=fields["level"].number(),
+        on_request=fields.is_true("on_request"),
+        tool_variable=fields.text("tool_variable"),
+        runtime_libraries=runtime.texts("libraries"),
+        symbol_version=_symbol_version(runtime["symbol_version"]) if "symbol_version" in runtime else None,
+        settings=tuple(_setting(each) for each in fields.each("options")),
+    )
+
+
+def load_all(paths: list[Path]) -> list[Manifest]:
+    """Those with wrappers come first."""
+    return sorted(map(load, paths), key=lambda each: each.tool_variable is not None)
+
+
+def with_wrappers(manifests: list[Manifest]) -> list[Manifest]:
+    wrapped = [each for each in manifests if not each.tool_variable]
+    if len(wrapped) > MOST_WRAPPED:
+        raise GeneratorError(wrapped[-1].api, f"a build has at most {MOST_WRAPPED} backends with wrappers")
+    return wrapped
+
+
+def settings_of(manifests: list[Manifest]) -> list[Setting]:
+    settings = [setting for each in manifests for setting in each.settings]
+    if len(settings) > MOST_SETTINGS:
+        raise GeneratorError(settings[-1].name.location, f"the backends have over {MOST_SETTINGS} options")
+    return settings

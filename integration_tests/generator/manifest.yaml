@@ -1,0 +1,3 @@
+api: toy
+level: 1
+runtime: {libraries: [libtoy]}
