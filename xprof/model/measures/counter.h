@@ -16,6 +16,8 @@ struct counter {
 	const struct trace *trace;
 	const struct run *counted; /* the same run, read from its counters */
 	struct span_states threads, paths;
+	const struct span_thread *latest_thread;
+	struct measure ***latest_calls; /* of that thread */
 	struct index processes, devices, rows, untimed, ranges, callers;
 	struct buffer text;
 	ARRAY(struct measure *) measures;

@@ -6,8 +6,7 @@
 
 #define GROUP_SIZE 32
 
-static __attribute__((noinline)) void add_thread(struct counter *counter, struct thread_rows *rows,
-						 uint32_t pid)
+static void add_thread(struct counter *counter, struct thread_rows *rows, uint32_t pid)
 {
 	struct run *run = counter->trace->run;
 	struct process *process = index_get_by_word(&counter->processes, pid);
@@ -24,18 +23,18 @@ static __attribute__((noinline)) void add_thread(struct counter *counter, struct
 			       sizeof(struct measure **));
 }
 
-static inline struct measure *row_of_call(struct counter *counter, struct thread_rows *rows,
+static struct measure *row_of_call(struct counter *counter, struct thread_rows *rows,
 					  const struct span *span)
 {
 	size_t index = span->call.function->index;
 	struct measure ***group = &rows->calls[index / GROUP_SIZE];
 
-	if (unlikely(!*group))
+	if (!*group)
 		*group = allocate(GROUP_SIZE * sizeof(struct measure *));
 
 	struct measure **row = &(*group)[index % GROUP_SIZE];
 
-	if (unlikely(!*row)) {
+	if (!*row) {
 		*row = allocate(sizeof(**row));
 		**row = (struct measure){ .section = SECTION_HOST,
 					  .backend = span->backend,
@@ -60,7 +59,7 @@ static void count_caller(struct counter *counter, const struct measure *row, uin
 	caller->total += time;
 }
 
-static __attribute__((noinline)) void count_failure(struct counter *counter, struct measure *row,
+static void count_failure(struct counter *counter, struct measure *row,
 						    const struct span *span)
 {
 	row->statistics.calls++;
@@ -75,7 +74,7 @@ static __attribute__((noinline)) void count_failure(struct counter *counter, str
 }
 
 /* Times stay in ticks until the end. */
-static inline void count_call(struct counter *counter, struct thread_rows *rows,
+static void count_call(struct counter *counter, struct thread_rows *rows,
 			      const struct span *span)
 {
 	struct measure *row = row_of_call(counter, rows, span);
@@ -202,12 +201,19 @@ static void end_thread(const struct trace *trace, struct thread_rows *rows, cons
 	thread->latest_tid = span->tid;
 }
 
-static __attribute__((noinline)) void count_other(struct counter *counter, struct thread_rows *rows,
-						  const struct span *span)
+static NOT_INLINE bool count_any_span(struct counter *counter, const struct span *span)
 {
+	struct thread_rows *rows = span_state_of(&counter->threads, span->thread->number);
+
+	if (!rows->calls)
+		add_thread(counter, rows, span->thread->pid);
+	counter->latest_thread = span->thread;
+	counter->latest_calls = rows->calls;
 	switch (span->kind) {
 	case SPAN_CALL:
-		if (span->state == SPAN_UNFINISHED && span->start > rows->unfinished_start) {
+		if (span->state == SPAN_WHOLE) {
+			count_call(counter, rows, span);
+		} else if (span->state == SPAN_UNFINISHED && span->start > rows->unfinished_start) {
 			rows->unfinished_call = span->name;
 			rows->unfinished_start = span->start;
 		}
@@ -229,19 +235,24 @@ static __attribute__((noinline)) void count_other(struct counter *counter, struc
 	default:
 		count_annotation(counter, &rows->thread, span);
 	}
+	return true;
 }
 
+/* Most spans are a call that succeeded, in the thread of the span before, and that has a row. */
 static bool count_span(void *state, const struct span *span)
 {
 	struct counter *counter = state;
-	struct thread_rows *rows = span_state_of(&counter->threads, span->thread->number);
 
-	if (unlikely(!rows->calls))
-		add_thread(counter, rows, span->thread->pid);
-	if (span->kind == SPAN_CALL && span->state == SPAN_WHOLE)
-		count_call(counter, rows, span);
-	else
-		count_other(counter, rows, span);
+	if (span->kind != SPAN_CALL || span->state != SPAN_WHOLE || span->call.failed ||
+	    span->stack || span->thread != counter->latest_thread)
+		return count_any_span(counter, span);
+
+	size_t index = span->call.function->index;
+	struct measure **group = counter->latest_calls[index / GROUP_SIZE];
+
+	if (!group || !group[index % GROUP_SIZE])
+		return count_any_span(counter, span);
+	statistics_add(&group[index % GROUP_SIZE]->statistics, span->end - span->start);
 	return true;
 }
 

@@ -177,7 +177,8 @@ static void print_list(struct buffer *out, const struct run_clock *clock, const 
 static bool print_answer(struct buffer *out, const struct run_clock *clock, struct value value,
 			 const struct query *asked)
 {
-	const struct constant *query = constant_find(asked->names, asked->value);
+	const struct constant *query = 
+		asked->field ? constant_find(asked->field->constants, (int64_t)asked->value) : NULL;
 	struct field answer =
 		query && query->answer ? *query->answer : (struct field){ .kind = KIND_UNSIGNED };
 
@@ -231,7 +232,7 @@ void argument_print(struct buffer *out, const struct run_clock *clock,
 	else if (field->chain)
 		print_chain(out, clock, field->chain, value);
 	else if (field->shape == SHAPE_BLOB && field->size == 1 && field->typed_by >= 0)
-		is_cut &= !print_answer(out, clock, value, argument->query);
+		is_cut &= !print_answer(out, clock, value, &argument->query);
 	else if (field->shape == SHAPE_BLOB && field->size == 1)
 		print_bytes(out, value.data, value.count);
 	else if (field->shape <= SHAPE_VALUE && value.count == 1)

@@ -6,8 +6,8 @@
 
 /* What a call asked for, which tells how to show its answer. */
 struct query {
-	const struct constant_group *names; /* NULL if the call is no query */
-	int64_t value;
+	const struct field *field; /* the entry's; NULL if the call is no query */
+	uint64_t value;
 };
 
 struct arguments {
@@ -18,8 +18,9 @@ struct arguments {
 
 struct argument {
 	const struct field *field; /* its name and its type */
+	size_t index;		   /* among the event's fields */
 	struct value value;
-	const struct query *query;
+	struct query query;
 };
 
 /* Takes the next one that was recorded. False after the last. */
@@ -28,9 +29,10 @@ static inline bool arguments_next(struct arguments *arguments, struct argument *
 	const struct event *event = arguments->event;
 
 	while (event && arguments->next < event->type->fields.count) {
-		argument->field = &event->type->fields.items[arguments->next];
-		argument->value = event_value(event, arguments->next++);
-		argument->query = &arguments->query;
+		argument->index = arguments->next++;
+		argument->field = &event->type->fields.items[argument->index];
+		argument->value = event_value(event, argument->index);
+		argument->query = arguments->query;
 		if (argument->value.capture != CAPTURE_ABSENT)
 			return true;
 	}

@@ -9,7 +9,7 @@ struct open_call {
 	const struct event_type *entry;
 	uint64_t start;
 	uint64_t stack;
-	struct query query;
+	uint64_t query; /* the value of the entry's field of that name */
 };
 
 struct thread_state {
@@ -24,12 +24,13 @@ struct span_reader {
 	const struct trace *trace;
 	ARRAY(struct span_consumer) consumers;
 	unsigned kinds, openings; /* what any of them still wants */
+	bool hides_backends;
 	const char *problem;
 
 	struct index threads_by_stream;
 	ARRAY(struct thread_state *) threads;
-	struct thread_state *latest_thread;
-	struct span call; /* reused, since clearing one takes longer than the rest of a call */
+	struct span call;  /* reused, since clearing one takes longer than the rest of a call */
+	struct span blank; /* all zeros */
 
 	struct index kernel_verdicts, paths, range_depths, recordings_by_pid;
 	ARRAY(struct span *) recordings;

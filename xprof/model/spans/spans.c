@@ -1,7 +1,7 @@
 /* Follows each thread's calls, and hands the other events on. */
 #include "xprof/model/spans/reader.h"
 
-static __attribute__((noinline)) void find_what_is_wanted(struct span_reader *reader)
+static NOT_INLINE void find_what_is_wanted(struct span_reader *reader)
 {
 	reader->kinds = reader->openings = 0;
 	FOR_EACH (consumer, reader->consumers) {
@@ -48,25 +48,29 @@ struct thread_state *spans_thread(struct span_reader *reader, uint64_t stream, u
 	return state;
 }
 
+/* Each call of the thread reuses these. */
+static void prepare_calls(struct span_reader *reader, const struct thread_state *thread)
+{
+	reader->call.thread = &thread->thread;
+	reader->call.pid = thread->thread.pid;
+	reader->call.tid = thread->thread.tid;
+}
+
 /* `event` is the entry for an opening, the exit for a whole call, and otherwise NULL. */
-static inline void give_call(struct span_reader *reader, const struct thread_state *thread,
-			     const struct open_call *call, enum span_state state,
-			     const struct event *event)
+static ALWAYS_INLINE void give_call(struct span_reader *reader, const struct open_call *call,
+				    enum span_state state, const struct event *event, uint64_t end)
 {
 	struct span *span = &reader->call;
 
 	span->state = state;
 	span->start = call->start;
-	span->end = thread->last_ticks;
-	span->thread = &thread->thread;
-	span->pid = thread->thread.pid;
-	span->tid = thread->thread.tid;
+	span->end = end;
 	span->backend = call->entry->backend;
 	span->name = call->entry->function;
 	span->stack = call->stack;
 	span->arguments.event = event;
 	span->arguments.next = state == SPAN_WHOLE ? FIELD_FAILED + 1 : 0;
-	span->arguments.query = call->query;
+	span->arguments.query = (struct query){ call->entry->query, call->query };
 	span->call.function = call->entry;
 	/* The low byte of the exit's first field. */
 	span->call.failed = state == SPAN_WHOLE && event->payload[FIELD_FAILED];
@@ -74,15 +78,16 @@ static inline void give_call(struct span_reader *reader, const struct thread_sta
 }
 
 /* Ends the calls that are nested deeper than `depth`, which have no exit. */
-static void abandon_calls(struct span_reader *reader, struct thread_state *thread, uint32_t depth,
-			  enum span_state state)
+static NOT_INLINE void abandon_calls(struct span_reader *reader, struct thread_state *thread,
+				     uint32_t depth, enum span_state state, uint64_t end)
 {
+	prepare_calls(reader, thread);
 	while (thread->depth > depth)
-		give_call(reader, thread, &thread->calls[--thread->depth], state, NULL);
+		give_call(reader, &thread->calls[--thread->depth], state, NULL, end);
 }
 
 /* A trace may have very many threads and few of them nest, so each starts with room for one. */
-static __attribute__((noinline)) void make_room_for_call(struct thread_state *thread)
+static NOT_INLINE void make_room_for_call(struct thread_state *thread)
 {
 	const struct open_call *kept = thread->calls;
 
@@ -109,12 +114,11 @@ static inline void enter_call(struct span_reader *reader, struct thread_state *t
 	call->entry = entry->type;
 	call->start = entry->ticks;
 	call->stack = thread->next_stack;
-	call->query.names = query ? query->constants : NULL;
 	if (query)
-		call->query.value = (int64_t)number_at(entry->payload + query->offset, query->size);
+		call->query = number_at(entry->payload + query->offset, query->size);
 	thread->next_stack = 0;
 	if (reader->openings & SPAN_BIT(SPAN_CALL))
-		give_call(reader, thread, call, SPAN_OPENING, entry);
+		give_call(reader, call, SPAN_OPENING, entry, entry->ticks);
 }
 
 /* From 1. It is 0 if the entry is not there: it was lost, or made before a fork. */
@@ -135,81 +139,66 @@ static inline void leave_call(struct span_reader *reader, struct thread_state *t
 	if (unlikely(!depth))
 		return;
 	if (unlikely(depth < thread->depth))
-		abandon_calls(reader, thread, depth, SPAN_END_LOST);
-	give_call(reader, thread, &thread->calls[--thread->depth], SPAN_WHOLE, exit);
+		abandon_calls(reader, thread, depth, SPAN_END_LOST, exit->ticks);
+	give_call(reader, &thread->calls[--thread->depth], SPAN_WHOLE, exit, exit->ticks);
 }
 
-static __attribute__((noinline)) struct thread_state *switch_thread(struct span_reader *reader,
-								    const struct event *event)
+static struct thread_state *thread_of(struct span_reader *reader, const struct event *event)
 {
 	struct thread_state *state = spans_thread(reader, event->stream, event->vpid, event->vtid);
 
 	if (state->thread.tid != event->vtid) {
-		abandon_calls(reader, state, 0, SPAN_UNFINISHED);
+		abandon_calls(reader, state, 0, SPAN_UNFINISHED, state->last_ticks);
 		state->thread.tid = event->vtid;
 		state->thread.count++;
 	}
 	if (!state->first_ticks)
 		state->first_ticks = event->ticks;
-	return reader->latest_thread = state;
-}
-
-static inline struct thread_state *thread_of(struct span_reader *reader, const struct event *event)
-{
-	struct thread_state *state = reader->latest_thread;
-
-	if (unlikely(!state || state->thread.stream != event->stream ||
-		     state->thread.tid != event->vtid))
-		state = switch_thread(reader, event);
-	state->last_ticks = event->ticks;
+	prepare_calls(reader, state);
 	return state;
 }
 
-static struct span span_at(const struct event *event, enum span_kind kind)
+static inline struct span span_at(const struct span_reader *reader, const struct event *event,
+				  enum span_kind kind)
 {
-	return (struct span){ .kind = kind,
-			      .start = event->ticks,
-			      .end = event->ticks,
-			      .pid = event->vpid,
-			      .tid = event->vtid,
-			      .backend = event->type->backend,
-			      .name = event->type->name };
+	/* A copy is several times as quick as the compiler's way of clearing. */
+	struct span span = reader->blank;
+
+	span.kind = kind;
+	span.start = span.end = event->ticks;
+	span.pid = event->vpid;
+	span.tid = event->vtid;
+	span.backend = event->type->backend;
+	span.name = event->type->name;
+	return span;
 }
 
-static __attribute__((noinline)) void list_event(struct span_reader *reader,
-						 const struct event *event)
+static NOT_INLINE void list_event(struct span_reader *reader, const struct thread_state *thread,
+				  const struct event *event)
 {
-	struct span span = span_at(event, SPAN_EVENT);
+	struct span span = span_at(reader, event, SPAN_EVENT);
 
 	span.start = span.end = event->order_ticks;
 	span.arguments.event = event;
 	if (event->type->class == CLASS_STACK)
 		span.stack = event_number(event, STACK_STACK);
-	if (event->type->class == CLASS_EXIT) {
-		const struct thread_state *thread = thread_of(reader, event);
+	if (thread && event->type->class == CLASS_EXIT) {
 		uint32_t depth = depth_of_entry(thread, event);
 
 		span.arguments.next = FIELD_FAILED + 1;
 		if (depth)
-			span.arguments.query = thread->calls[depth - 1].query;
+			span.arguments.query = (struct query){ thread->calls[depth - 1].entry->query,
+							       thread->calls[depth - 1].query };
 	}
 	if (spans_filter_keeps(reader, event))
 		spans_give(reader, &span);
 }
 
-static __attribute__((noinline)) void add_other_event(struct span_reader *reader,
-						      const struct event *event)
+static NOT_INLINE void add_other_event(struct span_reader *reader, struct thread_state *thread,
+				       const struct event *event)
 {
 	enum event_class class = event->type->class;
-	struct span span = span_at(event, SPAN_TRACEPOINT);
-
-	if (class == CLASS_TRACEPOINT) {
-		span.arguments.event = event;
-		spans_give(reader, &span);
-		return;
-	}
-
-	struct thread_state *thread = thread_of(reader, event);
+	struct span span = span_at(reader, event, SPAN_EVENT);
 
 	span.thread = &thread->thread;
 	if (class_names_backend(class)) {
@@ -219,7 +208,7 @@ static __attribute__((noinline)) void add_other_event(struct span_reader *reader
 	switch (class) {
 	case CLASS_GAP:
 	case CLASS_CALLS_LEFT:
-		abandon_calls(reader, thread, 0, SPAN_END_LOST);
+		abandon_calls(reader, thread, 0, SPAN_END_LOST, event->ticks);
 		break;
 	case CLASS_STACK:
 		thread->next_stack = event_number(event, STACK_STACK);
@@ -240,20 +229,67 @@ static __attribute__((noinline)) void add_other_event(struct span_reader *reader
 	}
 }
 
-static bool add_event(const struct event *event, void *context)
+static ALWAYS_INLINE void add_event(struct span_reader *reader, struct thread_state *thread,
+				    const struct event *event)
+{
+	if (event->type->class == CLASS_ENTRY)
+		enter_call(reader, thread, event);
+	else if (event->type->class == CLASS_EXIT)
+		leave_call(reader, thread, event);
+	else
+		add_other_event(reader, thread, event);
+	thread->last_ticks = event->ticks;
+}
+
+static bool is_shown(const struct trace *trace, const struct event *event)
+{
+	const struct event_type *type = event->type;
+	const char *backend =
+		class_names_backend(type->class) ? event_text(event, FIELD_BACKEND) : type->backend;
+
+	return !backend[0] || backends_shown(trace->shown, backend);
+}
+
+/* With all the steps that most readings can do without. */
+static NOT_INLINE void add_events_in_full(struct span_reader *reader, struct event_batch *batch)
+{
+	const struct event *event = &batch->event;
+	struct thread_state *thread = NULL;
+
+	do {
+		if (reader->hides_backends && !is_shown(reader->trace, event))
+			continue;
+		if (reader->next_sample.end < event->order_ticks)
+			spans_give_samples_before(reader, event->order_ticks);
+		if (!thread && event->type->class != CLASS_TRACEPOINT)
+			thread = thread_of(reader, event);
+		if (reader->kinds & SPAN_BIT(SPAN_EVENT))
+			list_event(reader, thread, event);
+		if (thread) {
+			add_event(reader, thread, event);
+		} else {
+			struct span span = span_at(reader, event, SPAN_TRACEPOINT);
+
+			span.arguments.event = event;
+			spans_give(reader, &span);
+		}
+	} while (event_batch_next(batch));
+}
+
+static bool add_events(struct event_batch *batch, void *context)
 {
 	struct span_reader *reader = context;
 
-	if (unlikely(reader->next_sample.end < event->order_ticks))
-		spans_give_samples_before(reader, event->order_ticks);
-	if (reader->kinds & SPAN_BIT(SPAN_EVENT))
-		list_event(reader, event);
-	if (event->type->class == CLASS_ENTRY)
-		enter_call(reader, thread_of(reader, event), event);
-	else if (event->type->class == CLASS_EXIT)
-		leave_call(reader, thread_of(reader, event), event);
-	else
-		add_other_event(reader, event);
+	if (reader->hides_backends || reader->samples || reader->kinds & SPAN_BIT(SPAN_EVENT) ||
+	    batch->event.type->class == CLASS_TRACEPOINT) {
+		add_events_in_full(reader, batch);
+	} else {
+		struct thread_state *thread = thread_of(reader, &batch->event);
+
+		do
+			add_event(reader, thread, &batch->event);
+		while (event_batch_next(batch));
+	}
 	return reader->kinds | reader->openings;
 }
 
@@ -262,7 +298,7 @@ static void end_threads(struct span_reader *reader)
 	uint64_t last_ticks = 0;
 
 	FOR_EACH (state, reader->threads) {
-		abandon_calls(reader, *state, 0, SPAN_UNFINISHED);
+		abandon_calls(reader, *state, 0, SPAN_UNFINISHED, (*state)->last_ticks);
 		if ((*state)->last_ticks > last_ticks)
 			last_ticks = (*state)->last_ticks;
 	}
@@ -281,9 +317,12 @@ static void end_threads(struct span_reader *reader)
 const char *spans_read(const struct trace *trace, const struct span_consumer *consumers,
 		       size_t count)
 {
-	struct span_reader reader = { .trace = trace,
-				      .threads_by_stream.value_size = sizeof(struct thread_state),
-				      .call.kind = SPAN_CALL };
+	struct span_reader reader = {
+		.trace = trace,
+		.hides_backends = trace->shown.count < trace->run->description.backends.count,
+		.threads_by_stream.value_size = sizeof(struct thread_state),
+		.call.kind = SPAN_CALL,
+	};
 
 	for (size_t i = 0; i < count; i++)
 		ARRAY_APPEND(reader.consumers, consumers[i]);
@@ -291,7 +330,7 @@ const char *spans_read(const struct trace *trace, const struct span_consumer *co
 	spans_begin_annotations(&reader);
 	spans_begin_samples(&reader);
 
-	const char *problem = trace_read(trace, add_event, &reader);
+	const char *problem = trace_read(trace, add_events, &reader);
 
 	spans_end_samples(&reader);
 	end_threads(&reader);

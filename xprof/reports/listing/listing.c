@@ -10,6 +10,8 @@ struct listing {
 	const struct trace *trace;
 	FILE *stream;
 	const char *host;
+	uint32_t pid, tid;
+	struct buffer place; /* the text for those, which most lines repeat */
 	struct buffer out;
 	struct index stack_texts;
 };
@@ -25,6 +27,23 @@ static void print_frames(struct listing *listing, uint64_t stack)
 	buffer_add_text(&listing->out, "]");
 }
 
+static void print_place(struct listing *listing, const struct span *span)
+{
+	struct buffer *place = &listing->place;
+
+	if (!place->size || span->pid != listing->pid || span->tid != listing->tid) {
+		listing->pid = span->pid;
+		listing->tid = span->tid;
+		place->size = 0;
+		buffer_add_text(place, listing->host);
+		buffer_add_decimal(place, span->pid, 1);
+		buffer_add_text(place, ", vtid: ");
+		buffer_add_decimal(place, span->tid, 1);
+		buffer_add_text(place, " - ");
+	}
+	buffer_add(&listing->out, place->bytes, place->size);
+}
+
 static bool print_event(void *state, const struct span *span)
 {
 	struct listing *listing = state;
@@ -33,11 +52,7 @@ static bool print_event(void *state, const struct span *span)
 	bool is_first = true;
 
 	print_time_of_day(out, &listing->trace->clock, span->start);
-	buffer_add_text(out, listing->host);
-	buffer_add_decimal(out, span->pid, 1);
-	buffer_add_text(out, ", vtid: ");
-	buffer_add_decimal(out, span->tid, 1);
-	buffer_add_text(out, " - ");
+	print_place(listing, span);
 	buffer_add_text(out, span->name);
 	for (struct argument each; arguments_next(&arguments, &each); is_first = false) {
 		buffer_add(out, is_first ? ": " : ", ", 2);

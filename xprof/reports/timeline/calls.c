@@ -6,9 +6,18 @@ struct call_track {
 	uint32_t tid;
 };
 
+/* Handles, statuses and options mostly repeat, so a field's latest value is kept as it was written. */
+struct field_cache {
+	uint64_t name;
+	bool is_scalar;
+	unsigned char size; /* of `bytes`; 0 if there are none */
+	uint64_t value;
+	char bytes[48];
+};
+
 struct type_names {
 	uint64_t function;
-	uint64_t fields[];
+	struct field_cache fields[];
 };
 
 void timeline_begin_calls(struct timeline *timeline)
@@ -28,22 +37,23 @@ static uint64_t track_of(struct timeline *timeline, const struct span *span)
 	return known->track;
 }
 
-static const struct type_names *names_of(struct timeline *timeline, const struct event_type *type)
+static NOT_INLINE struct type_names *make_names(struct perfetto *writer,
+						const struct event_type *type)
 {
-	struct type_names **names = &timeline->type_names[type->index];
+	struct type_names *names =
+		allocate(sizeof(*names) + type->fields.count * sizeof(*names->fields));
+	struct field_cache *cache = names->fields;
 
-	if (unlikely(!*names)) {
-		*names = allocate(sizeof(**names) + type->fields.count * sizeof(uint64_t));
-		(*names)->function = perfetto_name(&timeline->writer, type->function);
-		for (size_t i = 0; i < type->fields.count; i++)
-			(*names)->fields[i] =
-				perfetto_name(&timeline->writer, type->fields.items[i].name);
-	}
-	return *names;
+	names->function = perfetto_name(writer, type->function);
+	FOR_EACH (field, type->fields)
+		*cache++ = (struct field_cache){ .name = perfetto_name(writer, field->name),
+						 .is_scalar = field->shape <= SHAPE_VALUE &&
+							      field->kind <= KIND_ADDRESS };
+	return names;
 }
 
-static inline void add_argument(struct timeline *timeline, uint64_t name,
-				const struct argument *argument)
+void timeline_add_argument(struct timeline *timeline, uint64_t name,
+			   const struct argument *argument)
 {
 	struct perfetto *writer = &timeline->writer;
 	const struct field *field = argument->field;
@@ -66,10 +76,40 @@ static inline void add_argument(struct timeline *timeline, uint64_t name,
 	}
 }
 
-void timeline_add_argument(struct timeline *timeline, uint64_t name,
-			   const struct argument *argument)
+static NOT_INLINE void add_and_cache(struct timeline *timeline, struct field_cache *cache,
+				     struct argument argument, bool can_cache)
 {
-	add_argument(timeline, name, argument);
+	struct buffer *out = &timeline->writer.out;
+	size_t start = out->size;
+
+	timeline_add_argument(timeline, cache->name, &argument);
+	if (!can_cache || out->size - start > sizeof(cache->bytes))
+		return;
+	cache->value = number_at(argument.value.data, argument.field->size);
+	cache->size = (unsigned char)(out->size - start);
+	memcpy(cache->bytes, out->bytes + start, cache->size);
+}
+
+static inline void add_arguments(struct timeline *timeline, struct type_names *names,
+				 const struct arguments *arguments)
+{
+	struct buffer *out = &timeline->writer.out;
+	struct arguments rest = *arguments;
+
+	for (struct argument each; arguments_next(&rest, &each);) {
+		struct field_cache *cache = &names->fields[each.index];
+		bool can_cache = cache->is_scalar && each.value.count == 1 &&
+				 each.value.capture == CAPTURE_WHOLE;
+
+		if (can_cache && cache->size &&
+		    cache->value == number_at(each.value.data, each.field->size)) {
+			memcpy(buffer_room(out, sizeof(cache->bytes)), cache->bytes,
+			       sizeof(cache->bytes));
+			out->size += cache->size;
+		} else {
+			add_and_cache(timeline, cache, each, can_cache);
+		}
+	}
 }
 
 void timeline_add_call(struct timeline *timeline, const struct span *span)
@@ -79,7 +119,6 @@ void timeline_add_call(struct timeline *timeline, const struct span *span)
 		return;
 
 	struct perfetto *writer = &timeline->writer;
-	struct arguments arguments = span->arguments;
 	uint64_t track = track_of(timeline, span);
 	uint64_t ns = timeline_ns(timeline, span->end);
 
@@ -88,9 +127,11 @@ void timeline_add_call(struct timeline *timeline, const struct span *span)
 		return;
 	}
 
-	const struct event_type *type = arguments.event->type;
-	const struct type_names *names = names_of(timeline, type);
+	const struct event_type *type = span->arguments.event->type;
+	struct type_names *names = timeline->type_names[type->index];
 
+	if (unlikely(!names))
+		names = timeline->type_names[type->index] = make_names(writer, type);
 	if (span->state == SPAN_WHOLE) {
 		perfetto_slice(writer, SLICE_END, track, ns, 0);
 	} else if (span->stack) {
@@ -103,7 +144,6 @@ void timeline_add_call(struct timeline *timeline, const struct span *span)
 	}
 	if (span->state == SPAN_OPENING && type->submits)
 		perfetto_flow(writer, FLOW_FROM, span_call_id(timeline->trace, span));
-	for (struct argument each; arguments_next(&arguments, &each);)
-		add_argument(timeline, names->fields[each.field - type->fields.items], &each);
+	add_arguments(timeline, names, &span->arguments);
 	perfetto_slice_done(writer);
 }

@@ -1,20 +1,38 @@
 /* Just enough of the protobuf wire format to write nested messages in one pass. */
 #pragma once
 
+#include "utils/base/compiler.h"
 #include "xprof/base/buffer.h"
 
 enum wire_type { WIRE_VARINT, WIRE_FIXED64, WIRE_BYTES };
 
-/* These two write where room was reserved, and return the end. */
-static inline char *put_varint(char *at, uint64_t value)
+/* These two write where room was reserved, and return the end. They may touch 10 bytes a number. */
+static ALWAYS_INLINE char *put_varint(char *at, uint64_t value)
 {
-	for (; value >= 0x80; value >>= 7)
-		*at++ = (char)(value | 0x80);
-	*at++ = (char)value;
-	return at;
+	if (value < 0x80) {
+		*at = (char)value;
+		return at + 1;
+	}
+	if (unlikely(value >> 56)) {
+		for (; value >= 0x80; value >>= 7)
+			*at++ = (char)(value | 0x80);
+		*at = (char)value;
+		return at + 1;
+	}
+
+	/* Times and addresses: each 7 bits are spread into a byte, by halves, with no loop. */
+	value = (value & 0xfffffff) | (value & 0xfffffff0000000) << 4;
+	value = (value & 0x00003fff00003fff) | (value & 0x0fffc0000fffc000) << 2;
+	value = (value & 0x007f007f007f007f) | (value & 0x3f803f803f803f80) << 1;
+
+	unsigned last = (63 - (unsigned)__builtin_clzll(value)) / 8;
+
+	value |= 0x0080808080808080 >> 8 * (7 - last);
+	memcpy(at, &value, sizeof(value));
+	return at + last + 1;
 }
 
-static inline char *put_field(char *at, unsigned field, uint64_t value)
+static ALWAYS_INLINE char *put_field(char *at, unsigned field, uint64_t value)
 {
 	return put_varint(put_varint(at, field << 3 | WIRE_VARINT), value);
 }
@@ -47,24 +65,25 @@ static inline size_t proto_begin(struct buffer *out, unsigned field)
 	return out->size;
 }
 
-/* One byte was left for the length, which is enough for most. */
-static inline void proto_end(struct buffer *out, size_t start)
+static inline void proto_end_long(struct buffer *out, size_t start)
 {
 	size_t length = out->size - start;
-	size_t more = 0;
+	char prefix[10];
+	size_t more = (size_t)(put_varint(prefix, length) - prefix) - 1;
 
-	for (size_t rest = length >> 7; rest; rest >>= 7)
-		more++;
-	if (more) {
-		buffer_room(out, more + 10);
-		memmove(out->bytes + start + more, out->bytes + start, length);
-	}
-	out->size = start - 1;
-	if (more)
-		proto_varint(out, length);
+	buffer_room(out, more);
+	memmove(out->bytes + start + more, out->bytes + start, length);
+	memcpy(out->bytes + start - 1, prefix, more + 1);
+	out->size += more;
+}
+
+/* One byte was left for the length, which is enough for most. */
+static ALWAYS_INLINE void proto_end(struct buffer *out, size_t start)
+{
+	if (likely(out->size - start < 0x80))
+		out->bytes[start - 1] = (char)(out->size - start);
 	else
-		out->bytes[out->size++] = (char)length;
-	out->size += length;
+		proto_end_long(out, start);
 }
 
 static inline void proto_text(struct buffer *out, unsigned field, const char *text)

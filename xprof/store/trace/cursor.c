@@ -57,13 +57,16 @@ static void skip_packet(struct cursor *cursor)
 	cursor->read_to = cursor->content_end;
 }
 
-static void resize_buffer(struct cursor_source *source, struct cursor *cursor, size_t capacity)
+static bool resize_buffer(struct cursor_source *source, struct cursor *cursor, size_t capacity)
 {
-	cursor->buffer = realloc(cursor->buffer, capacity);
-	if (!cursor->buffer)
-		fail(EXIT_FAILURE, "out of memory");
+	char *buffer = realloc(cursor->buffer, capacity);
+
+	if (!buffer)
+		return false;
+	cursor->buffer = buffer;
 	source->buffered_bytes += capacity - cursor->capacity;
 	cursor->capacity = capacity;
+	return true;
 }
 
 bool cursor_read_more(struct cursor_source *source, struct cursor *cursor)
@@ -83,10 +86,12 @@ bool cursor_read_more(struct cursor_source *source, struct cursor *cursor)
 	wanted = wanted < left ? wanted : left;
 	if (kept)
 		memmove(cursor->buffer, cursor->at, kept);
-	if (kept + wanted > cursor->capacity || cursor->capacity > 4 * (kept + cursor->read_size))
-		resize_buffer(source, cursor, kept + wanted);
 
-	int file = descriptor_of(source, cursor->file);
+	bool fits = kept + wanted <= cursor->capacity &&
+		    cursor->capacity <= 4 * (kept + cursor->read_size);
+	int file = fits || resize_buffer(source, cursor, kept + wanted)
+			   ? descriptor_of(source, cursor->file)
+			   : -1;
 	ssize_t count =
 		file < 0 ? -1 : pread(file, cursor->buffer + kept, wanted, (off_t)cursor->read_to);
 	const char *problem = count < 0 ? strerror(errno) : "it shrank while it was read";
@@ -179,7 +184,7 @@ bool cursor_find_event(struct cursor_source *source, struct cursor *cursor)
 			cursor->next_packet = 0;
 		}
 	}
-	cursor->ticks = number_at(cursor->at + sizeof(uint16_t), sizeof(uint64_t));
+	cursor->ticks = event_ticks_at(cursor->at);
 	return true;
 }
 

@@ -1,4 +1,4 @@
-/* An event as every report sees it, whatever the transport. It is valid only during its visit. */
+/* An event in the same form for either transport. It is valid only during its visit. */
 #pragma once
 
 #include <string.h>
@@ -22,9 +22,6 @@ struct event {
 	const char *payload;
 	struct value variable[MAX_FIELDS]; /* of the fields after the fixed ones */
 };
-
-/* False ends the reading. */
-typedef bool event_visitor(const struct event *event, void *context);
 
 const char *event_skip_texts(const char *at, const char *end, uint32_t count);
 
@@ -54,7 +51,7 @@ static inline const char *event_decode_variable(struct event *event, const char 
 			return NULL;
 		*value = (struct value){ at, count, capture };
 		at += bytes;
-		if (__builtin_expect(!field->size, 0) && !(at = event_skip_texts(at, end, count)))
+		if (unlikely(!field->size) && !(at = event_skip_texts(at, end, count)))
 			return NULL;
 	}
 	return at;
@@ -104,6 +101,19 @@ static inline int64_t signed_at(const char *data, size_t size)
 	return (int64_t)((number_at(data, size) ^ sign) - sign);
 }
 
+static inline uint16_t event_id_at(const char *header)
+{
+	uint16_t id;
+
+	memcpy(&id, header, sizeof(id));
+	return id;
+}
+
+static inline uint64_t event_ticks_at(const char *header)
+{
+	return number_at(header + sizeof(uint16_t), sizeof(uint64_t));
+}
+
 /* For plain fields. */
 static inline uint64_t event_number(const struct event *event, size_t field)
 {
@@ -113,4 +123,35 @@ static inline uint64_t event_number(const struct event *event, size_t field)
 static inline const char *event_text(const struct event *event, size_t field)
 {
 	return event_value(event, field).data;
+}
+
+/* Events that follow one another in one thread. A visitor decodes them in a loop of its own, since a
+ * call for each would cost as much as counting it. */
+struct event_batch {
+	struct event event; /* the current one */
+	const char *next, *end;
+	const struct event_type **types; /* by id */
+	uint64_t earliest, latest;
+};
+
+/* Gets a batch at its first event, and takes the others with event_batch_next().
+ * False ends the reading. */
+typedef bool event_visitor(struct event_batch *batch, void *context);
+
+/* False at anything but a whole event within the batch's times. */
+static inline bool event_batch_next(struct event_batch *batch)
+{
+	struct event *event = &batch->event;
+	const char *at = batch->next;
+
+	if (batch->end - at < EVENT_HEADER_SIZE)
+		return false;
+	event->type = batch->types[event_id_at(at)];
+	event->order_ticks = event->ticks = event_ticks_at(at);
+	event->payload = at + EVENT_HEADER_SIZE;
+	if (!event->type || event->ticks < batch->earliest || event->ticks > batch->latest ||
+	    !(at = event_decode(event, batch->end)))
+		return false;
+	batch->next = at;
+	return true;
 }

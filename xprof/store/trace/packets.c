@@ -10,7 +10,7 @@
 
 struct reader {
 	struct cursor_source source;
-	const struct schema *schema;
+	struct event_batch batch;
 	event_visitor *visit;
 	void *context;
 };
@@ -18,40 +18,29 @@ struct reader {
 /* Visits the buffered events up to a time. False if the visitor has had enough. */
 static bool visit_until(struct reader *reader, struct cursor *cursor, uint64_t latest)
 {
-	const struct event_type **types = reader->schema->by_id;
-	const char *end = cursor->end;
-	const char *at = cursor->at;
-	struct event event;
+	const struct packet_header *header = &cursor->header;
+	struct event_batch *batch = &reader->batch;
 
-	event.stream = cursor->header.thread ? cursor->header.thread : cursor->header.stream;
-	event.vpid = cursor->header.vpid;
-	event.vtid = cursor->header.vtid;
-	while (end - at >= EVENT_HEADER_SIZE) {
-		uint64_t ticks = number_at(at + sizeof(uint16_t), sizeof(uint64_t));
-		uint16_t id;
+	batch->event.stream = header->thread ? header->thread : header->stream;
+	batch->event.vpid = header->vpid;
+	batch->event.vtid = header->vtid;
+	batch->next = cursor->at;
+	batch->end = cursor->end;
+	batch->earliest = header->first_ticks;
+	batch->latest = latest < header->last_ticks ? latest : header->last_ticks;
+	if (event_batch_next(batch)) {
+		bool goes_on = reader->visit(batch, reader->context);
 
-		if (ticks > latest)
-			break;
-		memcpy(&id, at, sizeof(id));
-		event.type = types[id];
-		event.order_ticks = event.ticks = ticks;
-		event.payload = at + EVENT_HEADER_SIZE;
-
-		bool starts_well = event.type && ticks >= cursor->header.first_ticks &&
-				   ticks <= cursor->header.last_ticks;
-		const char *next = starts_well ? event_decode(&event, end) : NULL;
-
-		if (!next) {
-			cursor->at = at;
-			if (!starts_well || !cursor_read_more(&reader->source, cursor))
-				cursor_skip_damage(&reader->source, cursor);
-			return true;
-		}
-		if (!reader->visit(&event, reader->context))
-			return false;
-		at = next;
+		cursor->at = batch->next;
+		return goes_on;
 	}
-	cursor->at = at;
+
+	/* The event goes on past the buffer, or is damaged. */
+	bool starts_well = batch->event.type && cursor->ticks >= header->first_ticks &&
+			   cursor->ticks <= header->last_ticks;
+
+	if (!starts_well || !cursor_read_more(&reader->source, cursor))
+		cursor_skip_damage(&reader->source, cursor);
 	return true;
 }
 
@@ -105,12 +94,10 @@ static bool merge_streams(struct reader *reader, struct packet_files files)
 {
 	struct cursor *cursors = calloc(files.count + 1, sizeof(*cursors));
 	struct cursor **heap = calloc(files.count + 1, sizeof(struct cursor *));
+	size_t count = cursors && heap ? open_streams(reader, files, cursors, heap) : 0;
 
 	if (!cursors || !heap)
-		fail(EXIT_FAILURE, "out of memory");
-
-	size_t count = open_streams(reader, files, cursors, heap);
-
+		run_note_damage(reader->source.run, RUN_TRACE_DIRECTORY, strerror(ENOMEM));
 	while (count && visit_until(reader, heap[0], second_earliest(heap, count))) {
 		if (!cursor_find_event(&reader->source, heap[0])) {
 			cursor_close(&reader->source, heap[0]);
@@ -145,7 +132,7 @@ static void note_missing_packets(const struct cursor_source *source)
 void packets_read(struct run *run, const struct schema *schema, event_visitor *visit, void *context)
 {
 	const struct description *description = &run->description;
-	struct reader reader = { .schema = schema, .visit = visit, .context = context };
+	struct reader reader = { .batch.types = schema->by_id, .visit = visit, .context = context };
 	struct cursor_source *source = &reader.source;
 	struct packet_files files = { NULL, 0 };
 

@@ -20,6 +20,7 @@ struct constant_group {
 	ARRAY(struct constant) values;
 };
 
+/* The first four are numbers of 1, 2, 4 or 8 bytes. */
 enum value_kind {
 	KIND_UNSIGNED,
 	KIND_SIGNED,

@@ -14,6 +14,6 @@ struct trace {
 
 /* Returns NULL, or what went wrong. */
 const char *trace_open(struct trace *trace, struct run *run, backend_list shown);
-/* Visits the events of the shown backends in time order, and notes damage in the run.
+/* Visits the events in time order, and notes damage in the run.
  * Returns NULL, or why nothing could be read. */
 const char *trace_read(const struct trace *trace, event_visitor *visit, void *context);
