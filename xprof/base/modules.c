@@ -16,7 +16,7 @@ bool module_is_built(const char *name)
 	return !access(path_of(name), F_OK);
 }
 
-const void *module_load(const char *name, const char *needs, const char **problem)
+const void *module_load(const char *name, const char *symbol, const char *needs, const char **problem)
 {
 	if (!module_is_built(name)) {
 		*problem = format_text("this iprof was built without %s", needs);
@@ -24,7 +24,7 @@ const void *module_load(const char *name, const char *needs, const char **proble
 	}
 
 	void *library = dlopen(path_of(name), RTLD_NOW);
-	const void *module = library ? dlsym(library, format_text("iprof_%s_module", name)) : NULL;
+	const void *module = library ? dlsym(library, symbol) : NULL;
 
 	*problem = module ? NULL : format_text("cannot use %s: %s", needs, dlerror());
 	return module;

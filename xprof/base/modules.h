@@ -4,5 +4,5 @@
 #include <stdbool.h>
 
 bool module_is_built(const char *name);
-/* Returns `iprof_NAME_module` of iprof_NAME.so, or NULL with a problem that names `needs`. */
-const void *module_load(const char *name, const char *needs, const char **problem);
+/* Returns the symbol of iprof_NAME.so, or NULL with a problem that names `needs`. */
+const void *module_load(const char *name, const char *symbol, const char *needs, const char **problem);

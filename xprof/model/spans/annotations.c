@@ -1,5 +1,4 @@
 /* What the program and its libraries said of themselves: ranges, marks, values and the toggle. */
-#include <errno.h>
 #include <search.h>
 #include <stdlib.h>
 
@@ -45,11 +44,10 @@ static void open_slot(struct span_reader *reader, struct span *span, uint64_t id
 
 	struct slot **stored = tsearch(slot, &reader->open_slots, by_key);
 
+	if (!stored)
+		out_of_memory();
 	/* It may replace one from before an exec, which never ended. */
-	if (stored)
-		*stored = slot;
-	else
-		reader->problem = strerror(ENOMEM);
+	*stored = slot;
 	span->state = SPAN_OPENING;
 	span->slot = slot->number;
 }
@@ -110,7 +108,7 @@ static void describe_nested(struct span_reader *reader, const struct event *even
 	*depth -= *depth > 0;
 }
 
-static struct range_path *path_with(struct span_reader *reader, uint32_t pid, uint64_t id)
+struct range_path *spans_path(struct span_reader *reader, uint32_t pid, uint64_t id)
 {
 	struct path *known = index_get(&reader->paths, &(struct index_key){ { pid, id }, NULL });
 
@@ -119,20 +117,15 @@ static struct range_path *path_with(struct span_reader *reader, uint32_t pid, ui
 	return &known->path;
 }
 
-const struct range_path *spans_path(struct span_reader *reader, uint32_t pid, uint64_t id)
-{
-	return path_with(reader, pid, id);
-}
-
 static void describe_path(struct span_reader *reader, const struct event *event, struct span *span)
 {
 	uint64_t id = event_number(event, RANGE_PATH_PATH);
 	uint64_t outer = event_number(event, RANGE_PATH_OUTER_PATH);
-	struct range_path *path = path_with(reader, span->pid, id);
+	struct range_path *path = spans_path(reader, span->pid, id);
 
 	describe_range(reader, event, span, SPAN_RANGE_PATH);
 	/* An outer path is the older one; a damaged trace must not make a cycle of them. */
-	path->outer = outer && outer < id ? path_with(reader, span->pid, outer) : NULL;
+	path->outer = outer && outer < id ? spans_path(reader, span->pid, outer) : NULL;
 	span->range.path = path;
 	span->range.nests = event_number(event, RANGE_PATH_NESTS);
 	span->range.is_of_other_thread = event->type->fields.count > RANGE_PATH_OTHER_VTID &&

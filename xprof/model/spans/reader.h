@@ -25,7 +25,6 @@ struct span_reader {
 	ARRAY(struct span_consumer) consumers;
 	unsigned kinds, openings; /* what any of them still wants */
 	bool hides_backends;
-	const char *problem;
 
 	struct index threads_by_stream;
 	ARRAY(struct thread_state *) threads;
@@ -69,7 +68,7 @@ bool spans_filter_keeps(struct span_reader *reader, const struct event *event);
 
 void spans_begin_annotations(struct span_reader *reader);
 void spans_add_annotation(struct span_reader *reader, const struct event *event, struct span *span);
-const struct range_path *spans_path(struct span_reader *reader, uint32_t pid, uint64_t id);
+struct range_path *spans_path(struct span_reader *reader, uint32_t pid, uint64_t id);
 void spans_end_annotations(struct span_reader *reader, uint64_t last_ticks);
 
 /* samples.c */

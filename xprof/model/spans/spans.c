@@ -334,5 +334,5 @@ const char *spans_read(const struct trace *trace, const struct span_consumer *co
 
 	spans_end_samples(&reader);
 	end_threads(&reader);
-	return problem ? problem : reader.problem;
+	return problem;
 }

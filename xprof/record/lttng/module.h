@@ -1,5 +1,4 @@
-/* iprof's use of liblttng-ctl and libbabeltrace2.
- * They are slow to load, so this is opened on request. */
+/* iprof's use of liblttng-ctl. It is slow to load, so this is opened on request. */
 #pragma once
 
 #include "xprof/base/modules.h"
@@ -18,14 +17,13 @@ struct lttng_request {
 struct lttng_module {
 	const char *(*start)(const struct lttng_request *request, const struct schema *schema);
 	const char *(*stop)(uint64_t *discarded);
-	void (*read)(const struct trace *trace, event_visitor *visit, void *context);
 };
 
 /* Ends iprof if it cannot be had. */
 static inline const struct lttng_module *lttng_module(void)
 {
 	const char *problem;
-	const struct lttng_module *module = module_load("lttng", "LTTng", &problem);
+	const struct lttng_module *module = module_load("lttng", "iprof_lttng_module", "LTTng", &problem);
 
 	if (!module)
 		fail(EXIT_USAGE, "%s", problem);
@@ -34,4 +32,3 @@ static inline const struct lttng_module *lttng_module(void)
 
 const char *lttng_start_session(const struct lttng_request *request, const struct schema *schema);
 const char *lttng_stop_session(uint64_t *discarded);
-void lttng_read(const struct trace *trace, event_visitor *visit, void *context);

@@ -18,8 +18,7 @@
 /* A full buffer makes the application wait, but a consumer that has died must not hang it. */
 #define BLOCKING_US 2000000
 
-const struct lttng_module iprof_lttng_module = { lttng_start_session, lttng_stop_session,
-						 lttng_read };
+const struct lttng_module iprof_lttng_module = { lttng_start_session, lttng_stop_session };
 
 struct rule {
 	const char *pattern;

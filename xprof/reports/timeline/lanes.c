@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "xprof/base/message.h"
+#include "xprof/base/memory.h"
 
 /* Converting between the clocks rounds, which must not make neighbours overlap. */
 #define ROUNDING_NS 2
@@ -30,7 +30,7 @@ static void grow(struct lane *lane, size_t *remembered)
 	lane->capacity += added;
 	lane->recent = realloc(lane->recent, lane->capacity * sizeof(*lane->recent));
 	if (!lane->recent)
-		fail(EXIT_FAILURE, "out of memory");
+		out_of_memory();
 }
 
 static void remember(struct lane *lane, struct lane_slice slice, size_t *remembered)

@@ -6,7 +6,6 @@
 #include "utils/format/pid_namespace.h"
 #include "xprof/base/index.h"
 #include "xprof/base/progress.h"
-#include "xprof/record/lttng/module.h"
 #include "xprof/store/lttng/fields.h"
 #include "xprof/store/lttng/strays.h"
 #include "xprof/store/lttng/user_events.h"
@@ -19,10 +18,14 @@ struct reader {
 	event_visitor *visit;
 	void *context;
 	struct index types; /* by event class */
+	struct index processes;
+	const bt_component_class_source *source_class;
+	const bt_component_class_filter *muxer_class;
+	struct event_batch batch; /* of one event */
 	struct buffer payload;
 	struct progress progress;
-	bool met_foreign_event;
-	bool met_users_event;
+	bool met_malformed_event;
+	bool met_tracepoint;
 };
 
 /* Structures and lists of strings are sequences of bytes.
@@ -76,6 +79,7 @@ static const struct event_type *type_of(struct reader *reader, const bt_event *s
 	return *known;
 }
 
+/* The event has its type already. False if it does not fit that. */
 static bool convert(struct reader *reader, const bt_event *source, struct event *event)
 {
 	const bt_field *fields = bt_event_borrow_payload_field_const(source);
@@ -83,7 +87,7 @@ static bool convert(struct reader *reader, const bt_event *source, struct event 
 	struct buffer *out = &reader->payload;
 	uint64_t next = FIRST_FIELD;
 
-	if (!(event->type = type_of(reader, source)))
+	if (!event->type)
 		return false;
 	event->stream = number_in(member_at(fields, MEMBER_STREAM));
 	event->ticks = number_in(member_at(fields, MEMBER_TICKS));
@@ -106,46 +110,50 @@ static bool convert(struct reader *reader, const bt_event *source, struct event 
 	return event_decode(event, event->payload + out->size);
 }
 
-/* LTTng's buffers are shared by all of a user's processes. */
-static bool is_of_this_run(const struct run *run, const struct event *event, const bt_event *source)
+/* LTTng's buffers are shared by all of a user's processes, whose events may be of any release. */
+static bool is_of_this_run(const struct reader *reader, const struct event_type *type,
+			   const bt_event *source)
 {
-	if (event->type->class == CLASS_TRACEPOINT)
-		return user_event_is_of_run(run, event->vpid);
+	if (type && type->class == CLASS_TRACEPOINT)
+		return index_has_word(
+			&reader->processes,
+			number_in(member_at(bt_event_borrow_common_context_field_const(source), 0)));
 	return number_in(member_at(bt_event_borrow_payload_field_const(source), MEMBER_RUN)) ==
-	       run->description.clock.start.ns;
+	       reader->trace->clock.start.ns;
 }
 
 /* False ends the reading. */
 static bool take(struct reader *reader, const bt_message *message)
 {
-	const struct run_clock *clock = &reader->trace->clock;
-	struct event event;
-
 	if (bt_message_get_type(message) != BT_MESSAGE_TYPE_EVENT)
 		return true;
-	if (!convert(reader, bt_message_event_borrow_event_const(message), &event)) {
-		reader->met_foreign_event = true;
+
+	const struct run_clock *clock = &reader->trace->clock;
+	const bt_event *source = bt_message_event_borrow_event_const(message);
+	struct event *event = &reader->batch.event;
+
+	event->type = type_of(reader, source);
+	if (!is_of_this_run(reader, event->type, source))
+		return true;
+	if (!convert(reader, source, event)) {
+		reader->met_malformed_event = true;
 		return true;
 	}
-
-	if (!is_of_this_run(reader->trace->run, &event,
-			    bt_message_event_borrow_event_const(message)))
-		return true;
 
 	/* LTTng's clock is CLOCK_MONOTONIC. */
 	uint64_t ns = bt_clock_snapshot_get_value(
 			      bt_message_event_borrow_default_clock_snapshot_const(message)) -
 		      clock->start.ns;
 
-	event.order_ticks = run_clock_ticks(clock, ns);
-	if (event.type->class == CLASS_TRACEPOINT) {
-		event.ticks = event.order_ticks;
-		event.stream = USERS_STREAM | event.vtid;
-		reader->met_users_event = true;
+	event->order_ticks = run_clock_ticks(clock, ns);
+	if (event->type->class == CLASS_TRACEPOINT) {
+		event->ticks = event->order_ticks;
+		event->stream = TRACEPOINT_STREAM | event->vtid;
+		reader->met_tracepoint = true;
 	}
 	reader->progress.done = ns;
 	progress_step(&reader->progress);
-	return reader->visit(&event, reader->context);
+	return reader->visit(&reader->batch, reader->context);
 }
 
 static bt_graph_simple_sink_component_consume_func_status consume(bt_message_iterator *iterator,
@@ -169,16 +177,6 @@ static bt_graph_simple_sink_component_consume_func_status consume(bt_message_ite
 		       : BT_GRAPH_SIMPLE_SINK_COMPONENT_CONSUME_FUNC_STATUS_END;
 }
 
-static const bt_plugin *find_plugin(const char *name)
-{
-	const bt_plugin *plugin = NULL;
-
-	if (bt_plugin_find(name, BT_TRUE, BT_FALSE, BT_TRUE, BT_TRUE, BT_FALSE, &plugin) !=
-	    BT_PLUGIN_FIND_STATUS_OK)
-		fail(1, "libbabeltrace2 cannot find its '%s' plugin", name);
-	return plugin;
-}
-
 /* source.ctf.fs -> filter.utils.muxer -> consume() */
 static bool run_graph(bt_graph *graph, const bt_value *parameters, struct reader *reader)
 {
@@ -186,14 +184,10 @@ static bool run_graph(bt_graph *graph, const bt_value *parameters, struct reader
 	const bt_component_filter *muxer;
 	const bt_component_sink *sink;
 
-	if (bt_graph_add_source_component(
-		    graph,
-		    bt_plugin_borrow_source_component_class_by_name_const(find_plugin("ctf"), "fs"),
-		    "source", parameters, BT_LOGGING_LEVEL_NONE, &source) ||
-	    bt_graph_add_filter_component(graph,
-					  bt_plugin_borrow_filter_component_class_by_name_const(
-						  find_plugin("utils"), "muxer"),
-					  "muxer", NULL, BT_LOGGING_LEVEL_NONE, &muxer) ||
+	if (bt_graph_add_source_component(graph, reader->source_class, "source", parameters,
+					  BT_LOGGING_LEVEL_NONE, &source) ||
+	    bt_graph_add_filter_component(graph, reader->muxer_class, "muxer", NULL,
+					  BT_LOGGING_LEVEL_NONE, &muxer) ||
 	    bt_graph_add_simple_sink_component(graph, "sink", NULL, consume, NULL, reader, &sink))
 		return false;
 	for (uint64_t i = 0; i < bt_component_source_get_output_port_count(source); i++)
@@ -224,6 +218,7 @@ static void read_directory(const char *directory, struct reader *reader)
 	bt_value *parameters = bt_value_map_create();
 	bt_value *inputs;
 
+	reader->types = (struct index){ .value_size = sizeof(struct event_type *) };
 	if (!graph || !parameters ||
 	    bt_value_map_insert_empty_array_entry(parameters, "inputs", &inputs) ||
 	    bt_value_array_append_string_element(inputs, directory) ||
@@ -266,30 +261,64 @@ static const char *as_pattern(const char *path)
 	return pattern;
 }
 
-void lttng_read(const struct trace *trace, event_visitor *visit, void *context)
+static void read_run(struct reader *reader)
 {
-	static struct reader reader;
-	struct run *run = trace->run;
+	struct run *run = reader->trace->run;
+	const char *tracepoints = run->description.lttng_events;
 	glob_t found;
 
-	reader = (struct reader){ trace, visit, context, .types = { .value_size = sizeof(void *) },
-				  .progress = progress_start(run->wall_ns) };
-	bt_logging_set_global_level(BT_LOGGING_LEVEL_NONE);
+	if (tracepoints)
+		reader->processes = user_event_processes(run);
+	reader->progress = progress_start(run->wall_ns);
 	/* There is one directory, or none if no process made a call. */
 	if (!glob(format_text("%s/" RUN_TRACE_DIRECTORY "/ust/uid/*/64-bit",
 			      as_pattern(run->directory)),
 		  0, NULL, &found)) {
 		for (size_t i = 0; i < found.gl_pathc; i++)
-			read_unless_stray(found.gl_pathv[i], &reader);
+			read_unless_stray(found.gl_pathv[i], reader);
 		globfree(&found);
-	} else if (run->counter_files &&
-		   (run->started_backends || !run->description.lttng_events)) {
+	} else if (run->counter_files && (run->started_backends || !tracepoints)) {
 		run_note_damage(run, RUN_TRACE_DIRECTORY, "LTTng wrote no events there");
 	}
-	progress_finish(&reader.progress);
-	if (run->description.lttng_events && !reader.met_users_event)
-		say("--lttng-events '%s' matched no event", run->description.lttng_events);
-	if (reader.met_foreign_event)
+	progress_finish(&reader->progress);
+	if (tracepoints && !reader->met_tracepoint)
+		say("--lttng-events '%s' matched no event", tracepoints);
+	if (reader->met_malformed_event)
 		run_note_damage(run, RUN_TRACE_DIRECTORY,
 				"some events do not fit the run's schema");
 }
+
+/* NULL if it is not installed. */
+static const bt_plugin *find_plugin(const char *name)
+{
+	const bt_plugin *plugin = NULL;
+
+	if (bt_plugin_find(name, BT_TRUE, BT_FALSE, BT_TRUE, BT_TRUE, BT_FALSE, &plugin) ==
+	    BT_PLUGIN_FIND_STATUS_OK)
+		return plugin;
+	bt_current_thread_clear_error();
+	return NULL;
+}
+
+static const char *read_trace(const struct trace *trace, event_visitor *visit, void *context)
+{
+	bt_logging_set_global_level(BT_LOGGING_LEVEL_NONE);
+
+	const bt_plugin *ctf = find_plugin("ctf");
+	const bt_plugin *utils = find_plugin("utils");
+	const char *missing = !ctf ? "ctf" : !utils ? "utils" : NULL;
+
+	if (!missing)
+		read_run(&(struct reader){
+			.trace = trace,
+			.visit = visit,
+			.context = context,
+			.source_class = bt_plugin_borrow_source_component_class_by_name_const(ctf, "fs"),
+			.muxer_class =
+				bt_plugin_borrow_filter_component_class_by_name_const(utils, "muxer") });
+	bt_plugin_put_ref(ctf);
+	bt_plugin_put_ref(utils);
+	return missing ? format_text("libbabeltrace2 cannot find its '%s' plugin", missing) : NULL;
+}
+
+const struct lttng_reader iprof_lttng_reader = { read_trace };

@@ -89,20 +89,15 @@ void user_event_add_field(struct buffer *payload, const struct field *field, con
 }
 
 /* In such a run every process has a counter file, whose name starts with its id. */
-bool user_event_is_of_run(const struct run *run, uint32_t pid)
+struct index user_event_processes(const struct run *run)
 {
-	static const struct run *listed;
-	static struct index members;
-	DIR *files = NULL;
+	struct index processes = { 0 };
+	DIR *files = opendir(format_text("%s/" RUN_COUNTERS_DIRECTORY, run->directory));
 
-	if (run != listed) {
-		listed = run;
-		members = (struct index){ .value_size = sizeof(bool) };
-		files = opendir(format_text("%s/" RUN_COUNTERS_DIRECTORY, run->directory));
-	}
-	for (const struct dirent *entry; files && (entry = readdir(files));)
-		*(bool *)index_get_by_word(&members, strtoull(entry->d_name, NULL, 10)) = true;
-	if (files)
-		closedir(files);
-	return *(bool *)index_get_by_word(&members, pid);
+	if (!files)
+		return processes;
+	for (const struct dirent *entry; (entry = readdir(files));)
+		index_get_by_word(&processes, strtoull(entry->d_name, NULL, 10));
+	closedir(files);
+	return processes;
 }

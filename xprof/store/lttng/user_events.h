@@ -5,10 +5,11 @@
 #include "xprof/store/trace/trace.h"
 
 /* With a thread's id, what stands for the stream that our own events would have. */
-#define USERS_STREAM (1ull << 63)
+#define TRACEPOINT_STREAM (1ull << 63)
 
 /* A field's `offset` is its place among the event's members. */
 const struct event_type *user_event_type(const bt_event_class *class);
 void user_event_add_field(struct buffer *payload, const struct field *field,
 			  const bt_field *member);
-bool user_event_is_of_run(const struct run *run, uint32_t pid);
+/* The ids of the run's processes, for index_has_word(). */
+struct index user_event_processes(const struct run *run);

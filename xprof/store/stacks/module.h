@@ -28,5 +28,5 @@ struct stacks_module {
 /* NULL, with a problem, if it cannot be had. */
 static inline const struct stacks_module *stacks_module(const char **problem)
 {
-	return module_load("stacks", "elfutils and libunwind", problem);
+	return module_load("stacks", "iprof_stacks_module", "elfutils and libunwind", problem);
 }

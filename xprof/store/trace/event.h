@@ -25,7 +25,7 @@ struct event {
 
 const char *event_skip_texts(const char *at, const char *end, uint32_t count);
 
-static inline const char *event_decode_variable(struct event *event, const char *end)
+static ALWAYS_INLINE const char *event_decode_variable(struct event *event, const char *end)
 {
 	const struct event_type *type = event->type;
 	const struct field *field = type->fields.items + type->fixed_count;
@@ -58,7 +58,7 @@ static inline const char *event_decode_variable(struct event *event, const char 
 }
 
 /* Finds the fields in the payload, within `end`. Returns where the event ends, or NULL. */
-static inline const char *event_decode(struct event *event, const char *end)
+static ALWAYS_INLINE const char *event_decode(struct event *event, const char *end)
 {
 	const struct event_type *type = event->type;
 
@@ -139,7 +139,7 @@ struct event_batch {
 typedef bool event_visitor(struct event_batch *batch, void *context);
 
 /* False at anything but a whole event within the batch's times. */
-static inline bool event_batch_next(struct event_batch *batch)
+static ALWAYS_INLINE bool event_batch_next(struct event_batch *batch)
 {
 	struct event *event = &batch->event;
 	const char *at = batch->next;

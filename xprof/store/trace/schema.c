@@ -320,7 +320,7 @@ static const char *parse(struct schema *schema, struct file_content file)
 				 MAX_FIELDS, MAX_NESTING);
 }
 
-/* The ranks of a job have the same few, so those are kept. */
+/* The ranks of a job have the same few, so those are kept until iprof exits. */
 const char *schema_read(struct schema *schema, const char *run_directory)
 {
 	USE_ARENA(NULL);

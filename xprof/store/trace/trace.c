@@ -1,6 +1,6 @@
 #include "xprof/store/trace/trace.h"
 
-#include "xprof/record/lttng/module.h"
+#include "xprof/base/modules.h"
 #include "xprof/store/trace/packets.h"
 
 const char *trace_open(struct trace *trace, struct run *run, backend_list shown)
@@ -13,9 +13,12 @@ const char *trace_open(struct trace *trace, struct run *run, backend_list shown)
 
 	const char *problem = schema_read(&trace->schema, run->directory);
 
-	return problem ? format_text("cannot read '%s/" RUN_SCHEMA_FILE "': %s", run->directory,
-				     problem)
-		       : NULL;
+	if (problem)
+		return format_text("cannot read '%s/" RUN_SCHEMA_FILE "': %s", run->directory,
+				   problem);
+	if (run->description.transport == TRANSPORT_LTTNG)
+		trace->lttng = module_load("lttng", "iprof_lttng_reader", "LTTng", &problem);
+	return problem;
 }
 
 const char *trace_read(const struct trace *trace, event_visitor *visit, void *context)

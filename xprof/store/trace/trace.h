@@ -10,6 +10,12 @@ struct trace {
 	struct schema schema;
 	backend_list shown;
 	struct run_clock clock;
+	const struct lttng_reader *lttng; /* NULL for our own recorder's */
+};
+
+/* libbabeltrace2 is slow to load and may be absent, so this is in a module. */
+struct lttng_reader {
+	const char *(*read)(const struct trace *trace, event_visitor *visit, void *context);
 };
 
 /* Returns NULL, or what went wrong. */
