@@ -9,6 +9,7 @@ AM_SILENT_RULES([yes])
 AC_PROG_CC
 AM_PROG_AS
 AC_PROG_LN_S
+AC_PROG_RANLIB
 m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg-config is needed; ./dev build installs it])])
 PKG_PROG_PKG_CONFIG
 

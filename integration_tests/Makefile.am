@@ -36,7 +36,7 @@ integration_tests_fuzz_fuzzer_SOURCES = $(iprof_SOURCES) integration_tests/fuzz/
 integration_tests_fuzz_fuzzer_SHORTNAME = fuzzer
 integration_tests_fuzz_fuzzer_CPPFLAGS = $(iprof_CPPFLAGS) -Dmain=iprof_main
 integration_tests_fuzz_fuzzer_CFLAGS = $(AM_CFLAGS) -fsanitize=fuzzer
-integration_tests_fuzz_fuzzer_LDADD = $(iprof_LDADD)
+integration_tests_fuzz_fuzzer_LDADD = $(libiprof)
 
 include integration_tests/cuda/Makefile.am
 include integration_tests/ze/Makefile.am

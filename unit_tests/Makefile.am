@@ -17,3 +17,7 @@ unit_tests_clocks_LDADD = $(CMOCKA_LIBS)
 unit_tests += unit_tests/handle_map
 unit_tests_handle_map_SOURCES = unit_tests/handle_map.c utils/base/handle_map.c
 unit_tests_handle_map_LDADD = $(CMOCKA_LIBS)
+
+unit_tests += unit_tests/runs
+unit_tests_runs_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_DIRECTORY='"$(abs_srcdir)"'
+unit_tests_runs_LDADD = $(libiprof) $(CMOCKA_LIBS)

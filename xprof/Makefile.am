@@ -2,8 +2,24 @@ bin_PROGRAMS += iprof
 iprof_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) \
 	-DLIBRARIES_FROM_BINDIR="\"$$($(relative_path) '$(bindir)' '$(preloaddir)')\"" \
 	-DSCHEMAS_FROM_BINDIR="\"$$($(relative_path) '$(bindir)' '$(schemadir)')\""
-iprof_LDADD = $(JANSSON_LIBS) $(DEMANGLE_LIBS)
+iprof_LDADD = $(libiprof)
 iprof_SOURCES = \
+	xprof/cli/main.c \
+	xprof/cli/option_rules.c \
+	xprof/cli/option_table.c \
+	xprof/cli/options.c \
+	xprof/cli/pipeline.c \
+	xprof/cli/quantities.c \
+	xprof/cli/report_list.c \
+	xprof/cli/scoping.c
+
+# All that is below cli, which the fuzzer and the unit tests link too.
+noinst_LIBRARIES = libiprof.a
+ARFLAGS = cr
+libiprof = libiprof.a $(JANSSON_LIBS) $(DEMANGLE_LIBS)
+libiprof_a_CPPFLAGS = $(iprof_CPPFLAGS)
+libiprof_a_SOURCES = \
+	examples/report/longest_calls.c \
 	utils/format/demangle.c \
 	utils/format/scope.c \
 	xprof/base/buffer.c \
@@ -21,14 +37,6 @@ iprof_SOURCES = \
 	xprof/base/progress.c \
 	xprof/base/rank_set.c \
 	xprof/base/waiting.c \
-	xprof/cli/main.c \
-	xprof/cli/option_rules.c \
-	xprof/cli/option_table.c \
-	xprof/cli/options.c \
-	xprof/cli/pipeline.c \
-	xprof/cli/quantities.c \
-	xprof/cli/report_list.c \
-	xprof/cli/scoping.c \
 	xprof/model/job/job_data.c \
 	xprof/model/job/measure.c \
 	xprof/model/job/whole.c \
@@ -120,10 +128,10 @@ iprof_SOURCES = \
 
 flame_texts = xprof/reports/flame/flame.css xprof/reports/flame/flame.js
 EXTRA_DIST += $(flame_texts)
-xprof/reports/flame/iprof-texts.$(OBJEXT): $(flame_texts)
+xprof/reports/flame/libiprof_a-texts.$(OBJEXT): $(flame_texts)
 
-# The modules call back into iprof.
-iprof_LDFLAGS = -rdynamic
+# The modules call back into iprof, also functions that it does not use itself.
+iprof_LDFLAGS = -rdynamic -Wl,--whole-archive,libiprof.a,--no-whole-archive
 iprof_lttng_so_SOURCES = \
 	xprof/record/lttng/daemon.c \
 	xprof/record/lttng/ending.c \

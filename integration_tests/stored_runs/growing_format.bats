@@ -67,6 +67,18 @@ struct.pack_into('<Q', data, 32, bits + 8 * len(added))"
 	contains "$(iprof -r run -t)" 'lttng_ust_later:event: text: "event"'
 }
 
+@test "later kinds of lines among the stacks, and later values in a known one" {
+	jq '.call_stacks = true | .samples = {hz: 1000, taken: 5} | .later = 1' run/ranks/0/run.json >grown
+	mv grown run/ranks/0/run.json
+	cat >run/ranks/0/stacks.jsonl <<-'END'
+		["later", "f", "lib", "f.c", 1, false, false, false]
+		["frame", "main", "app", "app.c", 1, false, false, false, "later"]
+		["stack", "0000000000000001", 5, false, [0], "later"]
+	END
+	run -0 iprof -r run/ranks/0 --flamegraph out.folded
+	grep -x 'cpu;main 5000000' out.folded
+}
+
 @test "a later cause of loss still makes the run incomplete" {
 	edit run/ranks/0/control "struct.pack_into('<IIQ', data, 4096, 999 << 16, 1, 1)"
 	iprof -r run/ranks/0 -j >tally.json

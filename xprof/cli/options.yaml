@@ -96,6 +96,8 @@ Other:
   - {name: debug, value: "[LEVEL]", help: say what iprof does}
   - {name: version, short: v, help: print the version}
   - {name: help, short: h, help: print this help}
+  # That of examples/report.
+  - {name: example-report}
   # THAPI's. They are declared so that none is taken for a prefix of another option.
   - {name: sample, short: s}
   - {name: analysis}

@@ -2,11 +2,12 @@
 
 #include <string.h>
 
-/* In the order in which they end. Each is the NAME_report of a folder of xprof/reports. */
+/* In the order in which they end. Each folder defines its NAME_report. */
 #define REPORTS(X)  \
 	X(listing)  \
 	X(timeline) \
 	X(flame)    \
+	X(example)  \
 	X(tally)
 
 #define DECLARE(name) extern const struct report_type name##_report;

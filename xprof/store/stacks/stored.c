@@ -66,6 +66,15 @@ static bool read_stack(struct reader *reader, json_t *line)
 	return stack.id;
 }
 
+/* In format 1 there can be no later kinds, so an unknown one is damage. */
+static bool is_of_later_kind(const struct run *run, const json_t *line)
+{
+	const char *kind = json_string_value(json_array_get(line, 0));
+
+	return run->description.format > 1 && kind && strcmp(kind, "frame") != 0 &&
+	       strcmp(kind, "stack") != 0;
+}
+
 /* It stops at damage, after which frames would have the wrong numbers. */
 static bool read_lines(struct run *run, FILE *file)
 {
@@ -78,7 +87,8 @@ static bool read_lines(struct run *run, FILE *file)
 	while (is_whole && fgets(text, sizeof(text), file)) {
 		json_t *line = json_parse(text, strlen(text), &problem);
 
-		is_whole = read_frame(&reader, line) || read_stack(&reader, line);
+		is_whole = is_of_later_kind(run, line) || read_frame(&reader, line) ||
+			   read_stack(&reader, line);
 		json_decref(line);
 		count++;
 	}
