@@ -9,7 +9,7 @@ from .chains import read_chains
 from .constants import read_constants, read_symbol_version
 from .declarations import Declaration, Kind, Member
 from .model import Api, Failure, Function, Hooks, Parameter, Revision
-from .parse import read_declarations, read_typedefs
+from .parse import parse, read_declarations, read_typedefs
 from .patterns import Patterns
 from .problems import Problems
 from .revisions import read_revisions
@@ -68,8 +68,9 @@ def _function(declared: Declaration, revision: Revision, spec: Spec, patterns: P
 
 
 def build_api(spec: Spec, header: Path, flags: list[str], problems: Problems) -> Api:
-    declarations = read_declarations(header, spec.declared_in, flags)
-    types = read_typedefs(header, flags)
+    unit = parse(header, flags)
+    declarations = read_declarations(unit, spec.declared_in)
+    types = read_typedefs(unit) if spec.revisions or spec.chain_members or spec.flag_suffixes else {}
     revisions = read_revisions(spec, types, declarations, problems)
     patterns = Patterns()
     functions = []

@@ -10,7 +10,7 @@ import yaml
 from .problems import GeneratorError, Location
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Word:
     text: str
     location: Location

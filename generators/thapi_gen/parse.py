@@ -72,8 +72,18 @@ def _enumeration(type_: Type) -> Enumeration:
     return _enumerations[name]
 
 
+_types: dict[tuple[str, bool], CType] = {}
+
+
 def _type(type_: Type, where: Location, deep: bool = True) -> CType:
     """Only `deep` types list a structure's fields, which ends the walk of a linked list."""
+    key = type_.spelling, deep
+    if key not in _types:
+        _types[key] = _read_type(type_, where, deep)
+    return _types[key]
+
+
+def _read_type(type_: Type, where: Location, deep: bool) -> CType:
     bare = _without_typedefs(type_)
     kind = _KINDS.get(bare.kind.name, Kind.UNSUPPORTED)
     const = type_.get_canonical().is_const_qualified()
@@ -116,7 +126,7 @@ def _declaration(function: Cursor) -> Declaration:
     return Declaration(function.spelling, _type(function.result_type, where), parameters, where, variadic)
 
 
-def _parse(header: Path, flags: list[str]) -> TranslationUnit:
+def parse(header: Path, flags: list[str]) -> TranslationUnit:
     try:
         return Index.create().parse(
             str(header), ["-x", "c", *flags], options=TranslationUnit.PARSE_SKIP_FUNCTION_BODIES
@@ -125,16 +135,13 @@ def _parse(header: Path, flags: list[str]) -> TranslationUnit:
         raise GeneratorError(str(header), "libclang cannot read this file") from error
 
 
-def read_typedefs(header: Path, flags: list[str]) -> dict[str, CType]:
-    cursors = _parse(header, flags).cursor.get_children()
-    typedefs = [each for each in cursors if each.kind == CursorKind.TYPEDEF_DECL]
+def read_typedefs(unit: TranslationUnit) -> dict[str, CType]:
+    typedefs = [each for each in unit.cursor.get_children() if each.kind == CursorKind.TYPEDEF_DECL]
     return {each.spelling: _type(each.type, _location(each.location)) for each in typedefs}
 
 
-def read_declarations(header: Path, declared_in: tuple[str, ...], flags: list[str]) -> list[Declaration]:
-    """The functions that `header` brings in from the files `declared_in`, sorted by name."""
-    unit = _parse(header, flags)
-
+def read_declarations(unit: TranslationUnit, declared_in: tuple[str, ...]) -> list[Declaration]:
+    """The functions that the header brings in from the files `declared_in`, sorted by name."""
     # Other errors are in system headers, which may be written for another compiler.
     for diagnostic in unit.diagnostics:
         where = _location(diagnostic.location)
@@ -149,7 +156,7 @@ def read_declarations(header: Path, declared_in: tuple[str, ...], flags: list[st
         and cursor.linkage.name == "EXTERNAL"
     }
     if not found:
-        raise GeneratorError(str(header), f"no function is declared in {', '.join(declared_in)}")
+        raise GeneratorError(unit.spelling, f"no function is declared in {', '.join(declared_in)}")
     return [found[name] for name in sorted(found)]
 
 

@@ -20,9 +20,10 @@ class Patterns:
             name = function
             if parameter is not None:
                 name = f"{function}.{parameter}" if "." in pattern.text else parameter
-            hit = fnmatchcase(name, pattern.text)
-            self._used[pattern] = self._used.get(pattern, False) or hit
-            matched |= hit
+            if fnmatchcase(name, pattern.text):
+                matched = self._used[pattern] = True
+            else:
+                self._used.setdefault(pattern, False)
         return matched
 
     def report_unused(self, optional: tuple[str, ...], problems: Problems) -> None:
