@@ -1,0 +1,3 @@
+api: shapes
+level: 1
+runtime: {libraries: [libshapes]}
