@@ -37,6 +37,7 @@ generator_sources = \
 	generators/thapi_gen/templates/options.h.jinja \
 	generators/thapi_gen/templates/own_events.h.jinja \
 	generators/thapi_gen/templates/providers.c.jinja \
+	generators/thapi_gen/templates/roles.h.jinja \
 	generators/thapi_gen/templates/signatures.c.jinja \
 	generators/thapi_gen/templates/stubs.S.jinja \
 	generators/thapi_gen/templates/syntax.jinja \
@@ -63,8 +64,13 @@ generated/backend_list.c: $(manifests) $(generator_sources) Makefile
 	$(AM_V_GEN)$(generate) list $(built_manifests) --all $(manifests) --others $(other_backends)
 $(from_manifests): generated/backend_list.c ;
 
-BUILT_SOURCES += $(from_manifests)
-CLEANFILES += generated/backend_list.c $(from_manifests)
+# Of every backend, so that a build without one can still analyse its runs.
+specs = $(wildcard $(manifests:manifest.yaml=spec.yaml))
+generated/roles.h: $(specs) $(manifests) $(generator_sources)
+	$(AM_V_GEN)$(generate) roles $(specs)
+
+BUILT_SOURCES += $(from_manifests) generated/roles.h
+CLEANFILES += generated/backend_list.c $(from_manifests) generated/roles.h
 
 # The generated code is megabytes long, and full debug information doubles the time to compile it.
 generated/%_wrappers.o: override CFLAGS += -g1

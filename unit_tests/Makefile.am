@@ -21,3 +21,7 @@ unit_tests_handle_map_LDADD = $(CMOCKA_LIBS)
 unit_tests += unit_tests/runs
 unit_tests_runs_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_DIRECTORY='"$(abs_srcdir)"'
 unit_tests_runs_LDADD = $(libiprof) $(CMOCKA_LIBS)
+
+unit_tests += unit_tests/roles
+unit_tests_roles_SOURCES = unit_tests/roles.c xprof/store/run/roles.c
+unit_tests_roles_LDADD = $(CMOCKA_LIBS)

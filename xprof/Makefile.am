@@ -113,6 +113,7 @@ libiprof_a_SOURCES = \
 	xprof/store/run/liveness.c \
 	xprof/store/run/names.c \
 	xprof/store/run/queue_names.c \
+	xprof/store/run/roles.c \
 	xprof/store/run/run.c \
 	xprof/store/run/statistics.c \
 	xprof/store/run/times.c \

@@ -18,10 +18,17 @@ status:
 # Functions and parameters that only some releases of the headers have.
 optional: ["cu*CtxRecordEvent", "*Batch*", "*WithAttributes*", cuMemPrefetchAsync_v2*, cuGreenCtx*, "*Enumerate*", cuLogs*,
   cuCheckpoint*, cuDevResource*, cuDevSm*, "*AtomicCapabilities", cuDeviceGetClique*, cuCtxCreate*,
-  cuGraphAddNode*, location_out, dependencyData, edgeData, kernels, functions]
+  cuFuncLoad, cuGraphAddNode*, location_out, dependencyData, edgeData, kernels, functions]
 
-# The submissions, transfers and waits that --tracing-mode minimal keeps.
-minimal: [cuLaunch*, cuGraphLaunch*, cuMemcpy*, cuMemset*, cuMem*Prefetch*, "cu*Synchronize*", cuStreamWait*]
+roles:
+  - {is: compile, names: [cuModuleLoad*, cuLibraryLoad*, cuLinkAdd*, cuLinkComplete, cuFuncLoad]}
+  - {is: allocate, names: [cuMemAlloc*, cuMemHostAlloc, cuMemCreate, "cuArray*Create*", cuMipmappedArrayCreate]}
+  - {is: free, names: [cuMemFree*, cuMemRelease, "cu*ArrayDestroy"]}
+  - {is: transfer, names: [cuMemcpy*, cuMemset*, cuMem*Prefetch*]}
+  # cuStreamWait* makes a stream wait, and not the host.
+  - {is: submit, names: [cuLaunch*, cuGraphLaunch*, cuStreamWait*]}
+  - {is: wait, names: ["cu*Synchronize*"]}
+  - {is: poll, names: [cuEventQuery, cuStreamQuery*]}
 
 # A callback may not call CUDA, and queries of a graph would show a wrapper in its place.
 unwrapped_callbacks: ["*"]

@@ -13,8 +13,15 @@ status:
 optional: ["*Batch*", "*WithAttributes*", cudaLibrary*, cudaLogs*, cudaDev*Resource*, "*AtomicCapabilities",
   "*MultiDevice", cudaGraphAddNode*, cudaGraph*NodeSetParams*, "*Location*", "*Dependencies*"]
 
-minimal: ["*cudaLaunch*", cudaGraphLaunch*, cudaMemcpy*, cudaMemset*, cudaMemPrefetch*, "cuda*Synchronize",
-  "cuda*Synchronize_*", cudaStreamWait*]
+roles:
+  - {is: compile, names: [cudaLibraryLoad*]}
+  - {is: allocate, names: [cudaMalloc*, cudaHostAlloc]}
+  - {is: free, names: [cudaFree*]}
+  - {is: transfer, names: [cudaMemcpy*, cudaMemset*, cudaMemPrefetch*]}
+  # cudaStreamWait* makes a stream wait, and not the host.
+  - {is: submit, names: ["*cudaLaunch*", cudaGraphLaunch*, cudaStreamWait*]}
+  - {is: wait, names: ["cuda*Synchronize", "cuda*Synchronize_*"]}
+  - {is: poll, names: [cudaEventQuery, cudaStreamQuery*]}
 
 # A callback may not call CUDA, and queries of a graph would show a wrapper in its place.
 unwrapped_callbacks: ["*"]

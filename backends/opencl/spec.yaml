@@ -27,8 +27,15 @@ optional:
   - clCancelCommandsIMG
   - clIcdSetPlatformDispatchDataKHR
 
-# The submissions, transfers and waits that --tracing-mode minimal keeps.
-minimal: [clEnqueue*, clFlush, clFinish, clWaitForEvents]
+roles:
+  - {is: compile, names: [clBuildProgram, clCompileProgram, clLinkProgram, clCreateProgramWithBinary, clCreateProgramWithIL*]}
+  - {is: allocate, names: [clCreateBuffer*, clCreateImage*, clCreatePipe, clSVMAlloc*, "cl*MemAllocINTEL"]}
+  - {is: free, names: [clReleaseMemObject, clSVMFree*, "clMem*FreeINTEL"]}
+  - {is: transfer, names: [clEnqueueRead*, clEnqueueWrite*, clEnqueueCopy*, "clEnqueue*Fill*", "clEnqueue*Memcpy*",
+      clEnqueueMemset*, "clEnqueue*Map*", "clEnqueue*Unmap*", "clEnqueue*Migrate*"]}
+  - {is: submit, names: [clEnqueue*, clFlush]}
+  - {is: wait, names: [clFinish, clWaitForEvents]}
+  - {is: poll, names: [clGetEventInfo]}
 
 constants:
   type_prefix: cl_

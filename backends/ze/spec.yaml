@@ -4,7 +4,8 @@ hooks_header: backends/ze/hooks.h
 declared_in: [ze_api.h, zes_api.h, zet_api.h, level_zero_later.h, level_zero_intel.h]
 providers: [{name: zes, declared_in: zes_api.h}, {name: zet, declared_in: zet_api.h}]
 prefixes: [ze, zes, zet]
-plumbing: ["*ProcAddrTable", zeLoader*]
+# What the loader and its drivers call each other by.
+excluded: ["*ProcAddrTable", zeLoader*]
 exported: {declared_in: [ze_api.h, zes_api.h, zet_api.h, level_zero_later.h]}
 
 status:
@@ -13,11 +14,18 @@ status:
   success: [ZE_RESULT_SUCCESS, ZE_RESULT_NOT_READY, 0x78000022, 0x78000023]
   no_runtime: ZE_RESULT_ERROR_UNINITIALIZED
 
-# Functions that only some releases of the headers have.
-optional: [zeKernelGetBinaryExp]
+# Functions that the headers may lack.
+optional: [zeKernelGetBinaryExp, "*ProcAddrTable", zeLoader*]
 
-# The submissions, transfers and waits that --tracing-mode minimal keeps.
-minimal: [zeCommandListAppend*, zexCommandListAppend*, "*ImmediateAppend*", zeCommandQueueExecuteCommandLists, "ze*Synchronize"]
+roles:
+  - {is: compile, names: [zeModuleCreate, zeModuleDynamicLink]}
+  - {is: allocate, names: [zeMemAlloc*, zePhysicalMemCreate, zeImageCreate]}
+  - {is: free, names: [zeMemFree*, zePhysicalMemDestroy, zeImageDestroy]}
+  - {is: transfer, names: ["*CommandListAppendMemoryCopy*", "*CommandListAppendMemoryFill*", zeCommandListAppendImageCopy*,
+      zeCommandListAppendMemoryPrefetch]}
+  - {is: submit, names: [zeCommandListAppend*, zexCommandListAppend*, "*ImmediateAppend*", zeCommandQueueExecuteCommandLists]}
+  - {is: wait, names: ["ze*Synchronize"]}
+  - {is: poll, names: [zeEventQueryStatus, zeFenceQueryStatus, zeEventQueryKernelTimestamp]}
 
 # A callback may not call Level Zero, or runs on a thread of the driver's.
 unwrapped_callbacks: ["*"]

@@ -9,7 +9,9 @@ status:
   success: [ABACUS_OK, ABACUS_NOT_READY]
   no_runtime: ABACUS_ABSENT
 
-minimal: [abacusSubmit, abacusWait]
+roles:
+  - {is: submit, names: [abacusSubmit]}
+  - {is: wait, names: [abacusWait]}
 
 pointers:
   - {is: value, names: [job, start, end]}

@@ -11,9 +11,12 @@ from .declarations import Declaration, Kind, Member
 from .model import Api, Failure, Function, Hooks, Parameter, Revision
 from .parse import parse, read_declarations, read_typedefs
 from .patterns import Patterns
-from .problems import Problems
+from .problems import GeneratorError, Problems
 from .revisions import read_revisions
 from .spec import Spec, Status
+
+# Each has two event ids, of the 1 << BACKEND_EVENT_SHIFT that a backend gets.
+MOST_FUNCTIONS = 2048
 
 
 def _why_unwrappable(function: Declaration) -> str | None:
@@ -53,6 +56,7 @@ def _function(declared: Declaration, revision: Revision, spec: Spec, patterns: P
         )
         for each in declared.parameters
     )
+    roles = [rule.role for rule in spec.roles if patterns.match(rule.names, declared.name)]
     return Function(
         name=declared.name,
         provider=next((name for name, file in spec.providers if declared.location.is_in((file,))), spec.api),
@@ -60,7 +64,7 @@ def _function(declared: Declaration, revision: Revision, spec: Spec, patterns: P
         parameters=parameters,
         exported=patterns.match(spec.exported_functions, declared.name)
         or declared.location.is_in(spec.exported_headers),
-        minimal=patterns.match(spec.minimal, declared.name),
+        role=roles[0] if roles else "other",
         failure=_failure(declared, spec.status, patterns),
         hooks=hooks.for_function(declared, spec, patterns, problems),
         revision=revision,
@@ -69,10 +73,11 @@ def _function(declared: Declaration, revision: Revision, spec: Spec, patterns: P
 
 def build_api(spec: Spec, header: Path, flags: list[str], problems: Problems) -> Api:
     unit = parse(header, flags)
-    declarations = read_declarations(unit, spec.declared_in)
-    types = read_typedefs(unit) if spec.revisions or spec.chain_members or spec.flag_suffixes else {}
-    revisions = read_revisions(spec, types, declarations, problems)
     patterns = Patterns()
+    all_declarations = read_declarations(unit, spec.declared_in)
+    declarations = [each for each in all_declarations if not patterns.match(spec.excluded, each.name)]
+    types = read_typedefs(unit) if spec.revisions or spec.chain_members or spec.flag_suffixes else {}
+    revisions = read_revisions(spec, types, all_declarations, problems)
     functions = []
     for declared in declarations:
         reason = _why_unwrappable(declared)
@@ -81,6 +86,10 @@ def build_api(spec: Spec, header: Path, flags: list[str], problems: Problems) ->
         else:
             revision = revisions.get(declared.name, Revision())
             functions.append(_function(declared, revision, spec, patterns, problems))
+    if not 0 < len(functions) <= MOST_FUNCTIONS:
+        raise GeneratorError(
+            spec.location, f"{len(functions)} functions are left to wrap, and a backend needs from 1 to {MOST_FUNCTIONS}"
+        )
     patterns.report_unused(spec.optional, problems)
     chains = read_chains(spec, types)
     constants = read_constants(spec, header, flags, declarations, types, chains)

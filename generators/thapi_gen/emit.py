@@ -15,6 +15,7 @@ from .options import Option
 from .own_events import OwnEvent
 from .providers import ProviderEvent
 from .shapes import argument_words, wrapper_of
+from .spec import Spec
 
 # How many copies of one function, and callbacks for one parameter, a process can have wrapped.
 BOUND_WRAPPERS = 8
@@ -73,6 +74,10 @@ def write_backend_list(built: list[Manifest], left_out: list[Manifest], others: 
             wrapped=with_wrappers(built),
             settings=settings_of(built + left_out),
         )
+
+
+def write_roles(specs: list[Spec], directory: Path) -> None:
+    _render("roles.h.jinja", directory / "roles.h", specs=specs, c_string=json.dumps)
 
 
 def write_own_events(events: list[OwnEvent], directory: Path) -> None:

@@ -111,8 +111,13 @@ class Wrapper:
 class Function(Wrapper):
     provider: str
     exported: bool
-    minimal: bool
+    role: str
     revision: Revision
+
+    @property
+    def is_minimal(self) -> bool:
+        """Whether --tracing-mode minimal keeps it, and --call-stacks takes its stack."""
+        return self.role in ("submit", "transfer", "wait", "message", "collective")
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,16 @@ from .problems import GeneratorError, Location
 
 _SHAPES_WITH_LENGTH = ["array", "blob", "strings", "blobs"]
 _SHAPES = ["value", "string", "properties", "address", *_SHAPES_WITH_LENGTH]
+# The recorder's tables have a byte for a length; see call_events.h.
+_LONGEST_FIXED_LENGTH = 255
+# As in xprof/store/run/roles.h.
+_ROLES = ["compile", "allocate", "free", "submit", "transfer", "wait", "poll", "message", "collective", "other"]
+
+
+@dataclass(frozen=True)
+class RoleRule:
+    role: str
+    names: tuple[Word, ...]
 
 
 @dataclass(frozen=True)
@@ -74,6 +84,7 @@ class RevisionRules:
 
 @dataclass(frozen=True)
 class Spec:
+    location: Location
     manifest: manifest.Manifest
     header: str
     hooks_header: str | None
@@ -81,7 +92,7 @@ class Spec:
     declared_in: tuple[str, ...]
     providers: tuple[tuple[str, str], ...]
     prefixes: tuple[str, ...]
-    plumbing: tuple[str, ...]
+    excluded: tuple[Word, ...]
     pointers_from_comments: bool
     chain_members: tuple[str, ...]
     flag_suffixes: tuple[str, ...]
@@ -91,7 +102,7 @@ class Spec:
     revisions: RevisionRules | None
     status: Status
     optional: tuple[str, ...]
-    minimal: tuple[Word, ...]
+    roles: tuple[RoleRule, ...]
     constants: ConstantRules | None
     pointers: tuple[PointerRule, ...]
     unwrapped_callbacks: tuple[Word, ...]
@@ -103,12 +114,19 @@ class Spec:
         return self.manifest.api
 
 
+def _role_rule(value: Value) -> RoleRule:
+    fields = value.fields(["is", "names"], [])
+    return RoleRule(fields["is"].one_of(_ROLES), fields.words("names"))
+
+
 def _pointer_rule(value: Value) -> PointerRule:
     fields = value.fields(["is", "names"], ["except", "direction", "length", "filled", "sizes"])
     shape = fields["is"].one_of(_SHAPES)
     if (shape in _SHAPES_WITH_LENGTH) != ("length" in fields):
         verb = "takes no" if "length" in fields else "needs a"
         raise GeneratorError(value.location, f"'{shape}' {verb} length")
+    if (fields.text("length") or "").isdecimal() and not 0 < fields["length"].number() <= _LONGEST_FIXED_LENGTH:
+        raise GeneratorError(fields["length"].location, f"expected a length from 1 to {_LONGEST_FIXED_LENGTH}")
     return PointerRule(
         names=fields.words("names"),
         exceptions=fields.words("except"),
@@ -198,26 +216,20 @@ def _pair(fields: Fields, key: str) -> tuple[str, ...]:
 
 
 def load(path: Path) -> Spec:
-    fields = located_yaml.load(path).fields(
+    whole = located_yaml.load(path)
+    fields = whole.fields(
         ["header", "declared_in", "exported", "status"],
         [
-            *("hooks_header", "revisions", "optional", "minimal", "constants"),
-            *(
-                "providers",
-                "prefixes",
-                "plumbing",
-                "pointers_from_comments",
-                "chain_members",
-                "flag_suffixes",
-                "binary_members",
-            ),
-            *("pointers", "unwrapped_callbacks", "callbacks", "hooks", "lock"),
+            *("providers", "prefixes", "excluded", "optional", "revisions", "roles"),
+            *("constants", "flag_suffixes", "chain_members", "binary_members", "pointers", "pointers_from_comments"),
+            *("hooks_header", "hooks", "lock", "callbacks", "unwrapped_callbacks"),
         ],
     )
     exported = fields["exported"].fields([], ["declared_in", "functions"])
     providers = [each.fields(["name", "declared_in"], []) for each in fields.each("providers")]
     hook_keys = ["except", "having", "state", "instead", "failed", *(["locked"] if "lock" in fields else [])]
     return Spec(
+        location=whole.location,
         manifest=manifest.load(path.with_name("manifest.yaml")),
         header=fields["header"].text(),
         hooks_header=fields.text("hooks_header"),
@@ -225,7 +237,7 @@ def load(path: Path) -> Spec:
         declared_in=fields.texts("declared_in"),
         providers=tuple((each["name"].text(), each["declared_in"].text()) for each in providers),
         prefixes=fields.texts("prefixes"),
-        plumbing=fields.texts("plumbing"),
+        excluded=fields.words("excluded"),
         pointers_from_comments=fields.is_true("pointers_from_comments"),
         chain_members=_pair(fields, "chain_members"),
         flag_suffixes=_pair(fields, "flag_suffixes"),
@@ -234,7 +246,7 @@ def load(path: Path) -> Spec:
         revisions=_revision_rules(fields["revisions"]) if "revisions" in fields else None,
         status=_status(fields["status"]),
         optional=fields.texts("optional"),
-        minimal=fields.words("minimal"),
+        roles=tuple(_role_rule(each) for each in fields.each("roles")),
         constants=_constant_rules(fields["constants"]) if "constants" in fields else None,
         pointers=tuple(_pointer_rule(each) for each in fields.each("pointers")),
         binary_members=fields.texts("binary_members"),

@@ -69,7 +69,7 @@ strict_error() {
 		  typedefs: '(?P<base>toyRun)_since(?P<since>\d+)(?P<variant>_own)?'
 	EOF
 	generate backend --strict toy.yaml
-	[[ $(grep '{ "toyRun' generated/toy_wrappers.c | cut -d, -f3,4 | xargs) == "900, false } 1000, false } 1100, true }" ]]
+	[[ $(grep '{ "toyRun' generated/toy_wrappers.c | cut -d, -f3,4 | xargs) == "900, false 1000, false 1100, true" ]]
 	rm -r generated
 	sed -i 's/since900)(int)/since900)(long)/' toy.h
 	strict_error "toy.h:14:12: error: the revisions of toyRun do not match its typedefs"
@@ -82,6 +82,28 @@ strict_error() {
 	run -0 generate backend toy.yaml
 	contains "$output" "warning: cannot wrap toyLog"
 	toy_compiles
+}
+
+@test "an excluded function is left out without a word" {
+	copy_toy
+	printf '%s\n' 'void toyLog(const char *format, ...);' 'toy_status toyLogLevel(float *level);' >>toy.h
+	echo 'excluded: [toyLog*]' >>toy.yaml
+	run -0 generate backend toy.yaml
+	[[ -z $output ]]
+	run -1 grep toyLog generated/toy_{schema.json,stubs.S,functions.h}
+}
+
+@test "more functions than there are event ids for are an error" {
+	copy_toy
+	printf 'void toyStep%d(void);\n' {1..2046} >>toy.h
+	strict_error "toy.yaml:4:1: error: 2049 functions are left to wrap, and a backend needs from 1 to 2048"
+}
+
+@test "a stub passes on every kind of argument, and tells the unwinder of its call" {
+	generate backend --strict --sdt --root "$SOURCE" "$TESTS/generator/stubs/spec.yaml"
+	generate list "$TESTS/generator/stubs/manifest.yaml"
+	compile -I. "$TESTS/generator/stubs/program.c" generated/shapes_stubs.S -pthread -o program
+	./program
 }
 
 @test "a broken header is a located error" {
@@ -103,6 +125,11 @@ strict_error() {
 	with_line 'hooks: [{for: [toyShut], after: f()}]' "12:16: error: 'toyShut' matches nothing"
 	with_line 'hooks: [{for: [toyOpen], after: f(path)}]' "12:33: error: toyOpen has no 'path'"
 	with_line 'hooks: [{for: [toyOpen], after: f(size + 1)}]' "12:33: error: expected hook(name"
+	with_line '  - {is: array, length: 256, names: [x]}' "12:25: error: expected a length from 1 to 255"
+	with_line 'roles: [{is: sleep, names: [toyOpen]}]' "12:14: error: 'sleep' is not one of: compile,"
+	with_line 'roles: [{is: wait, names: [toyWait]}]' "12:28: error: 'toyWait' matches nothing"
+	with_line 'excluded: [toyLog]' "12:12: error: 'toyLog' matches nothing"
+	with_line 'excluded: [toy*]' "4:1: error: 0 functions are left to wrap"
 	with_line 'hooks: [' "13:1: error:"
 }
 

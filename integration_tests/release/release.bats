@@ -110,7 +110,7 @@ unpack_for_aarch64() {
 
 @test "cross-compiled for aarch64, the dlsym hook and the cycle counter work under qemu-user" {
 	unpack_for_aarch64 libjansson4 libjansson-dev libiberty-dev ocl-icd-libopencl1 ocl-icd-opencl-dev opencl-c-headers
-	libraries=$PWD/root/usr/lib/aarch64-linux-gnu
+	libraries=$PWD/root/usr/lib/aarch64-linux-gnu stubs=integration_tests/generator/stubs
 	(cd source && ./autogen.sh && mkdir build && cd build &&
 		../configure --host=aarch64-linux-gnu --prefix="$place/prefix" --enable-strict "${ONLY_OPENCL[@]}" --without-stacks \
 			CPPFLAGS="-isystem $place/root/usr/include" LDFLAGS="-L$libraries" JANSSON_CFLAGS=' ' JANSSON_LIBS=-ljansson &&
@@ -121,6 +121,12 @@ unpack_for_aarch64() {
 	cp -a "$libraries"/*.so.* root/lib/
 	install -D /dev/stdin root/sys/devices/system/clocksource/clocksource0/current_clocksource <<<arch_sys_counter
 	export QEMU_LD_PREFIX=$PWD/root OCL_ICD_VENDORS=$PWD/source/build/integration_tests/drivers/opencl.so
+	for command in "backend --sdt --root source source/$stubs/spec.yaml" "list source/$stubs/manifest.yaml"; do
+		# shellcheck disable=SC2086 # several words
+		PYTHONPATH=source/generators "$(sed -n 's/^PYTHON = //p' source/build/Makefile)" -m thapi_gen --output generated $command
+	done
+	aarch64-linux-gnu-gcc -O2 -I. -Isource "source/$stubs/program.c" generated/shapes_stubs.S -o stubs
+	qemu-aarch64 ./stubs
 	qemu-aarch64 prefix/bin/iprof -j --metadata --analysis-output tally.json qemu-aarch64 ./program >slept
 	cat tally.json slept
 	jq -e '.metadata.clock == "cycles" and .host."1".data.clGetPlatformIDs.call == 1000' tally.json

@@ -124,9 +124,9 @@ static bool is_in_a_runtime(struct backend *backend, const void *function)
 	return false;
 }
 
-static bool is_plumbing(const struct backend *backend, const char *name)
+static bool is_excluded(const struct backend *backend, const char *name)
 {
-	for (const char *const *pattern = backend->plumbing; *pattern; pattern++)
+	for (const char *const *pattern = backend->excluded; *pattern; pattern++)
 		if (!fnmatch(*pattern, name, 0))
 			return true;
 	return false;
@@ -138,7 +138,7 @@ static void *dlsym_of_unknown_name(void *handle, const char *name)
 	void *found = next_dlsym()(handle, name);
 	int saved_errno = errno;
 
-	if (!found || guards[backend->index] || is_plumbing(backend, name))
+	if (!found || guards[backend->index] || is_excluded(backend, name))
 		return found;
 	backend_start(backend);
 	if (backend->enabled && is_in_a_runtime(backend, found))

@@ -34,10 +34,10 @@ struct backend {
 	/* The names of the API's libraries, up to their first dot. It ends with NULL. */
 	const char *const *runtime_libraries;
 	const char *code_start, *code_end; /* of the backend's own library */
-	/* How its functions' names start, and patterns for those that are no calls.
+	/* How its functions' names start, and patterns for those that are not traced.
 	 * Both end with NULL. */
 	const char *const *prefixes;
-	const char *const *plumbing;
+	const char *const *excluded;
 	unsigned index;
 	unsigned function_count;
 	const struct api_function *functions; /* sorted by name */

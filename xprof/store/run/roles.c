@@ -1,0 +1,21 @@
+#include "xprof/store/run/roles.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#include "generated/roles.h"
+#include "utils/base/compiler.h"
+
+static const struct rule {
+	const char *backend;
+	const char *pattern;
+	enum role role;
+} rules[] = { ROLE_RULES };
+
+enum role role_of(const char *backend, const char *function)
+{
+	for (const struct rule *rule = rules; rule < rules + COUNT_OF(rules); rule++)
+		if (!strcmp(rule->backend, backend) && !fnmatch(rule->pattern, function, 0))
+			return rule->role;
+	return ROLE_OTHER;
+}

@@ -1,0 +1,18 @@
+/* What a call is for, as its backend's spec says. docs/generator.md explains each role. */
+#pragma once
+
+enum role {
+	ROLE_OTHER,
+	ROLE_COMPILE,
+	ROLE_ALLOCATE,
+	ROLE_FREE,
+	ROLE_SUBMIT,
+	ROLE_TRANSFER,
+	ROLE_WAIT,
+	ROLE_POLL,
+	ROLE_MESSAGE,
+	ROLE_COLLECTIVE,
+};
+
+/* `backend` is the name that runs store. It matches patterns, so ask once for each function. */
+enum role role_of(const char *backend, const char *function);
