@@ -88,6 +88,14 @@ forks_through() {
 }
 
 # bats test_tags=unsanitized
+@test "a library's fork handler waits for a traced call before jemalloc's takes its locks" {
+	compile -DLIBRARY -shared -fPIC -pthread "$HERE/early_fork_handler.c" -o libforks.so -lOpenCL
+	compile -pthread "$HERE/early_fork_handler.c" -o program "$PWD/libforks.so" -u malloc -l:libjemalloc_pic.a -lm
+	profile ./program
+	check '.host."1".data.clRetainEvent.error == 1'
+}
+
+# bats test_tags=unsanitized
 @test "jumps at any instant leave the trace whole, and forks beside dlopen do not hang" {
 	compile -I"$PREFIX/include" -pthread "$HERE/interrupted.c" -o interrupted -lOpenCL -ldl
 	profile --transport ctf ./interrupted jumps
