@@ -55,7 +55,7 @@ libThapiPreload_so_SOURCES = \
 	utils/intercept/linked.c \
 	utils/intercept/loads.c \
 	utils/intercept/long_jumps.c \
-	utils/intercept/namesakes.c \
+	utils/intercept/name_clashes.c \
 	utils/intercept/rebinding.c \
 	utils/intercept/runtime.c \
 	utils/intercept/symbol_versions.c \

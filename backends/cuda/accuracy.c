@@ -83,7 +83,7 @@ void cuda_accuracy_note_dependent_launch(void)
 	caveat_set(&dependent_launches, true);
 }
 
-void cuda_accuracy_leave_to_parent(void)
+void cuda_accuracy_reset_in_child(void)
 {
 	totals = (struct totals){ 0 };
 }

@@ -7,4 +7,4 @@
 void cuda_accuracy_add(struct cuda_device *device, bool is_graph, const struct device_times *times);
 void cuda_accuracy_note_graph(void);
 void cuda_accuracy_note_dependent_launch(void);
-void cuda_accuracy_leave_to_parent(void);
+void cuda_accuracy_reset_in_child(void);

@@ -10,12 +10,12 @@
 #include "utils/device/drain.h"
 
 /* One context, or with a NULL handle a primary one and the green contexts that end with it. */
-struct ending {
+struct closed_contexts {
 	CUcontext handle;
 	CUdevice ordinal;
 };
 
-static bool is_in(const struct ending *scope, const struct cuda_context *context)
+static bool is_in(const struct closed_contexts *scope, const struct cuda_context *context)
 {
 	tracer_lock();
 
@@ -28,7 +28,7 @@ static bool is_in(const struct ending *scope, const struct cuda_context *context
 }
 
 /* Returns whether nothing is left. */
-static bool harvest(struct cuda_context *context)
+static bool collect(struct cuda_context *context)
 {
 	tracer_lock();
 
@@ -36,8 +36,8 @@ static bool harvest(struct cuda_context *context)
 
 	tracer_unlock();
 	for (struct cuda_stream *stream = first; stream; stream = stream->next)
-		pending_harvest_queue(&stream->pending);
-	cupti_harvest();
+		pending_collect_queue(&stream->pending);
+	cupti_collect();
 	tracer_lock();
 
 	bool is_done = !context->busy_timers && !context->cupti_calls;
@@ -52,11 +52,11 @@ static bool is_drained(void *scope)
 
 	for (struct cuda_context *context = cuda_contexts_first(); context; context = context->next)
 		if (is_in(scope, context))
-			drained &= harvest(context);
+			drained &= collect(context);
 	return drained;
 }
 
-static size_t calls_awaited_in(const struct ending *scope)
+static size_t calls_awaited_in(const struct closed_contexts *scope)
 {
 	size_t count = 0;
 
@@ -67,7 +67,7 @@ static size_t calls_awaited_in(const struct ending *scope)
 	return count;
 }
 
-static void give_up(struct ending scope, bool is_alive)
+static void close_contexts(struct closed_contexts scope, bool is_alive)
 {
 	if (is_alive) {
 		drain_until(is_drained, &scope);
@@ -79,10 +79,10 @@ static void give_up(struct ending scope, bool is_alive)
 			continue;
 		cuda_lock(&context->polling, true);
 		if (is_in(&scope, context))
-			cuda_timers_give_up(context, is_alive);
+			cuda_timers_free(context, is_alive);
 		cuda_unlock(&context->polling);
 		cupti_stop_awaiting(context);
-		harvest(context);
+		collect(context);
 	}
 	cuda_forget_kernels();
 }
@@ -91,7 +91,7 @@ void cuda_context_ends(CUcontext handle)
 {
 	if (!handle)
 		return;
-	give_up((struct ending){ handle, 0 }, true);
+	close_contexts((struct closed_contexts){ handle, 0 }, true);
 	tracer_lock();
 	for (struct cuda_context *context = cuda_contexts_first(); context; context = context->next)
 		context->is_independent &= context->handle != handle;
@@ -139,7 +139,7 @@ void cuda_primary_call_begins(CUdevice ordinal)
 
 void cuda_primary_ends(CUdevice ordinal)
 {
-	give_up((struct ending){ NULL, ordinal }, true);
+	close_contexts((struct closed_contexts){ NULL, ordinal }, true);
 }
 
 void cuda_primary_may_end(CUdevice ordinal)
@@ -151,7 +151,7 @@ void cuda_primary_may_end(CUdevice ordinal)
 }
 
 /* References can also be taken unseen, and a reset may drop them,
- * so the driver has the last word. */
+ * so the driver is asked. */
 void cuda_primary_changed(const struct call *call, CUdevice ordinal, int references)
 {
 	__typeof__(&cuDevicePrimaryCtxGetState) query =
@@ -168,7 +168,7 @@ void cuda_primary_changed(const struct call *call, CUdevice ordinal, int referen
 	if (!is_active || device->primary_references < 1)
 		device->primary_references = is_active;
 	if (!is_active)
-		give_up((struct ending){ NULL, ordinal }, false);
+		close_contexts((struct closed_contexts){ NULL, ordinal }, false);
 }
 
 void cuda_primary_call_ends(CUdevice ordinal)

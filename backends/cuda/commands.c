@@ -5,7 +5,7 @@
 
 static uint64_t recordings; /* of the application's events */
 
-/* Not so for a library that only passes some functions on to the driver. */
+/* False for a library that only passes some functions on to the driver. */
 static bool can_time(const struct runtime *runtime)
 {
 	static const unsigned needed[] = {
@@ -62,7 +62,7 @@ void cuda_graph_instantiated_with(const CUDA_GRAPH_INSTANTIATE_PARAMS *parameter
 	cuda_graph_instantiated(parameters->flags);
 }
 
-static CUstream stream_meant(const struct binding *binding, CUstream handle)
+static CUstream effective_stream(const struct binding *binding, CUstream handle)
 {
 	if (handle)
 		return handle;
@@ -84,7 +84,7 @@ static CUstream find_stream(const struct call *call, struct cuda_command *comman
 	if (!command->counts)
 		return NULL;
 	command_init(&command->command, &cuda_backend);
-	handle = stream_meant(binding, handle);
+	handle = effective_stream(binding, handle);
 	/* The driver is asked each time,
 	 * since a function that we do not wrap may begin a capture. */
 	if (!can_time(binding->runtime) ||
@@ -184,16 +184,16 @@ void cuda_command_failed(struct cuda_command *command)
 		cupti_command_ends(command);
 }
 
-/* Among few streams the harvest that follows reaches this one anyway. */
+/* With few streams, cuda_waited() polls them all anyway. */
 void cuda_stream_waited(const struct call *call, CUstream handle, CUresult result)
 {
-	struct cuda_stream *stream =
-		result == CUDA_SUCCESS && pending_is_crowded()
-			? cuda_stream(call->binding->runtime, stream_meant(call->binding, handle))
-			: NULL;
+	struct cuda_stream *stream = result == CUDA_SUCCESS && pending_has_many_queues()
+					     ? cuda_stream(call->binding->runtime,
+							   effective_stream(call->binding, handle))
+					     : NULL;
 
 	if (stream)
-		pending_harvest_queue(&stream->pending);
+		pending_collect_queue(&stream->pending);
 }
 
 /* Whatever the call waited for may in turn have waited for another stream. */
@@ -204,9 +204,9 @@ void cuda_waited(const struct call *call, CUresult result)
 	cuda_dependence_note_wait();
 	if (pending_any()) {
 		cuda_note_current_context(call->binding->runtime);
-		pending_harvest_from(NULL, &cuda_backend);
+		pending_collect_from(NULL, &cuda_backend);
 	}
-	cupti_harvest();
+	cupti_collect();
 }
 
 void cuda_event_recorded(void)
@@ -214,7 +214,7 @@ void cuda_event_recorded(void)
 	__atomic_fetch_add(&recordings, 1, __ATOMIC_RELAXED);
 }
 
-/* Programs ask about a finished event again and again, and only the first answer is news. */
+/* Programs ask about a finished event again and again, and only the first answer needs a poll. */
 void cuda_event_queried(const struct call *call, CUevent event, CUresult result)
 {
 	static THREAD_LOCAL CUevent last;

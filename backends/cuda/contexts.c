@@ -19,25 +19,25 @@ struct cuda_context *cuda_contexts_first(void)
 	return __atomic_load_n(&all_contexts, __ATOMIC_ACQUIRE);
 }
 
-struct cuda_visit cuda_visit_begin(struct runtime *runtime, CUcontext context)
+struct cuda_saved_state cuda_enter_context(struct runtime *runtime, CUcontext context)
 {
-	struct cuda_visit visit = { runtime, CU_STREAM_CAPTURE_MODE_RELAXED, false, false };
+	struct cuda_saved_state saved = { runtime, CU_STREAM_CAPTURE_MODE_RELAXED, false, false };
 	CUcontext current = NULL;
 
-	visit.is_relaxed = !CUDA(runtime, cuThreadExchangeStreamCaptureMode)(&visit.capture_mode);
+	saved.is_relaxed = !CUDA(runtime, cuThreadExchangeStreamCaptureMode)(&saved.capture_mode);
 	if (context && !CUDA(runtime, cuCtxGetCurrent)(&current) && current != context)
-		visit.has_pushed = !CUDA(runtime, cuCtxPushCurrent_v2)(context);
-	return visit;
+		saved.has_pushed = !CUDA(runtime, cuCtxPushCurrent_v2)(context);
+	return saved;
 }
 
-void cuda_visit_end(struct cuda_visit visit)
+void cuda_leave_context(struct cuda_saved_state saved)
 {
 	CUcontext popped;
 
-	if (visit.has_pushed)
-		CUDA(visit.runtime, cuCtxPopCurrent_v2)(&popped);
-	if (visit.is_relaxed)
-		CUDA(visit.runtime, cuThreadExchangeStreamCaptureMode)(&visit.capture_mode);
+	if (saved.has_pushed)
+		CUDA(saved.runtime, cuCtxPopCurrent_v2)(&popped);
+	if (saved.is_relaxed)
+		CUDA(saved.runtime, cuThreadExchangeStreamCaptureMode)(&saved.capture_mode);
 }
 
 struct cuda_device *cuda_device(CUdevice ordinal)
@@ -71,7 +71,7 @@ struct device *cuda_named_device(struct runtime *runtime, CUdevice ordinal)
 }
 
 /* The contexts stay reachable, or a leak checker in the child would blame the application. */
-static void leave_to_parent(void)
+static void reset_in_child(void)
 {
 	static struct cuda_context *volatile inherited __attribute__((unused));
 
@@ -79,7 +79,7 @@ static void leave_to_parent(void)
 		inherited = all_contexts;
 	all_contexts = NULL;
 	fork_abandon_map(&contexts);
-	cuda_accuracy_leave_to_parent();
+	cuda_accuracy_reset_in_child();
 }
 
 /* Needs the tracer's lock. */
@@ -97,15 +97,15 @@ static struct cuda_context *context_with(CUcontext handle)
 	return context;
 }
 
-static NOT_INLINE struct cuda_context *adopt(struct runtime *runtime, CUcontext handle)
+static NOT_INLINE struct cuda_context *register_context(struct runtime *runtime, CUcontext handle)
 {
-	static struct fork_part part = { .in_child = leave_to_parent };
-	struct cuda_visit visit = cuda_visit_begin(runtime, handle);
+	static struct fork_part part = { .in_child = reset_in_child };
+	struct cuda_saved_state saved = cuda_enter_context(runtime, handle);
 	CUdevice ordinal;
 	bool has_device =
 		!CUDA(runtime, cuCtxGetDevice)(&ordinal) && cuda_named_device(runtime, ordinal);
 
-	cuda_visit_end(visit);
+	cuda_leave_context(saved);
 	if (!has_device)
 		return NULL;
 	fork_add_part(&part);
@@ -155,7 +155,7 @@ void cuda_note_current_context(struct runtime *runtime)
  * A call into a context can block while another thread is in cuMemFree there. If that waits for
  * work which this thread has yet to launch on its own device, as with NCCL, neither would go on.
  */
-bool cuda_context_is_at_hand(const struct cuda_context *context)
+bool cuda_context_is_pollable_here(const struct cuda_context *context)
 {
 	return context->last_thread == &this_thread || context->handle == current_at_last_wait;
 }
@@ -213,7 +213,7 @@ struct cuda_stream *cuda_stream(struct runtime *runtime, CUstream handle)
 
 	if (unlikely(!context || !context->runtime)) {
 		tracer_unlock();
-		context = adopt(runtime, owner);
+		context = register_context(runtime, owner);
 		tracer_lock();
 	}
 

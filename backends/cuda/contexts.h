@@ -16,15 +16,16 @@ struct cuda_device {
 	struct busy_set *computing; /* when kernels ran, once it has several streams */
 };
 
-/* What a thread must get back after the tracer has used a context's events. */
-struct cuda_visit {
+/* The thread's context and capture mode, to restore after the tracer has used a context's events.
+ */
+struct cuda_saved_state {
 	struct runtime *runtime;
 	CUstreamCaptureMode capture_mode;
 	bool is_relaxed;
 	bool has_pushed;
 };
 
-/* Serves each context that has had this handle in turn. */
+/* It is reused for the next context that gets the same handle. */
 struct cuda_context {
 	struct cuda_context *next;
 	CUcontext handle;
@@ -45,7 +46,7 @@ struct cuda_context {
 	/* Held while events are read, and taken before the tracer's lock. */
 	pthread_mutex_t polling;
 	unsigned generation; /* changed under both locks */
-	struct cuda_visit visit;
+	struct cuda_saved_state saved;
 	CUevent anchor; /* a past event, against which the others are placed */
 	uint64_t anchor_ns;
 };
@@ -70,11 +71,11 @@ struct device *cuda_named_device(struct runtime *runtime, CUdevice ordinal);
 /* `handle` is not 0, but may be one of the special streams. */
 struct cuda_stream *cuda_stream(struct runtime *runtime, CUstream handle);
 
-bool cuda_context_is_at_hand(const struct cuda_context *context);
+bool cuda_context_is_pollable_here(const struct cuda_context *context);
 
 /* Append-only, so it can be walked without a lock. */
 struct cuda_context *cuda_contexts_first(void);
 
 /* Makes the context current, if there is one, and lets the thread query events beside a capture. */
-struct cuda_visit cuda_visit_begin(struct runtime *runtime, CUcontext context);
-void cuda_visit_end(struct cuda_visit visit);
+struct cuda_saved_state cuda_enter_context(struct runtime *runtime, CUcontext context);
+void cuda_leave_context(struct cuda_saved_state saved);

@@ -1,6 +1,6 @@
 /*
- * Matches CUPTI's spans with the calls that submitted them. Spans are only queued where they
- * arrive, and counted from the application's own calls.
+ * Matches CUPTI's activities with the calls that submitted them. Activities are only queued where
+ * they arrive, and counted from the application's own calls.
  */
 #include "backends/cuda/cupti.h"
 
@@ -44,9 +44,9 @@ static size_t awaited_calls;
 /* The numbers of the newest call that is sure to get a record, and of the newest that got one. */
 static uint32_t newest_expected, newest_answered;
 static struct {
-	struct cupti_span *items;
+	struct cupti_activity *items;
 	size_t first, end, capacity;
-} spans;
+} activities;
 
 static struct caveat records_taken = {
 	.code = "cupti-taken",
@@ -130,42 +130,44 @@ static void call_begins(uint32_t number)
 	tracer_unlock();
 }
 
-static bool make_room_for_a_span(void)
+static bool make_room_for_an_activity(void)
 {
-	if (spans.end < spans.capacity)
+	if (activities.end < activities.capacity)
 		return true;
-	if (spans.first > spans.end / 2) {
-		spans.end -= spans.first;
-		memmove(spans.items, spans.items + spans.first, spans.end * sizeof(*spans.items));
-		spans.first = 0;
+	if (activities.first > activities.end / 2) {
+		activities.end -= activities.first;
+		memmove(activities.items, activities.items + activities.first,
+			activities.end * sizeof(*activities.items));
+		activities.first = 0;
 		return true;
 	}
 
-	size_t capacity = spans.capacity * 2 + 256;
-	void *larger = reallocarray(spans.items, capacity, sizeof(*spans.items));
+	size_t capacity = activities.capacity * 2 + 256;
+	void *larger = reallocarray(activities.items, capacity, sizeof(*activities.items));
 
 	if (larger) {
-		spans.items = larger;
-		spans.capacity = capacity;
+		activities.items = larger;
+		activities.capacity = capacity;
 	}
 	return larger;
 }
 
-static void span_arrived(const struct cupti_span *span)
+static void activity_arrived(const struct cupti_activity *activity)
 {
 	tracer_lock();
-	if (make_room_for_a_span())
-		spans.items[spans.end++] = *span;
+	if (make_room_for_an_activity())
+		activities.items[activities.end++] = *activity;
 	else
 		loss_count(LOSS_MEMORY, 0);
 	tracer_unlock();
 }
 
 /* It may drop the lock. */
-static void settle(struct submission *submission, const struct cupti_span *span, uint64_t queued_ns)
+static void finish(struct submission *submission, const struct cupti_activity *activity,
+		   uint64_t queued_ns)
 {
-	if (span->work.start && span->work.end >= span->work.start)
-		submission_settle(submission, &(struct device_times){ .work = span->work,
+	if (activity->work.start && activity->work.end >= activity->work.start)
+		submission_finish(submission, &(struct device_times){ .work = activity->work,
 								      .queued = queued_ns });
 	if (commands_have_callback()) {
 		tracer_unlock();
@@ -175,13 +177,13 @@ static void settle(struct submission *submission, const struct cupti_span *span,
 }
 
 /* A graph's copies and fills have no call of their own, which would have counted their bytes. */
-static void count_graph_transfer(struct cupti_span *span)
+static void count_graph_transfer(struct cupti_activity *activity)
 {
-	struct command transfer = span->command;
+	struct command transfer = activity->command;
 
 	transfer.device = NULL;
-	span->command.name = transfer.name =
-		name_intern_api(span->kind == SPAN_COPY ? "graph memcpy" : "graph memset");
+	activity->command.name = transfer.name =
+		name_intern_api(activity->kind == ACTIVITY_COPY ? "graph memcpy" : "graph memset");
 	command_count_traffic(&transfer, transfer.bytes);
 }
 
@@ -194,72 +196,75 @@ static bool is_forgotten(uint32_t call_number)
  * Work of no call that we know: a kernel that was launched through the driver's private functions,
  * or part of a graph that the device launched, perhaps long after the host's last launch.
  */
-static void count_stray(struct cupti_span *span)
+static void count_unmatched(struct cupti_activity *activity)
 {
 	uint64_t now = clock_monotonic_ns();
-	double age =
-		span->work.start && span->work.start < now ? (double)(now - span->work.start) : 0;
+	double age = activity->work.start && activity->work.start < now
+			     ? (double)(now - activity->work.start)
+			     : 0;
 	struct submission submission;
 
-	if (span->is_filtered_out || !toggle_is_on() ||
-	    (!span->is_in_graph && (span->kind != SPAN_KERNEL || is_forgotten(span->call_number))))
+	if (activity->is_filtered_out || !toggle_is_on() ||
+	    (!activity->is_in_graph &&
+	     (activity->kind != ACTIVITY_KERNEL || is_forgotten(activity->call_number))))
 		return;
-	if (span->kind != SPAN_KERNEL)
-		count_graph_transfer(span);
-	span->command.queue = (const void *)(uintptr_t)span->stream_number;
-	span->command.submit_ticks =
+	if (activity->kind != ACTIVITY_KERNEL)
+		count_graph_transfer(activity);
+	activity->command.queue = (const void *)(uintptr_t)activity->stream_number;
+	activity->command.submit_ticks =
 		session_ticks() - (uint64_t)(age * (double)session->ticks_per_second / 1e9);
-	if (!submission_open(&submission, &span->command))
+	if (!submission_open(&submission, &activity->command))
 		return;
 	/* They are this thread's, and not the launching one's. */
 	submission.path = NULL;
 	submission.origin.path = 0;
 	submission.origin.stack = 0;
 	submission.call = 0;
-	settle(&submission, span, span->work.start);
+	finish(&submission, activity, activity->work.start);
 }
 
-static void count_part(struct cupti_call *call, struct cupti_span *span)
+static void count_part(struct cupti_call *call, struct cupti_activity *activity)
 {
-	struct command *command = &span->command;
+	struct command *command = &activity->command;
 	struct submission part;
 
-	if (span->is_filtered_out) {
+	if (activity->is_filtered_out) {
 		if (call->state == CALL_AWAITED)
 			submission_withdraw(&call->submission);
 		set_state(call, CALL_ANSWERED);
 		return;
 	}
-	if (span->kind != SPAN_KERNEL && span->is_in_graph)
-		count_graph_transfer(span);
-	else if (span->kind != SPAN_KERNEL)
+	if (activity->kind != ACTIVITY_KERNEL && activity->is_in_graph)
+		count_graph_transfer(activity);
+	else if (activity->kind != ACTIVITY_KERNEL)
 		command->name = call->name;
 	if (!submission_open_part(&part, command, &call->submission, call->state == CALL_AWAITED))
 		return;
 	set_state(call, CALL_ANSWERED);
-	settle(&part, span, call->submit_ns);
+	finish(&part, activity, call->submit_ns);
 }
 
-static void count_span(struct cupti_span *span)
+static void count_activity(struct cupti_activity *activity)
 {
-	struct cupti_call *call = handle_map_get(&calls_by_number, key_of(span->call_number));
+	struct cupti_call *call = handle_map_get(&calls_by_number, key_of(activity->call_number));
 
-	if (is_newer(span->call_number, newest_answered))
-		newest_answered = span->call_number;
+	if (is_newer(activity->call_number, newest_answered))
+		newest_answered = activity->call_number;
 	if (!call)
-		count_stray(span);
+		count_unmatched(activity);
 	else if (call->state == CALL_UNDER_WAY)
-		span_arrived(span);
+		activity_arrived(activity);
 	else if (call->state != CALL_IGNORED)
-		count_part(call, span);
+		count_part(call, activity);
 }
 
 /* Naming a device calls the driver, which must not be done under the lock. */
-static void count_spans(void)
+static void count_activities(void)
 {
 	tracer_lock();
-	for (size_t left = spans.end - spans.first; left && spans.first < spans.end; left--) {
-		CUdevice ordinal = (CUdevice)spans.items[spans.first].ordinal;
+	for (size_t left = activities.end - activities.first;
+	     left && activities.first < activities.end; left--) {
+		CUdevice ordinal = (CUdevice)activities.items[activities.first].ordinal;
 		struct cuda_device *device = cuda_device(ordinal);
 
 		if (device && !device->device) {
@@ -272,11 +277,11 @@ static void count_spans(void)
 			continue;
 		}
 
-		struct cupti_span span = spans.items[spans.first++];
+		struct cupti_activity activity = activities.items[activities.first++];
 
-		span.command.device = device ? device->device : NULL;
+		activity.command.device = device ? device->device : NULL;
 		if (device)
-			count_span(&span);
+			count_activity(&activity);
 	}
 	tracer_unlock();
 }
@@ -284,15 +289,15 @@ static void count_spans(void)
 static void flush(bool unfinished_too)
 {
 	const struct binding *guard = guard_raise(&cuda_backend);
-	struct cuda_visit visit = cuda_visit_begin(driver, NULL);
+	struct cuda_saved_state saved = cuda_enter_context(driver, NULL);
 
 	cupti_library_flush(unfinished_too);
-	cuda_visit_end(visit);
-	count_spans();
+	cuda_leave_context(saved);
+	count_activities();
 	guard_restore(&cuda_backend, guard);
 }
 
-bool cupti_harvest(void)
+bool cupti_collect(void)
 {
 	if (!cupti_is_running())
 		return true;
@@ -324,7 +329,7 @@ void cupti_flush_before_end(size_t awaited_there)
 	if (awaited_there && awaited_there >= __atomic_load_n(&awaited_calls, __ATOMIC_RELAXED))
 		flush_everything();
 	else
-		cupti_harvest();
+		cupti_collect();
 }
 
 /* The driver may do other transfers on the host, or not at all. */
@@ -379,10 +384,10 @@ void cupti_command_ends(struct cuda_command *command)
 	if (is_due)
 		flush(false);
 	else
-		count_spans();
+		count_activities();
 }
 
-static void leave_to_parent(void)
+static void reset_in_child(void)
 {
 	cupti_runs = false;
 }
@@ -398,7 +403,7 @@ static bool advance_start(enum start_state from, enum start_state to)
 
 static void open_once(bool is_before_cuda)
 {
-	static const struct cupti_listener listener = { call_begins, span_arrived };
+	static const struct cupti_listener listener = { call_begins, activity_arrived };
 
 	if (!advance_start(NOT_TRIED, OPENING))
 		return;
@@ -419,8 +424,8 @@ void cupti_prepare(void)
 
 void cupti_start(struct runtime *runtime)
 {
-	static struct fork_part part = { .in_child = leave_to_parent };
-	static const struct drain_source source = { cupti_harvest, flush_everything };
+	static struct fork_part part = { .in_child = reset_in_child };
+	static const struct drain_source source = { cupti_collect, flush_everything };
 
 	open_once(false);
 	if (!advance_start(OPENED, STARTED))
@@ -431,9 +436,7 @@ void cupti_start(struct runtime *runtime)
 			    start_problem);
 		return;
 	}
-	tracer_lock();
-	runtime->users++;
-	tracer_unlock();
+	runtime_count_users(runtime, 1);
 	fork_add_part(&part);
 	drain_set_source(&source);
 	__atomic_store_n(&cupti_runs, true, __ATOMIC_RELEASE);

@@ -29,6 +29,6 @@ void cupti_expect_device_graphs(void);
 /* Before contexts end, in which so many calls still await their records. */
 void cupti_flush_before_end(size_t awaited_there);
 /* Counts the commands whose records CUPTI will hand over. Returns whether none is awaited. */
-bool cupti_harvest(void);
+bool cupti_collect(void);
 /* Some commands never get a record, and later drains must not wait for them again. */
 void cupti_stop_awaiting(const struct cuda_context *context);

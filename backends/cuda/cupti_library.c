@@ -82,58 +82,60 @@ static enum direction direction_of(CUpti_ActivityMemcpyKind kind)
 	}
 }
 
-#define SPAN_OF(span_kind, record)                                \
-	((struct cupti_span){ span_kind,                          \
-			      (record)->correlationId,            \
-			      (record)->deviceId,                 \
-			      (record)->streamId,                 \
-			      (record)->graphNodeId != 0,         \
-			      { (record)->start, (record)->end }, \
-			      { .backend = &cuda_backend },       \
-			      false })
-#define COPY_SPAN_OF(record) \
-	with_bytes(SPAN_OF(SPAN_COPY, record), direction_of((record)->copyKind), (record)->bytes)
+#define ACTIVITY_OF(activity_kind, record)                            \
+	((struct cupti_activity){ activity_kind,                      \
+				  (record)->correlationId,            \
+				  (record)->deviceId,                 \
+				  (record)->streamId,                 \
+				  (record)->graphNodeId != 0,         \
+				  { (record)->start, (record)->end }, \
+				  { .backend = &cuda_backend },       \
+				  false })
+#define COPY_ACTIVITY_OF(record)                                                         \
+	with_bytes(ACTIVITY_OF(ACTIVITY_COPY, record), direction_of((record)->copyKind), \
+		   (record)->bytes)
 
-static struct cupti_span with_bytes(struct cupti_span span, enum direction direction,
-				    uint64_t bytes)
+static struct cupti_activity with_bytes(struct cupti_activity activity, enum direction direction,
+					uint64_t bytes)
 {
-	span.command.kind = COMMAND_TRANSFER;
-	span.command.direction = direction;
-	span.command.bytes = bytes;
-	return span;
+	activity.command.kind = COMMAND_TRANSFER;
+	activity.command.direction = direction;
+	activity.command.bytes = bytes;
+	return activity;
 }
 
-static struct cupti_span kernel_span(const CUpti_ActivityKernel9 *kernel)
+static struct cupti_activity kernel_activity(const CUpti_ActivityKernel9 *kernel)
 {
-	struct cupti_span span = SPAN_OF(SPAN_KERNEL, kernel);
+	struct cupti_activity activity = ACTIVITY_OF(ACTIVITY_KERNEL, kernel);
 
-	span.command.name = name_intern(kernel->name ? kernel->name : "unnamed kernel");
-	span.command.kind = COMMAND_KERNEL;
-	span.command.has_shape = true;
-	span.command.shape =
+	activity.command.name = name_intern(kernel->name ? kernel->name : "unnamed kernel");
+	activity.command.kind = COMMAND_KERNEL;
+	activity.command.has_shape = true;
+	activity.command.shape =
 		(struct launch_shape){ { kernel->gridX, kernel->gridY, kernel->gridZ },
 				       { kernel->blockX, kernel->blockY, kernel->blockZ } };
-	return span;
+	return activity;
 }
 
 /* The structures are CUDA 12.0's. Those of later releases, up to 13.5 at least, only add fields. */
 static void read_record(const CUpti_Activity *record)
 {
 	const CUpti_ActivityMemset4 *fill = (const void *)record;
-	struct cupti_span span;
+	struct cupti_activity activity;
 
 	if (record->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL)
-		span = kernel_span((const void *)record);
+		activity = kernel_activity((const void *)record);
 	else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY)
-		span = COPY_SPAN_OF((const CUpti_ActivityMemcpy5 *)record);
+		activity = COPY_ACTIVITY_OF((const CUpti_ActivityMemcpy5 *)record);
 	else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY2)
-		span = COPY_SPAN_OF((const CUpti_ActivityMemcpyPtoP4 *)record);
+		activity = COPY_ACTIVITY_OF((const CUpti_ActivityMemcpyPtoP4 *)record);
 	else if (record->kind == CUPTI_ACTIVITY_KIND_MEMSET)
-		span = with_bytes(SPAN_OF(SPAN_FILL, fill), DIRECTION_OTHER, fill->bytes);
+		activity =
+			with_bytes(ACTIVITY_OF(ACTIVITY_FILL, fill), DIRECTION_OTHER, fill->bytes);
 	else
 		return;
-	span.is_filtered_out = filter_rejects(&span.command);
-	listener->span_arrived(&span);
+	activity.is_filtered_out = filter_rejects(&activity.command);
+	listener->activity_arrived(&activity);
 }
 
 static void CUPTIAPI give_buffer(uint8_t **buffer, size_t *size, size_t *most_records)
@@ -166,8 +168,7 @@ static void CUPTIAPI take_buffer(CUcontext context, uint32_t stream, uint8_t *bu
 		caveat_set(&displaced_client, true);
 	free(ours);
 	if (!cupti.cuptiActivityGetNumDroppedRecords(context, stream, &dropped) && dropped)
-		name_remark("%s",
-			    "CUPTI dropped records, so some kernels inside graphs may be missing");
+		name_remark("CUPTI dropped records, so some kernels inside graphs may be missing");
 }
 
 static void CUPTIAPI driver_called(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,

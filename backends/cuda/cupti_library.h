@@ -1,14 +1,14 @@
-/* Loads CUPTI, and turns its records into spans, for cupti.c. */
+/* Loads CUPTI, and turns its records into activities, for cupti.c. */
 #pragma once
 
 #include "backends/cuda/hooks.h"
 #include "utils/device/busy.h"
 
-enum span_kind { SPAN_KERNEL, SPAN_COPY, SPAN_FILL };
+enum activity_kind { ACTIVITY_KERNEL, ACTIVITY_COPY, ACTIVITY_FILL };
 
 /* One piece of work on a device. */
-struct cupti_span {
-	enum span_kind kind;
+struct cupti_activity {
+	enum activity_kind kind;
 	uint32_t call_number;
 	uint32_t ordinal;
 	uint32_t stream_number;
@@ -22,7 +22,7 @@ struct cupti_listener {
 	/* On the thread that enters a function of the driver. */
 	void (*call_begins)(uint32_t call_number);
 	/* On any thread, CUPTI's own among them. */
-	void (*span_arrived)(const struct cupti_span *span);
+	void (*activity_arrived)(const struct cupti_activity *activity);
 };
 
 /* Returns NULL, or why CUPTI cannot be used. */

@@ -160,10 +160,10 @@ uint64_t cuda_kernel_load(struct runtime *runtime, void *handle, CUcontext conte
 		return 0;
 
 	uint64_t start = session_ticks();
-	struct cuda_visit visit = cuda_visit_begin(runtime, context);
+	struct cuda_saved_state saved = cuda_enter_context(runtime, context);
 	CUfunction function;
 
 	CUDA(runtime, cuKernelGetFunction)(&function, handle);
-	cuda_visit_end(visit);
+	cuda_leave_context(saved);
 	return session_ticks() - start;
 }

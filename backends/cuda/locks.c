@@ -13,7 +13,7 @@ static THREAD_LOCAL struct held {
 } held[MAX_HELD];
 static THREAD_LOCAL unsigned held_count;
 
-static bool let_go_of_all(void)
+static bool unlock_all(void)
 {
 	bool was_changing = false;
 
@@ -26,7 +26,7 @@ static bool let_go_of_all(void)
 
 static void remember(pthread_mutex_t *mutex, bool changes_records)
 {
-	leaving_set_cleanup(&cuda_backend, let_go_of_all);
+	leaving_set_cleanup(&cuda_backend, unlock_all);
 
 	held[held_count++] = (struct held){ mutex, changes_records };
 }

@@ -9,7 +9,7 @@
 /* Elapsed times are floats of milliseconds, so the further the anchor, the coarser they are. */
 #define ANCHOR_LIFE_MS 1000
 /* Short, since a launch that holds the stream may itself be blocked. */
-#define STREAM_PATIENCE_NS 20000000
+#define STREAM_WAIT_LIMIT_NS 20000000
 
 /* Held while a capture begins. */
 static pthread_mutex_t captures = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
@@ -23,9 +23,10 @@ struct cuda_timer {
 	struct cuda_stream *stream;
 	CUstream handle;
 	bool holds_stream;
-	bool records;		/* if not, it only keeps its command out of other threads' times */
-	const unsigned *rivals; /* counts the commands that would come between the events */
-	unsigned rivals_at_start;
+	bool records; /* if not, it only keeps its command out of other threads' times */
+	const unsigned
+		*command_count; /* grows with each command that would come between the events */
+	unsigned count_at_start;
 	bool is_kernel, is_graph;
 	CUevent start;
 	CUevent end;
@@ -51,7 +52,7 @@ static void discard(struct cuda_timer *timer)
 	tracer_unlock();
 }
 
-void cuda_timers_give_up(struct cuda_context *context, bool is_alive)
+void cuda_timers_free(struct cuda_context *context, bool is_alive)
 {
 	tracer_lock();
 
@@ -66,7 +67,8 @@ void cuda_timers_give_up(struct cuda_context *context, bool is_alive)
 
 	/* The context may live on, if the call fails or is not the last release. */
 	__typeof__(&cuEventDestroy_v2) destroy = is_alive ? CUDA(runtime, cuEventDestroy_v2) : NULL;
-	struct cuda_visit visit = cuda_visit_begin(runtime, is_alive ? context->handle : NULL);
+	struct cuda_saved_state saved =
+		cuda_enter_context(runtime, is_alive ? context->handle : NULL);
 
 	for (struct cuda_timer *timer; (timer = pool_take(&idle)); free(timer)) {
 		if (destroy && timer->start)
@@ -77,10 +79,8 @@ void cuda_timers_give_up(struct cuda_context *context, bool is_alive)
 	if (destroy && context->anchor)
 		destroy(context->anchor);
 	context->anchor = NULL;
-	cuda_visit_end(visit);
-	tracer_lock();
-	runtime->users--;
-	tracer_unlock();
+	cuda_leave_context(saved);
+	runtime_count_users(runtime, -1);
 }
 
 static struct cuda_timer *take(struct cuda_context *context)
@@ -102,17 +102,17 @@ static struct cuda_timer *take(struct cuda_context *context)
 
 static NOT_INLINE bool create_events(struct cuda_timer *timer)
 {
-	struct cuda_visit visit = cuda_visit_begin(timer->runtime, timer->context->handle);
+	struct cuda_saved_state saved = cuda_enter_context(timer->runtime, timer->context->handle);
 	CUevent *events[] = { &timer->start, &timer->end };
 
 	for (unsigned i = 0; i < COUNT_OF(events); i++)
 		if (!*events[i] && CUDA(timer->runtime, cuEventCreate)(events[i], CU_EVENT_DEFAULT))
 			*events[i] = NULL;
-	cuda_visit_end(visit);
+	cuda_leave_context(saved);
 	return timer->start && timer->end;
 }
 
-static void let_go(struct cuda_timer *timer)
+static void unlock_stream(struct cuda_timer *timer)
 {
 	if (timer->holds_stream)
 		cuda_unlock(&timer->stream->launching);
@@ -121,25 +121,25 @@ static void let_go(struct cuda_timer *timer)
 
 void cuda_timer_cancel(struct cuda_timer *timer)
 {
-	let_go(timer);
+	unlock_stream(timer);
 	discard(timer);
 }
 
-static void count_rivals(struct cuda_timer *timer, bool is_transfer)
+static void count_command(struct cuda_timer *timer, bool is_transfer)
 {
 	struct cuda_stream *stream = timer->stream;
 	unsigned *in_context = &timer->context->blocking_commands;
 
-	timer->rivals = &stream->commands;
-	timer->rivals_at_start = __atomic_add_fetch(&stream->commands, 1, __ATOMIC_RELAXED);
+	timer->command_count = &stream->commands;
+	timer->count_at_start = __atomic_add_fetch(&stream->commands, 1, __ATOMIC_RELAXED);
 	if (!__atomic_load_n(&stream->is_blocking, __ATOMIC_RELAXED))
 		return;
 
 	unsigned count = __atomic_add_fetch(in_context, 1, __ATOMIC_RELAXED);
 
 	if (is_transfer && timer->handle == CU_STREAM_LEGACY) {
-		timer->rivals = in_context;
-		timer->rivals_at_start = count;
+		timer->command_count = in_context;
+		timer->count_at_start = count;
 	}
 }
 
@@ -158,14 +158,14 @@ struct cuda_timer *cuda_timer_start(struct cuda_stream *stream, CUstream handle,
 		discard(timer);
 		return NULL;
 	}
-	timer->holds_stream = cuda_lock_within(&stream->launching, STREAM_PATIENCE_NS);
-	count_rivals(timer, is_transfer);
+	timer->holds_stream = cuda_lock_within(&stream->launching, STREAM_WAIT_LIMIT_NS);
+	count_command(timer, is_transfer);
 	if (records && CUDA(timer->runtime, cuEventRecord)(timer->start, handle)) {
 		cuda_timer_cancel(timer);
 		return NULL;
 	}
 	if (is_transfer)
-		let_go(timer);
+		unlock_stream(timer);
 	return timer;
 }
 
@@ -203,15 +203,14 @@ bool cuda_timer_stop(struct cuda_timer *timer)
 	bool recorded = !timer->holds_stream && timer->handle == CU_STREAM_LEGACY
 				? record_in_legacy_stream(timer)
 				: !CUDA(timer->runtime, cuEventRecord)(timer->end, timer->handle);
-	bool had_rivals =
-		__atomic_load_n(timer->rivals, __ATOMIC_RELAXED) != timer->rivals_at_start;
+	bool was_interleaved =
+		__atomic_load_n(timer->command_count, __ATOMIC_RELAXED) != timer->count_at_start;
 
-	let_go(timer);
-	if (likely(recorded && !had_rivals))
+	unlock_stream(timer);
+	if (likely(recorded && !was_interleaved))
 		return true;
-	if (had_rivals)
+	if (was_interleaved)
 		name_remark(
-			"%s",
 			"some CUDA commands are untimed, since another thread's came between their events; --cuda-timing cupti times them");
 	discard(timer);
 	return false;
@@ -273,8 +272,8 @@ static enum poll_result poll_timer(struct runtime *runtime, void *event, uint64_
 	if (timer->result == POLL_RUNNING && timer->generation != context->generation)
 		timer->result = POLL_UNTIMED;
 	if (timer->result == POLL_RUNNING) {
-		if (!context->visit.runtime)
-			context->visit = cuda_visit_begin(timer->runtime, context->handle);
+		if (!context->saved.runtime)
+			context->saved = cuda_enter_context(timer->runtime, context->handle);
 		timer->result = read_events(timer, submit_ticks);
 	}
 	*times = timer->times;
@@ -290,8 +289,8 @@ static void end_polls(void *event)
 {
 	struct cuda_context *context = ((struct cuda_timer *)event)->context;
 
-	cuda_visit_end(context->visit);
-	context->visit = (struct cuda_visit){ 0 };
+	cuda_leave_context(context->saved);
+	context->saved = (struct cuda_saved_state){ 0 };
 	cuda_unlock(&context->polling);
 }
 
@@ -301,15 +300,15 @@ static void release_timer(struct runtime *runtime, void *event)
 	discard(event);
 }
 
-static bool is_at_hand(void *event)
+static bool is_pollable_here(void *event)
 {
-	return cuda_context_is_at_hand(((struct cuda_timer *)event)->context);
+	return cuda_context_is_pollable_here(((struct cuda_timer *)event)->context);
 }
 
 void cuda_timer_submit(struct cuda_timer *timer, const struct command *command, bool is_graph)
 {
 	static const struct timer_ops ops = { poll_timer, release_timer, begin_polls, end_polls,
-					      is_at_hand };
+					      is_pollable_here };
 
 	timer->is_kernel = command->kind == COMMAND_KERNEL;
 	timer->is_graph = is_graph;

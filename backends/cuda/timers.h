@@ -12,5 +12,6 @@ void cuda_timer_submit(struct cuda_timer *timer, const struct command *command, 
 /* In place of cuda_timer_stop(). */
 void cuda_timer_cancel(struct cuda_timer *timer);
 
-/* Its commands that are still pending stay untimed. Needs the context's `polling`. */
-void cuda_timers_give_up(struct cuda_context *context, bool is_alive);
+/* Frees the context's events. Its commands that are still pending stay untimed. Needs the context's
+ * `polling`. */
+void cuda_timers_free(struct cuda_context *context, bool is_alive);

@@ -94,7 +94,6 @@ static unsigned array_element_size(const struct cuda_command *command,
 		return 4 * array.NumChannels;
 	default:
 		name_remark(
-			"%s",
 			"the bytes of batched copies of CUDA arrays with a compressed, planar or packed format are not counted");
 		return 0;
 	}

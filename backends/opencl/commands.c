@@ -63,7 +63,7 @@ static void release_event(struct runtime *runtime, void *event)
 
 static const struct timer_ops event_timer = { .poll = poll_event, .release = release_event };
 
-/* Not so for a driver that was opened directly and exports only its look-up function. */
+/* False for a driver that was opened directly and exports only its look-up function. */
 static bool can_time(const struct runtime *runtime)
 {
 	static THREAD_LOCAL const void *checked;

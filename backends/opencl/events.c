@@ -7,7 +7,7 @@
 void opencl_before_query(cl_uint name, cl_uint reference_count_name)
 {
 	if (name == reference_count_name)
-		pending_harvest_thoroughly(&opencl_backend);
+		pending_collect_all(&opencl_backend);
 }
 
 void opencl_hide_event_reference(cl_event event, cl_event_info name, void *value)

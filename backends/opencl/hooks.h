@@ -55,7 +55,7 @@ cl_int opencl_set_event_callback(const struct call *call, cl_event event, cl_int
 				 void(CL_CALLBACK *callback)(cl_event, cl_int, void *), void *data);
 void opencl_event_callback_begins(cl_event event, cl_int status);
 void opencl_event_callback_ends(cl_int status);
-void opencl_harvest(void);
+void opencl_collect(void);
 
 /* events.c */
 

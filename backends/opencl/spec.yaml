@@ -146,7 +146,7 @@ hooks:
   - for: [clGetContextInfo]
     before: opencl_before_query(param_name, CL_CONTEXT_REFERENCE_COUNT)
   - for: [clReleaseCommandQueue, clReleaseContext]
-    before: opencl_harvest()
+    before: opencl_collect()
 
   # Events and waits
   - for: [clFinish]
@@ -154,7 +154,7 @@ hooks:
   - for: [clWaitForEvents]
     after: opencl_events_waited(num_events, event_list)
   - for: [clMemBlockingFreeINTEL]
-    after: opencl_harvest()
+    after: opencl_collect()
   - for: [clGetEventInfo]
     before: opencl_before_query(param_name, CL_EVENT_REFERENCE_COUNT)
     after: opencl_hide_event_reference(event, param_name, param_value)

@@ -1,5 +1,5 @@
-/* Harvests whenever the application learns that work is done,
- * so that no death can lose that work. */
+/* Collects times whenever the application learns that work is done, so that a crash cannot lose
+ * them. */
 #include <string.h>
 
 #include "backends/opencl/queues.h"
@@ -13,9 +13,9 @@ void opencl_depends_on(size_t count)
 		__atomic_store_n(&queues_may_depend, true, __ATOMIC_RELAXED);
 }
 
-void opencl_harvest(void)
+void opencl_collect(void)
 {
-	pending_harvest_from(NULL, &opencl_backend);
+	pending_collect_from(NULL, &opencl_backend);
 }
 
 void opencl_queue_waited(cl_command_queue handle)
@@ -23,21 +23,21 @@ void opencl_queue_waited(cl_command_queue handle)
 	struct opencl_queue *queue = pending_any() ? opencl_queue_find(handle) : NULL;
 
 	if (queue)
-		pending_harvest_queue(&queue->pending);
+		pending_collect_queue(&queue->pending);
 	if (__atomic_load_n(&queues_may_depend, __ATOMIC_RELAXED))
-		opencl_harvest();
+		opencl_collect();
 }
 
 void opencl_events_waited(cl_uint count, const cl_event *events)
 {
 	for (cl_uint i = 0; i < count && pending_any(); i++)
-		pending_harvest_event(events[i]);
-	opencl_harvest();
+		pending_collect_event(events[i]);
+	opencl_collect();
 }
 
 /*
- * Programs query an event many times, and only the first time is news. While recording is off that
- * cannot be told, since the event may never have been pending.
+ * Programs query an event many times, and only the first answer needs a poll. While recording is
+ * off that cannot be told, since the event may never have been pending.
  */
 void opencl_event_seen_complete(const struct call *call, cl_event event)
 {
@@ -66,11 +66,11 @@ cl_int opencl_set_event_callback(const struct call *call, cl_event event, cl_int
 {
 	bool early = trigger > CL_COMPLETE;
 
-	pending_count_hazards(&opencl_backend, early);
+	pending_count_deadlock_risks(&opencl_backend, early);
 
 	cl_int status = REAL(call->binding, clSetEventCallback)(event, trigger, callback, data);
 
-	pending_count_hazards(&opencl_backend, -(early && status != CL_SUCCESS));
+	pending_count_deadlock_risks(&opencl_backend, -(early && status != CL_SUCCESS));
 	return status;
 }
 
@@ -84,5 +84,5 @@ void opencl_event_callback_begins(cl_event event, cl_int status)
 
 void opencl_event_callback_ends(cl_int status)
 {
-	pending_count_hazards(&opencl_backend, -(status > CL_COMPLETE));
+	pending_count_deadlock_risks(&opencl_backend, -(status > CL_COMPLETE));
 }

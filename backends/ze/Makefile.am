@@ -26,8 +26,8 @@ libThapiBackend_ze_so_SOURCES = \
 	backends/ze/kernels.c \
 	backends/ze/lists.c \
 	backends/ze/mutations.c \
-	backends/ze/readings.c \
-	backends/ze/stand_ins.c \
+	backends/ze/timings.c \
+	backends/ze/substitutes.c \
 	backends/ze/transfers.c
 libThapiBackend_ze_so_CFLAGS = $(backend_cflags)
 libThapiBackend_ze_so_LDFLAGS = $(backend_ldflags)

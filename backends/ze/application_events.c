@@ -40,14 +40,14 @@ static enum ze_event_kind kind_in(const ze_event_pool_desc_t *asked, ze_event_po
 	bool is_mapped = flags & MAPPED_TIMESTAMP_FLAG;
 
 	if (asked->pNext)
-		return is_mapped ? EVENT_UNTOUCHABLE : EVENT_COUNTER_BASED;
+		return is_mapped ? EVENT_IRREPLACEABLE : EVENT_COUNTER_BASED;
 	if (!is_mapped && !(flags & ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP))
 		return EVENT_PLAIN;
 	/* Another process may read its times, or reset it while we do. */
 	if (flags & ZE_EVENT_POOL_FLAG_IPC)
-		return EVENT_UNTOUCHABLE;
+		return EVENT_IRREPLACEABLE;
 	if (!(flags & ZE_EVENT_POOL_FLAG_HOST_VISIBLE))
-		return is_mapped ? EVENT_UNTOUCHABLE : EVENT_PLAIN;
+		return is_mapped ? EVENT_IRREPLACEABLE : EVENT_PLAIN;
 	return asked->flags & ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP ? EVENT_CONVERTIBLE
 								  : EVENT_TIMESTAMPED;
 }
@@ -124,14 +124,14 @@ struct ze_event *ze_event_if_read(const struct ze_list *list, struct ze_event *e
 	}
 	if (event->kind != EVENT_TIMESTAMPED)
 		return NULL;
-	ze_event_assign(&event->stand_in, NULL);
+	ze_event_assign(&event->substitute, NULL);
 	return event;
 }
 
 static void read_for_the_last_time(struct ze_event *event)
 {
-	ze_event_settle(event);
-	ze_event_abandon(event);
+	ze_event_try_read(event);
+	ze_event_drop_timing(event);
 	ze_event_drop_links(event);
 	event->is_armed = event->is_ambiguous = false;
 	event->handle = NULL;
@@ -212,9 +212,9 @@ void ze_host_resets(ze_event_handle_t handle)
 {
 	struct ze_event *event = ze_known_event(handle);
 
-	ze_submissions++;
+	ze_sequence++;
 	/* A command that has not finished will signal it after the reset. */
-	if (event && (ze_event_settle(event) || !event->reading)) {
+	if (event && (ze_event_try_read(event) || !event->timing)) {
 		event->is_armed = event->is_ambiguous = event->needs_reset = false;
 		event->seen = (struct interval){ 0, 0 };
 		ze_event_assign(&event->after, NULL);
@@ -225,11 +225,11 @@ void ze_host_signals(ze_event_handle_t handle)
 {
 	struct ze_event *event = ze_known_event(handle);
 
-	ze_submissions++;
+	ze_sequence++;
 	if (event)
-		ze_event_assign(&event->stand_in, NULL);
+		ze_event_assign(&event->substitute, NULL);
 	if (event && event->kind == EVENT_TIMESTAMPED) {
-		ze_event_settle(event);
+		ze_event_try_read(event);
 		ze_event_arm(event, NULL, NULL);
 	}
 }

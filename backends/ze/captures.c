@@ -16,7 +16,7 @@ void ze_capture_began(ze_command_list_handle_t handle)
 	struct ze_list *list = ze_list_find(handle);
 
 	if (list)
-		list->capture = (struct ze_capture){ list, ++ze_submissions };
+		list->capture = (struct ze_capture){ list, ++ze_sequence };
 	++*(list ? &open_captures : &ze_unknown_captures);
 }
 
@@ -54,7 +54,7 @@ bool ze_is_captured(struct ze_list *list, ze_event_handle_t handle, uint32_t wai
 
 	if (event) {
 		event->capture = list->capture;
-		ze_event_assign(&event->stand_in, NULL);
+		ze_event_assign(&event->substitute, NULL);
 		/* The graph will signal or reset it unseen. */
 		if (event->kind == EVENT_TIMESTAMPED || event->kind == EVENT_CONVERTIBLE)
 			event->kind = EVENT_PLAIN;

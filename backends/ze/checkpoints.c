@@ -24,13 +24,12 @@ static void append_copy(struct ze_list *list, const struct ze_event *event,
 
 	if (ze_copies == MAX_COPIES) {
 		name_remark(
-			"%s",
 			"Level Zero lists overwrite events' times too often to save them all, which may leave commands untimed; reset those events from the host, or use in-order lists");
 		return;
 	}
 
 	ze_kernel_timestamp_result_t *slot = ze_slot_of(checkpoint);
-	struct ze_event *copied = checkpoint->companion = slot ? ze_take_event(list) : NULL;
+	struct ze_event *copied = checkpoint->reusable_after = slot ? ze_take_event(list) : NULL;
 
 	if (!copied || ZE(runtime, zeCommandListAppendQueryKernelTimestamps)(
 			       list->handle, 1, &source, slot, NULL, copied->handle, 0, NULL))
@@ -42,19 +41,19 @@ static void append_copy(struct ze_list *list, const struct ze_event *event,
 	ZE(runtime, zeCommandListAppendEventReset)(list->handle, copied->handle);
 }
 
-void ze_pass_checkpoint(struct ze_list *runner, struct ze_event *event, struct ze_event *checkpoint,
-			bool resets)
+void ze_pass_checkpoint(struct ze_list *executor, struct ze_event *event,
+			struct ze_event *checkpoint, bool resets)
 {
-	struct ze_reading *reading = event->reading;
+	struct ze_timing *timing = event->timing;
 
 	if (checkpoint->copied_times && !checkpoint->is_armed) {
-		event->reading = NULL;
+		event->timing = NULL;
 		checkpoint->seen = event->seen;
 	} else {
-		reading = NULL;
-		ze_event_abandon(event);
+		timing = NULL;
+		ze_event_drop_timing(event);
 	}
-	ze_event_arm(checkpoint, runner, reading);
+	ze_event_arm(checkpoint, executor, timing);
 	ze_event_assign(&event->after, checkpoint);
 	if (resets || !event->is_ambiguous)
 		event->is_armed = event->is_ambiguous = false;
@@ -107,13 +106,13 @@ void ze_prepare_signal(struct ze_list *list, struct ze_event *event)
 	bool may_copy =
 		is_signalled_earlier_in(list, event) &&
 		(list->is_in_order || event->is_awaited || event->appended_at <= list->barrier_at);
-	bool is_unread = !list->is_immediate || (!ze_event_settle(event) && !event->is_ambiguous);
+	bool is_unread = !list->is_immediate || (!ze_event_try_read(event) && !event->is_ambiguous);
 
 	ze_keep_ordinary(list, event);
 	if (may_copy && is_unread)
 		append_checkpoint(list, event, true, false);
 	event->appended_to = list;
-	event->appended_at = ze_submissions;
+	event->appended_at = ze_sequence;
 	event->is_awaited = false;
 }
 
@@ -133,9 +132,9 @@ void ze_prepare_reset(struct ze_list *list, struct ze_event *event)
 	if (!list->is_immediate) {
 		record_reset(list, event);
 	} else if (event->needs_reset) {
-		ze_event_settle(event);
-		append_checkpoint(list, event, event->reading, true);
-		ze_event_abandon(event);
+		ze_event_try_read(event);
+		append_checkpoint(list, event, event->timing, true);
+		ze_event_drop_timing(event);
 		event->is_armed = event->is_ambiguous = false;
 	}
 	if (event->appended_to == list)

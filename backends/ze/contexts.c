@@ -40,23 +40,23 @@ static bool add_block(struct ze_context *context)
 	return true;
 }
 
-static void reclaim_retiring_events(struct ze_context *context)
+static void reclaim_signalled_events(struct ze_context *context)
 {
-	struct pool retiring = context->retiring_events;
+	struct pool unsignalled = context->unsignalled_events;
 
-	context->retiring_events = (struct pool){ 0 };
-	for (struct ze_event *event; (event = pool_take(&retiring));) {
-		ze_event_settle(event);
-		if (event->companion)
-			ze_event_settle(event->companion);
-		ze_give_back_event(event);
+	context->unsignalled_events = (struct pool){ 0 };
+	for (struct ze_event *event; (event = pool_take(&unsignalled));) {
+		ze_event_try_read(event);
+		if (event->reusable_after)
+			ze_event_try_read(event->reusable_after);
+		ze_return_event(event);
 	}
 }
 
 static NOT_INLINE struct ze_event *find_or_make_event(struct ze_context *context)
 {
 	if (!context->blocks || context->blocks->count == BLOCK_SIZE) {
-		reclaim_retiring_events(context);
+		reclaim_signalled_events(context);
 		if (context->idle_events.count)
 			return pool_take(&context->idle_events);
 		if (!add_block(context))
@@ -92,17 +92,17 @@ void ze_keep_ordinary(const struct ze_list *list, struct ze_event *event)
 
 	if (likely(event->stays_ordinary) || !ze_list_converts_events(list))
 		return;
-	if (context->idle_list &&
-	    (context->idle_device != list->device || ++context->idle_appends % 1024 == 0)) {
-		ZE(context->runtime, zeCommandListDestroy)(context->idle_list);
-		context->idle_list = NULL;
+	if (context->dummy_list &&
+	    (context->dummy_device != list->device || ++context->dummy_appends % 1024 == 0)) {
+		ZE(context->runtime, zeCommandListDestroy)(context->dummy_list);
+		context->dummy_list = NULL;
 	}
-	context->idle_device = list->device;
-	if (context->idle_list ||
+	context->dummy_device = list->device;
+	if (context->dummy_list ||
 	    !ZE(context->runtime, zeCommandListCreate)(context->handle, list->device->handle,
-						       &description, &context->idle_list))
+						       &description, &context->dummy_list))
 		event->stays_ordinary = !ZE(context->runtime, zeCommandListAppendEventReset)(
-			context->idle_list, event->handle);
+			context->dummy_list, event->handle);
 }
 
 struct ze_event *ze_take_event(const struct ze_list *list)
@@ -119,16 +119,16 @@ struct ze_event *ze_take_event(const struct ze_list *list)
 	return event;
 }
 
-void ze_give_back_event(struct ze_event *own)
+void ze_return_event(struct ze_event *own)
 {
-	bool is_in_use = own->is_armed || (own->companion && own->companion->is_armed);
+	bool is_in_use = own->is_armed || (own->reusable_after && own->reusable_after->is_armed);
 
 	/* Now, as a rule after a wait, and not when a submission needs it. */
 	if (!is_in_use) {
 		ze_event_drop_links(own);
 		ze_event_reset_own(own);
 	}
-	pool_put(is_in_use ? &own->context->retiring_events : &own->context->idle_events,
+	pool_put(is_in_use ? &own->context->unsignalled_events : &own->context->idle_events,
 		 &own->link);
 }
 
@@ -148,15 +148,15 @@ ze_kernel_timestamp_result_t *ze_slot_of(struct ze_event *own)
 	return block->slots ? &block->slots[own->index] : NULL;
 }
 
-/* Events of ours that something still refers to are freed when it lets go. */
+/* Events of ours that something still refers to are freed when it releases them. */
 static void forget(struct ze_context *context, bool is_in_child)
 {
 	void (*dispose)(void *memory) = is_in_child ? fork_abandon : free;
 
 	context->generation++;
-	context->idle_list = NULL;
+	context->dummy_list = NULL;
 	for (struct ze_event *event; (event = pool_take(&context->idle_events)) ||
-				     (event = pool_take(&context->retiring_events));
+				     (event = pool_take(&context->unsignalled_events));
 	     dispose(event))
 		if (!is_in_child)
 			ze_event_drop_links(event);
@@ -166,32 +166,31 @@ static void forget(struct ze_context *context, bool is_in_child)
 	}
 }
 
-static void leave_to_parent(void *context)
+static void reset_context_in_child(void *context)
 {
 	forget(context, true);
-	((struct ze_context *)context)->open_readings = 0;
+	((struct ze_context *)context)->open_timings = 0;
 }
 
-static void start_afresh_in_child(void)
+static void reset_in_child(void)
 {
-	handle_map_each(&contexts, leave_to_parent);
+	handle_map_each(&contexts, reset_context_in_child);
 }
 
-static bool let_go_of_lock(void)
+static bool drop_lock_if_held(void)
 {
-	return lock_let_go(&ze_lock_state, &ze_lock_depth);
+	return lock_drop_if_held(&ze_lock_state, &ze_lock_depth);
 }
 
 struct ze_context *ze_context(struct runtime *runtime, ze_context_handle_t handle)
 {
-	static struct fork_part part = { .lock = &ze_lock_state,
-					 .in_child = start_afresh_in_child };
+	static struct fork_part part = { .lock = &ze_lock_state, .in_child = reset_in_child };
 	struct ze_context *context =
 		handle ? handle_map_get_or_make(&contexts, (uintptr_t)handle, sizeof(*context))
 		       : NULL;
 
 	fork_add_part(&part);
-	leaving_set_cleanup(&ze_backend, let_go_of_lock);
+	leaving_set_cleanup(&ze_backend, drop_lock_if_held);
 	if (context && !context->blocks) {
 		context->handle = handle;
 		context->runtime = runtime;
@@ -203,8 +202,8 @@ static void destroy_own_objects(const struct ze_context *context)
 {
 	struct runtime *runtime = context->runtime;
 
-	if (context->idle_list)
-		ZE(runtime, zeCommandListDestroy)(context->idle_list);
+	if (context->dummy_list)
+		ZE(runtime, zeCommandListDestroy)(context->dummy_list);
 	for (const struct ze_block *block = context->blocks; block; block = block->next) {
 		for (unsigned i = 0; i < block->count; i++)
 			ZE(runtime, zeEventDestroy)(block->events[i]);
@@ -231,13 +230,13 @@ void ze_context_created(const struct call *call, ze_driver_handle_t driver)
 /* Where work is unfinished the device may yet write our events, so those stay. */
 void ze_context_ends(ze_context_handle_t handle)
 {
-	pending_harvest_thoroughly(&ze_backend);
+	pending_collect_all(&ze_backend);
 	ze_lock();
 
 	struct ze_context *context = handle_map_get(&contexts, (uintptr_t)handle);
 
 	if (context) {
-		if (!context->open_readings)
+		if (!context->open_timings)
 			destroy_own_objects(context);
 		forget(context, false);
 		context->has_converting_list = context->has_unordered_list = false;

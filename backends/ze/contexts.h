@@ -6,19 +6,19 @@
 
 struct ze_event;
 
-/* Never freed. It serves each context that has had this handle in turn. */
+/* Never freed. It is reused for the next context that gets the same handle. */
 struct ze_context {
 	ze_context_handle_t handle;
 	struct runtime *runtime;
 	unsigned generation;
-	size_t open_readings;
+	size_t open_timings;
 	struct ze_block *blocks;
 	struct pool idle_events;
-	struct pool retiring_events; /* released before they were signalled */
+	struct pool unsignalled_events; /* released before they were signalled */
 	/* A regular list that never runs, for ze_keep_ordinary(). */
-	ze_command_list_handle_t idle_list;
-	const struct ze_device *idle_device;
-	unsigned idle_appends;
+	ze_command_list_handle_t dummy_list;
+	const struct ze_device *dummy_device;
+	unsigned dummy_appends;
 	/* What kinds of list the application has made in it. */
 	bool has_converting_list;
 	bool has_unordered_list;
@@ -35,4 +35,4 @@ ze_kernel_timestamp_result_t *ze_slot_of(struct ze_event *own);
  * If it has timestamps, every query then spins until its command ends. This prevents that. */
 void ze_keep_ordinary(const struct ze_list *list, struct ze_event *event);
 /* For an event of ours that has no references left. */
-void ze_give_back_event(struct ze_event *own);
+void ze_return_event(struct ze_event *own);

@@ -9,7 +9,7 @@ struct ze_device {
 	ze_device_handle_t parent;
 	struct device *device;
 	struct device_counter counter;
-	const struct ze_list *first_runner;
+	const struct ze_list *first_executor;
 	bool work_may_overlap;
 	uint64_t compute_groups; /* a bit for each ordinal whose engines run kernels */
 };

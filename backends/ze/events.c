@@ -4,7 +4,7 @@
 
 #include "backends/ze/lists.h"
 
-uint64_t ze_submissions;
+uint64_t ze_sequence;
 
 bool ze_event_is_usable(const struct ze_event *event)
 {
@@ -23,8 +23,8 @@ struct ze_event *ze_event_retain(struct ze_event *event)
 void ze_event_drop_links(struct ze_event *event)
 {
 	ze_event_assign(&event->after, NULL);
-	ze_event_assign(&event->stand_in, NULL);
-	ze_event_assign(&event->companion, NULL);
+	ze_event_assign(&event->substitute, NULL);
+	ze_event_assign(&event->reusable_after, NULL);
 }
 
 void ze_event_release(struct ze_event *event)
@@ -32,7 +32,7 @@ void ze_event_release(struct ze_event *event)
 	if (!event || --event->references)
 		return;
 	if (event->kind == EVENT_OWN && ze_event_is_usable(event)) {
-		ze_give_back_event(event);
+		ze_return_event(event);
 	} else {
 		ze_event_drop_links(event);
 		free(event);
@@ -49,17 +49,17 @@ void ze_event_assign(struct ze_event **reference, struct ze_event *event)
 	ze_event_release(old);
 }
 
-/* The reading's may have been the last reference. */
-static void end_reading(struct ze_event *event, enum poll_result result)
+/* This may free the event, if the timing had the last reference. */
+static void end_timing(struct ze_event *event, enum poll_result result)
 {
-	struct ze_reading *reading = event->reading;
+	struct ze_timing *timing = event->timing;
 
-	if (!reading)
+	if (!timing)
 		return;
-	event->reading = NULL;
-	reading->result = result;
-	reading->ticks = event->seen;
-	ze_event_assign(&reading->source, NULL);
+	event->timing = NULL;
+	timing->result = result;
+	timing->ticks = event->seen;
+	ze_event_assign(&timing->source, NULL);
 }
 
 /* Where no command has written, Intel's driver has 0xffffffff or 1, or 2 after a plain signal. */
@@ -102,16 +102,17 @@ static bool repeat(struct interval ticks, struct interval earlier)
 	return are_times(earlier) && (ticks.start == earlier.start || ticks.end == earlier.end);
 }
 
-bool ze_event_settle(struct ze_event *event)
+bool ze_event_try_read(struct ze_event *event)
 {
 	struct interval ticks = { 0, 0 };
 
 	if (!event->is_armed)
 		return true;
-	if (event->is_ambiguous && !(event->runner && event->runner->waited_at >= event->armed_at))
+	if (event->is_ambiguous &&
+	    !(event->executor && event->executor->waited_at >= event->armed_at))
 		return false;
 	if (event->after && ze_event_is_usable(event)) {
-		if (!ze_event_settle(event->after))
+		if (!ze_event_try_read(event->after))
 			return false;
 		event->seen = event->after->seen;
 		ze_event_assign(&event->after, NULL);
@@ -125,28 +126,28 @@ bool ze_event_settle(struct ze_event *event)
 		return false;
 	event->seen = ticks;
 	event->is_armed = event->is_ambiguous = false;
-	end_reading(event, !status && !is_old && are_times(ticks) ? POLL_TIMED : POLL_UNTIMED);
+	end_timing(event, !status && !is_old && are_times(ticks) ? POLL_TIMED : POLL_UNTIMED);
 	return true;
 }
 /* NOLINTEND(misc-no-recursion) */
 
-void ze_event_abandon(struct ze_event *event)
+void ze_event_drop_timing(struct ze_event *event)
 {
-	end_reading(event, POLL_UNTIMED);
+	end_timing(event, POLL_UNTIMED);
 }
 
-void ze_event_arm(struct ze_event *event, struct ze_list *runner, struct ze_reading *reading)
+void ze_event_arm(struct ze_event *event, struct ze_list *executor, struct ze_timing *timing)
 {
 	event->is_ambiguous = event->is_armed;
-	event->runner = event->is_armed && event->runner != runner ? NULL : runner;
+	event->executor = event->is_armed && event->executor != executor ? NULL : executor;
 	event->is_armed = event->needs_reset = true;
-	event->armed_at = ze_submissions;
-	ze_event_abandon(event);
-	if (!reading || event->is_ambiguous)
+	event->armed_at = ze_sequence;
+	ze_event_drop_timing(event);
+	if (!timing || event->is_ambiguous)
 		return;
-	ze_event_assign(&reading->source, event);
-	reading->result = POLL_RUNNING;
-	event->reading = reading;
+	ze_event_assign(&timing->source, event);
+	timing->result = POLL_RUNNING;
+	event->timing = timing;
 }
 
 void ze_event_reset_own(struct ze_event *event)

@@ -1,4 +1,4 @@
-/* Counts a regular list's commands at each execution, which is also when the switch is judged. */
+/* Counts a regular list's commands at each execution, if recording is on at that time. */
 #include "backends/ze/lists.h"
 #include "utils/base/checked_copy.h"
 #include "utils/record/loss.h"
@@ -24,8 +24,8 @@ static void prepare(struct ze_list *list)
 	list->is_under_way = false;
 	FOR_EACH_STEP (list) {
 		if (step->event && step->kind != STEP_HOLD)
-			ze_event_settle(step->event);
-		if (own_event_of(step) && !ze_event_settle(own_event_of(step)))
+			ze_event_try_read(step->event);
+		if (own_event_of(step) && !ze_event_try_read(own_event_of(step)))
 			list->is_under_way = true;
 	}
 	FOR_EACH_STEP (list)
@@ -33,26 +33,26 @@ static void prepare(struct ze_list *list)
 			ze_event_reset_own(own_event_of(step));
 }
 
-static struct ze_reading **arm(const struct ze_list *list, const struct ze_execution *execution,
-			       struct ze_reading **last)
+static struct ze_timing **arm(const struct ze_list *list, const struct ze_execution *execution,
+			      struct ze_timing **last)
 {
 	FOR_EACH_STEP (list) {
 		bool counts = step->kind == STEP_COMMAND && execution->call->kept;
-		struct ze_reading *reading = counts ? ze_reading_make(execution->runner) : NULL;
+		struct ze_timing *timing = counts ? ze_timing_make(execution->executor) : NULL;
 
-		if (reading) {
-			reading->description = step->description;
-			*last = reading;
-			last = &reading->next;
+		if (timing) {
+			timing->description = step->description;
+			*last = timing;
+			last = &timing->next;
 		} else if (counts) {
 			loss_count(LOSS_MEMORY, 0);
 		}
 		if (step->checkpoint)
-			ze_pass_checkpoint(execution->runner, step->event, step->checkpoint,
+			ze_pass_checkpoint(execution->executor, step->event, step->checkpoint,
 					   step->kind == STEP_RESET);
 		else if (step->event && step->kind != STEP_HOLD)
-			ze_event_arm(step->event, execution->runner,
-				     list->is_under_way ? NULL : reading);
+			ze_event_arm(step->event, execution->executor,
+				     list->is_under_way ? NULL : timing);
 		/* An event that was not reset has signalled already, so only a wait shows the end.
 		 */
 		if (list->is_under_way && own_event_of(step))
@@ -64,7 +64,6 @@ static struct ze_reading **arm(const struct ze_list *list, const struct ze_execu
 static void note_unseen(void)
 {
 	name_remark(
-		"%s",
 		"iprof did not see some Level Zero queues or lists made, so the commands that they ran are not counted");
 }
 
@@ -85,16 +84,17 @@ static bool list_at(const ze_command_list_handle_t *handle, struct ze_list **lis
 
 /* A capture does not take lists in, so they run at once in any case. */
 void ze_execution_begins(const struct call *call, struct ze_execution *execution,
-			 const void *runner, uint32_t count, const ze_command_list_handle_t *lists)
+			 const void *executor, uint32_t count,
+			 const ze_command_list_handle_t *lists)
 {
-	struct ze_reading **last = &execution->readings;
+	struct ze_timing **last = &execution->timings;
 	struct ze_list *list;
 
-	ze_submissions++;
-	*execution = (struct ze_execution){ call, ze_list_find(runner), NULL };
-	if (!execution->runner)
+	ze_sequence++;
+	*execution = (struct ze_execution){ call, ze_list_find(executor), NULL };
+	if (!execution->executor)
 		return;
-	execution->runner->has_had_kernels = true;
+	execution->executor->has_had_kernels = true;
 	for (uint32_t i = 0; i < count && list_at(&lists[i], &list); i++)
 		if (list)
 			prepare(list);
@@ -105,16 +105,16 @@ void ze_execution_begins(const struct call *call, struct ze_execution *execution
 
 void ze_execution_ends(struct ze_execution *execution)
 {
-	if (!execution->runner && execution->call->kept)
+	if (!execution->executor && execution->call->kept)
 		note_unseen();
-	for (struct ze_reading *reading = execution->readings, *next; reading; reading = next) {
-		struct command description = reading->description;
+	for (struct ze_timing *timing = execution->timings, *next; timing; timing = next) {
+		struct command description = timing->description;
 
-		next = reading->next;
-		ze_submit(execution->runner, &description, reading, execution->call->start_ticks);
+		next = timing->next;
+		ze_submit(execution->executor, &description, timing, execution->call->start_ticks);
 	}
-	if (execution->runner && execution->runner->is_synchronous)
-		ze_waited(execution->runner->handle, ZE_RESULT_SUCCESS);
+	if (execution->executor && execution->executor->is_synchronous)
+		ze_waited(execution->executor->handle, ZE_RESULT_SUCCESS);
 }
 
 static void disarm(const struct ze_list *list)
@@ -123,7 +123,7 @@ static void disarm(const struct ze_list *list)
 		struct ze_event *event = step->checkpoint ? step->checkpoint : step->event;
 
 		if (event && step->kind != STEP_HOLD) {
-			ze_event_abandon(event);
+			ze_event_drop_timing(event);
 			event->is_armed = event->is_ambiguous;
 		}
 	}
@@ -134,11 +134,11 @@ void ze_execution_failed(struct ze_execution *execution, uint32_t count,
 {
 	struct ze_list *list;
 
-	for (struct ze_reading *reading = execution->readings, *next; reading; reading = next) {
-		next = reading->next;
-		ze_reading_discard(NULL, reading);
+	for (struct ze_timing *timing = execution->timings, *next; timing; timing = next) {
+		next = timing->next;
+		ze_timing_discard(NULL, timing);
 	}
-	for (uint32_t i = 0; execution->runner && i < count && list_at(&lists[i], &list); i++)
+	for (uint32_t i = 0; execution->executor && i < count && list_at(&lists[i], &list); i++)
 		if (list)
 			disarm(list);
 }

@@ -39,13 +39,13 @@ void ze_hide_pool_flags(ze_event_pool_handle_t handle, ze_event_pool_flags_t *fl
 void ze_pool_ends(ze_event_pool_handle_t handle);
 void ze_event_created(ze_event_pool_handle_t pool_handle, const ze_event_handle_t *handle);
 void ze_counter_event_created(const void *description, const ze_event_handle_t *handle);
-/* One that is not alive had the handle before, and ended unseen. */
+/* `is_alive` is false for an earlier event with this handle, whose end was not seen. */
 void ze_event_ends(ze_event_handle_t handle, bool is_alive);
 void ze_host_resets(ze_event_handle_t handle);
 void ze_host_signals(ze_event_handle_t handle);
 
-/* stand_ins.c */
-void ze_ask_stand_in(ze_event_handle_t *handle);
+/* substitutes.c */
+void ze_use_substitute(ze_event_handle_t *handle);
 ze_result_t ze_query_timestamp(const struct call *call, ze_event_handle_t handle,
 			       ze_kernel_timestamp_result_t *times);
 ze_result_t ze_wait_for_event(const struct call *call, ze_event_handle_t handle, uint64_t timeout);
@@ -56,10 +56,10 @@ ze_result_t ze_append_timestamp_query(const struct call *call, ze_command_list_h
 				      uint32_t wait_count, ze_event_handle_t *waits);
 
 /* lists.c */
-/* `handle` points to that of a queue or an immediate list. */
-void ze_runner_created(const struct call *call, ze_context_handle_t context,
-		       ze_device_handle_t device, const ze_command_queue_desc_t *description,
-		       const void *handle, bool is_queue);
+/* An executor is a queue or an immediate list. `handle` points to its handle. */
+void ze_executor_created(const struct call *call, ze_context_handle_t context,
+			 ze_device_handle_t device, const ze_command_queue_desc_t *description,
+			 const void *handle, bool is_queue);
 void ze_list_created(const struct call *call, ze_context_handle_t context,
 		     ze_device_handle_t device, const ze_command_list_desc_t *description,
 		     const ze_command_list_handle_t *handle);
@@ -87,11 +87,11 @@ void ze_kernels_mutated(const struct call *call, ze_command_list_handle_t handle
 struct ze_command {
 	const struct call *call;
 	struct ze_list *list;
-	bool counts;		    /* now, or when its list is executed */
-	struct ze_event *source;    /* what it signals, if we read that */
-	struct ze_event *displaced; /* the application's event, if ours took its place */
-	struct ze_reading *reading; /* in an immediate list */
-	void *copy_to;		    /* if it is a copy that was done when its call returned */
+	bool counts;		   /* now, or when its list is executed */
+	struct ze_event *source;   /* what it signals, if we read that */
+	struct ze_event *replaced; /* the application's event, if ours was substituted for it */
+	struct ze_timing *timing;  /* in an immediate list */
+	void *copy_to;		   /* if it is a copy that was done when its call returned */
 	const void *copy_from;
 	struct command description;
 };
@@ -112,19 +112,19 @@ void ze_list_waits(ze_command_list_handle_t handle, uint32_t count,
 /* executions.c */
 struct ze_execution {
 	const struct call *call;
-	struct ze_list *runner;
-	struct ze_reading *readings;
+	struct ze_list *executor;
+	struct ze_timing *timings;
 };
 
-/* `runner` is a queue or an immediate list. */
 void ze_execution_begins(const struct call *call, struct ze_execution *execution,
-			 const void *runner, uint32_t count, const ze_command_list_handle_t *lists);
+			 const void *executor, uint32_t count,
+			 const ze_command_list_handle_t *lists);
 void ze_execution_ends(struct ze_execution *execution);
 void ze_execution_failed(struct ze_execution *execution, uint32_t count,
 			 const ze_command_list_handle_t *lists);
 
-/* readings.c */
-void ze_waited(const void *runner_handle, ze_result_t result);
+/* timings.c */
+void ze_waited(const void *executor_handle, ze_result_t result);
 void ze_event_waited(ze_event_handle_t handle, ze_result_t result);
 
 /* kernels.c */

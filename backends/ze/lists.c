@@ -57,15 +57,15 @@ struct ze_event *ze_list_append_own_signal(struct ze_list *list)
 	return own;
 }
 
-void ze_list_mark(struct ze_list *list)
+void ze_list_signal_progress(struct ze_list *list)
 {
-	if (list->needs_mark)
+	if (list->needs_progress_signal)
 		ze_event_release(ze_list_append_own_signal(list));
-	list->needs_mark = false;
+	list->needs_progress_signal = false;
 }
 
 /* The device has finished with a list that is reset or destroyed. */
-static void let_go(struct ze_event *event)
+static void release_step_event(struct ze_event *event)
 {
 	if (event && event->kind == EVENT_OWN) {
 		event->is_armed &= !event->is_ambiguous;
@@ -82,13 +82,13 @@ void ze_list_empties(ze_command_list_handle_t handle)
 	if (!list)
 		return;
 	for (struct ze_step *step = list->steps; step < list->steps + list->step_count; step++) {
-		let_go(step->event);
-		let_go(step->checkpoint);
+		release_step_event(step->event);
+		release_step_event(step->checkpoint);
 	}
 	ze_copies -= list->copies;
 	list->step_count = list->mutations = list->copies = 0;
-	list->needs_mark = list->has_had_kernels = false;
-	list->emptied_at = ze_submissions;
+	list->needs_progress_signal = list->has_had_kernels = false;
+	list->emptied_at = ze_sequence;
 }
 
 void ze_list_ends(ze_command_list_handle_t handle)
@@ -113,7 +113,7 @@ void ze_list_gets_kernels(ze_command_list_handle_t handle)
 		list->has_had_kernels = true;
 }
 
-/* Not so for a library that only passes some functions on to the loader. */
+/* False for a library that only passes some functions on to the loader. */
 static bool has_what_we_call(const struct runtime *runtime)
 {
 	return ZE(runtime, zeEventPoolCreate) && ZE(runtime, zeEventPoolDestroy) &&
@@ -129,7 +129,7 @@ static bool has_what_we_call(const struct runtime *runtime)
 	       ZE(runtime, zeCommandListAppendQueryKernelTimestamps);
 }
 
-/* `like` has what the handle and the device do not tell. */
+/* `like` has the list's ordinal and flags. */
 static void add(struct runtime *runtime, void *handle, ze_context_handle_t context,
 		ze_device_handle_t device, struct ze_list like)
 {
@@ -156,9 +156,9 @@ static void add(struct runtime *runtime, void *handle, ze_context_handle_t conte
 	list->context->has_unordered_list |= list->pending.out_of_order && !like.is_queue;
 }
 
-void ze_runner_created(const struct call *call, ze_context_handle_t context,
-		       ze_device_handle_t device, const ze_command_queue_desc_t *description,
-		       const void *handle, bool is_queue)
+void ze_executor_created(const struct call *call, ze_context_handle_t context,
+			 ze_device_handle_t device, const ze_command_queue_desc_t *description,
+			 const void *handle, bool is_queue)
 {
 	add(call->binding->runtime, *(void *const *)handle, context, device,
 	    (struct ze_list){ .ordinal = description->ordinal,

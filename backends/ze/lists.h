@@ -20,7 +20,7 @@ struct ze_step {
 	struct command description;
 };
 
-/* Never freed. It serves each queue or list that has had this handle in turn. */
+/* Never freed. It is reused for the next queue or list that gets the same handle. */
 struct ze_list {
 	struct pending_queue pending;
 	void *handle; /* NULL once it is destroyed */
@@ -37,7 +37,7 @@ struct ze_list {
 	unsigned copies;
 	struct ze_capture capture;
 
-	/* Values of ze_submissions. */
+	/* Values of ze_sequence. */
 	uint64_t emptied_at;
 	uint64_t barrier_at;
 	uint64_t waited_at; /* the host saw it idle */
@@ -46,8 +46,8 @@ struct ze_list {
 	struct ze_step *steps;
 	size_t step_count;
 	size_t step_capacity;
-	bool is_under_way; /* when it was last executed */
-	bool needs_mark;   /* see ze_list_mark() */
+	bool is_under_way;	    /* when it was last executed */
+	bool needs_progress_signal; /* see ze_list_signal_progress() */
 	/* What the application may alter in the next command, and that command's id. */
 	uint32_t mutations;
 	uint64_t mutable_id;
@@ -69,7 +69,7 @@ struct ze_step *ze_list_add_step(struct ze_list *list, enum ze_step_kind kind,
  * that too soon. This appends a signal that shows when it has gone past all of ours. It goes before
  * the application's next signal, so that it is there when the application takes the list for done.
  */
-void ze_list_mark(struct ze_list *list);
+void ze_list_signal_progress(struct ze_list *list);
 /* Appends a signal of a new event of ours, and returns that, or NULL. */
 struct ze_event *ze_list_append_own_signal(struct ze_list *list);
 
@@ -83,8 +83,8 @@ extern HIDDEN unsigned ze_unknown_captures;
 /* checkpoints.c. Before the list gets something that signals or resets an event that we read. */
 void ze_prepare_signal(struct ze_list *list, struct ze_event *event);
 void ze_prepare_reset(struct ze_list *list, struct ze_event *event);
-/* The runner is about to reach the checkpoint, which takes over the event's reading. */
-void ze_pass_checkpoint(struct ze_list *runner, struct ze_event *event, struct ze_event *checkpoint,
-			bool resets);
+/* The executor is about to reach the checkpoint, which takes over the event's timing. */
+void ze_pass_checkpoint(struct ze_list *executor, struct ze_event *event,
+			struct ze_event *checkpoint, bool resets);
 /* How many copies of times all lists hold. */
 extern HIDDEN unsigned ze_copies;

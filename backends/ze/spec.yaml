@@ -81,13 +81,13 @@ hooks:
   - {for: [zeEventHostSynchronize], instead: ze_wait_for_event}
   - {for: [zeEventQueryStatus], instead: ze_query_event}
   - {for: [zeEventQueryKernelTimestamp], instead: ze_query_timestamp}
-  - {for: ["zeEventQuery*Timestamps*"], before: "ze_ask_stand_in(&hEvent)", locked: true}
+  - {for: ["zeEventQuery*Timestamps*"], before: "ze_use_substitute(&hEvent)", locked: true}
 
   # Queues and lists
-  - {for: [zeCommandQueueCreate], after: "ze_runner_created(call, hContext, hDevice, desc, phCommandQueue, 1)", locked: true}
+  - {for: [zeCommandQueueCreate], after: "ze_executor_created(call, hContext, hDevice, desc, phCommandQueue, 1)", locked: true}
   - {for: [zeCommandListCreate], after: "ze_list_created(call, hContext, hDevice, desc, phCommandList)", locked: true}
   - for: [zeCommandListCreateImmediate]
-    after: ze_runner_created(call, hContext, hDevice, altdesc, phCommandList, 0)
+    after: ze_executor_created(call, hContext, hDevice, altdesc, phCommandList, 0)
     locked: true
   - {for: [zeCommandListReset], before: ze_list_empties(hCommandList), locked: true}
   - {for: [zeCommandListDestroy], before: ze_list_ends(hCommandList), locked: true}

@@ -128,7 +128,6 @@ void ze_copy_image(struct ze_command *command, ze_image_handle_t image,
 	tracer_unlock();
 	if (!size.pixel_size)
 		name_remark(
-			"%s",
 			"the bytes of copies of Level Zero images with a media format are not counted");
 	if (region)
 		size.bytes = (uint64_t)size.pixel_size * region->width * MAX(region->height, 1) *

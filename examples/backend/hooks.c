@@ -51,5 +51,5 @@ void abacus_submitted(const struct call *call, const char *name, const abacus_jo
 
 void abacus_waited(void)
 {
-	pending_harvest_queue(&queue);
+	pending_collect_queue(&queue);
 }

@@ -6,7 +6,7 @@
 
 /*
  * A thread may hold a lock of ours while it waits for an allocator whose handler has already run.
- * Then the fork goes on without that lock: where an allocation may fail, our state is whole.
+ * Then the fork goes on without that lock: our state is consistent wherever we allocate.
  */
 #define MOST_NS_FOR_A_LOCK 250000000
 

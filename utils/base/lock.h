@@ -12,7 +12,7 @@
 enum { LOCK_FREE, LOCK_TAKEN, LOCK_WANTED };
 
 void lock_wait(int *state) SHARED(lock_wait);
-/* False if it was not had in that time. */
+/* False if it timed out. */
 bool lock_wait_at_most(int *state, uint64_t ns);
 void lock_wake(int *state) SHARED(lock_wake);
 
@@ -40,7 +40,7 @@ static inline void lock_drop(int *state, volatile unsigned *depth)
 }
 
 /* After a jump out of the code that took it. Returns whether this thread held it. */
-static inline bool lock_let_go(int *state, volatile unsigned *depth)
+static inline bool lock_drop_if_held(int *state, volatile unsigned *depth)
 {
 	bool was_held = *depth;
 

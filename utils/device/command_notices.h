@@ -11,7 +11,7 @@ static inline bool commands_have_callback(void)
 	return unlikely(channel_has_callback(device_channel, THAPI_EVENT_COMMAND));
 }
 
-/* For one that may have been settled. Must not have the tracer's lock. */
+/* For one that may have been timed. Must not have the tracer's lock. */
 static inline void commands_notify(const struct submission *submission)
 {
 	if (commands_have_callback() && submission->start_ticks)

@@ -48,12 +48,12 @@ void drain_until(bool (*is_done)(void *data), void *data)
 		nanosleep(&(struct timespec){ 0, POLL_PAUSE_NS }, NULL);
 }
 
-static bool harvest_all(void *data)
+static bool collect_all(void *data)
 {
 	const struct drain_source *source = data;
 
-	pending_harvest_thoroughly(NULL);
-	return (!source || source->harvest()) && !pending_any();
+	pending_collect_all(NULL);
+	return (!source || source->collect()) && !pending_any();
 }
 
 void drain(void)
@@ -66,11 +66,11 @@ void drain(void)
 	int saved_errno = errno;
 
 	if (__atomic_exchange_n(&submitted_since_drain, false, __ATOMIC_RELAXED)) {
-		drain_until(harvest_all, (void *)source);
+		drain_until(collect_all, (void *)source);
 		if (source)
 			source->give_up();
 	} else {
-		pending_harvest_thoroughly(NULL);
+		pending_collect_all(NULL);
 	}
 	errno = saved_errno;
 }

@@ -8,9 +8,9 @@
 /* Polls until that returns true, or the time is up. */
 void drain_until(bool (*is_done)(void *data), void *data) SHARED(drain_until);
 
-/* For times that come from elsewhere than pending.c. `harvest` returns whether all have come. */
+/* For times that come from elsewhere than pending.c. `collect` returns whether all have come. */
 struct drain_source {
-	bool (*harvest)(void);
+	bool (*collect)(void);
 	void (*give_up)(void);
 };
 

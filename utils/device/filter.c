@@ -17,7 +17,7 @@ struct demangling {
 	char *result;
 };
 
-static void *demangle_there(void *data)
+static void *demangle_job(void *data)
 {
 	struct demangling *job = data;
 
@@ -26,7 +26,7 @@ static void *demangle_there(void *data)
 }
 
 /* In a thread of its own, since the caller's stack may be small. That must get no signal. */
-static bool demangle_aside(struct demangling *job)
+static bool demangle_in_thread(struct demangling *job)
 {
 	pthread_attr_t attributes;
 	pthread_t thread;
@@ -40,7 +40,7 @@ static bool demangle_aside(struct demangling *job)
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
 	pthread_sigmask(SIG_SETMASK, &all, &given);
 
-	bool started = !pthread_create(&thread, &attributes, demangle_there, job);
+	bool started = !pthread_create(&thread, &attributes, demangle_job, job);
 
 	pthread_sigmask(SIG_SETMASK, &given, NULL);
 	if (started)
@@ -58,7 +58,7 @@ static char *demangled(const char *name)
 	struct demangling job = { (demangler *)add_on_find(DEMANGLE_ADD_ON_FILE, "thapi_demangle"),
 				  name, NULL };
 
-	if (!job.demangle || !demangle_aside(&job))
+	if (!job.demangle || !demangle_in_thread(&job))
 		name_remark("kernels were filtered by their mangled names: %s",
 			    job.demangle ? "no thread could be started" : dlerror());
 	return job.result;
@@ -67,32 +67,32 @@ static char *demangled(const char *name)
 static bool keeps_kernel(struct name *name)
 {
 	struct scope *scope = &session->scope;
-	enum verdict verdict = name_verdict(name);
+	enum filter_result filter_result = name_filter_result(name);
 
-	if (verdict == VERDICT_NONE) {
+	if (filter_result == FILTER_UNDECIDED) {
 		bool has_globs =
 			scope_has(scope, GLOB_KERNELS) || scope_has(scope, GLOB_EXCLUDED_KERNELS);
 		char *text = has_globs ? demangled(name_text(name)) : NULL;
 
-		verdict = scope_keeps_kernel(scope, text ? text : name_text(name))
-				  ? VERDICT_KEPT
-				  : VERDICT_DROPPED;
-		name_set_verdict(name, verdict);
+		filter_result = scope_keeps_kernel(scope, text ? text : name_text(name))
+					? FILTER_KEPT
+					: FILTER_DROPPED;
+		name_set_filter_result(name, filter_result);
 		free(text);
 	}
-	return verdict == VERDICT_KEPT;
+	return filter_result == FILTER_KEPT;
 }
 
-bool filter_judge(const struct command *command)
+bool filter_keeps(const struct command *command)
 {
 	if (command->kind == COMMAND_TRANSFER)
 		return scope_keeps_transfer(&session->scope, command->direction, command->bytes);
 	return command->kind != COMMAND_KERNEL || keeps_kernel(command->name);
 }
 
-bool filter_judge_kernel(const void *handle)
+bool filter_may_keep_kernel(const void *handle)
 {
 	const struct name *name = kernel_name_if_known(handle);
 
-	return !name || name_verdict(name) != VERDICT_DROPPED;
+	return !name || name_filter_result(name) != FILTER_DROPPED;
 }

@@ -12,27 +12,28 @@
 #include "utils/device/pending_list.h"
 #include "utils/record/guard.h"
 
-/* A program that never waits is harvested at every so many submissions. */
-#define HARVEST_PERIOD 256
+/* For a program that never waits, times are collected at every so many submissions. */
+#define POLL_PERIOD 256
 #define THOROUGH_PERIOD 65536
-/* How many unfinished commands an ordinary harvest looks past on an out-of-order queue. */
-#define USUAL_PATIENCE 64
-/* Looking further is paid for by submissions,
- * or many waits on a long queue would take square time. */
-#define CREDIT_PER_SUBMISSION 16
-#define MAX_CREDIT (1u << 20)
+/* How many unfinished commands a usual poll skips on an out-of-order queue. */
+#define USUALLY_SKIPPED 64
+/* Each submission adds to a budget for skipping more. Without one, many waits on a long queue would
+ * take quadratic time. */
+#define BUDGET_PER_SUBMISSION 16
+#define MAX_BUDGET (1u << 20)
 #define BATCH_SIZE 32
-/* With more busy queues than this, an ordinary harvest looks only at some: see poll_some(). */
+/* With more busy queues than this, only some are polled: see poll_some(). */
 #define FEW_QUEUES 32
 #define RECENT_QUEUES 4
-#define FRUITLESS_QUEUES 6
+#define MAX_EMPTY_POLLS 6
 
-enum patience { PATIENCE_USUAL, PATIENCE_ON_CREDIT, PATIENCE_ENDLESS };
+/* How far an out-of-order queue is polled behind its unfinished commands. */
+enum poll_depth { DEPTH_USUAL, DEPTH_BY_BUDGET, DEPTH_ALL };
 
-static unsigned credit;
+static unsigned skip_budget;
 static struct pending_queue *recent[RECENT_QUEUES];
 static unsigned newest;
-static int hazards[BACKEND_COUNT];
+static int deadlock_risks[BACKEND_COUNT];
 
 struct poll {
 	struct pending *pending;
@@ -40,7 +41,7 @@ struct poll {
 	struct device_times times;
 };
 
-static bool ask(struct poll *poll, bool likely_finished)
+static bool poll_one(struct poll *poll, bool likely_finished)
 {
 	const struct timer *timer = &poll->pending->timer;
 
@@ -53,7 +54,7 @@ static bool ask(struct poll *poll, bool likely_finished)
 }
 
 /* Returns how many are unfinished. On an in-order queue the last one tells much about the rest. */
-static unsigned ask_all(struct poll *polls, unsigned count, bool out_of_order)
+static unsigned poll_all(struct poll *polls, unsigned count, bool out_of_order)
 {
 	const struct timer *timer = &polls[0].pending->timer;
 	const struct backend *backend = timer->runtime->backend;
@@ -62,11 +63,11 @@ static unsigned ask_all(struct poll *polls, unsigned count, bool out_of_order)
 	if (timer->ops->begin_polls)
 		timer->ops->begin_polls(timer->event);
 
-	bool last_finished = ask(&polls[count - 1], false);
+	bool last_finished = poll_one(&polls[count - 1], false);
 	unsigned unfinished = !last_finished;
 
 	for (unsigned i = 0; i < count - 1; i++) {
-		if (ask(&polls[i], last_finished && !out_of_order))
+		if (poll_one(&polls[i], last_finished && !out_of_order))
 			continue;
 		unfinished++;
 		if (!out_of_order && !last_finished)
@@ -79,12 +80,12 @@ static unsigned ask_all(struct poll *polls, unsigned count, bool out_of_order)
 }
 
 /* A command that is done with goes onto `finished`. */
-static void settle(const struct poll *poll, struct pending **finished)
+static void record_result(const struct poll *poll, struct pending **finished)
 {
 	struct pending *pending = poll->pending;
 
 	if (poll->result == POLL_TIMED && !pending->recorded)
-		submission_settle(&pending->submission, &poll->times);
+		submission_finish(&pending->submission, &poll->times);
 	pending->recorded |= poll->result != POLL_RUNNING;
 	if (--pending->pollers == 0 && pending->recorded) {
 		pending_list_remove(pending);
@@ -110,12 +111,12 @@ static unsigned poll_batch(struct pending **cursor, unsigned limit, struct pendi
 	}
 	tracer_unlock();
 
-	unsigned unfinished = ask_all(polls, count, out_of_order);
+	unsigned unfinished = poll_all(polls, count, out_of_order);
 
 	tracer_lock();
 	*cursor = polls[count - 1].pending->next;
 	for (unsigned i = 0; i < count; i++)
-		settle(&polls[i], finished);
+		record_result(&polls[i], finished);
 	return unfinished;
 }
 
@@ -167,79 +168,81 @@ static bool may_poll(void)
 	return !guard_runtime_locks;
 }
 
-static bool has_hazards(const struct backend *backend)
+static bool risks_deadlock(const struct backend *backend)
 {
-	return __atomic_load_n(&hazards[backend->index], __ATOMIC_SEQ_CST) > 0;
+	return __atomic_load_n(&deadlock_risks[backend->index], __ATOMIC_SEQ_CST) > 0;
 }
 
-static bool goes_on(const struct pending_queue *queue, enum patience patience, unsigned unfinished)
+static bool should_poll_more(const struct pending_queue *queue, enum poll_depth depth,
+			     unsigned unfinished)
 {
 	if (!queue->out_of_order)
 		return !unfinished;
-	if (unfinished < USUAL_PATIENCE || patience == PATIENCE_ENDLESS)
+	if (unfinished < USUALLY_SKIPPED || depth == DEPTH_ALL)
 		return true;
-	if (patience == PATIENCE_USUAL || credit < BATCH_SIZE)
+	if (depth == DEPTH_USUAL || skip_budget < BATCH_SIZE)
 		return false;
-	credit -= BATCH_SIZE;
+	skip_budget -= BATCH_SIZE;
 	return true;
 }
 
-static void poll_queue(struct pending_queue *queue, enum patience patience,
+static void poll_queue(struct pending_queue *queue, enum poll_depth depth,
 		       struct pending **finished)
 {
 	unsigned unfinished = 0;
 
 	if (!may_poll())
 		return;
-	for (struct pending *cursor = queue->first; cursor && goes_on(queue, patience, unfinished);)
+	for (struct pending *cursor = queue->first;
+	     cursor && should_poll_more(queue, depth, unfinished);)
 		unfinished += poll_batch(&cursor, BATCH_SIZE, finished);
 }
 
-static bool is_at_hand(const struct timer *timer, const struct backend *backend)
+static bool is_pollable_here(const struct timer *timer, const struct backend *backend)
 {
 	return timer->runtime->backend == backend &&
-	       (!timer->ops->is_at_hand || timer->ops->is_at_hand(timer->event));
+	       (!timer->ops->is_pollable_here || timer->ops->is_pollable_here(timer->event));
 }
 
 /* Returns whether the queue had a command that is done with. */
-static bool poll_in_passing(struct pending_queue *queue, const struct backend *backend,
-			    enum patience patience, struct pending **finished)
+static bool poll_if_allowed(struct pending_queue *queue, const struct backend *backend,
+			    enum poll_depth depth, struct pending **finished)
 {
 	const struct pending *before = *finished;
 
-	if (queue && queue->first && (!backend || is_at_hand(&queue->first->timer, backend)))
-		poll_queue(queue, patience, finished);
+	if (queue && queue->first && (!backend || is_pollable_here(&queue->first->timer, backend)))
+		poll_queue(queue, depth, finished);
 	return *finished != before;
 }
 
-/* The queues that were given work last, and then others in turn for as long as that pays. */
-static void poll_some(const struct backend *backend, enum patience patience,
+/* The queues that were given work last, and then others in turn until several have had nothing
+ * finished. */
+static void poll_some(const struct backend *backend, enum poll_depth depth,
 		      struct pending **finished)
 {
 	static size_t turn;
 
 	for (unsigned i = 0; i < RECENT_QUEUES; i++)
-		poll_in_passing(recent[i], backend, patience, finished);
-	for (unsigned fruitless = 0; fruitless < FRUITLESS_QUEUES && pending_any();) {
+		poll_if_allowed(recent[i], backend, depth, finished);
+	for (unsigned empty = 0; empty < MAX_EMPTY_POLLS && pending_any();) {
 		turn = (turn && turn <= pending_list_queue_count() ? turn
 								   : pending_list_queue_count()) -
 		       1;
-		fruitless +=
-			!poll_in_passing(pending_list_queue(turn), backend, patience, finished);
+		empty += !poll_if_allowed(pending_list_queue(turn), backend, depth, finished);
 	}
 }
 
 /* Downwards, because a queue that empties meanwhile is replaced by the last one. */
-static void poll_backend(const struct backend *backend, enum patience patience,
+static void poll_backend(const struct backend *backend, enum poll_depth depth,
 			 struct pending **finished)
 {
-	if (patience != PATIENCE_ENDLESS && pending_is_crowded()) {
-		poll_some(backend, patience, finished);
+	if (depth != DEPTH_ALL && pending_has_many_queues()) {
+		poll_some(backend, depth, finished);
 		return;
 	}
 	for (size_t i = pending_list_queue_count(); i-- > 0;)
 		if (i < pending_list_queue_count())
-			poll_in_passing(pending_list_queue(i), backend, patience, finished);
+			poll_if_allowed(pending_list_queue(i), backend, depth, finished);
 }
 
 void pending_submit(struct pending_queue *queue, const struct command *command,
@@ -267,21 +270,21 @@ void pending_submit(struct pending_queue *queue, const struct command *command,
 	pending->submission = submission;
 	if (recent[newest] != queue)
 		recent[newest = (newest + 1) % RECENT_QUEUES] = queue;
-	/* It may be behind more unfinished work than the harvest after the wait passes. */
+	/* It may be behind more unfinished work than the poll after the wait skips. */
 	if (timer->already_waited && queue->out_of_order)
 		poll_batch(&pending, 1, &finished);
-	credit += credit < MAX_CREDIT ? CREDIT_PER_SUBMISSION : 0;
+	skip_budget += skip_budget < MAX_BUDGET ? BUDGET_PER_SUBMISSION : 0;
 	if (++submissions % THOROUGH_PERIOD == 0)
-		poll_backend(command->backend, PATIENCE_ENDLESS, &finished);
-	else if (submissions % HARVEST_PERIOD == 0 && !has_hazards(command->backend))
-		poll_backend(command->backend, PATIENCE_USUAL, &finished);
-	/* The harvests above might always fall to threads that do not have this queue at hand. */
-	if (timer->ops->is_at_hand && ++queue->submissions % (4 * HARVEST_PERIOD) == 0)
-		poll_queue(queue, PATIENCE_USUAL, &finished);
+		poll_backend(command->backend, DEPTH_ALL, &finished);
+	else if (submissions % POLL_PERIOD == 0 && !risks_deadlock(command->backend))
+		poll_backend(command->backend, DEPTH_USUAL, &finished);
+	/* The polls above might always fall to threads that may not poll this queue. */
+	if (timer->ops->is_pollable_here && ++queue->submissions % (4 * POLL_PERIOD) == 0)
+		poll_queue(queue, DEPTH_USUAL, &finished);
 	unlock_and_release(finished);
 }
 
-void pending_harvest_event(const void *shared_event)
+void pending_collect_event(const void *shared_event)
 {
 	struct pending *finished = NULL;
 
@@ -294,48 +297,48 @@ void pending_harvest_event(const void *shared_event)
 
 		if (queue->out_of_order)
 			poll_batch(&pending, 1, &finished);
-		poll_queue(queue, PATIENCE_ON_CREDIT, &finished);
+		poll_queue(queue, DEPTH_BY_BUDGET, &finished);
 	}
 	unlock_and_release(finished);
 }
 
-void pending_harvest_queue(struct pending_queue *queue)
+void pending_collect_queue(struct pending_queue *queue)
 {
 	struct pending *finished = NULL;
 
 	tracer_lock();
-	poll_queue(queue, PATIENCE_ON_CREDIT, &finished);
+	poll_queue(queue, DEPTH_BY_BUDGET, &finished);
 	unlock_and_release(finished);
 }
 
-static void harvest(struct pending_queue *named, const struct backend *backend,
-		    enum patience patience)
+static void collect(struct pending_queue *named, const struct backend *backend,
+		    enum poll_depth depth)
 {
 	struct pending *finished = NULL;
 
-	if (!pending_any() || (backend && has_hazards(backend)))
+	if (!pending_any() || (backend && risks_deadlock(backend)))
 		return;
 	tracer_lock();
-	if (named && pending_is_crowded())
-		poll_queue(named, patience, &finished);
-	poll_backend(backend, patience, &finished);
+	if (named && pending_has_many_queues())
+		poll_queue(named, depth, &finished);
+	poll_backend(backend, depth, &finished);
 	unlock_and_release(finished);
 }
 
-void pending_harvest_from(struct pending_queue *named, const struct backend *backend)
+void pending_collect_from(struct pending_queue *named, const struct backend *backend)
 {
-	harvest(named, backend, PATIENCE_ON_CREDIT);
+	collect(named, backend, DEPTH_BY_BUDGET);
 }
 
-void pending_harvest_thoroughly(const struct backend *backend)
+void pending_collect_all(const struct backend *backend)
 {
-	harvest(NULL, backend, PATIENCE_ENDLESS);
+	collect(NULL, backend, DEPTH_ALL);
 }
 
-void pending_count_hazards(const struct backend *backend, int change)
+void pending_count_deadlock_risks(const struct backend *backend, int change)
 {
 	if (change)
-		__atomic_fetch_add(&hazards[backend->index], change, __ATOMIC_SEQ_CST);
+		__atomic_fetch_add(&deadlock_risks[backend->index], change, __ATOMIC_SEQ_CST);
 }
 
 bool pending_any(void)
@@ -343,7 +346,7 @@ bool pending_any(void)
 	return pending_list_queue_count();
 }
 
-bool pending_is_crowded(void)
+bool pending_has_many_queues(void)
 {
 	return pending_list_queue_count() > FEW_QUEUES;
 }

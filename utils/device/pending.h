@@ -24,10 +24,10 @@ struct timer_ops {
 	void (*begin_polls)(void *event);
 	void (*end_polls)(void *event);
 	/*
-	 * Optional: whether this thread may poll the event's queue in passing, when the queue was
-	 * not named and the process is not ending. Called under the tracer's lock.
+	 * Optional: whether this thread may poll the event's queue although the application did not
+	 * wait for it. It is not asked at exit. Called under the tracer's lock.
 	 */
-	bool (*is_at_hand)(void *event);
+	bool (*is_pollable_here)(void *event);
 };
 
 /* A backend's queue. It starts as zeros, and must never be freed or moved. */
@@ -56,20 +56,22 @@ void pending_submit(struct pending_queue *queue, const struct command *command,
  * event stands for its whole queue. A NULL backend means all of them. Where a backend has many busy
  * queues only some are looked at, among them the `named` one, which may be NULL.
  */
-void pending_harvest_event(const void *shared_event) SHARED(pending_harvest_event);
-void pending_harvest_queue(struct pending_queue *queue) SHARED(pending_harvest_queue);
-void pending_harvest_from(struct pending_queue *named, const struct backend *backend)
-	SHARED(pending_harvest_from);
+void pending_collect_event(const void *shared_event) SHARED(pending_collect_event);
+void pending_collect_queue(struct pending_queue *queue) SHARED(pending_collect_queue);
+void pending_collect_from(struct pending_queue *named, const struct backend *backend)
+	SHARED(pending_collect_from);
 /* Looks at every queue, and behind any number of unfinished commands on out-of-order queues. */
-void pending_harvest_thoroughly(const struct backend *backend) SHARED(pending_harvest_thoroughly);
+void pending_collect_all(const struct backend *backend) SHARED(pending_collect_all);
 
 /*
- * A hazard is something that may block with some event locked. While it has any, a backend's
- * queues are polled only when they are named, and at long intervals so that memory stays bounded.
+ * Counts what could deadlock with a poll, such as a callback that runs with events locked. While a
+ * backend has any, its queues are polled only when the application waits for them, and at long
+ * intervals so that memory stays bounded.
  */
-void pending_count_hazards(const struct backend *backend, int change) SHARED(pending_count_hazards);
+void pending_count_deadlock_risks(const struct backend *backend, int change)
+	SHARED(pending_count_deadlock_risks);
 
 bool pending_any(void) SHARED(pending_any);
 /* Whether so many queues are busy that it is worth naming one. */
-bool pending_is_crowded(void) SHARED(pending_is_crowded);
+bool pending_has_many_queues(void) SHARED(pending_has_many_queues);
 bool pending_holds_event(const void *shared_event) SHARED(pending_holds_event);

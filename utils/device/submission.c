@@ -59,7 +59,7 @@ void submission_withdraw(const struct submission *whole)
 		event_withdraw(whole->row);
 }
 
-void submission_settle(struct submission *submission, const struct device_times *times)
+void submission_finish(struct submission *submission, const struct device_times *times)
 {
 	struct device *device = submission->device;
 	uint64_t duration = times->work.end - times->work.start;

@@ -1,4 +1,4 @@
-/* A command's account: opened when it is submitted, and settled when its times are known. */
+/* A command's record: opened when it is submitted, and finished when its times are known. */
 #pragma once
 
 #include "utils/device/busy.h"
@@ -24,11 +24,11 @@ struct submission {
 	const struct path *path; /* the ranges that it was submitted in */
 	/* For subscribers. */
 	uint64_t call;
-	uint64_t start_ticks; /* 0 until it is settled */
+	uint64_t start_ticks; /* 0 until it is finished */
 	uint64_t duration_ns;
 };
 
-/* All need the tracer's lock. A false one has counted the loss, and has nothing to settle. */
+/* All need the tracer's lock. A false one has counted the loss, and must not be finished. */
 bool submission_open(struct submission *submission, const struct command *command)
 	SHARED(submission_open);
 /* For one of the commands that a submission turned out to be. The first takes the whole's place. */
@@ -37,5 +37,5 @@ bool submission_open_part(struct submission *part, const struct command *command
 	SHARED(submission_open_part);
 /* For a whole that had only parts that the filter rejects. */
 void submission_withdraw(const struct submission *whole) SHARED(submission_withdraw);
-void submission_settle(struct submission *submission, const struct device_times *times)
-	SHARED(submission_settle);
+void submission_finish(struct submission *submission, const struct device_times *times)
+	SHARED(submission_finish);

@@ -5,7 +5,7 @@
 
 #include "utils/intercept/bound.h"
 #include "utils/intercept/linked.h"
-#include "utils/intercept/namesakes.h"
+#include "utils/intercept/name_clashes.h"
 #include "utils/intercept/rebinding.h"
 #include "utils/intercept/runtime.h"
 #include "utils/intercept/symbol_versions.h"
@@ -51,7 +51,7 @@ static void *traced_answer(struct backend *backend, unsigned function, void *rea
 	const char *name = backend->functions[function].name;
 	struct object object;
 
-	if (is_namesake(backend, name, real))
+	if (is_name_clash(backend, name, real))
 		return real;
 	backend_start(backend);
 	if (!backend->enabled || symbol_version_is_foreign(backend, real))
@@ -153,7 +153,7 @@ UNSANITIZED dlsym_function *dlsym_route(void *handle, const char *name, const vo
 	unsigned function;
 
 	loads_catch_up(handle);
-	/* From the main program RTLD_NEXT meets our exports. From a library it is its own business.
+	/* From the main program RTLD_NEXT meets our exports. From a library it is passed on.
 	 */
 	if (backend_with(name, &function))
 		return handle != RTLD_NEXT || object_is_main_program(caller) ? dlsym_of_wrapped_name

@@ -12,7 +12,7 @@
 
 static inline void filter_expect_kernel(struct call *call, const void *handle)
 {
-	call->is_filtered_out = unlikely(session_filters_work) && !filter_judge_kernel(handle);
+	call->is_filtered_out = unlikely(session_filters_work) && !filter_may_keep_kernel(handle);
 }
 
 static inline void filter_expect_transfer(struct call *call, enum direction direction,

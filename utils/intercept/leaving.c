@@ -32,9 +32,9 @@ static void drop_unfinished_event(void)
 
 static void leave_call(unsigned backend)
 {
-	bool (*let_go)(void) = __atomic_load_n(&leaving_cleanups[backend], __ATOMIC_RELAXED);
+	bool (*drop_locks)(void) = __atomic_load_n(&leaving_cleanups[backend], __ATOMIC_RELAXED);
 
-	if (let_go && let_go())
+	if (drop_locks && drop_locks())
 		stop_tracing();
 	guards[backend] = NULL;
 	guard_passed_under[backend] = 0;
@@ -68,7 +68,7 @@ void leaving_jumps_to(uintptr_t stack_pointer)
 
 	/* Only a jump out of a signal handler finds it held. Other threads must not wait for ever.
 	 */
-	if (lock_let_go(&lock_state, &lock_depth))
+	if (lock_drop_if_held(&lock_state, &lock_depth))
 		stop_tracing();
 	/* Annotations write theirs with no guard up. */
 	drop_unfinished_event();

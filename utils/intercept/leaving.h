@@ -27,10 +27,11 @@ bool leaving_has_happened(unsigned backend, uintptr_t frame, const void *caller)
 
 extern bool (*leaving_cleanups[BACKEND_COUNT])(void) SHARED(leaving_cleanups);
 
-/* `let_go` drops the locks that a left call may hold, and says whether records were being changed.
+/* `drop_locks` drops the locks that a left call may hold, and says whether records were being
+ * changed.
  */
-static inline void leaving_set_cleanup(const struct backend *backend, bool (*let_go)(void))
+static inline void leaving_set_cleanup(const struct backend *backend, bool (*drop_locks)(void))
 {
 	if (unlikely(!__atomic_load_n(&leaving_cleanups[backend->index], __ATOMIC_RELAXED)))
-		__atomic_store_n(&leaving_cleanups[backend->index], let_go, __ATOMIC_RELAXED);
+		__atomic_store_n(&leaving_cleanups[backend->index], drop_locks, __ATOMIC_RELAXED);
 }

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "utils/intercept/backend.h"
-#include "utils/intercept/namesakes.h"
+#include "utils/intercept/name_clashes.h"
 #include "utils/intercept/symbol_versions.h"
 #include "utils/intercept/symbols.h"
 #include "utils/record/names.h"
@@ -76,7 +76,7 @@ static bool rebind_deep(const struct load *load, const struct reference *referen
 	void *own = local_definition(load, reference->name);
 
 	if (!own || object_contains(reference->object, own) ||
-	    symbol_version_is_foreign(backend, own) || is_namesake(backend, reference->name, own))
+	    symbol_version_is_foreign(backend, own) || is_name_clash(backend, reference->name, own))
 		return own;
 
 	void *global = next_definition(reference->name);
@@ -104,7 +104,7 @@ static void rebind_function(const struct load *load, const struct reference *ref
 
 	if (!untraced)
 		untraced = local_definition(load, reference->name);
-	if (untraced ? is_namesake(backend, reference->name, untraced)
+	if (untraced ? is_name_clash(backend, reference->name, untraced)
 		     : reference->is_weak && !reference->is_lazy)
 		bind_to(reference, untraced);
 }

@@ -22,7 +22,7 @@ struct load {
 
 void rebind(const struct load *load);
 
-/* loads.c. From the constructor, and from dlsym for libraries that do not announce themselves. */
+/* loads.c. From the constructor, and from dlsym for libraries that do not call __gmon_start__. */
 void loads_start(void);
 void loads_catch_up(void *handle);
 /* After a dlclose, since the next library may get the same address. */

@@ -19,7 +19,7 @@ struct name {
 	const char *text;
 	uint32_t offset;
 	uint16_t noted_gaps;
-	uint16_t verdict;
+	uint16_t filter_result;
 };
 
 static struct handle_map names;
@@ -87,14 +87,14 @@ const char *name_text(const struct name *name)
 	return name->text;
 }
 
-enum verdict name_verdict(const struct name *name)
+enum filter_result name_filter_result(const struct name *name)
 {
-	return __atomic_load_n(&name->verdict, __ATOMIC_RELAXED);
+	return __atomic_load_n(&name->filter_result, __ATOMIC_RELAXED);
 }
 
-void name_set_verdict(struct name *name, enum verdict verdict)
+void name_set_filter_result(struct name *name, enum filter_result filter_result)
 {
-	__atomic_store_n(&name->verdict, verdict, __ATOMIC_RELAXED);
+	__atomic_store_n(&name->filter_result, filter_result, __ATOMIC_RELAXED);
 }
 
 uint32_t name_offset(struct name *name)

@@ -17,9 +17,9 @@ const char *name_text(const struct name *name) SHARED(name_text);
 uint32_t name_offset(struct name *name);
 
 /* What the filter made of a kernel's name. */
-enum verdict { VERDICT_NONE, VERDICT_KEPT, VERDICT_DROPPED };
-enum verdict name_verdict(const struct name *name);
-void name_set_verdict(struct name *name, enum verdict verdict);
+enum filter_result { FILTER_UNDECIDED, FILTER_KEPT, FILTER_DROPPED };
+enum filter_result name_filter_result(const struct name *name);
+void name_set_filter_result(struct name *name, enum filter_result filter_result);
 
 /* Stores, once, that the tracer cannot see something to do with this function. */
 void name_note_gap(const char *function, enum gap_kind kind) SHARED(name_note_gap);

@@ -11,7 +11,7 @@ void process_remember_start(void);
 /* False in a child of vfork() or clone(), which has its parent's records. */
 bool process_owns_its_records(void);
 
-/* Its id in iprof's pid namespace, or else a stand-in. It takes no lock. */
+/* Its id in iprof's pid namespace, or else a made-up one. It takes no lock. */
 uint32_t process_id(void);
 /* 0 if it is iprof's, or unknown. Valid after process_id(). */
 uint64_t process_pid_namespace(void);

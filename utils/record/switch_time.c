@@ -31,7 +31,8 @@ static void do_tasks(unsigned tasks)
 		*place = counted;
 }
 
-/* If another thread is at it, or the code that a signal interrupted, that does this task too. */
+/* If another thread, or the code that a signal interrupted, is running tasks, it runs this one too.
+ */
 static void request(unsigned task)
 {
 	__atomic_fetch_or(&open_tasks, task, __ATOMIC_SEQ_CST);

@@ -17,37 +17,37 @@
 /* Past this many, a new thread takes over the counters of one that has ended. */
 #define SEPARATE_THREADS 256
 
-/* Counters that outlive their thread. */
-struct seat {
-	struct seat *next;
-	struct seat *next_vacant;
+/* A thread's counters, which outlive it. A later thread may reuse them. */
+struct thread_slot {
+	struct thread_slot *next;
+	struct thread_slot *next_free;
 	struct thread_counters counters;
 	struct thread_name name;
-	bool is_vacant;
+	bool is_free;
 	max_align_t stream[];
 };
 
 const struct stream_hooks *thread_stream_hooks;
 THREAD_LOCAL struct thread_counters thread_counters;
 /* Stays set after the thread's end: later destructors may call again, and are the same thread. */
-static THREAD_LOCAL struct seat *own_seat;
+static THREAD_LOCAL struct thread_slot *own_slot;
 
-static struct seat *seats;
-static struct seat *vacant_seats;
-static unsigned seat_count;
+static struct thread_slot *slots;
+static struct thread_slot *free_slots;
+static unsigned slot_count;
 static pthread_key_t end_key;
 static bool have_end_key;
 
 /* A tally does not tell apart the threads that share counters. */
-static bool needs_name(const struct seat *seat)
+static bool needs_name(const struct thread_slot *slot)
 {
-	return seat->counters.record->tid || session_keeps_events;
+	return slot->counters.record->tid || session_keeps_events;
 }
 
 static void note_own_name(void)
 {
-	if (needs_name(own_seat))
-		thread_name_note_own(&own_seat->name, thread_counters.record->latest_tid);
+	if (needs_name(own_slot))
+		thread_name_note_own(&own_slot->name, thread_counters.record->latest_tid);
 }
 
 static void thread_ended(void *unused)
@@ -58,55 +58,55 @@ static void thread_ended(void *unused)
 		return;
 	tracer_lock();
 	note_own_name();
-	own_seat->is_vacant = true;
+	own_slot->is_free = true;
 	if (thread_counters.stream)
 		thread_stream_hooks->thread_ends(thread_counters.stream);
-	own_seat->counters = thread_counters;
-	own_seat->next_vacant = vacant_seats;
-	vacant_seats = own_seat;
+	own_slot->counters = thread_counters;
+	own_slot->next_free = free_slots;
+	free_slots = own_slot;
 	thread_counters = (struct thread_counters){ 0 };
 	tracer_unlock();
 }
 
-static struct seat *take_vacant_seat(void)
+static struct thread_slot *take_free_slot(void)
 {
-	struct seat **link = &vacant_seats;
+	struct thread_slot **link = &free_slots;
 
-	while (own_seat && *link && *link != own_seat)
-		link = &(*link)->next_vacant;
-	if (!own_seat || !*link)
-		link = seat_count >= SEPARATE_THREADS ? &vacant_seats : NULL;
+	while (own_slot && *link && *link != own_slot)
+		link = &(*link)->next_free;
+	if (!own_slot || !*link)
+		link = slot_count >= SEPARATE_THREADS ? &free_slots : NULL;
 	if (!link || !*link)
 		return NULL;
 
-	struct seat *seat = *link;
+	struct thread_slot *slot = *link;
 
-	*link = seat->next_vacant;
-	seat->counters.record->threads += !own_seat;
-	seat->is_vacant = false;
-	if (seat != own_seat) {
-		seat->counters.record->tid = 0;
-		seat->name = (struct thread_name){ "" };
+	*link = slot->next_free;
+	slot->counters.record->threads += !own_slot;
+	slot->is_free = false;
+	if (slot != own_slot) {
+		slot->counters.record->tid = 0;
+		slot->name = (struct thread_name){ "" };
 	}
-	return seat;
+	return slot;
 }
 
-static struct seat *add_seat(void)
+static struct thread_slot *add_slot(void)
 {
 	struct thread_record record = { .tid = (uint32_t)syscall(SYS_gettid), .threads = 1 };
 	struct thread_record *stored =
 		counter_file_append(RECORD_THREAD, &record, sizeof(record), NULL, 0);
 	size_t stream_size = thread_stream_hooks ? thread_stream_hooks->size : 0;
-	struct seat *seat = stored ? calloc(1, sizeof(*seat) + stream_size) : NULL;
+	struct thread_slot *slot = stored ? calloc(1, sizeof(*slot) + stream_size) : NULL;
 
-	if (seat) {
-		seat->next = seats;
-		seat->counters.record = stored;
-		seat->counters.stream = stream_size ? (struct stream *)seat->stream : NULL;
-		seats = seat;
-		seat_count++;
+	if (slot) {
+		slot->next = slots;
+		slot->counters.record = stored;
+		slot->counters.stream = stream_size ? (struct stream *)slot->stream : NULL;
+		slots = slot;
+		slot_count++;
 	}
-	return seat;
+	return slot;
 }
 
 struct thread_record *thread_record(void)
@@ -114,20 +114,20 @@ struct thread_record *thread_record(void)
 	if (thread_counters.record)
 		return thread_counters.record;
 
-	struct seat *seat = take_vacant_seat();
+	struct thread_slot *slot = take_free_slot();
 
-	if (!seat && !(seat = add_seat()))
+	if (!slot && !(slot = add_slot()))
 		return NULL;
-	own_seat = seat;
-	if (seat->counters.stream)
-		thread_stream_hooks->thread_starts(seat->counters.stream);
-	thread_counters = seat->counters;
+	own_slot = slot;
+	if (slot->counters.stream)
+		thread_stream_hooks->thread_starts(slot->counters.stream);
+	thread_counters = slot->counters;
 	thread_counters.record->latest_tid = (uint32_t)syscall(SYS_gettid);
 	note_own_name();
 	if (!have_end_key)
 		have_end_key = !pthread_key_create(&end_key, thread_ended);
 	if (have_end_key)
-		pthread_setspecific(end_key, seat);
+		pthread_setspecific(end_key, slot);
 	return thread_counters.record;
 }
 
@@ -139,7 +139,7 @@ static struct counter_row *find_or_add_row(const struct backend *backend, unsign
 		return NULL;
 	if (!*rows) {
 		*rows = calloc(backend->function_count, sizeof(struct counter_row *));
-		own_seat->counters = thread_counters;
+		own_slot->counters = thread_counters;
 	}
 	if (!*rows)
 		return NULL;
@@ -182,24 +182,24 @@ void threads_note_names(void)
 	if (tracer_lock_is_mine())
 		return;
 	tracer_lock();
-	for (struct seat *seat = seats; seat; seat = seat->next)
-		if (seat == own_seat && thread_counters.record)
+	for (struct thread_slot *slot = slots; slot; slot = slot->next)
+		if (slot == own_slot && thread_counters.record)
 			note_own_name();
-		else if (!seat->is_vacant && needs_name(seat))
-			thread_name_note_other(&seat->name, seat->counters.record->latest_tid);
+		else if (!slot->is_free && needs_name(slot))
+			thread_name_note_other(&slot->name, slot->counters.record->latest_tid);
 	tracer_unlock();
 }
 
 static void reset_in_child(void)
 {
-	for (struct seat *next; seats; seats = next) {
-		next = seats->next;
-		if (seats->counters.stream)
-			thread_stream_hooks->in_child(seats->counters.stream);
-		fork_abandon(seats);
+	for (struct thread_slot *next; slots; slots = next) {
+		next = slots->next;
+		if (slots->counters.stream)
+			thread_stream_hooks->in_child(slots->counters.stream);
+		fork_abandon(slots);
 	}
 	thread_counters = (struct thread_counters){ 0 };
-	own_seat = vacant_seats = NULL;
-	seat_count = 0;
+	own_slot = free_slots = NULL;
+	slot_count = 0;
 }
 RESET_AFTER_FORK(reset_in_child);

@@ -15,12 +15,12 @@
 
 static unsigned inside;
 static bool is_forking;
-static bool is_occupied; /* at the fork, after all */
-static bool is_shut;
+static bool was_in_use; /* a thread was still inside when the fork went ahead */
+static bool is_disabled;
 
 bool gate_enter(void)
 {
-	if (unlikely(is_shut ||
+	if (unlikely(is_disabled ||
 		     (uintptr_t)__builtin_frame_address(0) - thread_stack().low < STACK_NEEDED))
 		return false;
 	__atomic_add_fetch(&inside, 1, __ATOMIC_SEQ_CST);
@@ -46,7 +46,7 @@ void gate_before_fork(void)
 	__atomic_store_n(&is_forking, true, __ATOMIC_SEQ_CST);
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
 	for (int pauses = 0;
-	     (is_occupied = __atomic_load_n(&inside, __ATOMIC_SEQ_CST)) && pauses < MAX_PAUSES;
+	     (was_in_use = __atomic_load_n(&inside, __ATOMIC_SEQ_CST)) && pauses < MAX_PAUSES;
 	     pauses++)
 		nanosleep(&(struct timespec){ 0, PAUSE_NS }, NULL);
 	pthread_setcancelstate(cancel_state, NULL);
@@ -56,7 +56,7 @@ void gate_before_fork(void)
 void gate_after_fork(bool is_child)
 {
 	if (is_child) {
-		is_shut |= is_occupied;
+		is_disabled |= was_in_use;
 		inside = 0;
 	}
 	__atomic_store_n(&is_forking, false, __ATOMIC_SEQ_CST);

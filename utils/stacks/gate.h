@@ -1,4 +1,5 @@
-/* When a thread may run libunwind, which takes locks and much stack. */
+/* Decides whether a thread may run libunwind, which takes locks and much stack. A fork waits until
+ * no thread is in it. */
 #pragma once
 
 #include <stdbool.h>

@@ -24,8 +24,8 @@
 #define MAX_CALLERS (1u << 17)
 
 /* A stack's addresses in this process, as long as its libraries stay where they are. */
-struct sighting {
-	struct sighting *same_key;
+struct known_stack {
+	struct known_stack *same_key;
 	uint32_t stack;
 	unsigned count;
 	void *addresses[];
@@ -34,12 +34,13 @@ struct sighting {
 THREAD_LOCAL uint32_t stack_of_ended_call;
 
 static const struct unwinder *unwinder;
-/* What libunwind has learnt of an address may no longer hold, and its quick way cannot forget. */
-static bool must_be_slow;
+/* What libunwind has learnt of an address may no longer hold, and its fast unwinder has a cache
+ * that cannot be cleared. */
+static bool cache_is_stale;
 static uint32_t generation;
 
 /* Under the tracer's lock. */
-static struct handle_map sightings;
+static struct handle_map known_stacks;
 static struct handle_map records; /* by id */
 static struct handle_map callers; /* by stack and row */
 static size_t stack_bytes;
@@ -79,24 +80,25 @@ static uint32_t other_stacks(void)
 	return record_of(OTHER_STACKS_ID, NULL, 0);
 }
 
-static NOT_INLINE uint32_t add_sighting(uintptr_t key, void *const *addresses, unsigned count)
+static NOT_INLINE uint32_t add_known_stack(uintptr_t key, void *const *addresses, unsigned count)
 {
 	struct stored_frame *frames = malloc((count + 1) * sizeof(*frames));
-	struct sighting *sighting = malloc(sizeof(*sighting) + count * sizeof(void *));
+	struct known_stack *known_stack = malloc(sizeof(*known_stack) + count * sizeof(void *));
 	uint64_t id;
-	bool is_located = frames && sighting && code_files_locate(addresses, count, frames, &id);
+	bool is_located = frames && known_stack && code_files_locate(addresses, count, frames, &id);
 
 	tracer_lock();
 
 	uint32_t stack = is_located ? record_of(id, frames, count) : other_stacks();
 
 	if (is_located && stack) {
-		*sighting = (struct sighting){ handle_map_get(&sightings, key), stack, count };
-		memcpy(sighting->addresses, addresses, count * sizeof(void *));
-		sighting = handle_map_put(&sightings, key, sighting) ? NULL : sighting;
+		*known_stack =
+			(struct known_stack){ handle_map_get(&known_stacks, key), stack, count };
+		memcpy(known_stack->addresses, addresses, count * sizeof(void *));
+		known_stack = handle_map_put(&known_stacks, key, known_stack) ? NULL : known_stack;
 	}
 	tracer_unlock();
-	free(sighting);
+	free(known_stack);
 	free(frames);
 	return stack;
 }
@@ -111,7 +113,7 @@ static uint32_t find_or_add(void *const *addresses, unsigned count)
 	key |= 1;
 	tracer_lock();
 
-	const struct sighting *known = handle_map_get(&sightings, key);
+	const struct known_stack *known = handle_map_get(&known_stacks, key);
 
 	while (known && (!count || known->count != count ||
 			 memcmp(known->addresses, addresses, count * sizeof(void *)) != 0))
@@ -121,15 +123,15 @@ static uint32_t find_or_add(void *const *addresses, unsigned count)
 	uint32_t stack = known ? known->stack : is_new ? 0 : other_stacks();
 
 	tracer_unlock();
-	return is_new ? add_sighting(key, addresses, count) : stack;
+	return is_new ? add_known_stack(key, addresses, count) : stack;
 }
 
 static NOT_INLINE uint32_t unwind_and_leave_gate(const struct unwinder *chosen)
 {
 	void *addresses[STACK_MAX_DEPTH];
-	int count = (__atomic_load_n(&must_be_slow, __ATOMIC_RELAXED)
-			     ? chosen->slowly
-			     : chosen->quickly)(addresses, STACK_MAX_DEPTH);
+	int count = (__atomic_load_n(&cache_is_stale, __ATOMIC_RELAXED)
+			     ? chosen->unwind_uncached
+			     : chosen->unwind_cached)(addresses, STACK_MAX_DEPTH);
 
 	gate_leave();
 	return find_or_add(addresses, count > 0 ? (unsigned)count : 0);
@@ -194,16 +196,16 @@ void stack_count_call(struct stack_reference stack, const struct counter_row *ro
 
 static void free_chain(void *first)
 {
-	for (struct sighting *sighting = first, *next; sighting; sighting = next) {
-		next = sighting->same_key;
-		free(sighting);
+	for (struct known_stack *known_stack = first, *next; known_stack; known_stack = next) {
+		next = known_stack->same_key;
+		free(known_stack);
 	}
 }
 
-static void forget_sightings(void)
+static void forget_known_stacks(void)
 {
-	handle_map_each(&sightings, free_chain);
-	handle_map_clear(&sightings);
+	handle_map_each(&known_stacks, free_chain);
+	handle_map_clear(&known_stacks);
 }
 
 void stacks_note_unloading(void)
@@ -212,10 +214,10 @@ void stacks_note_unloading(void)
 
 	if (!chosen || !code_files_prune())
 		return;
-	__atomic_store_n(&must_be_slow, true, __ATOMIC_RELAXED);
+	__atomic_store_n(&cache_is_stale, true, __ATOMIC_RELAXED);
 	chosen->forget();
 	tracer_lock();
-	forget_sightings();
+	forget_known_stacks();
 	tracer_unlock();
 }
 
@@ -224,7 +226,7 @@ static void reset_in_child(void)
 	generation++;
 	stack_of_ended_call = 0;
 	stack_bytes = 0;
-	fork_abandon_map(&sightings);
+	fork_abandon_map(&known_stacks);
 	fork_abandon_map(&records);
 	fork_abandon_map(&callers);
 }

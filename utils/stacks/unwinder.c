@@ -24,7 +24,7 @@ static void start(bool (*checked_copy)(void *to, const void *from, size_t size))
 	unw_get_accessors(unw_local_addr_space)->access_mem = access_memory;
 }
 
-static int slowly(void **addresses, int most)
+static int unwind_uncached(void **addresses, int most)
 {
 	unw_context_t context;
 	unw_cursor_t cursor;
@@ -43,4 +43,4 @@ static void forget(void)
 	unw_flush_cache(unw_local_addr_space, 0, 0);
 }
 
-EXPORTED const struct unwinder thapi_unwinder = { start, unw_backtrace, slowly, forget };
+EXPORTED const struct unwinder thapi_unwinder = { start, unw_backtrace, unwind_uncached, forget };

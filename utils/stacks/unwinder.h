@@ -12,8 +12,8 @@ struct unwinder {
 	void (*start)(bool (*checked_copy)(void *to, const void *from, size_t size));
 	/* Both give return addresses, innermost first.
 	 * The first keeps what it learns of each for good. */
-	int (*quickly)(void **addresses, int most);
-	int (*slowly)(void **addresses, int most);
-	/* After a library was unloaded. It does not make `quickly` forget. */
+	int (*unwind_cached)(void **addresses, int most);
+	int (*unwind_uncached)(void **addresses, int most);
+	/* After a library was unloaded. It does not make `unwind_cached` forget. */
 	void (*forget)(void);
 };

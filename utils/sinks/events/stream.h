@@ -11,7 +11,7 @@
 #include "utils/format/packets.h"
 #include "utils/record/thread.h"
 
-/* Belongs to a thread's seat. All zeros until its first event. */
+/* Belongs to a thread's slot. All zeros until its first event. */
 struct stream {
 	uint64_t id;
 	uint64_t file_stream; /* names its files; it differs from `id` after a handover */

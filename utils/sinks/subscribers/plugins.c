@@ -13,7 +13,7 @@
 #include "utils/record/session.h"
 #include "utils/sinks/subscribers/calls.h"
 
-#define PATIENCE_S 1
+#define WAIT_LIMIT_S 1
 
 struct plugin {
 	__typeof__(&thapi_subscriber_init) init;
@@ -32,23 +32,23 @@ static struct channel *channels;
 static bool has_finished;
 
 /* This thread may hold the dynamic linker's lock, for which the plugin may be waiting. */
-static bool take_turn(void)
+static bool lock_opening(void)
 {
 	struct timespec deadline;
 
 	clock_gettime(CLOCK_REALTIME, &deadline);
-	deadline.tv_sec += PATIENCE_S;
+	deadline.tv_sec += WAIT_LIMIT_S;
 	if (!pthread_mutex_timedlock(&opening, &deadline))
 		return true;
 	name_remark(
 		"a subscriber took over %d s to start, and may have missed events of other threads",
-		PATIENCE_S);
+		WAIT_LIMIT_S);
 	return false;
 }
 
-static void end_turn(bool has_turn)
+static void unlock_opening(bool is_locked)
 {
-	if (has_turn)
+	if (is_locked)
 		pthread_mutex_unlock(&opening);
 }
 
@@ -95,14 +95,14 @@ void plugins_load(void)
 	    __atomic_exchange_n(&tried, true, __ATOMIC_RELAXED))
 		return;
 
-	bool has_turn = take_turn();
+	bool is_locked = lock_opening();
 	char *list = strdup(given);
 
 	for (char *rest = list; rest && plugin_count < MAX_SUBSCRIBERS;)
 		load(strsep(&rest, ","));
 	free(list);
 	offer_streams();
-	end_turn(has_turn);
+	unlock_opening(is_locked);
 }
 
 static struct channel *find(const char *name)
@@ -152,10 +152,10 @@ static struct channel *open_channel(const char *name)
 
 struct channel *plugins_open_channel(const char *name)
 {
-	bool has_turn = take_turn();
+	bool is_locked = lock_opening();
 	struct channel *channel = open_channel(name);
 
-	end_turn(has_turn);
+	unlock_opening(is_locked);
 	return channel;
 }
 
@@ -164,7 +164,7 @@ void plugins_start(const struct backend *backend)
 	if (!session_has_subscribers)
 		return;
 
-	bool has_turn = take_turn();
+	bool is_locked = lock_opening();
 
 	if (!annotation_channel)
 		annotation_channel = open_channel("annotations");
@@ -172,7 +172,7 @@ void plugins_start(const struct backend *backend)
 		device_channel = open_channel("device");
 	if (backend)
 		calls_connect(backend, open_channel(backend->name));
-	end_turn(has_turn);
+	unlock_opening(is_locked);
 }
 
 void plugins_finish(void)
@@ -180,7 +180,7 @@ void plugins_finish(void)
 	if (!plugin_count)
 		return;
 
-	bool has_turn = take_turn();
+	bool is_locked = lock_opening();
 	struct all_guards outer = guard_raise_all();
 
 	tracer_lock();
@@ -195,7 +195,7 @@ void plugins_finish(void)
 		}
 	tracer_unlock();
 	guard_restore_all(&outer);
-	end_turn(has_turn);
+	unlock_opening(is_locked);
 }
 
 static void reset_in_child(void)

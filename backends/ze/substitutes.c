@@ -1,4 +1,5 @@
-/* Where an event of ours took the place of the application's, it answers for that one. */
+/* Where an event of ours was substituted for the application's, queries about that one go to ours.
+ */
 #include <stdlib.h>
 
 #include "backends/ze/lists.h"
@@ -6,12 +7,12 @@
 
 #define MAX_QUERIED_EVENTS (1u << 20)
 
-void ze_ask_stand_in(ze_event_handle_t *handle)
+void ze_use_substitute(ze_event_handle_t *handle)
 {
 	const struct ze_event *event = ze_known_event(*handle);
 
-	if (event && event->stand_in && ze_event_is_usable(event->stand_in))
-		*handle = event->stand_in->handle;
+	if (event && event->substitute && ze_event_is_usable(event->substitute))
+		*handle = event->substitute->handle;
 }
 
 /* The application's own event decides whether the call waits, and whether it fails. */
@@ -21,12 +22,12 @@ ze_result_t ze_query_timestamp(const struct call *call, ze_event_handle_t handle
 	__typeof__(&zeEventQueryKernelTimestamp) query =
 		REAL(call->binding, zeEventQueryKernelTimestamp);
 	ze_result_t status = query(handle, times);
-	ze_event_handle_t stand_in = handle;
+	ze_event_handle_t substitute = handle;
 
 	ze_lock();
-	ze_ask_stand_in(&stand_in);
+	ze_use_substitute(&substitute);
 	ze_unlock();
-	return status || stand_in == handle ? status : query(stand_in, times);
+	return status || substitute == handle ? status : query(substitute, times);
 }
 
 static ze_result_t ask(const struct call *call, ze_event_handle_t handle, uint64_t timeout)
@@ -50,8 +51,8 @@ ze_result_t ze_wait_for_event(const struct call *call, ze_event_handle_t handle,
 	ze_lock();
 
 	const struct ze_event *event = ze_known_event(handle);
-	bool decides = event && event->follows_stand_in;
-	struct ze_event *ours = event && (prints || decides) ? event->stand_in : NULL;
+	bool decides = event && event->follows_substitute;
+	struct ze_event *ours = event && (prints || decides) ? event->substitute : NULL;
 
 	ours = ours && ze_event_is_usable(ours) ? ze_event_retain(ours) : NULL;
 	ze_unlock();
@@ -69,31 +70,31 @@ ze_result_t ze_query_event(const struct call *call, ze_event_handle_t handle)
 	return ze_wait_for_event(call, handle, 0);
 }
 
-/* A regular list asks at each execution, so what answers for the event must not change again. */
-static struct ze_event *stand_in_for(struct ze_list *list, ze_event_handle_t handle)
+/* A regular list asks at each execution, so the event's substitute must not change again. */
+static struct ze_event *substitute_for(struct ze_list *list, ze_event_handle_t handle)
 {
 	struct ze_event *event = handle ? ze_application_event(handle) : NULL;
 
 	if (!event || list->is_immediate)
-		return event ? event->stand_in : NULL;
-	event->keeps_stand_in = true;
-	if (event->stand_in)
-		ze_list_add_step(list, STEP_HOLD, event->stand_in, NULL);
+		return event ? event->substitute : NULL;
+	event->keeps_substitute = true;
+	if (event->substitute)
+		ze_list_add_step(list, STEP_HOLD, event->substitute, NULL);
 	else if (!ze_event_if_read(list, event))
-		event->kind = EVENT_UNTOUCHABLE;
-	return event->stand_in;
+		event->kind = EVENT_IRREPLACEABLE;
+	return event->substitute;
 }
 
-/* An immediate list's stand-ins are not reused until it has gone past the query. */
+/* An immediate list's substitutes are not reused until it has gone past the query. */
 static void keep_until_read(struct ze_list *list, uint32_t count, const ze_event_handle_t *asked)
 {
 	struct ze_event *mark = ze_list_append_own_signal(list);
 
 	for (uint32_t i = 0; i < count; i++) {
-		struct ze_event *stand_in = stand_in_for(list, asked[i]);
+		struct ze_event *substitute = substitute_for(list, asked[i]);
 
-		if (stand_in)
-			ze_event_assign(&stand_in->companion, mark);
+		if (substitute)
+			ze_event_assign(&substitute->reusable_after, mark);
 	}
 	ze_event_release(mark);
 }
@@ -115,11 +116,11 @@ ze_result_t ze_append_timestamp_query(const struct call *call, ze_command_list_h
 	if (ze_is_captured(list, NULL, 0, NULL))
 		list = NULL;
 	for (uint32_t i = 0; list && i < count; i++) {
-		const struct ze_event *stand_in = stand_in_for(list, events[i]);
+		const struct ze_event *substitute = substitute_for(list, events[i]);
 
-		if (stand_in)
-			events[i] = stand_in->handle;
-		differs |= stand_in != NULL;
+		if (substitute)
+			events[i] = substitute->handle;
+		differs |= substitute != NULL;
 	}
 	ze_unlock();
 

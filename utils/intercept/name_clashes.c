@@ -1,4 +1,4 @@
-#include "utils/intercept/namesakes.h"
+#include "utils/intercept/name_clashes.h"
 
 #include <string.h>
 #include <strings.h>
@@ -28,7 +28,7 @@ static bool is_runtime(const struct backend *backend, const struct object *objec
 	return found == 2;
 }
 
-bool is_namesake(const struct backend *backend, const char *name, const void *definition)
+bool is_name_clash(const struct backend *backend, const char *name, const void *definition)
 {
 	struct object object;
 	const char *needed;

@@ -4,4 +4,4 @@
 #include "utils/intercept/backend.h"
 
 /* True if the definition is in no runtime of the API, and stands in front of none. */
-bool is_namesake(const struct backend *backend, const char *name, const void *definition);
+bool is_name_clash(const struct backend *backend, const char *name, const void *definition);
