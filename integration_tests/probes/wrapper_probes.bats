@@ -1,4 +1,4 @@
-# configure --enable-sdt. `./dev test` runs this on its second build.
+# configure --enable-sdt. `./dev test-variants` runs this on its second build.
 # shellcheck disable=SC2154 # set by bats' run, and by work.bash
 load ../helpers/common
 load ../helpers/work
