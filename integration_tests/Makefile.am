@@ -46,7 +46,7 @@ include integration_tests/work/Makefile.am
 .PHONY: test-setup
 test-setup: all
 	$(MAKE) $(AM_MAKEFLAGS) $(test_programs)
-	rm -rf stage
+	rm -rf stage test-programs
 	$(MAKE) $(AM_MAKEFLAGS) install DESTDIR='$(abs_builddir)/stage'
 	printf "%s='%s'\n" PREFIX '$(abs_builddir)/stage$(prefix)' LIBDIR '$(abs_builddir)/stage$(libdir)' \
 		PYTHON '$(PYTHON)' CC '$(CC)' API_FLAGS '$(api_flags) $(CPPFLAGS)' PARSER_FLAGS '$(PARSER_FLAGS)' \
@@ -56,7 +56,7 @@ check-local: test-setup
 	THAPI_BUILD='$(abs_builddir)' $(srcdir)/integration_tests/run
 
 clean-local:
-	rm -rf stage test-settings test-cache
+	rm -rf stage test-programs test-settings test-cache
 
 # By pattern, since the folders of a build hold programs and objects too.
 EXTRA_DIST += $(shell cd $(srcdir) && find integration_tests -name '*.bats' -o -name '*.[ch]' -o -name '*.cpp' \

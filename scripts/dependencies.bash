@@ -115,6 +115,13 @@ prepare_intel_driver() {
 	fi
 }
 
+# jq 1.6 takes more than ten times as long to start as later ones, and the tests start it thousands of times.
+prefer_newer_jq() {
+	[[ $(jq --version) == jq-1.6* ]] || return 0
+	install_from_conda_forge "$build/jq" jq=1.8
+	PATH=$build/jq/bin:$PATH
+}
+
 install_itt() {
 	install_from_conda_forge "$build/itt" --no-deps ittapi=3.26.7 ittapi-static=3.26.7
 }

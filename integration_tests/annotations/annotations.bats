@@ -7,7 +7,8 @@ load ../helpers/work
 HERE=$TESTS/annotations
 
 ranges_scenario() {
-	[[ -x ranges ]] || build_c "$HERE/ranges.c" -o ranges
+	once "$SHARED/ranges" build_c "$HERE/ranges.c" -o "$SHARED/ranges"
+	[[ -x ranges ]] || cp "$SHARED/ranges" .
 	profile "${@:1:$#-1}" ./ranges "${@: -1}"
 	check_expected
 }
@@ -134,11 +135,6 @@ draws_counters() {
 	contains "$output" "thapi_print_does_not_take_this_type"
 }
 
-build_with_opencl() {
-	# shellcheck disable=SC2086 # several flags
-	build_c $API_FLAGS "$TESTS/work/opencl.c" "$@" -o program -lOpenCL -ldl
-}
-
 nvtx_ranges() {
 	profile --transport "$transport" ./program
 	diff <(./program) - <<<"$output"
@@ -161,7 +157,7 @@ nvtx_ranges() {
 @test "NVTX, with NVIDIA's headers" {
 	[[ -e $CUDA_DIRECTORY/include/nvtx3/nvToolsExt.h ]] || skip "the CUDA toolkit has no NVTX headers"
 	build_c -isystem "$CUDA_DIRECTORY/include" -DLIBRARY "$HERE/nvtx.c" -shared -fPIC -o libown.so
-	build_with_opencl -isystem "$CUDA_DIRECTORY/include" "$HERE/nvtx.c" "$PWD/libown.so"
+	build_with_work program -isystem "$CUDA_DIRECTORY/include" "$HERE/nvtx.c" "$PWD/libown.so"
 	on_each_transport nvtx_ranges
 	iprof -r -j -b cl >tally.json
 	check '.ranges == null and commands("Total") == 3'
@@ -185,7 +181,7 @@ itt_tasks() {
 
 @test "ITT, with Intel's library" {
 	[[ -e ${THAPI_TEST_ITT-}/lib/libittnotify.a ]] || skip "THAPI_TEST_ITT names no directory with ittapi"
-	build_with_opencl -isystem "$THAPI_TEST_ITT/include" "$HERE/itt.c" "$THAPI_TEST_ITT/lib/libittnotify.a"
+	build_with_work program -isystem "$THAPI_TEST_ITT/include" "$HERE/itt.c" "$THAPI_TEST_ITT/lib/libittnotify.a"
 	on_each_transport itt_tasks
 	profile --ignore-toggle ./program
 	check 'commands("Total") == 3 and .ranges.data["Late:paused"].call == 1'

@@ -48,7 +48,7 @@ is_gone() {
 }
 
 @test "a command that hangs is ended with its children at the time limit, and the next step runs" {
-	run -1 timeout 60 python3 -B - "$CHECKS/.." <<-'EOF'
+	run -1 timeout 60 "$PYTHON" -B - "$CHECKS/.." <<-'EOF'
 		import sys
 		from pathlib import Path
 		sys.path.append(sys.argv[1])
@@ -69,7 +69,7 @@ is_gone() {
 }
 
 @test "the steps' limits add up to under ten minutes, and the comparisons fail what is wrong" {
-	python3 -B - "$CHECKS" <<-'EOF'
+	"$PYTHON" -B - "$CHECKS" <<-'EOF'
 		import sys
 		from pathlib import Path
 		sys.path.append(sys.argv[1])

@@ -7,7 +7,7 @@ load ../helpers/cases
 # A sanitizer starts later than the constructors that this is about.
 # bats test_tags=unsanitized
 @test "a weak reference is NULL unless a runtime in its scope defines the function" {
-	build_c "$HERE/opener.c" -o opener -ldl
+	copy_opener
 	is_null() {
 		build_c -DFUNCTION="$START" "$HERE/weak.c" -o weak -fPIE -pie
 		build_c -DFUNCTION="$START" "$HERE/weak.c" -o weak.so -shared -fPIC -Wl,-z,now,--hash-style=sysv
@@ -25,7 +25,7 @@ load ../helpers/cases
 }
 
 @test "another library's own function with an API's name is not that API" {
-	build_c "$HERE/opener.c" -o opener -ldl
+	copy_opener
 	is_its_own() {
 		build_c -DFUNCTION="$START" "$HERE/namesake.c" -o libown.so -shared -fPIC
 		build_c "$HERE/opener.c" -o linked -ldl -Wl,--no-as-needed "$PWD/libown.so"
@@ -44,7 +44,7 @@ load ../helpers/cases
 # The sanitizers refuse RTLD_DEEPBIND.
 # bats test_tags=unsanitized
 @test "a library that is opened with RTLD_DEEPBIND is traced, and its other symbols bind as untraced" {
-	build_c "$HERE/opener.c" -o opener -ldl
+	copy_opener
 	is_traced() {
 		export TEST_RUNTIME=$RUNTIME TEST_FUNCTION=$START
 		build_c "$HERE/opener.c" -o linked -ldl -Wl,--no-as-needed "$RUNTIME"

@@ -21,7 +21,7 @@ load ../helpers/cases
 }
 
 @test "a plugin has the tally of the linked program" {
-	build_c "$HERE/opener.c" -o opener -ldl
+	copy_opener
 	as_plugin() {
 		build_with_work "$backend.so" -shared -fPIC "$HERE/cases.c"
 		profile "$CASES" plain
@@ -170,7 +170,7 @@ load ../helpers/cases
 		iprof -r --csv --flamegraph out.svg >tally.csv
 		iprof -r --flamegraph out.folded >>shown
 		run -1 grep -P '[\x00-\x08\x0b-\x1f\x{80}-\x{9f}]' shown tally.csv out.svg out.folded
-		python3 -c '
+		"$PYTHON" -c '
 import csv, xml.etree.ElementTree as tree
 assert sum(each.tag.endswith("script") for each in tree.parse("out.svg").iter()) == 1
 assert not any(cell[:1] in tuple("=+-@") for row in csv.reader(open("tally.csv")) for cell in row)'

@@ -5,15 +5,17 @@ load ../helpers/traces
 load ../helpers/work
 load ../helpers/cases
 
-# build_leaving OUTPUT ARGUMENTS
-build_leaving() {
-	[[ -e throwing.so ]] || c++ -shared -fPIC "$HERE/throwing.cpp" -o throwing.so
-	build_with_work "$@" "$PWD/throwing.so"
+THROWING=$SHARED/throwing.so
+
+setup_file() {
+	once "$THROWING" c++ -shared -fPIC "$HERE/throwing.cpp" -o "$THROWING"
 }
 
 leaves() {
+	local leaving=$SHARED/leaving-$backend
 	build_helpers
-	build_leaving leaving "$HERE/leaving.c" "$PWD/inside_wait.so"
+	once "$leaving" build_with_work "$leaving" "$HERE/leaving.c" "$INSIDE_WAIT" "$THROWING"
+	cp "$leaving" leaving
 	"$@"
 }
 
@@ -49,8 +51,7 @@ leaves() {
 # bats test_tags=unsanitized
 @test "on PoCL, commands are timed after a callback is left" {
 	export OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd
-	c++ -shared -fPIC "$HERE/throwing.cpp" -o throwing.so
-	compile "$HERE/leaving_callback.c" "$PWD/throwing.so" -o leaving -lOpenCL
+	compile "$HERE/leaving_callback.c" "$THROWING" -o leaving -lOpenCL
 	for way in jump exception builtin; do
 		profile ./leaving "$way"
 		check 'commands("empty") == 5 and .run.complete and .run.notes == []'
@@ -60,7 +61,7 @@ leaves() {
 # forks ARGUMENTS: those of its build.
 forks() {
 	build_helpers
-	build_with_work forker "$HERE/forker.c" "$PWD/fork_lock.so" "$@"
+	build_with_work forker "$HERE/forker.c" "$FORK_LOCK" "$@"
 	if [[ $backend == cl ]]; then
 		on_each_transport forks_through
 	else

@@ -48,7 +48,7 @@ holds_for() {
 holds() {
 	local seed
 	build_helpers
-	build_with_work random "$HERE/random.c" "$PWD/inside_wait.so" "$PWD/fork_lock.so" -L"$LIBDIR" -Wl,-rpath,"$LIBDIR" -lThapi
+	build_with_work random "$HERE/random.c" "$INSIDE_WAIT" "$FORK_LOCK" -L"$LIBDIR" -Wl,-rpath,"$LIBDIR" -lThapi
 	for ((seed = 1; seed <= ${THAPI_TEST_SEEDS:-9}; seed++)); do
 		holds_for "$seed"
 	done

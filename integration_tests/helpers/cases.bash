@@ -9,8 +9,8 @@ setup() {
 
 # Also sets the backend's names.
 prepare() {
-	CASES=$BATS_SUITE_TMPDIR/cases-$backend
-	[[ -x $CASES ]] || build_with_work "$CASES" "$HERE/cases.c"
+	CASES=$SHARED/cases-$backend
+	once "$CASES" build_with_work "$CASES" "$HERE/cases.c"
 	case $backend in
 	cl) RUNTIME=$($CC -print-file-name=libOpenCL.so.1) START=clGetPlatformIDs WAIT=clFinish LAUNCH=clEnqueueNDRangeKernel ;;
 	cuda) RUNTIME=$THAPI_BUILD/integration_tests/drivers/cuda/libcuda.so.1 START=cuInit WAIT=cuStreamSynchronize LAUNCH=cuLaunchKernel ;;
@@ -28,8 +28,14 @@ launched() {
 	check "calls(\"$LAUNCH\") == $1 and commands(\"plain\") == $1 and .run.untimed_commands == 0"
 }
 
-# The libraries inside_wait.so and fork_lock.so.
+# Builds the libraries $INSIDE_WAIT and $FORK_LOCK.
 build_helpers() {
-	build_c -shared -fPIC -DWAIT="$WAIT" "$HERE/inside_wait.c" -o inside_wait.so
-	build_c -shared -fPIC "$HERE/fork_lock.c" -o fork_lock.so
+	INSIDE_WAIT=$SHARED/inside_wait-$backend.so FORK_LOCK=$SHARED/fork_lock.so
+	once "$INSIDE_WAIT" build_c -shared -fPIC -DWAIT="$WAIT" "$HERE/inside_wait.c" -o "$INSIDE_WAIT"
+	once "$FORK_LOCK" build_c -shared -fPIC "$HERE/fork_lock.c" -o "$FORK_LOCK"
+}
+
+copy_opener() {
+	once "$SHARED/opener" build_c "$HERE/opener.c" -o "$SHARED/opener" -ldl
+	cp "$SHARED/opener" .
 }

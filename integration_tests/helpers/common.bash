@@ -4,15 +4,16 @@ bats_require_minimum_version 1.5.0
 
 # shellcheck source=/dev/null
 source "$THAPI_BUILD/test-settings"
-TESTS=$(dirname "$BATS_TEST_DIRNAME")
-SOURCE=$(dirname "$TESTS")
+TESTS=${BATS_TEST_DIRNAME%/*}
+SOURCE=${TESTS%/*}
 PROGRAMS=$THAPI_BUILD/integration_tests
+SHARED=$THAPI_BUILD/test-programs
 PRELOAD=$LIBDIR/thapi/libThapiPreload.so
 export PATH=$PREFIX/bin:$PATH
 export OCL_ICD_VENDORS=${THAPI_TEST_ICD:-/etc/OpenCL/vendors/pocl.icd}
 export XDG_CACHE_HOME=$THAPI_BUILD/test-cache
 export LC_ALL=C.UTF-8
-mkdir -p "$XDG_CACHE_HOME"
+[[ -d $XDG_CACHE_HOME && -d $SHARED ]] || mkdir -p "$XDG_CACHE_HOME" "$SHARED"
 
 enter_test_directory() {
 	cd "$BATS_TEST_TMPDIR" || return
@@ -40,6 +41,14 @@ use_oclgrind() {
 compile() {
 	# shellcheck disable=SC2086 # both hold several words
 	$CC -O2 -D_GNU_SOURCE -I"$SOURCE" $API_FLAGS "$@"
+}
+
+# once FILE COMMAND: runs the command, which builds that file in $SHARED, unless a test has since make test-setup.
+once() {
+	{
+		flock 9
+		[[ -e $1 ]] || "${@:2}"
+	} 9>"$1.lock"
 }
 
 # profile [-STATUS] ARGUMENTS: runs iprof. The tally goes to tally.json, the program's stdout to $output.

@@ -10,8 +10,8 @@ setup() {
 
 # intel_program NAME: prints its path. It is built with the driver's headers, whatever iprof's are.
 intel_program() {
-	local program=$BATS_SUITE_TMPDIR/intel_$1
-	[[ -e $program ]] || cc -O2 -D_GNU_SOURCE -I"$SOURCE" -isystem "$THAPI_TEST_INTEL/include" \
+	local program=$SHARED/intel_$1
+	once "$program" cc -O2 -D_GNU_SOURCE -I"$SOURCE" -isystem "$THAPI_TEST_INTEL/include" \
 		"$TESTS/intel/$1.c" "$THAPI_TEST_INTEL"/usr/lib/*/libze_loader.so -Wl,--allow-shlib-undefined -o "$program"
 	echo "$program"
 }

@@ -1,11 +1,11 @@
 # What the tests of jobs share.
 # shellcheck disable=SC2034 # for the test files
 HERE=$TESTS/jobs
-STEPS=$BATS_FILE_TMPDIR/steps
+STEPS=$SHARED/steps
 JSON=(--json --analysis-output tally.json)
 
 setup_file() {
-	build_with_work "$STEPS" "$HERE/steps.c"
+	once "$STEPS" build_with_work "$STEPS" "$HERE/steps.c"
 }
 
 setup() {

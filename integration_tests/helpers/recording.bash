@@ -3,15 +3,15 @@
 load ../helpers/jobs
 
 HERE=$TESTS/recording
-ACTIONS=$BATS_FILE_TMPDIR/actions-cl
+ACTIONS=$SHARED/actions-cl
 
 setup_file() {
-	build_with_work "$ACTIONS" "$HERE/actions.c"
+	once "$ACTIONS" build_with_work "$ACTIONS" "$HERE/actions.c"
 }
 
 with_actions() {
-	local ACTIONS=$BATS_FILE_TMPDIR/actions-$backend
-	[[ -x $ACTIONS ]] || build_with_work "$ACTIONS" "$HERE/actions.c"
+	local ACTIONS=$SHARED/actions-$backend
+	once "$ACTIONS" build_with_work "$ACTIONS" "$HERE/actions.c"
 	rm -rf thapi-traces
 	"$@"
 }

@@ -23,11 +23,11 @@ check_from_events() {
 check_with_babeltrace() {
 	iprof -r -t >ours
 	babeltrace2 thapi-traces/* >theirs
-	(($(python3 "$TESTS/helpers/compare_with_babeltrace.py" ours theirs "$1") > 50))
+	(($("$PYTHON" "$TESTS/helpers/compare_with_babeltrace.py" ours theirs "$1") > 50))
 }
 
 # Decodes out.pftrace into tally.json, for check.
 decode_timeline() {
-	"${PERFETTO_PYTHON:-python3}" -c 'import perfetto' || skip "Python's perfetto package is not installed"
-	"${PERFETTO_PYTHON:-python3}" "$TESTS/helpers/timeline_to_json.py" out.pftrace >tally.json
+	[[ -n ${PERFETTO_PYTHON-} ]] || "$PYTHON" -c 'import perfetto' || skip "Python's perfetto package is not installed"
+	"${PERFETTO_PYTHON:-$PYTHON}" "$TESTS/helpers/timeline_to_json.py" out.pftrace >tally.json
 }

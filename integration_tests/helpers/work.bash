@@ -40,14 +40,14 @@ build_c() {
 
 # build_with_work OUTPUT ARGUMENTS: with the side of work.h for $backend, or else for OpenCL.
 build_with_work() {
-	local side=opencl libraries=(-lOpenCL) object=$BATS_FILE_TMPDIR/work-${backend:-cl}.o
+	local side=opencl libraries=(-lOpenCL) object=$SHARED/work-${backend:-cl}.o
 	case ${backend:-cl} in
 	cuda) side=cuda libraries=("$THAPI_BUILD/integration_tests/drivers/cuda/libcuda.so.1") ;;
 	ze) side=ze libraries=(-lze_loader) ;;
 	esac
 	[[ -z ${WORK_NAMES-} ]] || object=$PWD/named-${backend:-cl}.o
 	# shellcheck disable=SC2086 # several flags
-	[[ -e $object ]] || build_c -fPIC $API_FLAGS ${WORK_NAMES:+-include "$WORK_NAMES"} -c "$TESTS/work/$side.c" -o "$object"
+	once "$object" build_c -fPIC $API_FLAGS ${WORK_NAMES:+-include "$WORK_NAMES"} -c "$TESTS/work/$side.c" -o "$object"
 	if [[ -n ${COMPILER-} ]]; then
 		build "$COMPILER" "${@:2}" "$object" -o "$1" "${libraries[@]}" -ldl
 	else

@@ -42,17 +42,30 @@ static inline cl_platform_id first_platform(void)
 	return platform;
 }
 
-static inline cl_kernel make_kernel(const struct opencl *cl, const char *source, const char *name)
+static inline cl_program make_program(const struct opencl *cl, const char *source)
 {
 	cl_int status;
 	cl_program program = clCreateProgramWithSource(cl->context, 1, &source, NULL, &status);
 
 	CHECK(status);
 	CHECK(clBuildProgram(program, 1, &cl->device, "", NULL, NULL));
+	return program;
+}
 
+static inline cl_kernel kernel_of(cl_program program, const char *name)
+{
+	cl_int status;
 	cl_kernel kernel = clCreateKernel(program, name, &status);
 
 	CHECK(status);
+	return kernel;
+}
+
+static inline cl_kernel make_kernel(const struct opencl *cl, const char *source, const char *name)
+{
+	cl_program program = make_program(cl, source);
+	cl_kernel kernel = kernel_of(program, name);
+
 	CHECK(clReleaseProgram(program));
 	return kernel;
 }

@@ -86,7 +86,7 @@ arrived_once() {
 }
 
 @test "Ctrl-C on a terminal reaches the application once, and the report follows" {
-	run -0 python3 "$TESTS/processes/terminal.py" env --default-signal iprof "$PROGRAMS/processes/signals" "$(kill -l INT)"
+	run -0 "$PYTHON" "$TESTS/processes/terminal.py" env --default-signal iprof "$PROGRAMS/processes/signals" "$(kill -l INT)"
 	contains "$output" "terminal=1"
 	contains "$output" "arrivals 1"
 	contains "$output" "clGetPlatformInfo |"

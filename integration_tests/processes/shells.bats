@@ -31,11 +31,11 @@ ends_with() {
 
 # Prints the exit status, or minus the signal.
 how_it_ends() {
-	python3 -c 'import subprocess, sys; print(subprocess.run(sys.argv[1:]).returncode)' env --default-signal "$@"
+	"$PYTHON" -c 'import subprocess, sys; print(subprocess.run(sys.argv[1:]).returncode)' env --default-signal "$@"
 }
 
 @test "Ctrl-C ends a loop of iprofs after the report, and other deaths are a status" {
-	run timeout 30 python3 "$TESTS/processes/terminal.py" env --default-signal bash -c \
+	run timeout 30 "$PYTHON" "$TESTS/processes/terminal.py" env --default-signal bash -c \
 		'for _ in 1 2; do iprof "$0" "$1"; echo "went on"; done' "$PROGRAMS/processes/signals" "$(kill -l USR1)"
 	contains "$output" "clGetPlatformInfo |"
 	[[ $output != *"went on"* ]]
@@ -117,7 +117,7 @@ has_lines() {
 		WINCH IO PWR SYS TSTP RTMIN RTMIN+3 RTMIN+3 RTMIN+3 | sort -n)
 	for target in '' -; do
 		rm -f printed
-		start python3 "$TESTS/processes/signal_log.py" >printed
+		start "$PYTHON" "$TESTS/processes/signal_log.py" >printed
 		eventually grep -qs ready printed
 		for signal in $signals; do
 			kill "-$signal" -- "$target$iprof"

@@ -87,7 +87,7 @@ FROZEN=$TESTS/frozen/format-1
 	check '[.device.data | keys[] | select(length > 10000) | .[-10:]] == [" double>()", "aa, int>()"]'
 
 	iprof -r --csv >tally.csv
-	run -0 python3 -c 'import csv; print(*(r["name"] for r in csv.DictReader(open("tally.csv"))), sep="\n")'
+	run -0 "$PYTHON" -c 'import csv; print(*(r["name"] for r in csv.DictReader(open("tally.csv"))), sep="\n")'
 	contains "$output" $'\'=1+2\na "b", <c>\n'
 
 	iprof -r >tally.txt

@@ -24,7 +24,7 @@ load ../helpers/stacks
 	profile --call-stacks --flamegraph out.svg "$PROGRAMS/opencl/on_test_driver" names
 	iprof -r --flamegraph out.folded >/dev/null
 	check ".device.data.Total.time == $(weight '^device;')"
-	python3 -c '
+	"$PYTHON" -c '
 import sys, xml.etree.ElementTree as tree
 texts = [each.text or "" for each in tree.parse("out.svg").iter("{http://www.w3.org/2000/svg}text")]
 assert any("<" in each for each in texts) and any(each.startswith("device: ") for each in texts), texts'

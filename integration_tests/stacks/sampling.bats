@@ -95,7 +95,7 @@ teardown() {
 
 in_the_timeline() {
 	iprof --sample-cpu --transport "$transport" -l ./busy ranges
-	python3 -c '
+	"$PYTHON" -c '
 import struct, sys
 times = [ns for ns, *_ in struct.iter_unpack("QQII", open(sys.argv[1], "rb").read())]
 assert len(times) > 200 and times == sorted(times)' thapi-traces/*/samples

@@ -11,7 +11,7 @@ setup() {
 
 # edit FILE PYTHON: changes `data`, the file's bytes.
 edit() {
-	python3 -c "import struct, sys
+	"$PYTHON" -c "import struct, sys
 data = bytearray(open(sys.argv[1], 'rb').read())
 $2
 open(sys.argv[1], 'wb').write(data)" "$1"

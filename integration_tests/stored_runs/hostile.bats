@@ -26,8 +26,8 @@ fresh_job() {
 # refuses_quickly FILE PYTHON_EXPRESSION PART
 refuses_quickly() {
 	fresh_job
-	python3 -c "import sys; sys.stdout.write($2)" >"$1"
-	run -1 python3 -c '
+	"$PYTHON" -c "import sys; sys.stdout.write($2)" >"$1"
+	run -1 "$PYTHON" -c '
 import resource, subprocess, sys
 status = subprocess.run(sys.argv[2:], timeout=10, stdout=subprocess.DEVNULL).returncode
 sys.exit(status if resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss < int(sys.argv[1]) << 10 else 99)' \

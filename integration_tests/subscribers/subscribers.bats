@@ -92,7 +92,7 @@ published() {
 @test "what a library publishes reaches subscribers and the trace" {
 	build_plugin "$HERE/logger.c"
 	build_c "$HERE/publisher.c" -o publisher
-	id=$(python3 -c '
+	id=$("$PYTHON" -c '
 value = 0xcbf29ce484222325
 for byte in b"factor\0lu.c\0\x0c\0\0\0\3\0\0\0":
     value = (value ^ byte) * 0x100000001b3 % 2**64

@@ -18,13 +18,19 @@ static cl_mem buffer(int which)
 void work_open(void)
 {
 	const char *const names[] = { WORK_KERNEL_NAMES };
-	char source[100]; /* the test driver, which takes any name, reads none */
+	char source[300]; /* the test driver, which takes any name, reads none */
 
+	/* One program, since PoCL takes a tenth of a second for each, also from its cache. */
+	snprintf(source, sizeof(source),
+		 "kernel void %.50s(void) {} kernel void %.50s(void) {} kernel void %.50s(void) {}",
+		 names[0], names[1], names[2]);
 	cl = open_on(first_platform(), 0);
-	for (int i = 0; i < WORK_KERNELS; i++) {
-		snprintf(source, sizeof(source), "kernel void %s(void) {}", names[i]);
-		kernels[i] = make_kernel(&cl, source, names[i]);
-	}
+
+	cl_program program = make_program(&cl, source);
+
+	for (int i = 0; i < WORK_KERNELS; i++)
+		kernels[i] = kernel_of(program, names[i]);
+	CHECK(clReleaseProgram(program));
 }
 
 void work_launch(enum work_kernel which)
