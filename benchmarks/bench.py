@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
 import shutil
+import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median, quantiles
 from typing import Callable
 
+from compiling import run_build
+from counting import CALLS_IN_TALLY, COMMANDS_IN_TALLY, counted, each_sample, require_counts, tally_of
 from growth import run_growth
 from intel import run_intel
 from jobs import run_jobs
@@ -21,8 +25,9 @@ from traces import run_traces
 
 CALLS = 500_000
 LAUNCHES = 5_000
+CALL_TARGET_FLOORS = 1.5
 MIB = 1 << 20
-GROUPS = ("memory", "traces", "stacks", "jobs", "growth", "intel", "soak")
+GROUPS = ("memory", "traces", "stacks", "jobs", "growth", "intel", "soak", "build")
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,14 @@ def added_ns(traced: Sample, baseline: Sample) -> float:
 
 def added_allocations(traced: Sample, baseline: Sample) -> float:
     return traced["allocations"] - baseline["allocations"]
+
+
+def counting_calls(count: int, api: str = "opencl") -> Starter:
+    return counted(bursts, each_sample(CALLS_IN_TALLY[api], count))
+
+
+def counting_commands(count: int) -> Starter:
+    return counted(bursts, each_sample(COMMANDS_IN_TALLY, count))
 
 
 def pinned_to_one_core() -> Command:
@@ -82,11 +95,13 @@ def test_driver_cases(prefix: Path, programs: Path, api: str, title: str) -> lis
     if not Path(calls[0]).exists():
         print(f"{title} is not built, and is not measured.")
         return []
+    of_calls, of_launches = counting_calls(CALLS, api), counting_commands(LAUNCHES * 4)
+    both = variants(calls, calls, [])
     return [
-        Case(f"{title}: a call", "floors", 2, variants(calls, calls, []), bursts, added_floors),
-        Case(f"{title}: launch and wait", "ns", 300, launches(1), bursts, added_ns),
-        Case(f"{title}: 100 to a wait", "ns", 300, launches(100), bursts, added_ns),
-        Case(f"{title}: allocations", "", 0, launches(100), bursts, added_allocations),
+        Case(f"{title}: a call", "floors", CALL_TARGET_FLOORS, both, of_calls, added_floors),
+        Case(f"{title}: launch and wait", "ns", 300, launches(1), of_launches, added_ns),
+        Case(f"{title}: 100 to a wait", "ns", 300, launches(100), of_launches, added_ns),
+        Case(f"{title}: allocations", "", 0, launches(100), of_launches, added_allocations),
     ]
 
 
@@ -96,13 +111,17 @@ def tool_cases(prefix: Path, programs: Path) -> list[Case]:
     calls = [str(programs / "calls"), str(CALLS), "1"]
     subscriber = ["--subscriber", str(programs / "empty_subscriber.so")]
 
-    def case(title: str, target: float, baseline: Command, measured: Command) -> Case:
-        return Case(title, "floors", target, {"baseline": baseline, "iprof": measured}, bursts, added_floors)
+    outside = ["env", "BENCH_ANNOTATION=each", *annotations]
+    ranges = ["env", "BENCH_ANNOTATION=range", *iprof, *annotations]
+    of_ranges = counted(bursts, each_sample("ranges.data.Total.call", CALLS))
+
+    def case(title: str, target: float, baseline: Command, measured: Command, start: Starter) -> Case:
+        return Case(title, "floors", target, {"baseline": baseline, "iprof": measured}, start, added_floors)
 
     return [
-        case("annotation, outside iprof", 0.1, annotations, ["env", "BENCH_ANNOTATION=each", *annotations]),
-        case("annotation, a range", 3, annotations, ["env", "BENCH_ANNOTATION=range", *iprof, *annotations]),
-        case("an empty subscriber", 1, iprof + calls, iprof + subscriber + calls),
+        case("annotation, outside iprof", 0.1, annotations, outside, bursts),
+        case("annotation, a range", 3, annotations, ranges, of_ranges),
+        case("an empty subscriber", 1, iprof + calls, iprof + subscriber + calls, counting_calls(CALLS)),
     ]
 
 
@@ -116,32 +135,41 @@ def cases(prefix: Path, programs: Path) -> list[Case]:
 
     def calls(title: str, threads: int) -> Case:
         command = [str(programs / "calls"), str(CALLS), str(threads)]
-        return Case(title, "floors", 2, variants(command, command, []), bursts, added_floors)
+        both = variants(command, command, [])
+        return Case(title, "floors", CALL_TARGET_FLOORS, both, counting_calls(CALLS * threads), added_floors)
 
     def launches(title: str, batch: int) -> Case:
-        command = [str(programs / "launches"), str(LAUNCHES if batch > 1 else LAUNCHES // 5), str(batch)]
+        count = LAUNCHES if batch > 1 else LAUNCHES // 5
+        command = [str(programs / "launches"), str(count), str(batch)]
         both = variants([*command, "timed"], [*command, "plain"], pinned_to_one_core())
-        return Case(title, "times", 1.15, both, bursts, ratio)
+        return Case(title, "times", 1.15, both, counting_commands(count), ratio)
 
     paused = [str(programs / "calls_paused"), str(CALLS * 5), "1"]
     paused_variants = {"baseline": paused, "iprof": tracers["iprof"] + paused}
+    of_nothing = counted(bursts, lambda _: {"run.toggle.stop": 1, CALLS_IN_TALLY["opencl"]: 0})
     clinfo = ["clinfo", "-l"]
+    of_processes = counted(whole_processes, each_sample("run.processes", 1))
     return [
         calls("a call", 1),
         calls("a call, two threads", 2),
-        Case("a call, toggled off", "floors", 0.15, paused_variants, bursts, added_floors),
+        Case("a call, toggled off", "floors", 0.15, paused_variants, of_nothing, added_floors),
         launches("a launch and its wait", 1),
         launches("a launch, 100 to a wait", 100),
-        Case("clinfo -l, whole process", "times", 1.3, variants(clinfo, clinfo, []), whole_processes, ratio),
+        Case("clinfo -l, whole process", "times", 1.3, variants(clinfo, clinfo, []), of_processes, ratio),
         *tool_cases(prefix, programs),
         *test_driver_cases(prefix, programs, "cuda", "CUDA"),
         *test_driver_cases(prefix, programs, "ze", "ZE"),
     ]
 
 
+def processor() -> str:
+    described = subprocess.check_output(["lscpu"], text=True, env=os.environ | {"LC_ALL": "C"})
+    model = re.search(r"^\s*Model name:\s*(.*)", described, re.MULTILINE)
+    return f"{model[1] if model else 'an unnamed processor'}, {len(os.sched_getaffinity(0))} cores"
+
+
 def readable(ns: float) -> str:
-    size, unit = (1e6, "ms") if ns >= 1e6 else (1e3, "us") if ns >= 1e3 else (1, "ns")
-    return f"{ns / size:.1f} {unit}"
+    return f"{ns:,.1f} ns" if abs(ns) < 1000 else f"{ns:,.0f} ns"
 
 
 def run_case(case: Case, pairs: int) -> bool:
@@ -150,12 +178,13 @@ def run_case(case: Case, pairs: int) -> bool:
     results = {name: [case.compare(each[name], each["baseline"]) for each in rounds] for name in names[1:]}
     low, middle, high = quantiles(results["iprof"], n=4)
     peer = f"{median(results['cliloader']):.2f}" if "cliloader" in results else "-"
+    added = readable(median(added_ns(each["iprof"], each["baseline"]) for each in rounds))
     baseline = readable(median(each["baseline"]["ns"] for each in rounds))
     if "floor_ns" in rounds[0]["baseline"]:
         baseline += "; a floor is " + readable(median(each["baseline"]["floor_ns"] for each in rounds))
     print(
-        f"{case.title:26} {middle:6.2f} {case.unit:6} {low:6.2f} to {high:6.2f} {case.target:7.2f}"
-        f"  {verdict(middle <= case.target):6} {peer:>9}  {baseline}",
+        f"{case.title:26} {added:>13} {middle:6.2f} {case.unit:6} {low:6.2f} to {high:6.2f}"
+        f" {case.target:7.2f}  {verdict(middle <= case.target):6} {peer:>9}  {baseline}",
         flush=True,
     )
     return middle <= case.target
@@ -168,6 +197,7 @@ def footprint(prefix: Path, programs: Path, calls: int, run: Path) -> tuple[floa
         untraced = sample()
     with bursts([str(prefix / "bin/iprof"), "--trace-output", str(run), "--", *command]) as sample:
         traced = sample()
+    require_counts([tally_of(str(prefix / "bin/iprof"), run)], {CALLS_IN_TALLY["opencl"]: calls})
     memory = (traced["peak_kib"] - untraced["peak_kib"] + traced["parent_peak_kib"]) * 1024
     return memory, sum(path.stat().st_blocks * 512 for path in run.rglob("*"))
 
@@ -184,6 +214,22 @@ def run_footprint(prefix: Path, programs: Path, scratch: Path) -> bool:
     return met
 
 
+def run_group(name: str, arguments: argparse.Namespace, scratch: Path) -> bool:
+    prefix, programs, pairs = arguments.prefix, arguments.programs, arguments.pairs
+    drivers = {"opencl": [], "cuda": on_test_driver(programs, "cuda"), "ze": on_test_driver(programs, "ze")}
+    groups: dict[str, Callable[[], bool]] = {
+        "memory": lambda: run_footprint(prefix, programs, scratch),
+        "traces": lambda: run_traces(prefix, programs, pairs, scratch),
+        "stacks": lambda: run_stacks(prefix, programs, pairs, scratch),
+        "jobs": lambda: run_jobs(prefix, scratch),
+        "growth": lambda: run_growth(prefix, programs, scratch),
+        "intel": lambda: run_intel(prefix, programs, pairs, scratch),
+        "soak": lambda: run_soak(prefix, programs, drivers, scratch),
+        "build": lambda: run_build(programs, arguments.against, scratch),
+    }
+    return groups[name]()
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("--prefix", type=Path, required=True, help=argparse.SUPPRESS)
@@ -194,6 +240,7 @@ def main() -> int:
         default="",
         help=f"run only the cases whose title holds this, or one of {', '.join(GROUPS)}",
     )
+    parser.add_argument("--against", default="dd896ba", help="the commit that --only build compares with")
     arguments = parser.parse_args()
     chosen = [case for case in cases(arguments.prefix, arguments.programs) if arguments.only in case.title]
     if arguments.pairs < 2 or not (chosen or arguments.only in GROUPS):
@@ -201,25 +248,15 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["THAPI_HOME"] = scratch
-        print(f"Medians of {arguments.pairs} paired ratios. A floor is two cycle-counter reads.\n")
-        print(f"{'added cost':26} {'iprof':13} {'quartiles':>16} {'target':>7} {'cliloader':>17}  baseline")
+        print(f"On {processor()}. Medians of {arguments.pairs} pairs. A floor is two cycle-counter reads.\n")
+        if chosen:
+            print(
+                f"{'':26} {'added':>13} {'':13} {'quartiles':>16} {'target':>7} {'cliloader':>17}  baseline"
+            )
         met = [run_case(case, arguments.pairs) for case in chosen]
-        if arguments.only in ("", "memory"):
-            met.append(run_footprint(arguments.prefix, arguments.programs, Path(scratch)))
-        if arguments.only in ("", "traces"):
-            met.append(run_traces(arguments.prefix, arguments.programs, arguments.pairs, Path(scratch)))
-        if arguments.only in ("", "stacks"):
-            met.append(run_stacks(arguments.prefix, arguments.programs, arguments.pairs, Path(scratch)))
-        if arguments.only in ("", "jobs"):
-            met.append(run_jobs(arguments.prefix, Path(scratch)))
-        if arguments.only in ("", "growth"):
-            met.append(run_growth(arguments.prefix, arguments.programs, Path(scratch)))
-        if arguments.only in ("", "intel"):
-            met.append(run_intel(arguments.prefix, arguments.programs, arguments.pairs, Path(scratch)))
-        if arguments.only in ("", "soak"):
-            drivers: dict[str, Command] = {"": []}
-            drivers |= {f"{api}_": on_test_driver(arguments.programs, api) for api in ("cuda", "ze")}
-            met.append(run_soak(arguments.prefix, arguments.programs, drivers, Path(scratch)))
+        # The build takes a quarter of an hour, and so is measured only when asked for.
+        names = [arguments.only] if arguments.only else [name for name in GROUPS if name != "build"]
+        met += [run_group(name, arguments, Path(scratch)) for name in names if name in GROUPS]
     return 0 if all(met) else 1
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import shutil
 import subprocess
 import time
@@ -12,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
+from counting import CALLS_IN_TALLY, COMMANDS_IN_TALLY, count_at, require, require_counts, tally_of
 from measuring import Command, bursts, measure_rounds, seconds_and_peak, verdict
 
 STREAMS = 100_000
@@ -22,11 +22,6 @@ LAUNCHES_OF_QUEUE = 20
 # The mover takes a snapshot every 5 s.
 SETTLING_SECONDS = 6
 IDLE_SECONDS = 10
-
-
-def require(what: str, found: int, expected: int) -> None:
-    if found != expected:
-        raise SystemExit(f"bench: the run has {found:,} {what}, not {expected:,}")
 
 
 def sum_over_files(directory: Path, pattern: str, number: str) -> int:
@@ -78,18 +73,11 @@ class Bench:
     def peak_mib(self, *options: str) -> float:
         return seconds_and_peak([self.iprof, "-r", str(self.run), *options])[1]
 
-    def count_in_tally(self, query: str) -> int:
-        """From the trace's events."""
-        command = [self.iprof, "-r", str(self.run), "--from-events", "--json"]
-        report = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
-        if not report["run"]["complete"]:
-            raise SystemExit(f"bench: the run is incomplete: {report['run']['notes']}")
-        for key in query.split("."):
-            report = report[key]
-        return int(report)
+    def require_in_events(self, place: str, count: int) -> None:
+        require_counts([tally_of(self.iprof, self.run, "--from-events")], {place: count})
 
     def require_calls(self, count: int) -> None:
-        require("calls", self.count_in_tally("host.1.data.clGetPlatformInfo.call"), count)
+        self.require_in_events(CALLS_IN_TALLY["opencl"], count)
 
 
 def streams(bench: Bench) -> list[bool]:
@@ -125,7 +113,7 @@ def queues(bench: Bench) -> bool:
     timeline = bench.scratch / "growth.pftrace"
     for count in (QUEUES // 10, QUEUES):
         bench.record("queues", count)
-        require("commands", bench.count_in_tally("device.data.Total.call"), count * LAUNCHES_OF_QUEUE)
+        bench.require_in_events(COMMANDS_IN_TALLY, count * LAUNCHES_OF_QUEUE)
         peaks.append(bench.peak_mib(f"--timeline={timeline}"))
         found = subprocess.run(["grep", "-qaF", f"Queue {count}", str(timeline)], check=False)
         require("tracks for the last queue", int(not found.returncode), 1)
@@ -162,15 +150,18 @@ def waits(iprof: str, program: Path, scratch: Path) -> bool:
     variants = {str(n): [iprof, "--trace-output", str(run), str(program), str(n)] for n, run in runs.items()}
     rounds = measure_rounds(variants, bursts, 10)
     for count, run in runs.items():
-        tally = json.loads(subprocess.check_output([iprof, "-j", "-r", str(run)]))
-        require(
-            "timed kernels",
-            tally["device"]["data"]["empty"]["call"],
-            tally["host"]["1"]["data"]["clFinish"]["call"],
-        )
-        require("blocked kernels", tally["run"]["untimed_commands"], count)
+        tally = tally_of(iprof, run)
+        waited = count_at(tally, "host.1.data.clFinish.call")
+        require_counts([tally], {"device.data.empty.call": waited, "run.untimed_commands": count})
     ratios = [median(each[count]["ns"] / each["10"]["ns"] for each in rounds) for count in ("300", "3000")]
-    return show("3,000 busy queues: a wait, against 10 queues", ratios, "times", "at most 2", ratios[1] <= 2)
+    ns = median(each["10"]["ns"] for each in rounds)
+    return show(
+        f"3,000 busy queues: a wait, against {ns:,.0f} ns with 10",
+        ratios,
+        "times",
+        "at most 2",
+        ratios[1] <= 2,
+    )
 
 
 def run_growth(prefix: Path, programs: Path, scratch: Path) -> bool:

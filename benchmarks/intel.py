@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import os
-import subprocess
 from pathlib import Path
 from statistics import median
 
+from counting import SOME, count_at, require_counts, tally_of
 from measuring import bursts, measure_rounds, verdict
 
 TARGET = 1.2
@@ -16,20 +15,17 @@ KERNEL_NS = 1_000_000
 MOST_PAIRS = 20
 
 
-def all_was_timed(iprof: str, home: Path) -> bool:
-    runs = list((home / "thapi-traces").glob("thapi*"))
-    tallies = [json.loads(subprocess.check_output([iprof, "-j", "-r", str(run)])) for run in runs]
-    return bool(tallies) and all(
-        each["device"]["data"]["work"]["time"]
-        == each["host"]["1"]["data"]["zeCommandListAppendLaunchKernel"]["call"] * KERNEL_NS
-        for each in tallies
-    )
+def require_all_timed(iprof: str, home: Path) -> None:
+    launches = "host.1.data.zeCommandListAppendLaunchKernel.call"
+    tallies = [tally_of(iprof, run) for run in home.glob("thapi-traces/thapi*")]
+    launched = sum(count_at(tally, launches) for tally in tallies)
+    require_counts(tallies, {launches: SOME, "device.data.work.time": launched * KERNEL_NS})
 
 
 def run_intel(prefix: Path, programs: Path, pairs: int, scratch: Path) -> bool:
     driver = Path(os.environ.get("THAPI_TEST_INTEL", "")) / "run"
     if not driver.exists() or not (programs / "ze_backlog").exists():
-        print("\nIntel's driver is not at hand, and is not measured.")
+        print("\nIntel's driver is not there, and is not measured.")
         return True
     iprof, home = str(prefix / "bin/iprof"), scratch / "intel"
     home.mkdir()
@@ -39,12 +35,11 @@ def run_intel(prefix: Path, programs: Path, pairs: int, scratch: Path) -> bool:
         "iprof": ["env", f"THAPI_HOME={home}", iprof, "--", *program, "plain"],
     }
     rounds = measure_rounds(variants, bursts, min(pairs, MOST_PAIRS))
-    if not all_was_timed(iprof, home):
-        raise SystemExit("bench: on Intel's driver, not every kernel was timed")
+    require_all_timed(iprof, home)
     ratio = median(each["iprof"]["ns"] / each["own"]["ns"] for each in rounds)
     own = median(each["own"]["ns"] for each in rounds)
     print(
         f"\nIntel's driver, submitting 1,000 kernels of 1 ms: {ratio:.2f} times a program that times itself"
-        f" ({own:.0f} ns each); target {TARGET}: {verdict(ratio <= TARGET)}"
+        f" ({own * ratio:.0f} ns against {own:.0f} ns each); target {TARGET}: {verdict(ratio <= TARGET)}"
     )
     return ratio <= TARGET

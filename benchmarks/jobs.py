@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
+from counting import COMMANDS_IN_TALLY, counted, each_sample, require_counts, tally_of
 from measuring import Command, measure_rounds, seconds_and_peak, verdict, whole_processes
 
 RANKS = 64
@@ -17,6 +18,7 @@ NODES = 10_000
 RANKS_A_NODE = 12
 ROWS = 100
 ROUNDS = 7
+LAUNCHES_OF_RANK = 100
 
 # See docs/format.md.
 MAGIC_SIZE = 8
@@ -41,7 +43,8 @@ def launcher(mpi: str, ranks: int) -> Command:
 def run_real_ranks(iprof: str, program: str, mpi: str) -> bool:
     start = launcher(mpi, RANKS)
     variants = {"untraced": [*start, program], "iprof": [*start, iprof, program]}
-    rounds = measure_rounds(variants, whole_processes, ROUNDS)
+    of_jobs = counted(whole_processes, each_sample(COMMANDS_IN_TALLY, RANKS * LAUNCHES_OF_RANK))
+    rounds = measure_rounds(variants, of_jobs, ROUNDS)
     times = median(each["iprof"]["ns"] / each["untraced"]["ns"] for each in rounds)
     seconds = median(each["untraced"]["ns"] for each in rounds) / 1e9
     print(
@@ -101,20 +104,15 @@ def make_synthetic_job(real: Path, job: Path, nodes: int) -> None:
 def merge_command(iprof: str, real: Path, nodes: int) -> Command:
     job = real.with_name(f"job-{nodes}")
     make_synthetic_job(real, job, nodes)
-    merge = [iprof, "-r", str(job)]
-    report = json.loads(subprocess.run([*merge, "-j"], check=True, capture_output=True).stdout)
-    if (
-        report["device"]["data"]["Total"]["call"] != nodes * RANKS_A_NODE * 100
-        or not report["run"]["complete"]
-    ):
-        raise SystemExit("bench: the synthetic job was not merged whole")
-    return merge
+    require_counts([tally_of(iprof, job)], {COMMANDS_IN_TALLY: nodes * RANKS_A_NODE * LAUNCHES_OF_RANK})
+    return [iprof, "-r", str(job)]
 
 
 def run_merge(iprof: str, program: str, mpi: str, scratch: Path) -> bool:
     real = scratch / "node"
     command = [*launcher(mpi, RANKS_A_NODE), iprof, "--trace-output", str(real), program]
     subprocess.run(command, check=True, capture_output=True)
+    require_counts([tally_of(iprof, real)], {COMMANDS_IN_TALLY: RANKS_A_NODE * LAUNCHES_OF_RANK})
     tenth, whole = (merge_command(iprof, real, nodes) for nodes in (NODES // 10, NODES))
     summaries = Path(whole[-1], "summaries")
     cat = ["env", "-C", str(summaries), "cat", *(each.name for each in summaries.iterdir())]

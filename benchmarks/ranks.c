@@ -1,4 +1,4 @@
-/* A short MPI program: each rank launches some kernels, and all meet. */
+/* A short MPI program: each rank launches some kernels, and then all wait for each other. */
 #include <mpi.h>
 
 #include "benchmarks/api.h"

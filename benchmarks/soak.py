@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import subprocess
 from pathlib import Path
 
+from counting import CALLS_IN_TALLY, COMMANDS_IN_TALLY, require_counts, tally_of
 from measuring import Command, bursts, verdict
 
 BURSTS = 10
@@ -22,22 +22,22 @@ def resident_kib(program: str) -> int:
     return next(int(line.split()[1]) for line in lines if line.startswith("VmHWM"))
 
 
-def soak(title: str, start: Command, program: Command, expected: int, run: Path) -> bool:
-    tally = run.with_suffix(".json")
-    options = ["--ring-size", RING, "--trace-output", str(run), "-j", "--analysis-output", str(tally)]
+def soak(start: Command, program: Command, place: str, expected: int, scratch: Path) -> bool:
+    """`start` ends with iprof."""
+    title = Path(program[0]).name
+    run = scratch / f"soak-{title}"
+    options = ["--ring-size", RING, "--trace-output", str(run), "--no-analysis"]
     peaks = []
     with bursts([*start, *options, *program]) as sample:
         for _ in range(BURSTS):
             sample()
             peaks.append(resident_kib(program[0]))
-    report = json.loads(tally.read_text())
-    calls = max(row["call"] for name, row in report["host"]["1"]["data"].items() if name != "Total")
-    counted = report["device"]["data"]["Total"]["call"] if expected == LAUNCHES else calls
+    require_counts([tally_of(start[-1], run)], {place: expected})
     growth = peaks[-1] - peaks[0]
     disk = sum(path.stat().st_size for path in run.glob("trace/[0-9]*")) >> 20
-    met = counted == expected and report["run"]["complete"] and growth < SLACK_KIB
+    met = growth < SLACK_KIB
     print(
-        f"{title}: {counted:,} counted; {growth} KiB more memory than at a tenth; "
+        f"{title}: {expected:,} counted; {growth} KiB more memory than at a tenth; "
         f"{disk} MiB of trace: {verdict(met)}",
         flush=True,
     )
@@ -45,14 +45,15 @@ def soak(title: str, start: Command, program: Command, expected: int, run: Path)
 
 
 def run_soak(prefix: Path, programs: Path, drivers: dict[str, Command], scratch: Path) -> bool:
-    """`drivers` has, for the start of a program's name, how to run it."""
+    """`drivers` has, for each API, how to run its programs."""
     met = []
     print()
     for api, start in drivers.items():
         iprof = [*start, str(prefix / "bin/iprof")]
-        calls = [str(programs / f"{api}calls"), str(CALLS // BURSTS), "1"]
-        launches = [str(programs / f"{api}launches"), str(LAUNCHES // BURSTS), "100", "plain"]
+        stem = "" if api == "opencl" else f"{api}_"
+        calls = [str(programs / f"{stem}calls"), str(CALLS // BURSTS), "1"]
+        launches = [str(programs / f"{stem}launches"), str(LAUNCHES // BURSTS), "100", "plain"]
         if Path(calls[0]).exists():
-            met.append(soak(f"{api}calls", iprof, calls, CALLS, scratch / f"soak-{api}calls"))
-            met.append(soak(f"{api}launches", iprof, launches, LAUNCHES, scratch / f"soak-{api}launches"))
+            met.append(soak(iprof, calls, CALLS_IN_TALLY[api], CALLS, scratch))
+            met.append(soak(iprof, launches, COMMANDS_IN_TALLY, LAUNCHES, scratch))
     return all(met)

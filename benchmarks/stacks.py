@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import os
 import shutil
+from contextlib import AbstractContextManager
 from pathlib import Path
 from statistics import median
 
-from measuring import Command, bursts, measure_rounds, verdict
+from counting import COMMANDS_IN_TALLY, SOME, Counts, counted, each_sample, require_counts, tally_of
+from measuring import Command, Sampler, bursts, measure_rounds, verdict
 
 LAUNCHES = 20_000
 BUSY_ROUNDS = 50_000_000
 MIB = 1 << 20
+COMMANDS_WITH_STACK = "callers.device.empty.0.call"
+SAMPLED: Counts = {"cpu.hz": 1000, "cpu.data.work.samples": SOME}
 
 
 def on_test_driver(programs: Path) -> Command:
@@ -29,13 +33,19 @@ def processors() -> int:
 
 def run_call_stacks(iprof: str, programs: Path, pairs: int) -> bool:
     start, program = [*on_test_driver(programs), iprof], [str(programs / "stacks"), str(LAUNCHES), "1"]
-    rounds = measure_rounds(
-        {"plain": start + program, "stacks": [*start, "--call-stacks", *program]}, bursts, pairs
+
+    def counting(command: Command) -> AbstractContextManager[Sampler]:
+        place = COMMANDS_WITH_STACK if "--call-stacks" in command else COMMANDS_IN_TALLY
+        return counted(bursts, each_sample(place, LAUNCHES))(command)
+
+    variants = {"plain": start + program, "stacks": [*start, "--call-stacks", *program]}
+    rounds = measure_rounds(variants, counting, pairs)
+    ns = median(each["stacks"]["ns"] - each["plain"]["ns"] for each in rounds)
+    floors = ns / median(each["plain"]["floor_ns"] for each in rounds)
+    print(
+        f"a stack of 16 frames adds {ns:.0f} ns, {floors:.1f} floors, to a launch; "
+        f"target 25 floors: {verdict(floors <= 25)}"
     )
-    floors = median(
-        (each["stacks"]["ns"] - each["plain"]["ns"]) / each["plain"]["floor_ns"] for each in rounds
-    )
-    print(f"a stack of 16 frames adds {floors:.1f} floors to a launch; target 25: {verdict(floors <= 25)}")
     return floors <= 25
 
 
@@ -49,7 +59,7 @@ def run_sampling(iprof: str, programs: Path, pairs: int, scratch: Path) -> bool:
         "iprof": [iprof, "--sample-cpu=1000", *busy(programs)],
         "perf": [*perf, "--no-buildid", "-o", str(scratch / "perf.data"), *busy(programs)],
     }
-    rounds = measure_rounds(variants, bursts, pairs)
+    rounds = measure_rounds(variants, counted(bursts, lambda _: SAMPLED), pairs)
     ours, theirs = (
         median(each[name]["ns"] / each["untraced"]["ns"] for each in rounds) for name in ("iprof", "perf")
     )
@@ -61,10 +71,11 @@ def run_sampling(iprof: str, programs: Path, pairs: int, scratch: Path) -> bool:
     return against <= 1
 
 
-def footprint(command: Command, run: Path, key: str) -> tuple[float, int]:
+def footprint(command: Command, expected: Counts, run: Path, key: str) -> tuple[float, int]:
     """Peak memory in KiB, and the run's bytes of disk."""
     with bursts(command) as sample:
         peak = sample()[key]
+    require_counts([tally_of(command[0], run)], expected)
     disk = sum(path.stat().st_blocks * 512 for path in run.rglob("*"))
     shutil.rmtree(run)
     return peak, disk
@@ -74,16 +85,17 @@ def run_growth(iprof: str, programs: Path, scratch: Path) -> bool:
     run = scratch / "growth"
     start = [iprof, "--trace-output", str(run)]
     # On PoCL, since the test driver frees no event.
-    launches = [
-        [*start, "--call-stacks", str(programs / "stacks"), str(LAUNCHES * n), "1"] for n in (20, 200)
+    launches: list[tuple[Command, Counts]] = [
+        ([*start, "--call-stacks", str(programs / "stacks"), str(n), "1"], {COMMANDS_WITH_STACK: n})
+        for n in (20 * LAUNCHES, 200 * LAUNCHES)
     ]
-    sampled = [[*start, "--sample-cpu=1000", *busy(programs, n)] for n in (20, 200)]
+    sampled = [([*start, "--sample-cpu=1000", *busy(programs, n)], SAMPLED) for n in (20, 200)]
     met = True
     for title, commands, key in (
         ("the program, with stacks", launches, "peak_kib"),
         ("iprof, sampling", sampled, "parent_peak_kib"),
     ):
-        (short, short_disk), (long, long_disk) = (footprint(command, run, key) for command in commands)
+        (short, short_disk), (long, long_disk) = (footprint(*each, run, key) for each in commands)
         same = long - short < 2048 and long_disk - short_disk < MIB / 16
         print(
             f"{title}: {short / 1024:.1f} MiB and {short_disk // 1024} KiB of disk; ten times as long, "
