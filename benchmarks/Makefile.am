@@ -1,7 +1,7 @@
 benchmark_programs = benchmarks/calls benchmarks/calls_paused benchmarks/launches \
 	benchmarks/annotations benchmarks/empty_subscriber.so benchmarks/stacks benchmarks/growth benchmarks/waits
 if WITH_OPENCL
-test_programs += benchmarks/growth
+test_programs += benchmarks/calls benchmarks/growth
 endif
 if WITH_CUDA
 benchmark_programs += benchmarks/cuda_calls benchmarks/cuda_launches
@@ -13,8 +13,7 @@ test_programs += benchmarks/ze_launches
 endif
 EXTRA_PROGRAMS += $(benchmark_programs)
 CLEANFILES += $(benchmark_programs)
-EXTRA_DIST += benchmarks/bench.py benchmarks/measuring.py benchmarks/stacks.py benchmarks/traces.py \
-	benchmarks/growth.py benchmarks/intel.py benchmarks/jobs.py benchmarks/soak.py benchmarks/ranks.c
+EXTRA_DIST += $(srcdir)/benchmarks/*.py benchmarks/ranks.c
 
 calls_sources = benchmarks/calls.c benchmarks/api.h
 launches_sources = benchmarks/launches.c benchmarks/api.h benchmarks/allocations.h

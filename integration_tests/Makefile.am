@@ -61,6 +61,7 @@ clean-local:
 # By pattern, since the folders of a build hold programs and objects too.
 EXTRA_DIST += $(shell cd $(srcdir) && find integration_tests -name '*.bats' -o -name '*.[ch]' -o -name '*.cpp' \
 		-o -name '*.py' -o -name '*.js' -o -name '*.F90' -o -name '*.tp' -o -name '*.env' -o -name '*.yaml') \
+	$(srcdir)/scripts/*.bash \
 	integration_tests/count \
 	integration_tests/run \
 	integration_tests/drivers/xe \
