@@ -35,6 +35,7 @@ generator_sources = \
 	generators/thapi_gen/templates/layouts.c.jinja \
 	generators/thapi_gen/templates/manifests.h.jinja \
 	generators/thapi_gen/templates/options.h.jinja \
+	generators/thapi_gen/templates/own_event_writers.h.jinja \
 	generators/thapi_gen/templates/own_events.h.jinja \
 	generators/thapi_gen/templates/providers.c.jinja \
 	generators/thapi_gen/templates/roles.h.jinja \

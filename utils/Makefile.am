@@ -81,10 +81,11 @@ libThapiPreload_so_SOURCES = \
 	utils/record/thread.c \
 	utils/record/thread_names.c \
 	utils/sinks/events/call_events.c \
-	utils/sinks/events/handover.c \
-	utils/sinks/events/lttng.c \
+	utils/sinks/events/file_reuse.c \
+	utils/sinks/events/packet_files.c \
 	utils/sinks/events/stream.c \
 	utils/sinks/events/tracer_events.c \
+	utils/sinks/lttng/transport.c \
 	utils/sinks/subscribers/calls.c \
 	utils/sinks/subscribers/channel.c \
 	utils/sinks/subscribers/plugins.c \
@@ -124,7 +125,8 @@ dist_schema_DATA = utils/format/tracer_schema.json
 generated/own_events.h: utils/format/tracer_schema.json $(generator_sources)
 	$(AM_V_GEN)$(generate) events $<
 BUILT_SOURCES += generated/own_events.h
-CLEANFILES += generated/own_events.h
+generated/own_event_writers.h: generated/own_events.h ;
+CLEANFILES += generated/own_events.h generated/own_event_writers.h
 
 # An add-on for the tracer's own events; each backend adds one for its events.
 add_on_cflags = $(library_cflags) $(LTTNG_UST_CFLAGS)

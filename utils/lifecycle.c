@@ -13,7 +13,7 @@
 #include "utils/record/guard.h"
 #include "utils/record/session.h"
 #include "utils/record/thread.h"
-#include "utils/sinks/events/lttng.h"
+#include "utils/sinks/lttng/transport.h"
 #include "utils/sinks/subscribers/plugins.h"
 #include "utils/stacks/gate.h"
 

@@ -81,7 +81,8 @@ def write_roles(specs: list[Spec], directory: Path) -> None:
 
 
 def write_own_events(events: list[OwnEvent], directory: Path) -> None:
-    _render("own_events.h.jinja", directory / "own_events.h", events=events)
+    for file in ("own_events.h", "own_event_writers.h"):
+        _render(f"{file}.jinja", directory / file, events=events)
 
 
 def write_providers(api: str, events: list[ProviderEvent], directory: Path) -> None:

@@ -11,23 +11,29 @@ from .problems import GeneratorError
 
 
 @dataclass(frozen=True)
+class OwnField:
+    name: str
+    size: int  # 0 for a text
+
+
+@dataclass(frozen=True)
 class OwnEvent:
     name: str
     symbol: str
-    fields: tuple[str, ...]
-    kinds: str  # for each field, "t" for a text or "n" for a number
+    fields: tuple[OwnField, ...]
     first_fields: int  # how many it had in its first release
+
+    @property
+    def kinds(self) -> str:
+        return "".join("n" if each.size else "t" for each in self.fields)
 
 
 def _event(source: dict[str, Any]) -> OwnEvent:
-    fields = source["fields"]
-    return OwnEvent(
-        source["name"],
-        source["symbol"],
-        tuple(each["name"] for each in fields),
-        "".join("t" if each["type"]["kind"] == "text" else "n" for each in fields),
-        source.get("first_fields", len(fields)),
+    fields = tuple(
+        OwnField(each["name"], 0 if each["type"]["kind"] == "text" else each["type"]["size"])
+        for each in source["fields"]
     )
+    return OwnEvent(source["name"], source["symbol"], fields, source.get("first_fields", len(fields)))
 
 
 def load(schema: Path) -> list[OwnEvent]:

@@ -75,6 +75,8 @@ struct control {
 	uint64_t pid_namespace; /* iprof's, or 0 */
 	uint64_t proc_mount;	/* of a /proc that shows that namespace, or 0 */
 	uint64_t stand_in_pids; /* how many were given out */
+	uint32_t spare_files_wanted; /* a futex: a thread adds 1 when it will soon need a large file */
+	uint32_t unused;
 };
 
 #define SETTING_BITS 2

@@ -13,12 +13,16 @@
 #define EVENT_HEADER_SIZE 10
 #define PACKET_ALIGNMENT 8ul
 
+#define LARGEST_PACKET_FILE (8u << 20)
+/* Files of that size, whose pages iprof has brought in. A thread takes one by renaming it. */
+#define SPARE_FILE_NAME ".spare-%u"
+#define MAX_SPARE_FILES 4
+
 struct packet_header {
 	uint32_t magic;
 	uint32_t stream_class;
 	uint32_t stream; /* the series of files that it is in */
-	uint32_t
-		thread; /* what its events call their stream; 0 in format 1, where it is `stream` */
+	uint32_t thread; /* its events' stream. Format 1 has 0 here, and uses `stream` */
 	uint64_t first_ticks;
 	uint64_t last_ticks;
 	uint64_t content_bits; /* stored after the event that it covers */

@@ -2,7 +2,7 @@
 
 #include "utils/intercept/symbol_versions.h"
 #include "utils/record/session.h"
-#include "utils/sinks/events/lttng.h"
+#include "utils/sinks/lttng/transport.h"
 #include "utils/sinks/subscribers/plugins.h"
 #include "utils/stacks/stacks.h"
 #include "utils/toggle/toggle.h"

@@ -6,9 +6,9 @@
 #include "utils/record/process.h"
 #include "utils/record/session.h"
 #include "utils/record/switch_time.h"
-#include "utils/sinks/events/handover.h"
-#include "utils/sinks/events/lttng.h"
+#include "utils/sinks/events/stream.h"
 #include "utils/sinks/events/tracer_events.h"
+#include "utils/sinks/lttng/transport.h"
 #include "utils/toggle/protocol.h"
 
 #pragma weak thapi_toggle_library

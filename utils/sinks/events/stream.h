@@ -11,26 +11,31 @@
 #include "utils/format/packets.h"
 #include "utils/record/thread.h"
 
-/* Belongs to a thread's slot. All zeros until its first event. */
+/* It starts as zeros, and goes to a later thread along with its thread's counters. */
 struct stream {
-	uint64_t id;
-	uint64_t file_stream; /* names its files; it differs from `id` after a handover */
-	bool has_handed_over;
-	uint64_t packets;
+	char *next; /* where the next event goes */
+	char *end;
+	struct packet_header *packet; /* NULL with LTTng */
+	bool writing;		      /* against a signal handler that makes an event */
+	uint32_t vtid;
+	uint64_t id; /* given at its first event */
+	char *lttng_buffer;
+
+	void *file; /* the mapping that holds the packet */
+	size_t file_size;
+	uint64_t series;      /* names its files: `id`, unless another thread began them */
+	bool has_left_series; /* to another thread, so that `id` is taken */
+	uint64_t packets;     /* in the series */
+	uint64_t last_ticks;  /* of the last packet that was closed */
+	struct retry retry;   /* for making a file */
+	int error;	      /* why the last try failed, or 0 */
+
 	uint64_t oldest_packet; /* that a ring has kept */
 	uint64_t kept_bytes;
-	uint64_t last_ticks; /* of the last packet that was closed */
-	struct packet_header *packet;
-	void *file;	    /* the mapping that holds the packet */
-	size_t packet_size; /* of that whole mapping */
-	char *scratch;	    /* in place of packets, for LTTng */
-	uint32_t vtid;
-	char *next;
-	char *end;
-	struct retry retry; /* for making a packet */
-	int error;	    /* why the last try failed, or 0 */
-	bool writing;	    /* against a signal handler that switches the toggle */
 };
+
+/* Call before the first event. */
+void streams_prepare(void);
 
 /* The rare paths of the two functions below. The first two count the loss if they fail. */
 struct stream *stream_find(void) SHARED(stream_find);
@@ -81,15 +86,16 @@ static ALWAYS_INLINE void stream_commit(char *fields_end, uint64_t ticks)
 	__atomic_store_n(&stream->writing, false, __ATOMIC_RELEASE);
 }
 
-/* Begins an event with the texts, up to a NULL, and room for some numbers after them. */
-char *stream_begin_with_texts(uint16_t id, const char *const *texts);
-
-/* When its thread ends, and in a forked child. The next event starts a new packet. */
-void stream_close_packet(struct stream *stream);
-
 /* Stores a whole word, so a field needs 8 bytes of room whatever its size. */
 static ALWAYS_INLINE char *put_number(char *at, uint64_t value, size_t size)
 {
 	memcpy(at, &value, sizeof(value));
 	return at + size;
+}
+
+static inline char *put_text(char *at, const char *text, size_t length)
+{
+	at = mempcpy(at, text, length);
+	*at = '\0';
+	return at + 1;
 }

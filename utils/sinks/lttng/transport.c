@@ -1,4 +1,4 @@
-#include "utils/sinks/events/lttng.h"
+#include "utils/sinks/lttng/transport.h"
 
 #include <dlfcn.h>
 #include <errno.h>
