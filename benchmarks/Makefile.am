@@ -11,6 +11,9 @@ if WITH_LEVEL_ZERO
 benchmark_programs += benchmarks/ze_calls benchmarks/ze_launches benchmarks/ze_backlog
 test_programs += benchmarks/ze_launches
 endif
+if WITH_LTTNG
+benchmark_programs += benchmarks/tracepoints
+endif
 EXTRA_PROGRAMS += $(benchmark_programs)
 CLEANFILES += $(benchmark_programs)
 EXTRA_DIST += $(srcdir)/benchmarks/*.py benchmarks/ranks.c
@@ -29,6 +32,10 @@ benchmarks_ze_calls_LDADD = -lze_loader
 benchmarks_ze_launches_SOURCES = $(launches_sources) benchmarks/ze.c
 benchmarks_ze_launches_LDADD = -lze_loader
 benchmarks_ze_backlog_LDADD = -lze_loader
+
+benchmarks_tracepoints_SOURCES = $(calls_sources) benchmarks/tracepoints.c benchmarks/tracepoints.h
+benchmarks_tracepoints_CFLAGS = $(AM_CFLAGS) $(LTTNG_UST_CFLAGS) -Wno-shadow
+benchmarks_tracepoints_LDADD = $(LTTNG_UST_LIBS)
 
 benchmarks_stacks_SOURCES = $(calls_sources) benchmarks/stacks.c
 benchmarks_annotations_SOURCES = $(calls_sources) benchmarks/annotations.c

@@ -1,6 +1,7 @@
 /*
  * calls COUNT THREADS: for each line of input, makes an API's cheapest call COUNT times in each
  * thread, and prints JSON: nanoseconds a call, nanoseconds for the floor, and peak memory.
+ * The threads are new each time. With THREADS 0, the main thread makes the calls.
  */
 #include <pthread.h>
 #include <unistd.h>
@@ -62,6 +63,10 @@ static double burst(unsigned thread_count)
 	double times[MAX_THREADS];
 	double sum = 0;
 
+	if (!thread_count) {
+		make_calls(&sum);
+		return sum;
+	}
 	for (unsigned i = 0; i < thread_count; i++)
 		REQUIRE(!pthread_create(&threads[i], NULL, make_calls, &times[i]));
 	for (unsigned i = 0; i < thread_count; i++) {
@@ -77,10 +82,10 @@ int main(int argc, char **argv)
 
 	unsigned thread_count = (unsigned)strtoul(argv[2], NULL, 10);
 
-	REQUIRE(thread_count > 0 && thread_count <= MAX_THREADS);
+	REQUIRE(thread_count <= MAX_THREADS);
 	count = strtol(argv[1], NULL, 10);
 	api_prepare_calls();
-	pthread_barrier_init(&together, NULL, thread_count);
+	pthread_barrier_init(&together, NULL, thread_count ? thread_count : 1);
 	while (getchar() == '\n') {
 		double ns = burst(thread_count);
 

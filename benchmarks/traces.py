@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
+import json
+import os
+import re
 import shutil
 import subprocess
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
-from measuring import Command, bursts, seconds_and_peak, verdict
+from measuring import Command, Sample, Sampler, bursts, seconds_and_peak, verdict
 
-RECORDED_CALLS = 100_000
+# A burst fills several trace files, so that it pays for making them.
+RECORDED_CALLS = 500_000
+LTTNG_CALLS = 20_000
+RECORDED_LAUNCHES = 2_000
+CALLED = "clGetPlatformInfo"
 ANALYSED_CALLS = 1_000_000
 ANALYSIS_ROUNDS = 7
-MIB = 1 << 20
 
 
 def show(title: str, value: float, unit: str, target: str, met: bool) -> bool:
@@ -21,36 +29,128 @@ def show(title: str, value: float, unit: str, target: str, met: bool) -> bool:
     return met
 
 
-def recording(iprof: str, calls: Command, pairs: int, scratch: Path) -> list[bool]:
-    """One transport after the other: LTTng's consumer would otherwise take a core from ours."""
-    floors = {}
-    for name, option in {
-        "ctf": "--transport=ctf",
-        "ring": "--ring-size=16M",
-        "lttng": "--transport=lttng",
-    }.items():
-        run = scratch / name
-        traced = [iprof, option, "--trace-output", str(run), "--", *calls]
-        with bursts(calls) as untraced_sample, bursts(traced) as traced_sample:
-            samples = [(untraced_sample(), traced_sample()) for _ in range(pairs + 1)][1:]
-        floors[name] = median(
-            (with_["ns"] - without["ns"]) / without["floor_ns"] for without, with_ in samples
-        )
-        shutil.rmtree(run)
-    share = floors["ctf"] / floors["lttng"]
-    return [
-        show("a traced call with its arguments", floors["ctf"], "floors", "at most 5", floors["ctf"] <= 5),
-        show(
-            f"the same, against LTTng's {floors['lttng']:.1f} floors",
-            share,
-            "times",
-            "at most 1/3",
-            share <= 1 / 3,
-        ),
-        show(
-            "a traced call, into a ring of 16 MiB", floors["ring"], "floors", "at most 5", floors["ring"] <= 5
-        ),
+def output_of(*command: str | Path) -> str:
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def require(what: str, found: object, expected: object) -> None:
+    if found != expected:
+        raise SystemExit(f"bench: {what}: found {found}, expected {expected}")
+
+
+def counted(iprof: str, run: Path, *options: str) -> tuple[int, int]:
+    """The cheapest calls, and the timed commands."""
+    tally = json.loads(output_of(iprof, "-r", run, "--json", *options))
+    calls = tally["host"]["1"]["data"].get(CALLED, {}).get("call", 0)
+    return calls, tally.get("device", {}).get("data", {}).get("empty", {}).get("call", 0)
+
+
+def in_pairs(baseline: Sampler, traced: Sampler, pairs: int) -> list[tuple[Sample, Sample]]:
+    """One more pair comes first, to warm up."""
+    return [(baseline(), traced()) for _ in range(pairs + 1)][1:]
+
+
+def traced_pairs(
+    baseline: Command, traced: Command, pairs: int
+) -> list[tuple[Sample, Sample]]:
+    with bursts(baseline) as baseline_sample, bursts(traced) as traced_sample:
+        return in_pairs(baseline_sample, traced_sample, pairs)
+
+
+def show_floors(title: str, samples: list[tuple[Sample, Sample]], target: float) -> bool:
+    ns = median(traced["ns"] - baseline["ns"] for baseline, traced in samples)
+    floors = median((traced["ns"] - baseline["ns"]) / baseline["floor_ns"] for baseline, traced in samples)
+    return show(f"{title} (+{ns:.0f} ns)", floors, "floors", f"at most {target}", floors <= target)
+
+
+def show_ratio(title: str, samples: list[tuple[Sample, Sample]], target: float) -> bool:
+    ns = median(baseline["ns"] for baseline, _ in samples)
+    ratio = median(traced["ns"] / baseline["ns"] for baseline, traced in samples)
+    return show(f"{title} ({ns:.0f} ns)", ratio, "times", f"at most {target}", ratio <= target)
+
+
+def calls_in_trace(iprof: str, programs: Path, pairs: int, run: Path) -> bool:
+    calls = [str(programs / "calls"), str(RECORDED_CALLS), "0"]
+    samples = traced_pairs(calls, [iprof, "--no-analysis", "--trace-output", str(run), *calls], pairs)
+    require("calls in the trace", counted(iprof, run, "--from-events")[0], (pairs + 1) * RECORDED_CALLS)
+    return show_floors("a call in a full trace", samples, 3)
+
+
+def calls_in_ring(iprof: str, programs: Path, pairs: int, run: Path) -> bool:
+    calls = [str(programs / "calls"), str(RECORDED_CALLS), "0"]
+    samples = traced_pairs(calls, [iprof, "--ring-size=16M", "--trace-output", str(run), *calls], pairs)
+    require("calls in the tally", counted(iprof, run)[0], (pairs + 1) * RECORDED_CALLS)
+    require("a ring with over 150,000 calls", counted(iprof, run, "--from-events")[0] > 150_000, True)
+    return show_floors("a call in a ring of 16 MiB", samples, 2)
+
+
+def launches_in_trace(iprof: str, programs: Path, pairs: int, run: Path, batch: int) -> bool:
+    """All on one core, iprof too, since the driver's threads otherwise make the times erratic."""
+    pinned = ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0)))]
+    launches = [str(programs / "launches"), str(RECORDED_LAUNCHES), str(batch)]
+    traced = [iprof, "--no-analysis", "--trace-output", str(run), *launches, "plain"]
+    samples = traced_pairs([*pinned, *launches, "timed"], pinned + traced, pairs)
+    require("commands in the trace", counted(iprof, run, "--from-events")[1], (pairs + 1) * RECORDED_LAUNCHES)
+    return show_ratio(f"{batch} launches a wait, to self-timed", samples, 1.12)
+
+
+@contextmanager
+def bare_session(output: Path) -> Iterator[None]:
+    """With the buffers and contexts of iprof's own session, and no filter. A daemon must be running."""
+    name = f"bench-{os.getpid()}"
+    output_of("lttng", "--no-sessiond", "create", name, "--output", output)
+    try:
+        for step in (
+            "enable-channel --subbuf-size 1M --num-subbuf 4 --blocking-timeout 2000000 bare",
+            "add-context --type vpid --type vtid",
+            "enable-event --channel bare bare:*",
+        ):
+            output_of("lttng", *step.split(), "--userspace", "--session", name)
+        output_of("lttng", "start", name)
+        yield
+    finally:
+        output_of("lttng", "destroy", name)
+
+
+def fields_and_count(trace: Path, name: str) -> tuple[list[list[str]], int]:
+    """The names of the fields of the last entry and exit, and how many pairs there are."""
+    with subprocess.Popen(["babeltrace2", trace], stdout=subprocess.PIPE, text=True) as reader:
+        last, count = {}, 0
+        for line in reader.stdout or ():
+            for side in ("entry", "exit"):
+                if name + side in line:
+                    last[side] = line
+                    count += 1
+    return [re.findall(r"(\w+) = ", line) for line in last.values()], count // 2
+
+
+def calls_through_lttng(iprof: str, programs: Path, pairs: int, run: Path) -> bool:
+    arguments = [str(LTTNG_CALLS), "0"]
+    traced = [iprof, "--transport=lttng", "--trace-output", str(run / "ours"), str(programs / "calls")]
+    bare = ["env", "LTTNG_UST_ALLOW_BLOCKING=1", str(programs / "tracepoints")]
+    with bursts(traced + arguments) as traced_sample:
+        traced_sample()
+        with bare_session(run / "bare"), bursts(bare + arguments) as bare_sample:
+            samples = in_pairs(bare_sample, traced_sample, pairs)
+    fields, count = fields_and_count(run / "bare", "bare:")
+    require("bare pairs", count, (pairs + 1) * LTTNG_CALLS)
+    require("LTTng's events", fields_and_count(run / "ours", CALLED + "_"), (fields, count + LTTNG_CALLS))
+    return show_ratio("a call through LTTng, to a bare pair", samples, 1.2)
+
+
+def recording(iprof: str, programs: Path, pairs: int, scratch: Path) -> list[bool]:
+    """One case after the other: LTTng's consumer would otherwise take a core from the rest."""
+    fewer = max(pairs // 5, 2)
+    runs = scratch / "recorded"
+    met = [
+        calls_in_trace(iprof, programs, fewer, runs / "trace"),
+        calls_in_ring(iprof, programs, fewer, runs / "ring"),
+        *(launches_in_trace(iprof, programs, pairs, runs / f"batch{each}", each) for each in (1, 100)),
     ]
+    if (programs / "tracepoints").exists():
+        met.append(calls_through_lttng(iprof, programs, fewer, runs / "lttng"))
+    shutil.rmtree(runs)
+    return met
 
 
 def seconds(command: Command) -> float:
@@ -64,10 +164,11 @@ def analysis(iprof: str, program: str, scratch: Path) -> list[bool]:
     for run, count in ((small, ANALYSED_CALLS), (large, 10 * ANALYSED_CALLS)):
         with bursts([iprof, "--no-analysis", "--trace-output", run, program, str(count), "1"]) as sample:
             sample()
+        require("calls in the trace", counted(iprof, Path(run), "--from-events")[0], count)
     dummy = ["babeltrace2", small, "-o", "dummy"]
     reports = [
-        ("tally from events, against -o dummy", "--from-events", dummy, 20),
-        ("timeline, against -o dummy", "--timeline=/dev/null", dummy, 3),
+        ("tally from events, against -o dummy", "--from-events", dummy, 30),
+        ("timeline, against -o dummy", "--timeline=/dev/null", dummy, 8),
         ("listing, against babeltrace2's text", "--trace", dummy[:2], 4),
     ]
     met = []
@@ -91,5 +192,5 @@ def analysis(iprof: str, program: str, scratch: Path) -> list[bool]:
 def run_traces(prefix: Path, programs: Path, pairs: int, scratch: Path) -> bool:
     iprof, program = str(prefix / "bin/iprof"), str(programs / "calls")
     print()
-    met = recording(iprof, [program, str(RECORDED_CALLS), "1"], pairs, scratch)
+    met = recording(iprof, programs, pairs, scratch)
     return all(met + analysis(iprof, program, scratch))

@@ -72,6 +72,7 @@ libiprof_a_SOURCES = \
 	xprof/record/launch/relay.c \
 	xprof/record/launch/run_directory.c \
 	xprof/record/launch/scratch.c \
+	xprof/record/launch/spare_files.c \
 	xprof/record/launch/subscribers.c \
 	xprof/record/launch/supervise.c \
 	xprof/record/launch/survivors.c \

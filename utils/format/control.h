@@ -75,6 +75,8 @@ struct control {
 	uint64_t pid_namespace; /* iprof's, or 0 */
 	uint64_t proc_mount;	/* of a /proc that shows that namespace, or 0 */
 	uint64_t stand_in_pids; /* how many were given out */
+
+	/* A stored file of format 2 may end here. */
 	uint32_t spare_files_wanted; /* a futex: a thread adds 1 when it will soon need a large file */
 	uint32_t unused;
 };
@@ -88,5 +90,6 @@ static inline unsigned setting_value(uint32_t backend_settings, unsigned setting
 
 #define CONTROL_LEAST_SIZE 256
 #define CONTROL_FORMAT_1_SIZE 4096
+#define CONTROL_FORMAT_2_SIZE offsetof(struct control, spare_files_wanted)
 
 _Static_assert(offsetof(struct control, losses) == CONTROL_FORMAT_1_SIZE, "stored layout");

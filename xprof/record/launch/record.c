@@ -18,6 +18,7 @@
 #include "xprof/record/launch/environment.h"
 #include "xprof/record/launch/run_directory.h"
 #include "xprof/record/launch/scratch.h"
+#include "xprof/record/launch/spare_files.h"
 #include "xprof/record/launch/subscribers.h"
 #include "xprof/record/launch/survivors.h"
 #include "xprof/record/launch/tracing.h"
@@ -271,6 +272,8 @@ void record_run(struct recording *run, struct launch *launch,
 	launch->mover.control = launch->window.control;
 	if (settings->sample_hz)
 		start_sampling(run, launch, settings);
+	if (settings->transport == TRANSPORT_CTF && !settings->ring_bytes)
+		spare_files_start(place_of(run), launch->window.control);
 
 	uint64_t start_ns = clock_monotonic_ns();
 	struct outcome outcome = supervise(launch);
@@ -285,6 +288,7 @@ void record_run(struct recording *run, struct launch *launch,
 	run->description.wall_ns = run->description.end.ns - start_ns;
 	if (launch->take_samples)
 		sampler->stop_sampling(&run->description, &run->sampled_stacks);
+	spare_files_stop();
 	save_end(run, &outcome);
 
 	struct mover_result moved = mover_finish(&launch->mover);

@@ -87,7 +87,7 @@ static bool is_whole(const struct control *control, size_t size)
 {
 	if (control->version == 1)
 		return size == CONTROL_LEAST_SIZE || size >= CONTROL_FORMAT_1_SIZE;
-	return size >= sizeof(*control);
+	return size >= CONTROL_FORMAT_2_SIZE;
 }
 
 void run_read_control(struct run *run)
