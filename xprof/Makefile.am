@@ -4,6 +4,7 @@ iprof_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) \
 	-DSCHEMAS_FROM_BINDIR="\"$$($(relative_path) '$(bindir)' '$(schemadir)')\""
 iprof_LDADD = $(libiprof)
 iprof_SOURCES = \
+	xprof/cli/backend_options.c \
 	xprof/cli/main.c \
 	xprof/cli/option_rules.c \
 	xprof/cli/option_table.c \

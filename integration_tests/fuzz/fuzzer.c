@@ -74,8 +74,8 @@ static void parse_command_line(const uint8_t *data, size_t size)
 	struct options options =
 		options_parse(1 + split(strndup((const char *)data, size), "\n", words + 1), words);
 
-	if (options.record.backends)
-		backends_parse(options.record.backends, backends_built());
+	if (options.backends)
+		backends_parse(options.backends, backends_built());
 }
 
 static void replay(const char *file, const uint8_t *data, size_t size)

@@ -141,6 +141,15 @@ START=(touch started)
 	contains "$output" "--replay reads one run, but both"
 }
 
+@test "other short options may follow -r in one word" {
+	cp -r --no-preserve=mode "$TESTS/frozen/format-1-ctf/run" run
+	run -0 iprof -rl run
+	[[ -s out.pftrace ]]
+	diff <(iprof -r run -j -e) <(iprof -rje run)
+	mv run l
+	diff "$TESTS/frozen/format-1-ctf/tally.txt" <(iprof -rl)
+}
+
 @test "-l writes the tally to --analysis-output, and --no-analysis leaves that file alone" {
 	iprof -l --analysis-output report "$PROGRAMS/processes/processes" calls 2
 	diff report <(iprof -r)

@@ -13,7 +13,7 @@ struct file_content {
 /* A copy and not a mapping, since a process may still be writing the file. */
 bool file_read(const char *path, struct file_content *content);
 bool file_read_at(int directory, const char *path, struct file_content *content);
-/* With a NUL after it, and for good. NULL on failure; `size` may be NULL. */
+/* In the arena, with a NUL after it. NULL on failure; `size` may be NULL. */
 char *file_read_text(const char *path, size_t *size);
 bool file_write_at(int file, const char *bytes, size_t size, uint64_t offset);
 /* The file must be new, and is private to the user. Nothing is left of it after a failure. */

@@ -20,7 +20,7 @@
 static const int ending_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
 
 static volatile sig_atomic_t first_signal, first_is_taken, is_reporting, fatal_signal, had_sigint;
-static const char *volatile last_words = "THAPI: interrupted before the report\n";
+static const char *volatile final_message = "THAPI: interrupted before the report\n";
 /* Once the handler is installed only it uses these. */
 static int latest_signal;
 static uint64_t latest_ns;
@@ -59,7 +59,7 @@ static void end_iprof(int unused)
 		return;
 	/* stderr may be the very pipe that holds up the report. */
 	if (poll(&(struct pollfd){ STDERR_FILENO, POLLOUT, 0 }, 1, 0) > 0)
-		(void)!write(STDERR_FILENO, last_words, strlen(last_words));
+		(void)!write(STDERR_FILENO, final_message, strlen(final_message));
 	if (fatal_signal == SIGINT)
 		die_of_sigint();
 	_exit(EXIT_SIGNAL_BASE + fatal_signal);
@@ -124,7 +124,7 @@ bool interrupts_take(void)
 
 void interrupts_begin_report(const char *run_directory)
 {
-	last_words =
+	final_message =
 		format_text("\nTHAPI: the report was interrupted; to make it, use: iprof -r %s\n",
 			    escape_controls(run_directory, ""));
 	is_reporting = true;

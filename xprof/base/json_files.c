@@ -45,7 +45,7 @@ static json_t *parse(const char *bytes, size_t size, const char **problem,
 }
 
 /* A schema has many small nodes, and malloc and free would double the time that it takes. */
-json_t *json_parse_for_good(const char *bytes, size_t size, const char **problem)
+json_t *json_parse_in_arena(const char *bytes, size_t size, const char **problem)
 {
 	source = allocate;
 	return parse(bytes, size, problem, keep);

@@ -3,9 +3,9 @@
 
 #include <jansson.h>
 
-/* NULL, with `*problem` set, if it is malformed or too large. The tree lives until iprof exits, and
- * is not to be released. */
-json_t *json_parse_for_good(const char *bytes, size_t size, const char **problem);
+/* NULL, with `*problem` set, if it is malformed or too large. The tree is in the arena in use,
+ * and is not to be released. */
+json_t *json_parse_in_arena(const char *bytes, size_t size, const char **problem);
 /* Likewise, but the caller releases it. */
 json_t *json_parse(const char *bytes, size_t size, const char **problem);
 /* Likewise for a whole file, which must not be of a newer format. */

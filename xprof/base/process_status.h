@@ -1,4 +1,4 @@
-/* What /proc tells anybody about a process. Nothing here is allocated for good. */
+/* What /proc tells anybody about a process. Nothing here allocates from an arena. */
 #pragma once
 
 #include <dirent.h>

@@ -10,7 +10,7 @@
 
 #define SHORTEST_PAUSE_NS 20000
 #define LONGEST_PAUSE_NS 50000000
-/* What is about to finish still may. */
+/* An interrupted wait lasts this long, so that what is about to finish can. */
 #define INTERRUPTED_LIMIT_NS SECOND_NS
 
 bool wait_goes_on(struct wait *wait, int file)

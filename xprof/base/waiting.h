@@ -22,9 +22,9 @@ struct wait {
 bool wait_goes_on(struct wait *wait, int file);
 /* These return false if the wait ran out first. */
 bool wait_for_input(struct wait *wait, int file);
-/* False if the wait was over first. The child then runs on. */
+/* The child then runs on. */
 bool wait_and_reap(struct wait *wait, pid_t child, int *status);
-/* It is then killed. `status` may be NULL. */
+/* The child is then killed. `status` may be NULL. */
 bool wait_for_child(struct wait *wait, pid_t child, int *status);
 /* Why a wait ran out, as the end of a sentence about what was waited for. */
 const char *wait_why_over(const struct wait *wait);

@@ -56,6 +56,15 @@ static bool report_in_child(const struct job *job, const struct options *options
 			 : waitpid(child, &status, 0) == child && !status;
 }
 
+static struct launch prepare(const struct options *options)
+{
+	backend_list backends = options->backends
+					? backends_parse(options->backends, backends_built())
+					: backends_default();
+
+	return record_prepare(&options->record, backends);
+}
+
 static int exit_status(const struct recording *recording, bool reported)
 {
 	interrupts_repeat_sigint(recording->description.signal);
@@ -68,7 +77,7 @@ static int profile_rank(const struct membership *me, const struct options *optio
 {
 	rank_prepare(me);
 
-	struct launch launch = record_prepare(&options->record);
+	struct launch launch = prepare(options);
 
 	/* One rank is enough to find out early that a report could not be written. */
 	if (rank_is_lowest_traced(me, &options->record))
@@ -80,9 +89,9 @@ static int profile_rank(const struct membership *me, const struct options *optio
 				    .wait_ns = options->analysis ? options->job_wait_ns : 0,
 				    .is_quick = !options_needing_trace(options) };
 	unsigned seconds = recording.description.exit_status ? SECONDS_TO_REPORT_FAILED : 0;
+	bool reports = rank_leave(&job, &recording.description, &plan);
 
-	return exit_status(&recording, !rank_leave(&job, &recording.description, &plan) ||
-					       report_in_child(&job, options, seconds));
+	return exit_status(&recording, !reports || report_in_child(&job, options, seconds));
 }
 
 static int profile(const struct options *options)
@@ -95,7 +104,7 @@ static int profile(const struct options *options)
 		return profile_rank(&me, options);
 	launcher_warn_about(settings->command[0]);
 
-	struct launch launch = record_prepare(settings);
+	struct launch launch = prepare(options);
 	struct recording recording =
 		record_begin(&launch, settings,
 			     &(struct record_request){
@@ -109,9 +118,10 @@ static int profile(const struct options *options)
 
 	say("Trace location: %s", recording.directory);
 	interrupts_begin_report(recording.directory);
-	return exit_status(&recording, pipeline_run(pipeline, job_data_of_run(&run),
-						    run.description.backends) &&
-					       !run.damage.count);
+
+	bool written = pipeline_run(pipeline, job_data_of_run(&run), launch.backends);
+
+	return exit_status(&recording, written && !run.damage.count);
 }
 
 static void check_run_has_what_is_asked(const struct run *run, const struct options *options)
@@ -138,18 +148,19 @@ static int replay(const struct options *options)
 	struct job_data *job = open_job(options->replay_directory ? options->replay_directory
 								  : run_directory_newest());
 	const struct run *whole = job->whole;
+	backend_list shown = whole->description.backends;
 
 	check_run_has_what_is_asked(whole, options);
+	if (options->backends)
+		shown = backends_parse(options->backends, shown);
 
-	backend_list shown = options->record.backends ? backends_parse(options->record.backends,
-								       whole->description.backends)
-						      : whole->description.backends;
 	struct pipeline *pipeline = pipeline_open(options);
 
 	if (!options->replay_directory)
 		say("Trace location: %s", whole->directory);
-	return pipeline_run(pipeline, job, shown) && !whole->damage.count ? EXIT_SUCCESS
-									  : EXIT_FAILURE;
+	if (!pipeline_run(pipeline, job, shown) || whole->damage.count)
+		return EXIT_FAILURE;
+	return EXIT_SUCCESS;
 }
 
 int main(int argc, char **argv)

@@ -28,8 +28,7 @@ struct parser {
 	char **argv;
 	struct options options;
 	const char *recording_option; /* one that means nothing on replay */
-	const char
-		*run_after_option; /* a word that names a run, where an option's value may stand */
+	const char *run_after_option; /* a run, named where an option's value may stand */
 	bool repeats_replay;
 };
 
@@ -308,17 +307,17 @@ static void apply_replay(struct parser *parser)
 
 static void apply_control(struct parser *parser)
 {
-	const char *order = next_word(parser);
+	const char *action = next_word(parser);
 	long pid = is_number(optarg) ? strtol(optarg, NULL, 10) : 0;
 
 	if (pid < 1 || pid > INT_MAX)
 		fail(EXIT_USAGE, "--control needs a process id, not '%s'", optarg);
-	if (strcmp(order, "start") != 0 && strcmp(order, "stop") != 0)
+	if (strcmp(action, "start") != 0 && strcmp(action, "stop") != 0)
 		fail(EXIT_USAGE, "--control needs start or stop after the process id");
 	if (++optind < parser->argc || optind > 4)
 		fail(EXIT_USAGE, "--control takes no other option, and no command");
 	parser->options.control_pid = (int)pid;
-	parser->options.control_starts = !strcmp(order, "start");
+	parser->options.control_starts = !strcmp(action, "start");
 }
 
 static void apply(struct parser *parser, int key)
@@ -327,7 +326,7 @@ static void apply(struct parser *parser, int key)
 
 	switch (key) {
 	case 'b':
-		options->record.backends = parse_backends(parser);
+		options->backends = parse_backends(parser);
 		break;
 	case OPTION_PROFILE:
 		options->record.device_timing = true;

@@ -2,6 +2,7 @@
 
 #include <stdbool.h>
 
+#include "xprof/cli/backend_options.h"
 #include "xprof/cli/report_list.h"
 #include "xprof/cli/scoping.h"
 #include "xprof/model/tables/view.h"
@@ -16,6 +17,7 @@ struct options {
 	int control_pid; /* 0 unless all that iprof does is to switch another run */
 	bool control_starts;
 
+	const char *backends; /* to record or to show; NULL for the default */
 	struct record_settings record;
 	struct scoping scoping;
 	uint64_t job_wait_ns;

@@ -219,11 +219,8 @@ static void remove_unstarted_run(void)
 	run_directory_remove(unstarted_run, false);
 }
 
-struct launch record_prepare(const struct record_settings *settings)
+struct launch record_prepare(const struct record_settings *settings, backend_list backends)
 {
-	backend_list backends = settings->backends
-					? backends_parse(settings->backends, backends_built())
-					: backends_default();
 	struct launch launch = { .path = command_find(settings->command[0]),
 				 .arguments = settings->command,
 				 .backends = backends,

@@ -6,7 +6,6 @@
 
 struct record_settings {
 	char **command;
-	const char *backends; /* NULL for the default */
 	bool device_timing;
 	uint32_t backend_settings; /* as in the control file */
 	ARRAY(const char *) subscribers;

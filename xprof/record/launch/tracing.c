@@ -61,13 +61,22 @@ static const char *schema_install(const char *run_directory, uint64_t backends)
 static void drop_unused_backends(const struct description *description, const char *directory)
 {
 	struct run run = { .directory = directory };
-	struct schema used;
 
 	run_read_control(&run);
-	if (!description->left_running && !run.damage.count &&
-	    run.started_backends != bits_of(description->backends) &&
-	    !schema_install(directory, run.started_backends) && !schema_read(&used, directory))
-		schema = used;
+	if (description->left_running || run.damage.count ||
+	    run.started_backends == bits_of(description->backends) ||
+	    schema_install(directory, run.started_backends))
+		return;
+
+	struct schema used = { .by_id = schema.by_id };
+
+	FOR_EACH (type, schema.events) {
+		unsigned part = (*type)->id >> BACKEND_EVENT_SHIFT;
+
+		if (!part || run.started_backends >> (part - 1) & 1)
+			ARRAY_APPEND(used.events, *type);
+	}
+	schema = used;
 }
 
 const char *tracing_prepare(struct description *description, struct control *control,

@@ -30,16 +30,8 @@ const struct manifest *backend_manifest(const char *name);
 /* Those with calls come first, in the order of their indexes. */
 backend_list backends_built(void);
 backend_list backends_default(void);
-/* Parses the value of -b. A bad one ends iprof. */
-backend_list backends_parse(const char *text, backend_list available);
 const struct backend_choice *backends_find(backend_list list, const char *name);
 /* Likewise, but the annotations of thapi.h are always shown. */
 const struct backend_choice *backends_shown(backend_list shown, const char *name);
 /* With commas between them. */
 const char *backends_names(backend_list list);
-
-/* Stores the value of a backend's own option; a bad one ends iprof. False if it is none of those.
- */
-bool backend_settings_apply(uint32_t *settings, const char *option, const char *value);
-/* "--option value" for one that needs device commands timed, or NULL. */
-const char *backend_settings_needing_timing(uint32_t settings);

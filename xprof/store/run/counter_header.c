@@ -18,7 +18,7 @@ static const struct process_record *process_record_in(struct file_content file)
 		       : NULL;
 }
 
-/* Format 1 does not store its file's name, so there a copy is known by its twin. */
+/* Format 1 does not store its file's name, so there a copy is found by comparing processes. */
 static bool is_a_copy(const struct run *run, struct file_content file, const char *name)
 {
 	const struct counters_header *header = (const void *)file.bytes;
@@ -72,7 +72,7 @@ const struct process *counter_header_read_process(struct run *run, struct file_c
 	return process;
 }
 
-/* The longer the base line, the more exact the length of a tick. */
+/* The further apart two readings of the clocks are, the more exact the length of a tick. */
 double counter_header_measure_clock(struct run *run, const struct counters_header *header)
 {
 	struct clock_pair last = header->latest;

@@ -24,8 +24,7 @@ struct description {
 	const char *started;
 	bool is_rank;
 	uint32_t rank;
-	const char
-		*scratch; /* where the processes record, or NULL if that is the run's directory */
+	const char *scratch; /* where the processes record; NULL for the run's directory */
 	ARRAY(const char *) command;
 	backend_list backends;
 	bool device_timing;

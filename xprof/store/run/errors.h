@@ -6,7 +6,7 @@
 #include "xprof/base/memory.h"
 
 struct error {
-	const char *name; /* "CL_INVALID_VALUE" */
+	const char *name; /* of the status, as the API spells it */
 	uint64_t calls;
 	uint64_t time;
 };

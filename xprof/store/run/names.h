@@ -1,4 +1,4 @@
 #pragma once
 
-/* A stored name as reports show it: demangled, valid UTF-8, and kept until iprof exits. */
+/* A stored name as reports show it: a copy that is demangled, and valid UTF-8. */
 const char *name_for_report(const char *stored);

@@ -117,7 +117,7 @@ struct run {
 	struct schedule schedule;
 	uint32_t last_order;
 	uint64_t start_ns; /* which also tells its counter files from those of other runs */
-	uint64_t seen_ns;  /* the run's end or else its last sign of life, on the monotonic clock */
+	uint64_t seen_ns;  /* the run's end or else its latest activity, on the monotonic clock */
 	uint64_t recorded_ns;
 	uint64_t wall_ns; /* a lower bound, unless the description has the end */
 

@@ -7,7 +7,7 @@ static uint64_t greater(uint64_t a, uint64_t b)
 	return a > b ? a : b;
 }
 
-static uint64_t last_sign_of_life(const struct run *run)
+static uint64_t last_seen_ns(const struct run *run)
 {
 	uint64_t seen = run->seen_ns;
 
@@ -20,7 +20,7 @@ static uint64_t last_sign_of_life(const struct run *run)
 	return seen;
 }
 
-/* A process that only follows iprof's orders stands for the whole run, as in the wall time. */
+/* A process that never set the toggle itself counts until the run's end, as the wall time does. */
 static struct switch_time up_to_the_end(const struct run *run, const struct process *process)
 {
 	struct switch_time time = process->switch_time;
@@ -85,7 +85,7 @@ void run_find_times(struct run *run)
 	/* Format 1 has no schedule. */
 	bool has_schedule = run->schedule.launch_ns;
 
-	run->seen_ns = description->ended ? description->end.ns : last_sign_of_life(run);
+	run->seen_ns = description->ended ? description->end.ns : last_seen_ns(run);
 	if (has_schedule && description->ended)
 		run->schedule.launch_ns = description->end.ns - description->wall_ns;
 	else if (has_schedule)

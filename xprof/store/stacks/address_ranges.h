@@ -1,4 +1,4 @@
-/* Ranges of addresses, for search by halving.
+/* Ranges of addresses, for binary search.
  * elfutils would go through all of them for each address. */
 #pragma once
 
@@ -9,8 +9,8 @@
 
 struct address_range {
 	uint64_t start, end;
-	uint64_t what;
-	int rank; /* of ranges that start together, the highest is found */
+	uint64_t value;
+	int priority; /* of ranges that start together, the highest is found */
 };
 
 typedef ARRAY(struct address_range) address_ranges;
@@ -21,7 +21,7 @@ static inline int address_range_order(const void *left, const void *right)
 	const struct address_range *b = right;
 
 	return a->start != b->start ? (a->start > b->start) - (a->start < b->start)
-				    : a->rank - b->rank;
+				    : a->priority - b->priority;
 }
 
 static inline void address_ranges_sort(address_ranges ranges)

@@ -119,7 +119,7 @@ static void name_site(struct site *site, struct stacks *stacks, const struct cod
 	size_t count = source_lines_at(&binary->lines, address - binary->dwarf_bias, places);
 
 	for (size_t i = 0; i < count; i++) {
-		const char *symbol_name = !i && symbol ? (const char *)symbol->what : NULL;
+		const char *symbol_name = !i && symbol ? (const char *)symbol->value : NULL;
 		/* Debugging information gives a C++ function with no linkage only its bare name. */
 		bool takes_symbol =
 			symbol_name && (!places[i].function || starts_with(symbol_name, "_Z"));
@@ -146,13 +146,13 @@ static void name_site(struct site *site, struct stacks *stacks, const struct cod
 	if (binary->module)
 		read_frame_rules(site, binary->module, address);
 	site->is_trampoline |=
-		symbol && !strcmp((const char *)symbol->what, "__kernel_rt_sigreturn");
+		symbol && !strcmp((const char *)symbol->value, "__kernel_rt_sigreturn");
 }
 
 static void name_our_site(struct site *site, const struct code_file *file, uint64_t address)
 {
 	const struct address_range *symbol = address_ranges_find(binary_of(file)->symbols, address);
-	const char *name = symbol ? (const char *)symbol->what : "";
+	const char *name = symbol ? (const char *)symbol->value : "";
 
 	site->is_ours = true;
 	/* As the generator names a wrapper's body. */

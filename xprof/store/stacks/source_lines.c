@@ -64,7 +64,7 @@ static bool find_function(struct source_lines *lines, Dwarf_Die *unit, uint64_t 
 
 	const struct address_range *found = address_ranges_find(functions->ranges, address);
 
-	return found && dwarf_offdie(lines->dwarf, found->what, function);
+	return found && dwarf_offdie(lines->dwarf, found->value, function);
 }
 
 static bool step_inside(Dwarf_Die *scope, uint64_t address)
@@ -120,7 +120,7 @@ size_t source_lines_at(struct source_lines *lines, uint64_t address,
 
 	const struct address_range *found = address_ranges_find(lines->units, address);
 
-	if (!found || !dwarf_offdie(lines->dwarf, found->what, &unit))
+	if (!found || !dwarf_offdie(lines->dwarf, found->value, &unit))
 		return count;
 	if (find_function(lines, &unit, address, &scope)) {
 		places[0].function = name_of(&scope);

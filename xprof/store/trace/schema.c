@@ -303,7 +303,7 @@ static bool is_within_limits(const json_t *parts)
 static const char *parse(struct schema *schema, struct file_content file)
 {
 	const char *problem;
-	json_t *root = json_parse_for_good(file.bytes, file.size, &problem);
+	json_t *root = json_parse_in_arena(file.bytes, file.size, &problem);
 
 	*schema = (struct schema){ .by_id = allocate((UINT16_MAX + 1) *
 						     sizeof(struct event_type *)) };
