@@ -138,12 +138,11 @@ static uint64_t time_of_name(UNUSED const struct table *table, const struct row 
 	return row->cells[NS_OF_NAME];
 }
 
-static const struct column
-	calls = { "call", "Calls", UNIT_COUNT, MERGE_SUM, CALLS, .csv_name = "calls" },
-	own_time = { "time", "Time", UNIT_NS, MERGE_SUM, NS, .csv_name = "total" },
-	name_time = { .unit = UNIT_NS, .rule = MERGE_MAX, .cell = NS_OF_NAME },
-	share = { NULL, "Time(%)", UNIT_SHARE, .cell = NS, .divisor = time_of_name },
-	caller_text = { NULL, "Caller", .unit = UNIT_TEXT };
+COLUMN(calls, "call", "Calls", UNIT_COUNT, MERGE_SUM, CALLS, .csv_name = "calls");
+COLUMN(own_time, "time", "Time", UNIT_NS, MERGE_SUM, NS, .csv_name = "total");
+COLUMN(name_time, NULL, NULL, UNIT_NS, MERGE_MAX, NS_OF_NAME);
+COLUMN(share, NULL, "Time(%)", UNIT_SHARE, MERGE_NONE, NS, .divisor = time_of_name);
+COLUMN(caller_text, NULL, "Caller", UNIT_TEXT, MERGE_NONE, 0);
 
 #define CALLERS_OF(section, what)                                                              \
 	{                                                                                      \

@@ -9,14 +9,14 @@ static bool is_in_job(const struct table *table, UNUSED const struct row *row)
 	return table->ranks;
 }
 
-static const struct column rank = { "Rank", .cell = RANK, .applies = is_in_job },
-			   hostname = { "Hostname", .unit = UNIT_TEXT },
-			   process = { "Process", .cell = PROCESS },
-			   handle = { "Device pointer", .cell = HANDLE },
-			   subdevice_handle = { "Subdevice pointer", .cell = SUBDEVICE_HANDLE },
-			   busy = { "busy_time", .unit = UNIT_NS, .cell = BUSY_NS },
-			   is_upper_bound = { "busy_time_is_upper_bound", .unit = UNIT_FLAG,
-					      .cell = IS_UPPER_BOUND, .omits_zero = true };
+COLUMN(rank, "Rank", NULL, UNIT_COUNT, MERGE_NONE, RANK, .applies = is_in_job);
+COLUMN(hostname, "Hostname", NULL, UNIT_TEXT, MERGE_NONE, 0);
+COLUMN(process, "Process", NULL, UNIT_COUNT, MERGE_NONE, PROCESS);
+COLUMN(handle, "Device pointer", NULL, UNIT_COUNT, MERGE_NONE, HANDLE);
+COLUMN(subdevice_handle, "Subdevice pointer", NULL, UNIT_COUNT, MERGE_NONE, SUBDEVICE_HANDLE);
+COLUMN(busy, "busy_time", NULL, UNIT_NS, MERGE_NONE, BUSY_NS);
+COLUMN(is_upper_bound, "busy_time_is_upper_bound", NULL, UNIT_FLAG, MERGE_NONE, IS_UPPER_BOUND,
+       .omits_zero = true);
 
 static const struct table_kind devices_kind = {
 	.name = "devices",

@@ -46,18 +46,13 @@ static bool counts_callees(UNUSED const struct table *table, const struct row *r
 	return row->cells[SAMPLES_WITH_CALLEES];
 }
 
+COLUMN(samples, "samples", "Samples", UNIT_COUNT, MERGE_SUM, SAMPLES, .csv_name = "calls");
+COLUMN(own_time, "time", "Time", UNIT_NS, MERGE_SUM, NS, .csv_name = "total");
+COLUMN(own_share, NULL, "Time(%)", UNIT_SHARE, MERGE_NONE, SAMPLES);
 /* Times with callees overlap, and so cannot be added up. */
-static const struct column
-	samples = { "samples", "Samples", UNIT_COUNT, MERGE_SUM, SAMPLES, .csv_name = "calls" },
-	own_time = { "time", "Time", UNIT_NS, MERGE_SUM, NS, .csv_name = "total" },
-	own_share = { NULL, "Time(%)", UNIT_SHARE, .cell = SAMPLES },
-	time_with_callees = { "time_with_callees", NULL, UNIT_NS, .cell = NS_WITH_CALLEES },
-	share_with_callees = { NULL,
-			       "With callees(%)",
-			       UNIT_SHARE,
-			       .cell = SAMPLES_WITH_CALLEES,
-			       .is_blank_in_total = true,
-			       .applies = counts_callees };
+COLUMN(time_with_callees, "time_with_callees", NULL, UNIT_NS, MERGE_NONE, NS_WITH_CALLEES);
+COLUMN(share_with_callees, NULL, "With callees(%)", UNIT_SHARE, MERGE_NONE, SAMPLES_WITH_CALLEES,
+       .is_blank_in_total = true, .applies = counts_callees);
 
 static const struct table_kind hottest_kind = {
 	.name = "cpu",

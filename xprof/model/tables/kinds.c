@@ -26,24 +26,17 @@ static uint64_t successes(UNUSED const struct table *table, const struct row *ro
 	return row->cells[CELL_CALLS] - row->cells[CELL_FAILED];
 }
 
-#define EXTREME .has_value = has_successes, .is_blank_in_total = true
-
-static const struct column calls = { "call",	"Calls",    UNIT_COUNT,
-				     MERGE_SUM, CELL_CALLS, .csv_name = "calls" },
-			   total_time = { "time",    "Time",	 UNIT_NS,
-					  MERGE_SUM, CELL_TOTAL, .csv_name = "total" },
-			   total_bytes = { "time",    "Byte",	  UNIT_BYTES,
-					   MERGE_SUM, CELL_TOTAL, .csv_name = "total" },
-			   time_share = { NULL, "Time(%)", UNIT_SHARE, .cell = CELL_TOTAL },
-			   byte_share = { NULL, "Byte(%)", UNIT_SHARE, .cell = CELL_TOTAL },
-			   average = { NULL,
-				       "Average",
-				       UNIT_OF_TABLE,
-				       .cell = CELL_TOTAL,
-				       .divisor = successes,
-				       .is_blank_in_total = true },
-			   min = { "min", "Min", UNIT_OF_TABLE, MERGE_MIN, CELL_MIN, EXTREME },
-			   max = { "max", "Max", UNIT_OF_TABLE, MERGE_MAX, CELL_MAX, EXTREME };
+COLUMN(calls, "call", "Calls", UNIT_COUNT, MERGE_SUM, CELL_CALLS, .csv_name = "calls");
+COLUMN(total_time, "time", "Time", UNIT_NS, MERGE_SUM, CELL_TOTAL, .csv_name = "total");
+COLUMN(total_bytes, "time", "Byte", UNIT_BYTES, MERGE_SUM, CELL_TOTAL, .csv_name = "total");
+COLUMN(time_share, NULL, "Time(%)", UNIT_SHARE, MERGE_NONE, CELL_TOTAL);
+COLUMN(byte_share, NULL, "Byte(%)", UNIT_SHARE, MERGE_NONE, CELL_TOTAL);
+COLUMN(average, NULL, "Average", UNIT_OF_TABLE, MERGE_NONE, CELL_TOTAL, .divisor = successes,
+       .is_blank_in_total = true);
+COLUMN(min, "min", "Min", UNIT_OF_TABLE, MERGE_MIN, CELL_MIN, .has_value = has_successes,
+       .is_blank_in_total = true);
+COLUMN(max, "max", "Max", UNIT_OF_TABLE, MERGE_MAX, CELL_MAX, .has_value = has_successes,
+       .is_blank_in_total = true);
 
 /* The spread of a row's total over a job's ranks */
 
@@ -65,24 +58,15 @@ static uint64_t all_ranks(const struct table *table, UNUSED const struct row *ro
 
 #define OVER_RANKS(csv) .json_group = "ranks", .csv_name = (csv), .applies = is_merged
 
-static const struct column ranks = { .rule = MERGE_SUM, .cell = CELL_RANKS },
-			   rank_min = { "min",
-					"Rank min",
-					UNIT_OF_TABLE,
-					MERGE_MIN,
-					CELL_RANK_MIN,
-					OVER_RANKS("rank_min"),
-					.derive = least_of_all_ranks },
-			   rank_mean = { "mean",
-					 "Rank mean",
-					 UNIT_OF_TABLE,
-					 .cell = CELL_TOTAL,
-					 OVER_RANKS("rank_mean"),
-					 .divisor = all_ranks },
-			   rank_max = { "max",	   "Rank max",	  UNIT_OF_TABLE,
-					MERGE_MAX, CELL_RANK_MAX, OVER_RANKS("rank_max") },
-			   max_rank = { "max_rank",	   "Max in rank", UNIT_COUNT,
-					MERGE_RANK_OF_MAX, CELL_MAX_RANK, OVER_RANKS("max_rank") };
+COLUMN(ranks, NULL, NULL, UNIT_COUNT, MERGE_SUM, CELL_RANKS);
+COLUMN(rank_min, "min", "Rank min", UNIT_OF_TABLE, MERGE_MIN, CELL_RANK_MIN, OVER_RANKS("rank_min"),
+       .derive = least_of_all_ranks);
+COLUMN(rank_mean, "mean", "Rank mean", UNIT_OF_TABLE, MERGE_NONE, CELL_TOTAL,
+       OVER_RANKS("rank_mean"), .divisor = all_ranks);
+COLUMN(rank_max, "max", "Rank max", UNIT_OF_TABLE, MERGE_MAX, CELL_RANK_MAX,
+       OVER_RANKS("rank_max"));
+COLUMN(max_rank, "max_rank", "Max in rank", UNIT_COUNT, MERGE_RANK_OF_MAX, CELL_MAX_RANK,
+       OVER_RANKS("max_rank"));
 
 #define SPREAD &ranks, &rank_min, &rank_mean, &rank_max, &max_rank
 
@@ -112,12 +96,11 @@ static const char *about_errors(const struct table *table, const struct row *row
 			   display_time((double)errors_time(row->errors)), list);
 }
 
-static const struct column failed = { "error",		 "Error",     UNIT_COUNT,
-				      MERGE_SUM,	 CELL_FAILED, .csv_name = "errors",
-				      .omits_zero = true },
-			   error_time = { "error_time", NULL, UNIT_NS, .applies = has_errors,
-					  .derive = time_of_errors },
-			   errors = { "errors", NULL, UNIT_ERRORS, .applies = has_errors };
+COLUMN(failed, "error", "Error", UNIT_COUNT, MERGE_SUM, CELL_FAILED, .csv_name = "errors",
+       .omits_zero = true);
+COLUMN(error_time, "error_time", NULL, UNIT_NS, MERGE_NONE, NO_CELL, .applies = has_errors,
+       .derive = time_of_errors);
+COLUMN(errors, "errors", NULL, UNIT_ERRORS, MERGE_NONE, NO_CELL, .applies = has_errors);
 
 static const struct table_kind host_kind = {
 	.name = "host",
@@ -173,14 +156,14 @@ static const char *about_directions(const struct table *table, const struct row 
 	return text;
 }
 
-#define DIRECTION(direction)                                                                      \
-	NULL, UNIT_BYTES, MERGE_SUM, CELL_BY_DIRECTION + (direction), .json_group = "directions", \
-								      .omits_zero = true
+#define DIRECTION(name, direction)                                                        \
+	COLUMN(name, #name, NULL, UNIT_BYTES, MERGE_SUM, CELL_BY_DIRECTION + (direction), \
+	       .json_group = "directions", .omits_zero = true)
 
-static const struct column other = { "other", DIRECTION(DIRECTION_OTHER) },
-			   h2d = { "h2d", DIRECTION(DIRECTION_H2D) },
-			   d2h = { "d2h", DIRECTION(DIRECTION_D2H) },
-			   d2d = { "d2d", DIRECTION(DIRECTION_D2D) };
+DIRECTION(other, DIRECTION_OTHER);
+DIRECTION(h2d, DIRECTION_H2D);
+DIRECTION(d2h, DIRECTION_D2H);
+DIRECTION(d2d, DIRECTION_D2D);
 
 static const struct table_kind traffic_kind = {
 	.name = "traffic",
@@ -219,23 +202,11 @@ static const char *about_other_threads(const struct table *table, const struct r
 			   display_name(row->name, max_name_size), display_time((double)ns));
 }
 
-static const struct column device_time = { "device_time",
-					   "Device",
-					   UNIT_NS,
-					   MERGE_SUM,
-					   CELL_DEVICE_NS,
-					   .csv_name = "total",
-					   .csv_section = "ranges_device",
-					   .applies = has_device_time },
-			   process_device_time = { "process_device_time",
-						   NULL,
-						   UNIT_NS,
-						   MERGE_SUM,
-						   CELL_PROCESS_DEVICE_NS,
-						   .applies = has_process_device_time },
-			   is_started = { .unit = UNIT_FLAG,
-					  .rule = MERGE_MAX,
-					  .cell = CELL_IS_STARTED };
+COLUMN(device_time, "device_time", "Device", UNIT_NS, MERGE_SUM, CELL_DEVICE_NS,
+       .csv_name = "total", .csv_section = "ranges_device", .applies = has_device_time);
+COLUMN(process_device_time, "process_device_time", NULL, UNIT_NS, MERGE_SUM, CELL_PROCESS_DEVICE_NS,
+       .applies = has_process_device_time);
+COLUMN(is_started, NULL, NULL, UNIT_FLAG, MERGE_MAX, CELL_IS_STARTED);
 
 static const struct table_kind ranges_kind = {
 	.name = "ranges",
@@ -265,18 +236,12 @@ static const struct table_kind marks_kind = {
 
 /* Device models. With no title, they are not among the tally's sections. */
 
-static const struct column model_count = { "count", NULL, UNIT_COUNT, MERGE_SUM,
-					   .cell = MODEL_COUNT },
-			   model_busy = { "busy_time", NULL, UNIT_NS, MERGE_SUM,
-					  .cell = MODEL_BUSY_NS },
-			   model_min = { "min", NULL, UNIT_NS, MERGE_MIN, .cell = MODEL_MIN },
-			   model_max = { "max", NULL, UNIT_NS, MERGE_MAX, .cell = MODEL_MAX },
-			   model_is_upper_bound = { "busy_time_is_upper_bound",
-						    NULL,
-						    UNIT_FLAG,
-						    MERGE_MAX,
-						    MODEL_IS_UPPER_BOUND,
-						    .omits_zero = true };
+COLUMN(model_count, "count", NULL, UNIT_COUNT, MERGE_SUM, MODEL_COUNT);
+COLUMN(model_busy, "busy_time", NULL, UNIT_NS, MERGE_SUM, MODEL_BUSY_NS);
+COLUMN(model_min, "min", NULL, UNIT_NS, MERGE_MIN, MODEL_MIN);
+COLUMN(model_max, "max", NULL, UNIT_NS, MERGE_MAX, MODEL_MAX);
+COLUMN(model_is_upper_bound, "busy_time_is_upper_bound", NULL, UNIT_FLAG, MERGE_MAX,
+       MODEL_IS_UPPER_BOUND, .omits_zero = true);
 
 const struct table_kind device_models_kind = {
 	.name = "device_models",

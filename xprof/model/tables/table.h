@@ -61,6 +61,16 @@ struct column {
 	uint64_t (*divisor)(const struct table *table, const struct row *row);
 };
 
+/* Declares one. After the cell come the optional members, by their names. */
+#define COLUMN(variable, name_, title_, unit_, rule_, ...)         \
+	static const struct column variable = { .name = (name_),   \
+						.title = (title_), \
+						.unit = (unit_),   \
+						.rule = (rule_),   \
+						.cell = __VA_ARGS__ }
+
+#define NO_CELL 0 /* of a column that is derived */
+
 struct columns {
 	const struct column *const *items;
 	size_t count;
@@ -109,7 +119,7 @@ struct table {
 
 	/* Where the rows come from, as far as that is known. */
 	int level;
-	const char *backends; /* "BACKEND_OPENCL" */
+	const char *backends; /* their titles, with commas between */
 	uint64_t ranks;	      /* 0 outside a job */
 	uint64_t hosts, processes, threads, devices, subdevices;
 	/* Whose table it is, in an extended tally; else NULL. */
