@@ -24,6 +24,7 @@ LAUNCHES_OF_RANK = 100
 MAGIC_SIZE = 8
 HEAD = struct.Struct("<IIQ")
 PART_RANKS, PART_ROW, PART_NOTE = 2, 4, 6
+MAX_RANK_CELL = 13
 Record = tuple[int, list[int], bytes]
 
 
@@ -85,7 +86,9 @@ def for_node(record: Record, node: int) -> bytes:
     if kind in (PART_RANKS, PART_NOTE):
         numbers = [rank + node * RANKS_A_NODE for rank in numbers]
     elif kind == PART_ROW:
-        numbers = [*numbers[:-1], numbers[-1] + node * RANKS_A_NODE]
+        numbers = [
+            value + node * RANKS_A_NODE * (cell == MAX_RANK_CELL) for cell, value in enumerate(numbers)
+        ]
     return packed(kind, numbers, b"x%dc0s0b0n0" % node if kind == PART_RANKS else text)
 
 

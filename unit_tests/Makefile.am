@@ -18,10 +18,22 @@ unit_tests += unit_tests/handle_map
 unit_tests_handle_map_SOURCES = unit_tests/handle_map.c utils/base/handle_map.c
 unit_tests_handle_map_LDADD = $(CMOCKA_LIBS)
 
-unit_tests += unit_tests/runs
-unit_tests_runs_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_DIRECTORY='"$(abs_srcdir)"'
-unit_tests_runs_LDADD = $(libiprof) $(CMOCKA_LIBS)
+unit_tests += unit_tests/merging
+unit_tests_merging_LDADD = $(libiprof) $(CMOCKA_LIBS)
+
+unit_tests += unit_tests/notes
+unit_tests_notes_LDADD = $(libiprof) $(CMOCKA_LIBS)
+
+unit_tests += unit_tests/rank_sets
+unit_tests_rank_sets_LDADD = $(libiprof) $(CMOCKA_LIBS)
 
 unit_tests += unit_tests/roles
 unit_tests_roles_SOURCES = unit_tests/roles.c xprof/store/run/roles.c
 unit_tests_roles_LDADD = $(CMOCKA_LIBS)
+
+unit_tests += unit_tests/runs
+unit_tests_runs_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_DIRECTORY='"$(abs_srcdir)"'
+unit_tests_runs_LDADD = $(libiprof) $(CMOCKA_LIBS)
+
+unit_tests += unit_tests/statistics
+unit_tests_statistics_LDADD = $(libiprof) $(CMOCKA_LIBS)

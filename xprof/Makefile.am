@@ -55,6 +55,7 @@ libiprof_a_SOURCES = \
 	xprof/model/spans/samples.c \
 	xprof/model/spans/spans.c \
 	xprof/model/summary/merge.c \
+	xprof/model/summary/merge_rank.c \
 	xprof/model/summary/summary.c \
 	xprof/model/tables/callers.c \
 	xprof/model/tables/devices.c \

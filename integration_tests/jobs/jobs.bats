@@ -33,6 +33,20 @@ load ../helpers/jobs
 	check '.run.notes == ["Note: each of ranks 0,2: no traced call was made.", "Note: the ranks did not all have the same command line."]'
 }
 
+@test "a summary's notes merge with a run's, and a wording of a later release shows its stored sentence" {
+	for rank in 0 1 2; do
+		run "-$((3 + rank / 2))" as_rank "$rank" 3 iprof --no-analysis --kernels 'a{b' "$STEPS" launch=1 calls=1 exit=$((3 + rank / 2))
+	done
+	rm thapi-traces/*/summaries/1+1
+	iprof -r -j >tally.json
+	has_note "each of ranks 0-2: --kernels 'a{b' matched no kernel."
+	has_note "each of ranks 0-1: the application exited with status 3."
+	sed -i s/EXIT_STATUS/EXIT_LATER_/ thapi-traces/*/summaries/*
+	run -0 iprof -r -j --debug --analysis-output later.json
+	contains "$output" "2 ranks are read from summaries"
+	cmp tally.json later.json
+}
+
 @test "summaries, the ranks' counters and their events give one tally, and a bad summary is passed over" {
 	job 4 --no-analysis "$STEPS" launch=@ calls=@
 	iprof -r -j >summed.json

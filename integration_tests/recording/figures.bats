@@ -88,7 +88,7 @@ load ../helpers/recording
 @test "each note has a code, and each code is in the manual" {
 	profile -137 "$ACTIONS" open push=open pop pop push=open 'system=kill -KILL $PPID'
 	check '.run | .note_codes == ["signal", "unended-ranges", "stray-range-ends"] and (.notes | length) == 3'
-	codes=$(cat "$SOURCE"/xprof/{tally/*notes,job/merge,job/job_analysis}.c | tr -d '\n\t' | grep -oE '(notes, ?|\] = \{ )"[a-z-]+",' | cut -d'"' -f2 | sort -u)
+	codes=$(grep -oE ', "[a-z-]+",' "$SOURCE/xprof/model/notes/wordings.def" | cut -d'"' -f2 | sort -u)
 	(($(wc -l <<<"$codes") > 30))
 	for code in $codes; do
 		grep -qF "\`$code\`" "$SOURCE/docs/reports.md" || contains docs/reports.md "$code"

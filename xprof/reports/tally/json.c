@@ -3,43 +3,45 @@
 #include "utils/format/control.h"
 #include "xprof/base/escape.h"
 #include "xprof/model/tables/devices.h"
+#include "xprof/model/tables/kinds.h"
 #include "xprof/reports/tally/report.h"
 
 /* Of the "run" object. Keys may be added without changing it. */
 #define REPORT_VERSION 1
 
-static void add_job(json_t *run, const struct job_facts *job)
+static void add_job(json_t *run, const struct job_data *job)
 {
+	struct table models = merge_table_of(&job->merge, &device_models_kind);
 	json_t *object = json_member(run, "job", json_object);
 
-	json_add_list(object, &job->device_models);
+	json_add_list(object, &models);
 	FOR_EACH_RANK (rank, &job->missing)
 		json_array_append_new(json_member(run, "missing_ranks", json_array),
 				      json_integer(rank));
-	json_set_text(object, "launcher", job->launcher);
-	if (job->size)
-		json_set_number(object, "size", job->size);
-	json_set_number(object, "ranks", job->ranks);
-	json_set_number(object, "hosts", job->hosts);
+	json_set_text(object, "launcher", job->stored.launcher);
+	if (job->stored.size)
+		json_set_number(object, "size", job->stored.size);
+	json_set_number(object, "ranks", job->merge.ranks.count);
+	json_set_number(object, "hosts", job->merge.hosts);
 }
 
-static void add_run(json_t *object, const struct report *report)
+static void add_run(json_t *object, const struct job_data *job)
 {
-	const struct run *run = report->run;
-	struct table devices = devices_table(run, report->job);
+	const struct run *run = job->whole;
+	struct table devices = devices_table(run, !job->is_single);
 
 	json_set_number(object, "version", REPORT_VERSION);
-	json_object_set_new(object, "complete", json_boolean(report->notes.complete));
+	json_object_set_new(object, "complete", json_boolean(job->notes.complete));
 	json_set_number(object, "wall_time", run->wall_ns);
 	json_set_number(object, "recorded_time", run->recorded_ns);
-	json_set_number(object, "processes", report->tally.processes);
+	json_set_number(object, "processes", job->tally.processes);
 	json_set_number(object, "lost_records",
 			run->lost_records + run->description.discarded_events);
-	json_set_number(object, "untimed_commands", report->tally.untimed_commands);
+	json_set_number(object, "untimed_commands", job->tally.untimed_commands);
 	json_member(object, "missing_ranks", json_array);
 	json_add_list(object, &devices);
-	if (report->job)
-		add_job(object, report->job);
+	if (!job->is_single)
+		add_job(object, job);
 	if (run->toggle_stops || run->toggle_starts) {
 		json_set_number(json_member(object, "toggle", json_object), "start",
 				run->toggle_starts);
@@ -50,7 +52,7 @@ static void add_run(json_t *object, const struct report *report)
 	json_t *notes = json_member(object, "notes", json_array);
 	json_t *codes = json_member(object, "note_codes", json_array);
 
-	FOR_EACH (each, report->notes.all) {
+	FOR_EACH (each, job->notes.all) {
 		json_array_append_new(notes, json_string(escape_invalid(note_line(each))));
 		json_array_append_new(codes, json_string(escape_invalid(note_code(each))));
 	}
@@ -81,14 +83,14 @@ static void add_metadata(json_t *object, const struct run *run)
 		json_set_number(object, "exit_status", (uint64_t)description->exit_status);
 }
 
-void report_json(const struct report *report, table_list tables, FILE *stream)
+void tally_print_json(const struct report_request *request, table_list tables)
 {
 	json_t *root = json_object();
 
 	FOR_EACH (table, tables)
 		json_add_table(root, table);
-	add_run(json_member(root, "run", json_object), report);
-	if (report->view->metadata)
-		add_metadata(json_member(root, "metadata", json_object), report->run);
-	json_print(root, stream);
+	add_run(json_member(root, "run", json_object), request->job);
+	if (request->view->metadata)
+		add_metadata(json_member(root, "metadata", json_object), request->job->whole);
+	json_print(root, request->output.stream);
 }

@@ -15,17 +15,19 @@ static void print_item(FILE *stream, const char *label, const char *value)
 	fprintf(stream, "%-15s%s\n", label, escape_controls(value, ""));
 }
 
-static void print_metadata(const struct run *run, const struct job_facts *job, FILE *stream)
+static void print_metadata(const struct job_data *job, FILE *stream)
 {
+	const struct run *run = job->whole;
 	const struct description *description = &run->description;
 
 	fputs("Metadata\n\n", stream);
 	print_item(stream, "Run:", run->directory);
-	if (job)
+	if (!job->is_single)
 		print_item(stream, "Job:",
-			   format_text("%s, %s", job->launcher,
-				       job->size ? display_count(job->size, "rank", "ranks")
-						 : "size unknown"));
+			   format_text("%s, %s", job->stored.launcher,
+				       job->stored.size
+					       ? display_count(job->stored.size, "rank", "ranks")
+					       : "size unknown"));
 	if (run->described) {
 		fprintf(stream, "%-14s", "Command:");
 		FOR_EACH (word, description->command)
@@ -104,15 +106,17 @@ static void print_last_line(const struct run *run, FILE *stream)
 	end_last_line(run, stream);
 }
 
-static void print_last_line_of_job(const struct run *run, const struct job_facts *job, FILE *stream)
+static void print_last_line_of_job(const struct job_data *job, FILE *stream)
 {
-	double wall = (double)run->wall_ns;
+	const struct run *run = job->whole;
+	struct table models = merge_table_of(&job->merge, &device_models_kind);
 
 	fprintf(stream, "Wall time: %s%s | %s on %s", run->description.ended ? "" : "at least ",
-		display_time(wall), display_count(job->ranks, "rank", "ranks"),
-		display_count(job->hosts, "host", "hosts"));
-	for (size_t i = 0; i < job->device_models.rows.count && i < MAX_DEVICES_SHOWN; i++) {
-		const struct row *model = &job->device_models.rows.items[i];
+		display_time((double)run->wall_ns),
+		display_count(job->merge.ranks.count, "rank", "ranks"),
+		display_count(job->merge.hosts, "host", "hosts"));
+	for (size_t i = 0; i < models.rows.count && i < MAX_DEVICES_SHOWN; i++) {
+		const struct row *model = &models.rows.items[i];
 		const uint64_t *cells = model->cells;
 
 		fprintf(stream, " | %s: %s%s busy for the mean process (%s to %s)",
@@ -123,22 +127,24 @@ static void print_last_line_of_job(const struct run *run, const struct job_facts
 			busy_text(run, (double)cells[MODEL_MIN], true),
 			busy_text(run, (double)cells[MODEL_MAX], true));
 	}
-	if (job->device_models.rows.count > MAX_DEVICES_SHOWN)
-		fprintf(stream, " | %zu more in --json",
-			job->device_models.rows.count - MAX_DEVICES_SHOWN);
+	if (models.rows.count > MAX_DEVICES_SHOWN)
+		fprintf(stream, " | %zu more in --json", models.rows.count - MAX_DEVICES_SHOWN);
 	end_last_line(run, stream);
 }
 
-void report_text(const struct report *report, table_list tables, FILE *stream)
+void tally_print_text(const struct report_request *request, table_list tables)
 {
-	if (report->view->metadata)
-		print_metadata(report->run, report->job, stream);
+	const struct job_data *job = request->job;
+	FILE *stream = request->output.stream;
+
+	if (request->view->metadata)
+		print_metadata(job, stream);
 	FOR_EACH (table, tables)
-		text_print_table(table, report->view->max_name_size, stream);
-	FOR_EACH (each, report->notes.all)
+		text_print_table(table, request->view->max_name_size, stream);
+	FOR_EACH (each, job->notes.all)
 		fprintf(stream, "%s\n", escape_controls(note_line(each), ""));
-	if (report->job)
-		print_last_line_of_job(report->run, report->job, stream);
+	if (job->is_single)
+		print_last_line(job->whole, stream);
 	else
-		print_last_line(report->run, stream);
+		print_last_line_of_job(job, stream);
 }
