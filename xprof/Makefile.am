@@ -64,26 +64,28 @@ libiprof_a_SOURCES = \
 	xprof/model/tables/table.c \
 	xprof/model/tables/tally.c \
 	xprof/record/launch/command.c \
-	xprof/record/launch/copies.c \
-	xprof/record/launch/ended.c \
 	xprof/record/launch/environment.c \
-	xprof/record/launch/mirror.c \
-	xprof/record/launch/mover.c \
-	xprof/record/launch/orders.c \
 	xprof/record/launch/record.c \
 	xprof/record/launch/relay.c \
+	xprof/record/launch/remote_control.c \
 	xprof/record/launch/run_directory.c \
-	xprof/record/launch/scratch.c \
+	xprof/record/launch/signal_helper.c \
 	xprof/record/launch/spare_files.c \
 	xprof/record/launch/subscribers.c \
 	xprof/record/launch/supervise.c \
-	xprof/record/launch/survivors.c \
 	xprof/record/launch/tracing.c \
-	xprof/record/launch/witness.c \
+	xprof/record/launch/window.c \
 	xprof/record/ranks/launcher.c \
-	xprof/record/ranks/meeting.c \
 	xprof/record/ranks/node.c \
 	xprof/record/ranks/rank.c \
+	xprof/record/ranks/rendezvous.c \
+	xprof/record/samplers/samplers.c \
+	xprof/record/scratch/copies.c \
+	xprof/record/scratch/ended.c \
+	xprof/record/scratch/mover.c \
+	xprof/record/scratch/run_copy.c \
+	xprof/record/scratch/scratch.c \
+	xprof/record/survivors.c \
 	xprof/render/csv.c \
 	xprof/render/json.c \
 	xprof/render/output.c \
@@ -152,11 +154,11 @@ preload_PROGRAMS += iprof_lttng.so
 endif
 
 iprof_stacks_so_SOURCES = \
-	xprof/record/sampling/address_space.c \
-	xprof/record/sampling/queue.c \
-	xprof/record/sampling/repeats.c \
-	xprof/record/sampling/rings.c \
-	xprof/record/sampling/sampler.c \
+	xprof/record/samplers/cpu/address_space.c \
+	xprof/record/samplers/cpu/queue.c \
+	xprof/record/samplers/cpu/repeats.c \
+	xprof/record/samplers/cpu/rings.c \
+	xprof/record/samplers/cpu/sampler.c \
 	xprof/store/stacks/elf_files.c \
 	xprof/store/stacks/naming.c \
 	xprof/store/stacks/source_lines.c

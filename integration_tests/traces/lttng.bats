@@ -107,6 +107,19 @@ start_daemon_if_absent() {
 	refuses 2 "session 'no-such-session'" --transport lttng --lttng-session no-such-session touch started
 }
 
+@test "another session's filters see numbers, strings and sequences" {
+	start_daemon_if_absent
+	lttng create "filtered-$$" --output "$PWD/filtered"
+	enable=(lttng enable-event --session "filtered-$$" --userspace)
+	"${enable[@]}" lttng_ust_opencl:clCreateKernel_entry --filter 'kernel_name_val == "emp*"'
+	"${enable[@]}" lttng_ust_opencl:clEnqueueNDRangeKernel_entry --filter 'work_dim == 2 && global_work_size_vals[1] == 4'
+	"${enable[@]}" lttng_ust_device:command --filter 'name == "empty" && global_y == 1'
+	lttng start "filtered-$$"
+	profile --transport lttng "$PROGRAMS/opencl/device_work" shapes
+	lttng destroy "filtered-$$"
+	[[ $(count_in filtered clCreateKernel)/$(count_in filtered clEnqueueNDRange)/$(count_in filtered device:command) == 1/2/1 ]]
+}
+
 @test "events that LTTng discarded are reported" {
 	start_daemon_if_absent
 	lttng create "small-$$" --output "$PWD/small"

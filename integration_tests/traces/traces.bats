@@ -120,3 +120,22 @@ load ../helpers/traces
 	run -0 script -qec 'iprof -r run --timeline=- | { sleep 1; cat >/dev/null; }' /dev/null
 	[[ $output =~ "THAPI: reading the trace: "[0-9]+% ]]
 }
+
+@test "a busy thread takes a large file that iprof has prepared, and none is left over (test driver)" {
+	use_test_driver
+	# shellcheck disable=SC2016 # the inner shell expands these
+	profile --transport ctf --trace-output run sh -c '"$0" calls 80000
+		until test -e run/trace/.spare-0; do sleep 0.01; done
+		stat -c %i run/trace/.spare-0 >inode; "$0" calls 150000' "$PROGRAMS/processes/processes"
+	[[ $(find run/trace -inum "$(<inode)") == run/trace/2-* && -z $(find run/trace -name '.*') ]]
+	iprof -r run -j --from-events >tally.json
+	check 'calls("clGetPlatformInfo") == 230000 and .run.complete'
+}
+
+@test "a busy thread makes its own files while iprof is stopped (test driver)" {
+	use_test_driver
+	# shellcheck disable=SC2016 # the inner shell expands these
+	profile --transport ctf sh -c 'kill -STOP $PPID; "$0" calls 250000; kill -CONT $PPID' "$PROGRAMS/processes/processes"
+	iprof -r -j --from-events >tally.json
+	check 'calls("clGetPlatformInfo") == 250000 and .run.complete'
+}

@@ -16,7 +16,8 @@ bool module_is_built(const char *name)
 	return !access(path_of(name), F_OK);
 }
 
-const void *module_load(const char *name, const char *symbol, const char *needs, const char **problem)
+const void *module_load(const char *name, const char *symbol, const char *needs,
+			const char **problem)
 {
 	if (!module_is_built(name)) {
 		*problem = format_text("this iprof was built without %s", needs);
@@ -27,5 +28,15 @@ const void *module_load(const char *name, const char *symbol, const char *needs,
 	const void *module = library ? dlsym(library, symbol) : NULL;
 
 	*problem = module ? NULL : format_text("cannot use %s: %s", needs, dlerror());
+	return module;
+}
+
+const void *module_require(const char *name, const char *symbol, const char *needs)
+{
+	const char *problem;
+	const void *module = module_load(name, symbol, needs, &problem);
+
+	if (!module)
+		fail(EXIT_USAGE, "%s", problem);
 	return module;
 }

@@ -6,6 +6,7 @@
 #include "xprof/base/interrupts.h"
 #include "xprof/cli/pipeline.h"
 #include "xprof/record/launch/record.h"
+#include "xprof/record/launch/remote_control.h"
 #include "xprof/record/launch/run_directory.h"
 #include "xprof/record/ranks/rank.h"
 
@@ -168,7 +169,7 @@ int main(int argc, char **argv)
 	struct options options = options_parse(argc, argv);
 
 	if (options.control_pid) {
-		orders_send(options.control_pid, options.control_starts);
+		remote_control(options.control_pid, options.control_starts);
 		return EXIT_SUCCESS;
 	}
 	return options.replay ? replay(&options) : profile(&options);

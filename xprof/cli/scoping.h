@@ -2,7 +2,7 @@
 #pragma once
 
 #include "xprof/cli/option_table.h"
-#include "xprof/record/launch/settings.h"
+#include "xprof/record/settings.h"
 
 struct scoping {
 	bool has_directions;

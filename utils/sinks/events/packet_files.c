@@ -18,25 +18,51 @@
 #define SMALL_FILE (16u << 10)
 /* A thread gets its first in two parts, since a single block is all that many threads need. */
 #define FIRST_FILE (4u << 10)
-/* A ring drops a file at a time, so it has this many at least. */
-#define FILES_IN_RING 4
 #define NAME_SIZE 48
 
 #ifndef MADV_POPULATE_WRITE
 #define MADV_POPULATE_WRITE 23
 #endif
 
-void packet_file_close(struct stream *stream)
+static uint64_t ring_bytes(void)
+{
+	return (uint64_t)session->ring_kib << 10;
+}
+
+static void unmap_ring_file(struct ring_file *file)
+{
+	void *mapping = file->mapping;
+
+	file->mapping = NULL;
+	if (mapping)
+		munmap(mapping, ring_bytes() / FILES_IN_RING);
+}
+
+static void leave_file(struct stream *stream)
 {
 	struct packet_header *packet = stream->packet;
 
 	/* First, since another thread may fork here and the child close the file again. */
 	stream->packet = NULL;
-	if (packet) {
-		stream->last_ticks = packet->last_ticks;
+	stream->next = stream->end = NULL;
+	if (!packet)
+		return;
+	stream->last_ticks = packet->last_ticks;
+	if (stream->file_size == ring_bytes() / FILES_IN_RING) {
+		struct ring_file *kept = &stream->ring_files[packet->sequence % FILES_IN_RING];
+
+		unmap_ring_file(kept);
+		*kept = (struct ring_file){ stream->file, packet->sequence };
+	} else {
 		munmap(stream->file, stream->file_size);
 	}
-	stream->next = stream->end = NULL;
+}
+
+void packet_file_close(struct stream *stream)
+{
+	leave_file(stream);
+	for (size_t i = 0; i < FILES_IN_RING; i++)
+		unmap_ring_file(&stream->ring_files[i]);
 }
 
 /* CTF readers pass over hidden files, so a file has a dot before its name until it has a header. */
@@ -46,42 +72,44 @@ static void hidden_name(char name[NAME_SIZE], uint64_t series, uint64_t sequence
 		 (unsigned long long)sequence);
 }
 
-static void *map_reserved(int file, size_t size)
+/* Makes the file if there is none. */
+static void *map_file(int directory, const char *name, size_t size)
 {
-	if (!disk_reserve(file, 0, size))
+	int file = openat(directory, name, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+
+	if (file < 0)
 		return NULL;
 
-	void *mapping = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+	void *mapping = disk_reserve(file, 0, size)
+				? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+				: MAP_FAILED;
 
+	close(file);
 	if (mapping == MAP_FAILED)
 		return NULL;
-	/* The kernel's work is for each page, so it is least with large pages that come in one call.
-	 * Older kernels refuse either. */
+	/* The kernel's work is for each page, so it is least with large pages that come in one
+	 * call. Older kernels refuse either. */
 	madvise(mapping, size, MADV_HUGEPAGE);
 	madvise(mapping, size, MADV_POPULATE_WRITE);
 	return mapping;
 }
 
-/* Uses the file that has the hidden name, if there is one. */
-static struct packet_header *create(int directory, const char *hidden,
-				    const struct packet_header *header)
+/* Writes the header and makes the file visible, or else removes it. `packet` may be NULL. */
+static bool publish(int directory, const char *hidden, struct packet_header *packet,
+		    const struct packet_header *header)
 {
-	int file = openat(directory, hidden, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+	int error = errno;
 
-	if (file < 0)
-		return NULL;
-
-	struct packet_header *packet = map_reserved(file, header->packet_bits / CHAR_BIT);
-
-	close(file);
 	if (packet) {
 		*packet = *header;
 		if (!renameat(directory, hidden, directory, hidden + 1))
-			return packet;
+			return true;
+		error = errno;
 		munmap(packet, header->packet_bits / CHAR_BIT);
 	}
 	unlinkat(directory, hidden, 0);
-	return NULL;
+	errno = error;
+	return false;
 }
 
 static int open_trace_directory(void)
@@ -111,29 +139,38 @@ static void take_spare_file(int directory, const char *hidden, size_t size)
 	syscall(SYS_futex, &session->spare_files_wanted, FUTEX_WAKE, 1, NULL, NULL, 0);
 }
 
-static uint64_t ring_bytes(void)
-{
-	return (uint64_t)session->ring_kib << 10;
-}
-
 /* The file that is being written stays, whatever its size. A dropped one of the right size becomes
- * the next, which is far cheaper than freeing its blocks and getting others. */
-static void make_room_in_ring(struct stream *stream, int directory, const char *hidden, size_t size)
+ * the next, which is far cheaper than getting new blocks. Returns its mapping if it still has one.
+ */
+static void *make_room_in_ring(struct stream *stream, int directory, const char *hidden,
+			       size_t size)
 {
+	struct ring_file *reused = NULL;
 	char old[NAME_SIZE];
 	struct stat status;
 
 	while (stream->kept_bytes + size > ring_bytes() &&
 	       stream->oldest_packet + 1 < stream->packets) {
-		hidden_name(old, stream->series, stream->oldest_packet++);
+		uint64_t sequence = stream->oldest_packet++;
+		struct ring_file *kept = &stream->ring_files[sequence % FILES_IN_RING];
+
+		hidden_name(old, stream->series, sequence);
 		__atomic_fetch_add(&session->dropped_packets, 1, __ATOMIC_RELAXED);
 		if (fstatat(directory, old + 1, &status, 0))
 			continue;
-		if ((size_t)status.st_size == size
-			    ? !renameat(directory, old + 1, directory, hidden)
-			    : !unlinkat(directory, old + 1, 0))
-			stream->kept_bytes -= (uint64_t)status.st_size;
+
+		bool fits = (size_t)status.st_size == size;
+
+		if (fits ? renameat(directory, old + 1, directory, hidden)
+			 : unlinkat(directory, old + 1, 0))
+			continue;
+		stream->kept_bytes -= (uint64_t)status.st_size;
+		if (fits)
+			reused = kept->sequence == sequence && size == ring_bytes() / FILES_IN_RING
+					 ? kept
+					 : NULL;
 	}
+	return reused ? __atomic_exchange_n(&reused->mapping, NULL, __ATOMIC_RELAXED) : NULL;
 }
 
 static size_t next_size(const struct stream *stream, size_t needed)
@@ -181,6 +218,7 @@ static struct packet_header header_for(const struct stream *stream, size_t size)
 static struct packet_header *make_file(struct stream *stream, size_t size)
 {
 	struct packet_header header = header_for(stream, size);
+	struct packet_header *packet = NULL;
 	int directory = open_trace_directory();
 	char hidden[NAME_SIZE];
 
@@ -190,15 +228,14 @@ static struct packet_header *make_file(struct stream *stream, size_t size)
 	}
 	hidden_name(hidden, stream->series, stream->packets);
 	if (ring_bytes())
-		make_room_in_ring(stream, directory, hidden, size);
+		packet = make_room_in_ring(stream, directory, hidden, size);
 	else
 		take_spare_file(directory, hidden, size);
-
-	struct packet_header *packet = create(directory, hidden, &header);
-
-	stream->error = packet ? 0 : errno;
+	if (!packet)
+		packet = map_file(directory, hidden, size);
+	stream->error = publish(directory, hidden, packet, &header) ? 0 : errno;
 	close(directory);
-	return packet;
+	return stream->error ? NULL : packet;
 }
 
 bool packet_file_start(struct stream *stream, size_t needed)
@@ -221,7 +258,7 @@ bool packet_file_start(struct stream *stream, size_t needed)
 	/* A smaller file may be tried at once. */
 	retry_end(&stream->retry, size > next_size(stream, needed) ? 0 : stream->error);
 	if (packet) {
-		packet_file_close(stream);
+		leave_file(stream);
 		stream->file = packet;
 		stream->file_size = size;
 		__atomic_store_n(&stream->packet, packet, __ATOMIC_RELEASE);

@@ -11,6 +11,9 @@
 #include "utils/format/packets.h"
 #include "utils/record/thread.h"
 
+/* A ring drops a file at a time, so it has this many at least. */
+#define FILES_IN_RING 4
+
 /* It starts as zeros, and goes to a later thread along with its thread's counters. */
 struct stream {
 	char *next; /* where the next event goes */
@@ -32,6 +35,11 @@ struct stream {
 
 	uint64_t oldest_packet; /* that a ring has kept */
 	uint64_t kept_bytes;
+	/* A ring of just these files keeps them mapped, so going round costs no page faults. */
+	struct ring_file {
+		void *mapping;
+		uint64_t sequence;
+	} ring_files[FILES_IN_RING];
 };
 
 /* Call before the first event. */

@@ -1,7 +1,6 @@
 #include "xprof/record/launch/record.h"
 
 #include <errno.h>
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,11 +16,12 @@
 #include "xprof/record/launch/command.h"
 #include "xprof/record/launch/environment.h"
 #include "xprof/record/launch/run_directory.h"
-#include "xprof/record/launch/scratch.h"
 #include "xprof/record/launch/spare_files.h"
 #include "xprof/record/launch/subscribers.h"
-#include "xprof/record/launch/survivors.h"
 #include "xprof/record/launch/tracing.h"
+#include "xprof/record/samplers/samplers.h"
+#include "xprof/record/scratch/scratch.h"
+#include "xprof/record/survivors.h"
 #include "xprof/store/stacks/module.h"
 
 #define CLOCK_SOURCE_FILE "/sys/devices/system/clocksource/clocksource0/current_clocksource"
@@ -29,8 +29,6 @@
 /* Long enough to know a tick's length to some parts in 100,000. */
 #define CALIBRATION_NS 2000000
 #define SHORT_RUN_NS 5000000000
-
-static const struct stacks_module *sampler;
 
 /* The kernel uses the cycle counter only where it is steady, and equal on all processors. */
 static bool kernel_counts_cycles(void)
@@ -108,7 +106,7 @@ static struct control control_for(const struct description *description,
 }
 
 /* Where the processes write. */
-static const char *place_of(const struct recording *run)
+static const char *working_directory(const struct recording *run)
 {
 	return run->description.scratch ? run->description.scratch : run->directory;
 }
@@ -118,17 +116,19 @@ static void save_start(struct recording *run, struct control *control,
 {
 	const char *problem = NULL;
 
-	mkdir(format_text("%s/" RUN_COUNTERS_DIRECTORY, place_of(run)), 0700);
+	mkdir(format_text("%s/" RUN_COUNTERS_DIRECTORY, working_directory(run)), 0700);
 	if (run->description.transport != TRANSPORT_NONE)
-		problem = tracing_prepare(&run->description, control, settings, place_of(run));
+		problem = tracing_prepare(&run->description, control, settings,
+					  working_directory(run));
 	if (!problem)
-		problem = description_write(&run->description, place_of(run));
+		problem = description_write(&run->description, working_directory(run));
 
-	if (!problem && !file_create(format_text("%s/" RUN_CONTROL_FILE, place_of(run)), control,
-				     sizeof(*control)))
+	if (!problem && !file_create(format_text("%s/" RUN_CONTROL_FILE, working_directory(run)),
+				     control, sizeof(*control)))
 		problem = strerror(errno);
 	if (problem)
-		fail(EXIT_USAGE, "cannot prepare the run in '%s': %s", place_of(run), problem);
+		fail(EXIT_USAGE, "cannot prepare the run in '%s': %s", working_directory(run),
+		     problem);
 }
 
 /* Only one rank of a job reports, and perhaps from before this, so a rank says it at once. */
@@ -144,7 +144,8 @@ static void note_loss(struct recording *run, const char *loss)
 
 static const char *cannot_finish(const struct recording *run, const char *problem)
 {
-	return problem ? format_text("cannot finish the run in '%s': %s", place_of(run), problem)
+	return problem ? format_text("cannot finish the run in '%s': %s", working_directory(run),
+				     problem)
 		       : NULL;
 }
 
@@ -161,13 +162,13 @@ static void save_end(struct recording *run, const struct outcome *outcome)
 	/* Looking at every process would take longer than a short run does,
 	 * in which ids hardly wrap. */
 	description->left_running = survivors_count(
-		description->wall_ns < SHORT_RUN_NS ? outcome->pid : 0, place_of(run));
+		description->wall_ns < SHORT_RUN_NS ? outcome->pid : 0, working_directory(run));
 
 	run->saved = true;
 	note_loss(run, tracing_stop(description));
 
 	const char *problem = description->transport != TRANSPORT_NONE
-				      ? tracing_finish(description, place_of(run))
+				      ? tracing_finish(description, working_directory(run))
 				      : NULL;
 
 	/* Nothing is lost by that, but other tools get a rougher clock. */
@@ -175,27 +176,7 @@ static void save_end(struct recording *run, const struct outcome *outcome)
 		say("%s", cannot_finish(run, problem));
 		run->saved = false;
 	}
-	note_loss(run, cannot_finish(run, description_write(description, place_of(run))));
-}
-
-static void start_sampling(struct recording *run, struct launch *launch,
-			   const struct record_settings *settings)
-{
-	const char *problem = sampler->start_sampling(&(struct sampling_request){
-		.run_directory = place_of(run),
-		.hz = settings->sample_hz,
-		.keeps_each = settings->transport != TRANSPORT_NONE && !settings->ring_bytes,
-		.starts_paused =
-			settings->start_paused || scope_has(&settings->scope, GLOB_CAPTURE_RANGE),
-		.opens_ns = launch->window.opens_ns,
-		.closes_ns = launch->window.closes_ns });
-
-	if (problem) {
-		say("the CPU is not sampled: %s", problem);
-		run->description.sample_hz = 0;
-	} else {
-		launch->take_samples = sampler->take_samples;
-	}
+	note_loss(run, cannot_finish(run, description_write(description, working_directory(run))));
 }
 
 static _Noreturn void fail_to_start(const char *path, int error)
@@ -228,8 +209,9 @@ struct launch record_prepare(const struct record_settings *settings, backend_lis
 	const char *problem;
 
 	launch.libraries = environment_find_libraries(backends);
-	if ((settings->call_stacks || settings->sample_hz) && !(sampler = stacks_module(&problem)))
+	if (settings->call_stacks && !stacks_module(&problem))
 		fail(EXIT_USAGE, "%s", problem);
+	samplers_prepare(settings);
 	supervise_prepare_signals();
 	launch.has_subscribers = subscribers_prepare(settings);
 	environment_inject(backends);
@@ -250,14 +232,14 @@ struct recording record_begin(struct launch *launch, const struct record_setting
 	atexit(remove_unstarted_run);
 	unstarted_scratch = run.description.scratch =
 		scratch_create(run.directory, settings->scratch);
-	launch->run_directory = place_of(&run);
+	launch->run_directory = working_directory(&run);
 
 	struct control control = control_for(&run.description, settings, launch->has_subscribers);
 
 	save_start(&run, &control, settings);
-	launch->mover = (struct mover){ .mirror = { .scratch = run.description.scratch,
-						    .run_directory = run.directory,
-						    .is_ring = settings->ring_bytes },
+	launch->mover = (struct mover){ .run = { .scratch = run.description.scratch,
+						 .run_directory = run.directory,
+						 .is_ring = settings->ring_bytes },
 					.job_size = request->job_size };
 	return run;
 }
@@ -265,12 +247,14 @@ struct recording record_begin(struct launch *launch, const struct record_setting
 void record_run(struct recording *run, struct launch *launch,
 		const struct record_settings *settings)
 {
-	launch->window = window_make(place_of(run), settings->delay_ns, settings->duration_ns);
+	launch->window =
+		window_make(working_directory(run), settings->delay_ns, settings->duration_ns);
 	launch->mover.control = launch->window.control;
-	if (settings->sample_hz)
-		start_sampling(run, launch, settings);
+	samplers_start(&(struct sampled_run){ working_directory(run), settings,
+					      &launch->window.control->schedule, &run->description,
+					      &run->sampled_stacks });
 	if (settings->transport == TRANSPORT_CTF && !settings->ring_bytes)
-		spare_files_start(place_of(run), launch->window.control);
+		spare_files_start(working_directory(run), launch->window.control);
 
 	uint64_t start_ns = clock_monotonic_ns();
 	struct outcome outcome = supervise(launch);
@@ -283,8 +267,7 @@ void record_run(struct recording *run, struct launch *launch,
 	run->description.end = clock_pair_now(
 		run->description.counts_cycles ? CLOCK_KIND_CYCLES : CLOCK_KIND_MONOTONIC);
 	run->description.wall_ns = run->description.end.ns - start_ns;
-	if (launch->take_samples)
-		sampler->stop_sampling(&run->description, &run->sampled_stacks);
+	samplers_stop();
 	spare_files_stop();
 	save_end(run, &outcome);
 

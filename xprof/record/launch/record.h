@@ -1,8 +1,8 @@
 /* Makes a run: the application under the tracer. */
 #pragma once
 
-#include "xprof/record/launch/settings.h"
 #include "xprof/record/launch/supervise.h"
+#include "xprof/record/settings.h"
 #include "xprof/store/run/run.h"
 
 struct record_request {

@@ -7,7 +7,7 @@
 #include "xprof/base/process_status.h"
 #include "xprof/base/waiting.h"
 
-/* Signals that are pending together share one wait for the witness. */
+/* Signals that are pending together share one wait for the helper. */
 #define BATCH 64
 
 static bool stops(int signal)
@@ -28,7 +28,7 @@ static bool take_signal(siginfo_t *info, uint64_t wait_ns)
 static bool is_about_iprof(const struct relay *relay, const siginfo_t *info)
 {
 	if (info->si_code == SI_USER &&
-	    (info->si_pid == getpid() || info->si_pid == relay->witness.pid))
+	    (info->si_pid == getpid() || info->si_pid == relay->helper.pid))
 		return true;
 	return info->si_signo == SIGCHLD ||
 	       (info->si_signo == SIGXCPU && info->si_code == SI_KERNEL);
@@ -48,7 +48,7 @@ static bool is_stopped(pid_t pid)
 	return process_status_read(pid, &status) && status.is_stopped;
 }
 
-/* A stop and a SIGCONT cancel each other, so the witness may have lost its copy of the earlier. */
+/* A stop and a SIGCONT cancel each other, so the helper may have lost its copy of the earlier. */
 static bool is_cancelled(int signal)
 {
 	if (signal == SIGCONT)
@@ -58,11 +58,11 @@ static bool is_cancelled(int signal)
 
 static bool needs_passing(const struct relay *relay, int signal, uint64_t arrived_ns)
 {
-	/* SIGSTOP to the whole group has stopped the witness too. */
-	if (signal == SIGCONT && is_stopped(relay->witness.pid))
-		kill(relay->witness.pid, SIGCONT);
+	/* SIGSTOP to the whole group has stopped the helper too. */
+	if (signal == SIGCONT && is_stopped(relay->helper.pid))
+		kill(relay->helper.pid, SIGCONT);
 
-	bool has_it = witness_also_received(&relay->witness, signal, arrived_ns) &&
+	bool has_it = signal_helper_also_received(&relay->helper, signal, arrived_ns) &&
 		      getpgid(relay->application) == getpgrp();
 
 	return !has_it && !is_cancelled(signal);
@@ -76,7 +76,7 @@ static void pass_on(const struct relay *relay, const siginfo_t *info, uint64_t a
 		return;
 	/* Any other may be the warning that comes before SIGKILL. */
 	if (signal != SIGWINCH && signal != SIGCONT)
-		mover_hurry(relay->mover);
+		mover_request_snapshot(relay->mover);
 	if (!needs_passing(relay, signal, arrived_ns))
 		return;
 	debug("passing on signal %d", signal);
@@ -111,7 +111,8 @@ void relay_stop_too(const struct relay *relay, int signal)
 	/* Stopping would discard a pending SIGCONT. */
 	relay_pass_signals(relay, 0);
 	/* With nobody to watch, iprof would stay stopped if only the application were continued. */
-	if (!is_stopped(relay->application) || !witness_watch(&relay->witness, relay->application))
+	if (!is_stopped(relay->application) ||
+	    !signal_helper_watch(&relay->helper, relay->application))
 		return;
 	sigemptyset(&set);
 	sigaddset(&set, signal);
@@ -123,7 +124,7 @@ void relay_stop_too(const struct relay *relay, int signal)
 	sigprocmask(SIG_BLOCK, &set, NULL);
 	if (was_changed)
 		sigaction(signal, &given, NULL);
-	witness_watch(&relay->witness, 0);
+	signal_helper_watch(&relay->helper, 0);
 }
 
 void relay_finish(const struct relay *relay)
@@ -133,7 +134,7 @@ void relay_finish(const struct relay *relay)
 
 	for (int i = 0; i < BATCH && take_signal(&unused, 0); i++)
 		;
-	witness_stop(&relay->witness);
+	signal_helper_stop(&relay->helper);
 	sigemptyset(&set);
 	for (int signal = 1; signal < SIGRTMIN; signal++)
 		if (stops(signal))

@@ -1,14 +1,14 @@
-/* Makes iprof stand for the application: signals go on to it, and its stops show in iprof. */
+/* Passes signals on to the application, and stops iprof whenever the application stops. */
 #pragma once
 
 #include <signal.h>
 
-#include "xprof/record/launch/mover.h"
-#include "xprof/record/launch/witness.h"
+#include "xprof/record/launch/signal_helper.h"
+#include "xprof/record/scratch/mover.h"
 
 struct relay {
 	pid_t application;
-	struct witness witness;
+	struct signal_helper helper;
 	const struct mover *mover;
 };
 

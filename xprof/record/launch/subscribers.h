@@ -1,6 +1,6 @@
 #pragma once
 
-#include "xprof/record/launch/settings.h"
+#include "xprof/record/settings.h"
 
 /*
  * Checks the plugins of --subscriber and THAPI_SUBSCRIBERS, and leaves their full paths in that

@@ -11,6 +11,7 @@
 #include "xprof/base/waiting.h"
 #include "xprof/record/launch/environment.h"
 #include "xprof/record/launch/relay.h"
+#include "xprof/record/samplers/samplers.h"
 
 static sighandler_t given_child_action;
 static sighandler_t given_file_size_action;
@@ -47,7 +48,7 @@ static _Noreturn void become_application(const struct launch *launch, const sigs
 /* Does what is due, and returns the nanoseconds until more is. */
 static uint64_t run_timers(struct launch *launch)
 {
-	uint64_t until_samples = launch->take_samples ? launch->take_samples() : UINT64_MAX;
+	uint64_t until_samples = samplers_sample();
 	uint64_t until_window = window_advance(&launch->window);
 
 	return until_samples < until_window ? until_samples : until_window;
@@ -93,13 +94,13 @@ struct outcome supervise(struct launch *launch)
 		become_application(launch, &given_mask, error_pipe[1]);
 	close(error_pipe[1]);
 
-	struct relay relay = { outcome.pid, witness_start(), &launch->mover };
+	struct relay relay = { outcome.pid, signal_helper_start(), &launch->mover };
 
 	/* An exec that hangs must not keep signals from the child. */
 	wait_for_input(&(struct wait){ .limit_ns = SECOND_NS }, error_pipe[0]);
 	outcome.start_error = read_start_error(error_pipe[0]);
 	if (!outcome.start_error)
-		mover_hurry(&launch->mover);
+		mover_request_snapshot(&launch->mover);
 	outcome.wait_status = wait_for_application(&relay, launch);
 	if (!outcome.start_error)
 		outcome.start_error = read_start_error(error_pipe[0]);

@@ -5,8 +5,8 @@
 #include <sys/types.h>
 
 #include "xprof/record/launch/environment.h"
-#include "xprof/record/launch/mover.h"
-#include "xprof/record/launch/orders.h"
+#include "xprof/record/launch/window.h"
+#include "xprof/record/scratch/mover.h"
 
 struct launch {
 	const char *path;
@@ -18,8 +18,6 @@ struct launch {
 	bool has_subscribers;
 	struct mover mover;
 	struct window window;
-	uint64_t (*take_samples)(
-		void); /* or NULL; it returns the nanoseconds until its next turn */
 };
 
 struct outcome {

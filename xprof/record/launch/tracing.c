@@ -8,6 +8,7 @@
 #include "generated/backend_list.h"
 #include "utils/format/packets.h"
 #include "xprof/base/files.h"
+#include "xprof/base/modules.h"
 #include "xprof/base/paths.h"
 #include "xprof/record/launch/environment.h"
 #include "xprof/record/lttng/module.h"
@@ -110,7 +111,7 @@ const char *tracing_prepare(struct description *description, struct control *con
 	if (description->transport == TRANSPORT_CTF)
 		return metadata_write(&schema, description, directory);
 	description->sent_to = request.url ? request.url : request.session;
-	lttng = lttng_module();
+	lttng = module_require("lttng", "iprof_lttng_module", "LTTng");
 	return lttng->start(&request, &schema);
 }
 

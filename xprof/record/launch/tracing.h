@@ -1,7 +1,7 @@
 /* What a run that keeps events needs beyond its counters. */
 #pragma once
 
-#include "xprof/record/launch/settings.h"
+#include "xprof/record/settings.h"
 #include "xprof/store/run/description.h"
 
 /* Before the application starts. Returns NULL, or what went wrong. */

@@ -1,7 +1,6 @@
 /* iprof's use of liblttng-ctl. It is slow to load, so this is opened on request. */
 #pragma once
 
-#include "xprof/base/modules.h"
 #include "xprof/store/trace/trace.h"
 
 struct lttng_request {
@@ -12,23 +11,9 @@ struct lttng_request {
 	const char *events;  /* globs for the program's own tracepoints, or NULL */
 };
 
-/* The first two return NULL, or what went wrong. Stopping undoes whatever was started.
+/* Both return NULL, or what went wrong. Stopping undoes whatever was started.
  * Neither waits for LTTng without a limit. */
 struct lttng_module {
 	const char *(*start)(const struct lttng_request *request, const struct schema *schema);
 	const char *(*stop)(uint64_t *discarded);
 };
-
-/* Ends iprof if it cannot be had. */
-static inline const struct lttng_module *lttng_module(void)
-{
-	const char *problem;
-	const struct lttng_module *module = module_load("lttng", "iprof_lttng_module", "LTTng", &problem);
-
-	if (!module)
-		fail(EXIT_USAGE, "%s", problem);
-	return module;
-}
-
-const char *lttng_start_session(const struct lttng_request *request, const struct schema *schema);
-const char *lttng_stop_session(uint64_t *discarded);

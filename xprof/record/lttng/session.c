@@ -18,8 +18,6 @@
 /* A full buffer makes the application wait, but a consumer that has died must not hang it. */
 #define BLOCKING_US 2000000
 
-const struct lttng_module iprof_lttng_module = { lttng_start_session, lttng_stop_session };
-
 struct rule {
 	const char *pattern;
 	const char *filter;
@@ -223,7 +221,7 @@ static const char *ask(request_steps *steps)
 	return result.problem;
 }
 
-const char *lttng_start_session(const struct lttng_request *request, const struct schema *schema)
+static const char *start_session(const struct lttng_request *request, const struct schema *schema)
 {
 	const char *problem = daemon_acquire();
 
@@ -282,7 +280,7 @@ static const char *add_disk_error(const char *problem)
 	return problem;
 }
 
-const char *lttng_stop_session(uint64_t *discarded)
+static const char *stop_session(uint64_t *discarded)
 {
 	if (!found) {
 		daemon_release(false);
@@ -306,3 +304,5 @@ const char *lttng_stop_session(uint64_t *discarded)
 				 session.name, problem)
 		       : NULL;
 }
+
+const struct lttng_module iprof_lttng_module = { start_session, stop_session };

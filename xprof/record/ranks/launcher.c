@@ -116,7 +116,7 @@ static const struct launcher {
 /* Without an id it is the first that at least gives a rank. */
 static struct membership ask_launchers(void)
 {
-	struct membership nameless = { .size = 1 };
+	struct membership without_id = { .size = 1 };
 
 	for (size_t i = 0; i < COUNT_OF(launchers); i++) {
 		const struct launcher *each = &launchers[i];
@@ -134,10 +134,10 @@ static struct membership ask_launchers(void)
 						   each->id == hydra_id ? hydra_proxy() : 0);
 			return found;
 		}
-		if (!nameless.launcher && strcmp(each->name, "Slurm") != 0)
-			nameless = found;
+		if (!without_id.launcher && strcmp(each->name, "Slurm") != 0)
+			without_id = found;
 	}
-	return nameless;
+	return without_id;
 }
 
 static bool take_own_number(const char *name, uint32_t *number)
@@ -150,29 +150,30 @@ static bool take_own_number(const char *name, uint32_t *number)
 
 struct membership launcher_identify(void)
 {
-	struct membership me = ask_launchers();
+	struct membership self = ask_launchers();
 
-	if (take_own_number("THAPI_RANK", &me.rank) && !me.launcher)
-		me = (struct membership){ .launcher = "THAPI_RANK", .rank = me.rank };
+	if (take_own_number("THAPI_RANK", &self.rank) && !self.launcher)
+		self = (struct membership){ .launcher = "THAPI_RANK", .rank = self.rank };
 	if (variable("THAPI_RANK"))
-		me.launch = NULL;
-	if (take_own_number("THAPI_SIZE", &me.size) && me.size > 1 && !me.launcher)
+		self.launch = NULL;
+	if (take_own_number("THAPI_SIZE", &self.size) && self.size > 1 && !self.launcher)
 		fail(EXIT_USAGE,
 		     "THAPI_SIZE is set, but neither a launcher nor THAPI_RANK gives a rank");
-	if (me.size == 1)
+	if (self.size == 1)
 		return (struct membership){ .size = 1 };
-	if (me.size && me.rank >= me.size)
+	if (self.size && self.rank >= self.size)
 		fail(EXIT_USAGE,
-		     "there is no rank %u in a job of %u; see THAPI_RANK and THAPI_SIZE", me.rank,
-		     me.size);
+		     "there is no rank %u in a job of %u; see THAPI_RANK and THAPI_SIZE", self.rank,
+		     self.size);
 	if (variable("THAPI_JOBID")) {
-		me.id = variable("THAPI_JOBID");
-		me.id_is_given = true;
+		self.id = variable("THAPI_JOBID");
+		self.id_is_given = true;
 	}
-	if (!me.id && !me.rank)
+	if (!self.id && !self.rank)
 		say("each rank makes a run of its own, since nothing names their job; set THAPI_JOBID to merge them");
-	debug("%s says rank %u of %u in '%s'", me.launcher, me.rank, me.size, me.id ? me.id : "");
-	return me;
+	debug("%s says rank %u of %u in '%s'", self.launcher, self.rank, self.size,
+	      self.id ? self.id : "");
+	return self;
 }
 
 void launcher_warn_about(const char *command)

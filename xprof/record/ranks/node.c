@@ -28,25 +28,25 @@ static const char *directory_in(const struct job *job)
 	return job_path(job, format_text(JOB_NODES_DIRECTORY "/on-%s", name));
 }
 
-static const char *launch_mark(const struct job *job, const struct membership *me)
+static const char *launch_mark(const struct job *job, const struct membership *self)
 {
 	return format_text("%s/" LAUNCHES "/%016" PRIx64, directory_in(job),
-			   content_hash(me->launch, strlen(me->launch)));
+			   content_hash(self->launch, strlen(self->launch)));
 }
 
-bool node_has_other_launch(const struct job *job, const struct membership *me)
+bool node_has_other_launch(const struct job *job, const struct membership *self)
 {
 	const char *launches = format_text("%s/" LAUNCHES, directory_in(job));
 
-	return me->launch && !access(launches, F_OK) &&
-	       !directory_is_empty(launches, basename(launch_mark(job, me)));
+	return self->launch && !access(launches, F_OK) &&
+	       !directory_is_empty(launches, basename(launch_mark(job, self)));
 }
 
-void node_enter(const struct job *job, const struct membership *me)
+void node_enter(const struct job *job, const struct membership *self)
 {
 	directory = directory_in(job);
-	mark = format_text("%s/%u", directory, me->rank);
-	directory_make(me->launch ? launch_mark(job, me) : directory, 0700);
+	mark = format_text("%s/%u", directory, self->rank);
+	directory_make(self->launch ? launch_mark(job, self) : directory, 0700);
 	if (!file_create(format_text("%s" RUNNING, mark), "", 0))
 		fail(EXIT_USAGE, "cannot prepare the run in '%s': %s", job->directory,
 		     strerror(errno));

@@ -6,8 +6,8 @@
 #include "xprof/record/ranks/launcher.h"
 #include "xprof/store/job/job.h"
 
-bool node_has_other_launch(const struct job *job, const struct membership *me);
-void node_enter(const struct job *job, const struct membership *me);
+bool node_has_other_launch(const struct job *job, const struct membership *self);
+void node_enter(const struct job *job, const struct membership *self);
 /* For a rank whose application could not be started. */
 void node_abandon(void);
 /* Once the rank's run is whole. True if it was the last, and has made a summary. */

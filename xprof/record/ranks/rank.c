@@ -11,8 +11,8 @@
 #include "xprof/base/waiting.h"
 #include "xprof/model/job/measure.h"
 #include "xprof/record/launch/record.h"
-#include "xprof/record/ranks/meeting.h"
 #include "xprof/record/ranks/node.h"
+#include "xprof/record/ranks/rendezvous.h"
 #include "xprof/store/job/summary_file.h"
 
 /* Making one of these directories elects the rank that does it. */
@@ -29,29 +29,29 @@
 
 static bool has_run;
 
-static struct rank_set traced_ranks(const struct membership *me,
+static struct rank_set traced_ranks(const struct membership *self,
 				    const struct record_settings *settings)
 {
 	struct rank_set traced = { 0 };
 
 	rank_set_parse(&traced, settings->traced_ranks ? settings->traced_ranks : "0",
-		       me->size ? me->size : MAX_RANKS);
+		       self->size ? self->size : MAX_RANKS);
 	return traced;
 }
 
-void rank_become_application_if_untraced(const struct membership *me,
+void rank_become_application_if_untraced(const struct membership *self,
 					 const struct record_settings *settings)
 {
-	struct rank_set traced = traced_ranks(me, settings);
+	struct rank_set traced = traced_ranks(self, settings);
 
-	if (!settings->traced_ranks || rank_set_has(&traced, me->rank))
+	if (!settings->traced_ranks || rank_set_has(&traced, self->rank))
 		return;
-	if (!traced.count && me->size == 1)
+	if (!traced.count && self->size == 1)
 		fail(EXIT_USAGE, "--traced-ranks %s: this is no job, or one of rank 0 alone",
 		     settings->traced_ranks);
 	if (!traced.count)
 		fail(EXIT_USAGE, "--traced-ranks %s: the job has only ranks 0-%u",
-		     settings->traced_ranks, me->size - 1);
+		     settings->traced_ranks, self->size - 1);
 	execvp(settings->command[0], settings->command);
 	fail(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_NOT_EXECUTABLE, "cannot run '%s': %s",
 	     settings->command[0], strerror(errno));
@@ -109,45 +109,45 @@ static void end_job_if_refused(int status, void *unused)
 		raise(SIGKILL);
 }
 
-void rank_prepare(const struct membership *me)
+void rank_prepare(const struct membership *self)
 {
-	if (me->needs_signal)
+	if (self->needs_signal)
 		on_exit(end_job_if_refused, NULL);
 }
 
-bool rank_is_lowest_traced(const struct membership *me, const struct record_settings *settings)
+bool rank_is_lowest_traced(const struct membership *self, const struct record_settings *settings)
 {
-	struct rank_set traced = traced_ranks(me, settings);
+	struct rank_set traced = traced_ranks(self, settings);
 
-	return me->rank == rank_set_next(&traced, 0);
+	return self->rank == rank_set_next(&traced, 0);
 }
 
-static void warn_of_ranks_past_the_end(const struct membership *me,
+static void warn_of_ranks_past_the_end(const struct membership *self,
 				       const struct record_settings *settings)
 {
 	struct rank_set listed = { 0 };
 
 	if (settings->traced_ranks && rank_set_parse(&listed, settings->traced_ranks, MAX_RANKS) &&
-	    listed.count > traced_ranks(me, settings).count)
+	    listed.count > traced_ranks(self, settings).count)
 		say("--traced-ranks %s: the job has only ranks 0-%u", settings->traced_ranks,
-		    me->size - 1);
+		    self->size - 1);
 }
 
-struct recording rank_record(struct job *job, const struct membership *me, struct launch *launch,
+struct recording rank_record(struct job *job, const struct membership *self, struct launch *launch,
 			     const struct record_settings *settings)
 {
-	if (rank_is_lowest_traced(me, settings))
-		warn_of_ranks_past_the_end(me, settings);
-	*job = meeting_join(me, settings);
-	node_enter(job, me);
+	if (rank_is_lowest_traced(self, settings))
+		warn_of_ranks_past_the_end(self, settings);
+	*job = rendezvous_join(self, settings);
+	node_enter(job, self);
 	atexit(node_abandon);
 
 	struct recording recording = record_begin(
 		launch, settings,
-		&(struct record_request){ .directory = job_rank_directory(job, me->rank),
+		&(struct record_request){ .directory = job_rank_directory(job, self->rank),
 					  .is_rank = true,
-					  .rank = me->rank,
-					  .job_size = me->size });
+					  .rank = self->rank,
+					  .job_size = self->size });
 
 	record_run(&recording, launch, settings);
 
@@ -158,7 +158,7 @@ struct recording rank_record(struct job *job, const struct membership *me, struc
 		measure_run(&run);
 	if (has_mark(job, JOB_REPORTED_MARK) && take_mark(job, LATE_MARK))
 		say("rank %u ended after the report; for all that is there now, use: iprof -r %s",
-		    me->rank, job->directory);
+		    self->rank, job->directory);
 	return recording;
 }
 

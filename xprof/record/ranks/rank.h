@@ -14,14 +14,14 @@ struct report_plan {
 };
 
 /* Returns only if --traced-ranks has this rank. Else the process becomes the application. */
-void rank_become_application_if_untraced(const struct membership *me,
+void rank_become_application_if_untraced(const struct membership *self,
 					 const struct record_settings *settings);
-bool rank_is_lowest_traced(const struct membership *me, const struct record_settings *settings);
+bool rank_is_lowest_traced(const struct membership *self, const struct record_settings *settings);
 
 /* The steps, in order. The first comes before anything that can refuse to run the command. */
-void rank_prepare(const struct membership *me);
+void rank_prepare(const struct membership *self);
 /* Joins the job, which it stores in `job`, and runs the application. */
-struct recording rank_record(struct job *job, const struct membership *me, struct launch *launch,
+struct recording rank_record(struct job *job, const struct membership *self, struct launch *launch,
 			     const struct record_settings *settings);
 /* True in the one rank that is to report, once it has waited for the others. */
 bool rank_leave(const struct job *job, const struct description *rank,

@@ -1,4 +1,5 @@
-#include "xprof/store/stacks/naming.h"
+/* Names a stack: with inlined frames, and without the tracer's own or a signal's trampoline. */
+#include "xprof/store/stacks/module.h"
 
 #include <elfutils/libdwfl.h>
 #include <inttypes.h>
@@ -217,7 +218,7 @@ static void add_frames(struct stack *stack, struct stacks *stacks, const struct 
 	ARRAY_APPEND(stack->frames, frame_named(stacks, "(iprof)"));
 }
 
-struct stack naming_name_stack(struct stacks *stacks, const struct raw_stack *raw)
+static struct stack name_stack(struct stacks *stacks, const struct raw_stack *raw)
 {
 	const struct site *sites[STACK_MAX_DEPTH];
 	size_t count = raw->count < STACK_MAX_DEPTH ? raw->count : STACK_MAX_DEPTH;
@@ -236,3 +237,5 @@ struct stack naming_name_stack(struct stacks *stacks, const struct raw_stack *ra
 
 	return stack;
 }
+
+const struct stacks_module iprof_stacks_module = { name_stack };

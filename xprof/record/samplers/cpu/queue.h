@@ -2,7 +2,7 @@
 #pragma once
 
 #include "utils/format/switch_log.h"
-#include "xprof/record/sampling/rings.h"
+#include "xprof/record/samplers/cpu/rings.h"
 
 /* A type that the kernel has not. */
 #define RECORD_SWITCH UINT32_MAX

@@ -1,4 +1,4 @@
-#include "xprof/record/launch/ended.h"
+#include "xprof/record/scratch/ended.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -8,11 +8,10 @@
 #include <unistd.h>
 
 #include "xprof/base/files.h"
-#include "xprof/record/sampling/address_space.h"
-#include "xprof/record/sampling/queue.h"
-#include "xprof/record/sampling/repeats.h"
-#include "xprof/store/stacks/module.h"
-#include "xprof/store/stacks/naming.h"
+#include "xprof/record/samplers/cpu/address_space.h"
+#include "xprof/record/samplers/cpu/queue.h"
+#include "xprof/record/samplers/cpu/repeats.h"
+#include "xprof/record/samplers/sampler.h"
 
 #define LONGEST_PAUSE_NS 20000000
 /* A record's time is read a little before it can be seen. */
@@ -45,15 +44,15 @@ struct lost_record {
 };
 
 static struct {
-	struct sampling_request request;
+	struct sampled_run run;
 	struct switch_log *log;
 	FILE *each; /* NULL unless the run keeps a trace */
 	struct index processes, stacks;
 	ARRAY(struct raw_stack *) all_stacks;
 	size_t frames;
 	/* The last --control. */
-	uint64_t order_ns;
-	bool order_is_start;
+	uint64_t control_ns;
+	bool control_is_start;
 	uint64_t filled_ns;
 	struct sample_counts counts;
 } sampler = { .processes = { .value_size = sizeof(struct sampled_process) },
@@ -66,7 +65,8 @@ static struct sampled_process *process_with(uint32_t pid)
 
 static bool switch_is_on(const struct sampled_process *process)
 {
-	return sampler.order_ns > process->switched_ns ? sampler.order_is_start : process->is_on;
+	return sampler.control_ns > process->switched_ns ? sampler.control_is_start
+							 : process->is_on;
 }
 
 static struct raw_stack *stack_of(struct sampled_process *process,
@@ -97,11 +97,11 @@ static struct raw_stack *stack_of(struct sampled_process *process,
 
 static void count_sample(const struct sample_record *sample)
 {
-	const struct sampling_request *request = &sampler.request;
+	const struct schedule *schedule = sampler.run.schedule;
 	struct sampled_process *process = process_with(sample->pid);
 
-	if (!switch_is_on(process) || sample->ns < request->opens_ns ||
-	    (request->closes_ns && sample->ns >= request->closes_ns))
+	if (!switch_is_on(process) || sample->ns < schedule->opens_ns ||
+	    (schedule->closes_ns && sample->ns >= schedule->closes_ns))
 		return;
 
 	struct raw_stack *stack = repeats_find(&process->space, sample);
@@ -137,18 +137,20 @@ static void follow_task(const struct task_record *task)
 
 static void follow_exec(uint32_t pid)
 {
+	const struct record_settings *settings = sampler.run.settings;
+	bool starts_paused =
+		settings->start_paused || scope_has(&settings->scope, GLOB_CAPTURE_RANGE);
 	struct sampled_process *process = process_with(pid);
 
 	address_space_clear(&process->space);
-	*process =
-		(struct sampled_process){ .threads = 1, .is_on = !sampler.request.starts_paused };
+	*process = (struct sampled_process){ .threads = 1, .is_on = !starts_paused };
 }
 
 static void follow_switch(const struct switch_record *record)
 {
 	if (record->end.pid == EVERY_PROCESS) {
-		sampler.order_ns = record->end.ns;
-		sampler.order_is_start = record->on;
+		sampler.control_ns = record->end.ns;
+		sampler.control_is_start = record->on;
 	} else {
 		process_with(record->end.pid)->is_on = record->on;
 		process_with(record->end.pid)->switched_ns = record->end.ns;
@@ -197,7 +199,7 @@ static void follow_while_running(const struct perf_event_header *record)
 
 static const char *path_in_run(const char *name)
 {
-	return format_text("%s/%s", sampler.request.run_directory, name);
+	return format_text("%s/%s", sampler.run.directory, name);
 }
 
 static const char *make_files(void)
@@ -207,7 +209,7 @@ static const char *make_files(void)
 	if (!file_create(log, allocate(sizeof(*sampler.log)), sizeof(*sampler.log)) ||
 	    !(sampler.log = file_map(log, sizeof(*sampler.log))))
 		return format_text("cannot make '%s': %s", log, strerror(errno));
-	if (!sampler.request.keeps_each)
+	if (sampler.run.settings->transport == TRANSPORT_NONE || sampler.run.settings->ring_bytes)
 		return NULL;
 
 	int each =
@@ -219,16 +221,21 @@ static const char *make_files(void)
 					  strerror(errno));
 }
 
-static const char *start_sampling(const struct sampling_request *request)
+/* The kernel samples every child of iprof from its exec on. */
+static bool start_sampling(const struct sampled_run *run)
 {
-	const char *problem = rings_open(request->hz);
+	const char *problem = rings_open(run->settings->sample_hz);
 
-	sampler.request = *request;
+	sampler.run = *run;
 	if (!problem && (problem = make_files())) {
 		rings_close();
 		unlink(path_in_run(RUN_SWITCH_LOG_FILE));
 	}
-	return problem;
+	if (problem) {
+		say("the CPU is not sampled: %s", problem);
+		run->description->sample_hz = 0;
+	}
+	return !problem;
 }
 
 /* Each process's unwinder keeps its libraries open. The application has its own limit by now. */
@@ -252,7 +259,7 @@ static uint64_t take_samples(void)
 	return spent < pause_ns() ? pause_ns() - spent : 1;
 }
 
-static void stop_sampling(struct description *description, raw_stack_list *stacks)
+static void stop_sampling(void)
 {
 	fill_queue();
 	rings_ask_for_losses();
@@ -264,10 +271,9 @@ static void stop_sampling(struct description *description, raw_stack_list *stack
 		fclose(sampler.each);
 	sampler.counts.lost += queue_losses().samples;
 	sampler.counts.missed_switches = queue_losses().switches;
-	description->samples = sampler.counts;
+	sampler.run.description->samples = sampler.counts;
 	FOR_EACH (stack, sampler.all_stacks)
-		ARRAY_APPEND(*stacks, **stack);
+		ARRAY_APPEND(*sampler.run.stacks, **stack);
 }
 
-const struct stacks_module iprof_stacks_module = { naming_name_stack, start_sampling, take_samples,
-						   stop_sampling };
+const struct sampler iprof_cpu_sampler = { start_sampling, take_samples, stop_sampling };

@@ -1,4 +1,4 @@
-#include "xprof/record/launch/scratch.h"
+#include "xprof/record/scratch/scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>

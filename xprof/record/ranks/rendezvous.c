@@ -1,4 +1,4 @@
-#include "xprof/record/ranks/meeting.h"
+#include "xprof/record/ranks/rendezvous.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -18,15 +18,16 @@
 #define STALE_SECONDS 600
 #define LINK_TRIES 3
 
-static const char *key_of(const struct membership *me, const struct record_settings *settings)
+static const char *key_of(const struct membership *self, const struct record_settings *settings)
 {
 	struct rank_set traced = { 0 };
 
 	if (settings->traced_ranks)
-		rank_set_parse(&traced, settings->traced_ranks, me->size ? me->size : MAX_RANKS);
+		rank_set_parse(&traced, settings->traced_ranks,
+			       self->size ? self->size : MAX_RANKS);
 
-	const char *text = format_text("%s\n%s\n%u\n%s", me->id_is_given ? "" : me->launcher,
-				       me->id, me->size, rank_set_text(&traced));
+	const char *text = format_text("%s\n%s\n%u\n%s", self->id_is_given ? "" : self->launcher,
+				       self->id, self->size, rank_set_text(&traced));
 
 	return format_text("%016" PRIx64, content_hash(text, strlen(text)));
 }
@@ -59,20 +60,20 @@ static bool claim_rank(const struct job *job, uint32_t rank)
 	return directory_make(job_rank_directory(job, rank), 0700);
 }
 
-static void join_wanted(struct job *job, const struct membership *me, const char *wanted)
+static void join_wanted(struct job *job, const struct membership *self, const char *wanted)
 {
 	path_refuse_if_planted("--trace-output", wanted);
 	job->directory = wanted;
 
-	const char *problem = node_has_other_launch(job, me)
+	const char *problem = node_has_other_launch(job, self)
 				      ? "it holds another job, and iprof never overwrites"
 				      : enter(job);
 
-	if (!problem && !claim_rank(job, me->rank))
+	if (!problem && !claim_rank(job, self->rank))
 		problem = errno == EEXIST ? "it has that rank already, and iprof never overwrites"
 					  : strerror(errno);
 	if (problem)
-		fail(EXIT_USAGE, "--trace-output: rank %u cannot use '%s': %s", me->rank, wanted,
+		fail(EXIT_USAGE, "--trace-output: rank %u cannot use '%s': %s", self->rank, wanted,
 		     problem);
 }
 
@@ -104,18 +105,18 @@ static const char *agree_on_directory(const char *place, const char *link)
 }
 
 /* Ids come round again, and a job that lacked a rank must not gain a later job's. */
-static bool is_over(const struct job *job, const char *link, const struct membership *me)
+static bool is_over(const struct job *job, const char *link, const struct membership *self)
 {
 	struct stat status;
 	bool is_stale = !lstat(link, &status) && time(NULL) - status.st_mtime > STALE_SECONDS;
 
-	return node_has_other_launch(job, me) || (is_stale && access(job->directory, F_OK)) ||
-	       ((is_stale || !me->launch) && !access(job_path(job, JOB_REPORTED_MARK), F_OK));
+	return node_has_other_launch(job, self) || (is_stale && access(job->directory, F_OK)) ||
+	       ((is_stale || !self->launch) && !access(job_path(job, JOB_REPORTED_MARK), F_OK));
 }
 
 /* Successive iprofs of one launch have the same key.
  * Each goes to the first run that lacks its rank. */
-static void join_default(struct job *job, const struct membership *me)
+static void join_default(struct job *job, const struct membership *self)
 {
 	const char *place = run_default_place("--trace-output");
 
@@ -126,31 +127,31 @@ static void join_default(struct job *job, const struct membership *me)
 			format_text("%s/" LINKS_DIRECTORY "/%s-%u", place, job->key, turn);
 
 		job->directory = agree_on_directory(place, link);
-		if (is_over(job, link, me))
+		if (is_over(job, link, self))
 			continue;
 
 		const char *problem = enter(job);
 
 		if (problem && !job_is_in(job->directory))
 			fail_in(place, problem);
-		if (!problem && claim_rank(job, me->rank))
+		if (!problem && claim_rank(job, self->rank))
 			return;
 		if (!problem && errno != EEXIST)
 			fail_in(place, strerror(errno));
 	}
 }
 
-struct job meeting_join(const struct membership *me, const struct record_settings *settings)
+struct job rendezvous_join(const struct membership *self, const struct record_settings *settings)
 {
-	struct job job = { .key = key_of(me, settings),
-			   .launcher = me->launcher,
-			   .size = me->size,
+	struct job job = { .key = key_of(self, settings),
+			   .launcher = self->launcher,
+			   .size = self->size,
 			   .traced = settings->traced_ranks };
 
 	if (settings->trace_output)
-		join_wanted(&job, me, settings->trace_output);
+		join_wanted(&job, self, settings->trace_output);
 	else
-		join_default(&job, me);
+		join_default(&job, self);
 
 	const char *absolute = path_absolute(job.directory);
 

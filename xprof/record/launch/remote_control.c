@@ -1,4 +1,4 @@
-#include "xprof/record/launch/orders.h"
+#include "xprof/record/launch/remote_control.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -9,54 +9,10 @@
 #include "utils/format/switch_log.h"
 #include "xprof/base/files.h"
 #include "xprof/base/memory.h"
+#include "xprof/record/launch/window.h"
 
-/* How exact the wall time of a run is whose iprof was killed. */
-#define SEEN_PERIOD_NS 100000000
 #define STARTING_TRIES 100
 #define STARTING_PAUSE_NS 20000000
-
-static struct control *map_control(const char *directory)
-{
-	struct control *control =
-		file_map(format_text("%s/" RUN_CONTROL_FILE, directory), sizeof(*control));
-
-	return control && !memcmp(control->magic, CONTROL_MAGIC, sizeof(control->magic)) ? control
-											 : NULL;
-}
-
-struct window window_make(const char *run_directory, uint64_t delay_ns, uint64_t duration_ns)
-{
-	struct control *control = map_control(run_directory);
-	uint64_t opens_ns = clock_monotonic_ns() + delay_ns;
-
-	if (!control)
-		fail(EXIT_USAGE, "cannot map the run's control file in '%s': %s", run_directory,
-		     strerror(errno));
-	control->schedule.launch_ns = opens_ns - delay_ns;
-	control->schedule.opens_ns = delay_ns ? opens_ns : 0;
-	control->schedule.closes_ns = duration_ns ? opens_ns + duration_ns : 0;
-	return (struct window){ control, control->schedule.opens_ns, control->schedule.closes_ns };
-}
-
-uint64_t window_advance(struct window *window)
-{
-	uint64_t now = clock_monotonic_ns();
-
-	__atomic_store_n(&window->control->seen_ns, now, __ATOMIC_RELAXED);
-	if (window->opens_ns && now >= window->opens_ns) {
-		__atomic_fetch_and(&window->control->orders, ~(uint32_t)ORDER_WINDOW_CLOSED,
-				   __ATOMIC_RELAXED);
-		window->opens_ns = 0;
-	}
-	if (window->closes_ns && now >= window->closes_ns) {
-		__atomic_fetch_or(&window->control->orders, ORDER_WINDOW_CLOSED, __ATOMIC_RELAXED);
-		window->closes_ns = 0;
-	}
-
-	uint64_t next = window->opens_ns ? window->opens_ns : window->closes_ns;
-
-	return next && next - now < SEEN_PERIOD_NS ? next - now : SEEN_PERIOD_NS;
-}
 
 /* With a NUL after it. */
 static struct file_content process_file(pid_t pid, const char *name)
@@ -85,7 +41,7 @@ static const char *run_mapped_by(pid_t pid)
 		const char *directory = strchr(line, '/');
 
 		*last_slash = '\0';
-		if (map_control(directory))
+		if (control_map(directory))
 			return directory;
 	}
 	return NULL;
@@ -99,7 +55,7 @@ static const char *run_in_environment_of(pid_t pid)
 	for (const char *entry = file.bytes; entry < file.bytes + file.size;
 	     entry += strlen(entry) + 1)
 		if (!strncmp(entry, variable, strlen(variable)) &&
-		    map_control(entry + strlen(variable)))
+		    control_map(entry + strlen(variable)))
 			return entry + strlen(variable);
 	return NULL;
 }
@@ -119,7 +75,7 @@ static const char *run_of(pid_t pid)
 	     pid);
 }
 
-void orders_send(pid_t pid, bool start)
+void remote_control(pid_t pid, bool start)
 {
 	struct stat status;
 
@@ -127,7 +83,7 @@ void orders_send(pid_t pid, bool start)
 		fail(EXIT_FAILURE, "--control: process %d belongs to another user", pid);
 
 	const char *directory = run_of(pid);
-	struct control *control = map_control(directory);
+	struct control *control = control_map(directory);
 	struct switch_log *log =
 		file_map(format_text("%s/" RUN_SWITCH_LOG_FILE, directory), sizeof(*log));
 

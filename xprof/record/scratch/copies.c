@@ -1,4 +1,4 @@
-#include "xprof/record/launch/copies.h"
+#include "xprof/record/scratch/copies.h"
 
 #include <errno.h>
 #include <fcntl.h>

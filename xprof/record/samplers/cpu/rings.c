@@ -1,4 +1,4 @@
-#include "xprof/record/sampling/rings.h"
+#include "xprof/record/samplers/cpu/rings.h"
 
 #include <errno.h>
 #include <sched.h>

@@ -5,15 +5,15 @@
 #include <sys/types.h>
 
 #include "utils/format/control.h"
-#include "xprof/record/launch/mirror.h"
+#include "xprof/record/scratch/run_copy.h"
 
 struct mover {
-	struct mirror mirror; /* with no scratch, the functions do nothing */
+	struct run_copy run; /* with no scratch, the functions do nothing */
 	const struct control *control;
 	uint32_t job_size;
 	pid_t pid;
 	int socket;
-	volatile bool *is_hurried; /* shared with the helper */
+	volatile bool *has_snapshot_request; /* shared with the helper */
 };
 
 struct mover_result {
@@ -25,8 +25,7 @@ struct mover_result {
 void mover_start(struct mover *mover);
 /* For a program that did not start. */
 void mover_cancel(const struct mover *mover);
-/* Asks for a snapshot now. */
-void mover_hurry(const struct mover *mover);
+void mover_request_snapshot(const struct mover *mover);
 /* Waits until all is copied, for as long as that makes progress. The helper stays while a traced
  * process does, and if iprof gave up on it. */
 struct mover_result mover_finish(struct mover *mover);

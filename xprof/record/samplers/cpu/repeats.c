@@ -1,4 +1,4 @@
-#include "xprof/record/sampling/repeats.h"
+#include "xprof/record/samplers/cpu/repeats.h"
 
 #include <stdlib.h>
 #include <string.h>

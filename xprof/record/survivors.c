@@ -1,4 +1,4 @@
-#include "xprof/record/launch/survivors.h"
+#include "xprof/record/survivors.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* Most samples repeat an earlier one, which is cheaper to recognise than to unwind. */
 #pragma once
 
-#include "xprof/record/sampling/address_space.h"
+#include "xprof/record/samplers/cpu/address_space.h"
 
 /* The stack of an earlier sample with the same program counter,
  * stack pointer and return addresses, or NULL. */

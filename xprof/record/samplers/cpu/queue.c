@@ -1,4 +1,4 @@
-#include "xprof/record/sampling/queue.h"
+#include "xprof/record/samplers/cpu/queue.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "xprof/record/launch/mirror.h"
+#include "xprof/record/scratch/run_copy.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -10,9 +10,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "xprof/record/launch/copies.h"
-#include "xprof/record/launch/ended.h"
-#include "xprof/record/launch/survivors.h"
+#include "xprof/record/scratch/copies.h"
+#include "xprof/record/scratch/ended.h"
+#include "xprof/record/survivors.h"
 #include "xprof/store/run/description.h"
 #include "xprof/store/run/stacks.h"
 #include "xprof/store/trace/packet_files.h"
@@ -20,7 +20,7 @@
 #define MAX_NESTING 8
 #define METADATA_FILE RUN_TRACE_DIRECTORY "/metadata"
 
-typedef void file_visitor(const struct mirror *mirror, const char *path, enum mirror_extent extent);
+typedef void file_visitor(const struct run_copy *run, const char *path, enum copy_extent extent);
 
 static bool has_live_process; /* with a counter file, in the latest update */
 
@@ -29,8 +29,8 @@ static int is_visible(const struct dirent *entry)
 	return entry->d_name[0] != '.';
 }
 
-static void for_each_file(const struct mirror *mirror, const char *directory, file_visitor *visit,
-			  enum mirror_extent extent)
+static void for_each_file(const struct run_copy *run, const char *directory, file_visitor *visit,
+			  enum copy_extent extent)
 {
 	struct dirent **entries = NULL;
 	int count = scandirat(copies_scratch, directory, &entries, is_visible, NULL);
@@ -42,7 +42,7 @@ static void for_each_file(const struct mirror *mirror, const char *directory, fi
 		errno = ENAMETOOLONG;
 		if (copies_check(snprintf(path, sizeof(path), "%s/%s", directory,
 					  entries[i]->d_name) < (int)sizeof(path)))
-			visit(mirror, path, extent);
+			visit(run, path, extent);
 		free(entries[i]);
 	}
 	free(entries);
@@ -54,8 +54,8 @@ static bool is_finished(const char *path, uint32_t pid)
 	return process_has_ended(pid) && !survivors_write_to(copies_scratch, path);
 }
 
-static void update_counter_file(const struct mirror *mirror, const char *path,
-				enum mirror_extent extent)
+static void update_counter_file(const struct run_copy *run, const char *path,
+				enum copy_extent extent)
 {
 	struct stat status;
 
@@ -64,12 +64,12 @@ static void update_counter_file(const struct mirror *mirror, const char *path,
 
 	uint32_t pid = (uint32_t)strtoul(basename(path), NULL, 10);
 	bool has_ended = pid && is_finished(path, pid);
-	bool leaves = has_ended && extent != MIRROR_ALL;
+	bool leaves = has_ended && extent != COPY_ALL;
 
 	has_live_process |= pid && !has_ended;
-	if ((leaves || extent >= MIRROR_SNAPSHOT) && copy_content(path, copies_read(path)) &&
+	if ((leaves || extent >= COPY_SNAPSHOT) && copy_content(path, copies_read(path)) &&
 	    leaves) {
-		mirror->status->has_moved_a_process = true;
+		run->status->has_moved_a_process = true;
 		copies_remove_original(path);
 	}
 }
@@ -90,17 +90,17 @@ static bool read_first_header(const char *path, struct packet_header *header)
 	return is_packet;
 }
 
-static void update_packet_file(struct packet_file file, bool is_full, enum mirror_extent extent)
+static void update_packet_file(struct packet_file file, bool is_full, enum copy_extent extent)
 {
 	struct packet_path path = packet_file_path(file);
 	struct packet_header header;
 
-	if ((!is_full && extent == MIRROR_FULL_PACKETS) || !read_first_header(path.text, &header))
+	if ((!is_full && extent == COPY_FULL_PACKETS) || !read_first_header(path.text, &header))
 		return;
 
-	bool leaves = is_full || (extent != MIRROR_ALL && is_finished(path.text, header.vpid));
+	bool leaves = is_full || (extent != COPY_ALL && is_finished(path.text, header.vpid));
 
-	if ((leaves || extent >= MIRROR_SNAPSHOT) && copy_packets(path.text) && leaves)
+	if ((leaves || extent >= COPY_SNAPSHOT) && copy_packets(path.text) && leaves)
 		copies_remove_original(path.text);
 }
 
@@ -119,24 +119,24 @@ static bool is_full(struct packet_files files, size_t index)
 	       header.sequence == next->sequence;
 }
 
-static void update_packet_files(const struct mirror *mirror, enum mirror_extent extent)
+static void update_packet_files(const struct run_copy *run, enum copy_extent extent)
 {
 	struct packet_files files;
 
-	if (mirror->is_ring && extent == MIRROR_FULL_PACKETS)
+	if (run->is_ring && extent == COPY_FULL_PACKETS)
 		return;
 	copy_directory(RUN_TRACE_DIRECTORY);
 	copies_check(packet_files_list(copies_scratch, &files) || errno == ENOENT);
 	ended_look_again();
 	for (size_t i = 0; i < files.count; i++)
-		update_packet_file(files.items[i], !mirror->is_ring && is_full(files, i), extent);
+		update_packet_file(files.items[i], !run->is_ring && is_full(files, i), extent);
 	free(files.items);
-	if (mirror->is_ring)
+	if (run->is_ring)
 		copies_remove_dropped_packets();
 }
 
 /* LTTng's directories. */
-static void copy_tree(const struct mirror *mirror, const char *path, enum mirror_extent extent)
+static void copy_tree(const struct run_copy *run, const char *path, enum copy_extent extent)
 {
 	static int depth;
 	struct stat status;
@@ -146,25 +146,25 @@ static void copy_tree(const struct mirror *mirror, const char *path, enum mirror
 	} else if (S_ISDIR(status.st_mode) && depth < MAX_NESTING) {
 		copy_directory(path);
 		depth++;
-		for_each_file(mirror, path, copy_tree, extent);
+		for_each_file(run, path, copy_tree, extent);
 		depth--;
 	} else if (depth && S_ISREG(status.st_mode)) {
 		copy_growing_file(path);
 	}
 }
 
-const char *mirror_loss(const struct mirror *mirror, const char *cause)
+const char *run_copy_loss(const struct run_copy *run, const char *cause)
 {
 	return format_text("cannot move the run to '%s': %s; the rest is in '%s'",
-			   mirror->run_directory, cause, mirror->scratch);
+			   run->run_directory, cause, run->scratch);
 }
 
 /* So that a later replay knows too. This happens three times at most, so it may allocate. */
-static void copy_description_with_loss(const struct mirror *mirror, const char *loss)
+static void copy_description_with_loss(const struct run_copy *run, const char *loss)
 {
 	struct description description;
 
-	if (description_read(&description, mirror->scratch))
+	if (description_read(&description, run->scratch))
 		return;
 	ARRAY_APPEND(description.losses, loss);
 
@@ -173,7 +173,7 @@ static void copy_description_with_loss(const struct mirror *mirror, const char *
 	copy_content(RUN_DESCRIPTION_FILE, (struct file_content){ text, text ? strlen(text) : 0 });
 }
 
-void mirror_note_live_processes(const struct mirror *mirror)
+void run_copy_note_live_processes(const struct run_copy *run)
 {
 	static bool is_noted;
 
@@ -181,54 +181,53 @@ void mirror_note_live_processes(const struct mirror *mirror)
 		return;
 	is_noted = true;
 	copy_description_with_loss(
-		mirror,
-		format_text("this copy was made while a process still recorded in '%s' on %s",
-			    mirror->scratch, host_name()));
+		run, format_text("this copy was made while a process still recorded in '%s' on %s",
+				 run->scratch, host_name()));
 }
 
-int mirror_open(const struct mirror *mirror)
+int run_copy_open(const struct run_copy *run)
 {
-	return copies_open(mirror->scratch, mirror->run_directory, &mirror->status->progress);
+	return copies_open(run->scratch, run->run_directory, &run->status->progress);
 }
 
 /* The tally comes first, since an aborted job leaves little time. The control file counts the
  * others, and the description says that the run has ended, so both are read before what they
  * promise. */
-static void copy_everything(const struct mirror *mirror, enum mirror_extent extent)
+static void copy_everything(const struct run_copy *run, enum copy_extent extent)
 {
 	struct file_content description = copies_read(RUN_DESCRIPTION_FILE);
 	struct file_content control = copies_read(RUN_CONTROL_FILE);
 
-	for_each_file(mirror, RUN_COUNTERS_DIRECTORY, update_counter_file, extent);
-	mirror->status->has_copied_final_counters = extent == MIRROR_ALL && !copies_error;
+	for_each_file(run, RUN_COUNTERS_DIRECTORY, update_counter_file, extent);
+	run->status->has_copied_final_counters = extent == COPY_ALL && !copies_error;
 	copy_content(RUN_SCHEMA_FILE, copies_read(RUN_SCHEMA_FILE));
-	update_packet_files(mirror, extent);
+	update_packet_files(run, extent);
 	copy_content(METADATA_FILE, copies_read(METADATA_FILE));
 	copy_growing_file(RUN_SAMPLES_FILE);
-	if (extent == MIRROR_ALL)
-		for_each_file(mirror, RUN_TRACE_DIRECTORY, copy_tree, extent);
+	if (extent == COPY_ALL)
+		for_each_file(run, RUN_TRACE_DIRECTORY, copy_tree, extent);
 	copy_content(RUN_CONTROL_FILE, control);
 
-	if (extent == MIRROR_ALL ? !copies_error : !copy_exists(RUN_DESCRIPTION_FILE)) {
+	if (extent == COPY_ALL ? !copies_error : !copy_exists(RUN_DESCRIPTION_FILE)) {
 		copy_content(RUN_DESCRIPTION_FILE, description);
 		return;
 	}
 	free(description.bytes);
-	if (extent == MIRROR_ALL)
-		copy_description_with_loss(mirror, mirror_loss(mirror, strerror(copies_error)));
+	if (extent == COPY_ALL)
+		copy_description_with_loss(run, run_copy_loss(run, strerror(copies_error)));
 }
 
-int mirror_update(const struct mirror *mirror, enum mirror_extent extent)
+int run_copy_update(const struct run_copy *run, enum copy_extent extent)
 {
 	copies_error = 0;
 	has_live_process = false;
 	copy_directory(RUN_COUNTERS_DIRECTORY);
-	if (extent >= MIRROR_SNAPSHOT) {
-		copy_everything(mirror, extent);
+	if (extent >= COPY_SNAPSHOT) {
+		copy_everything(run, extent);
 		return copies_error;
 	}
-	if (extent == MIRROR_ENDED_PROCESSES)
-		for_each_file(mirror, RUN_COUNTERS_DIRECTORY, update_counter_file, extent);
-	update_packet_files(mirror, extent);
+	if (extent == COPY_ENDED_PROCESSES)
+		for_each_file(run, RUN_COUNTERS_DIRECTORY, update_counter_file, extent);
+	update_packet_files(run, extent);
 	return copies_error;
 }

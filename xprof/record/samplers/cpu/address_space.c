@@ -1,4 +1,4 @@
-#include "xprof/record/sampling/address_space.h"
+#include "xprof/record/samplers/cpu/address_space.h"
 
 #include <elfutils/libdwfl.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "utils/format/stacks.h"
-#include "xprof/record/sampling/rings.h"
+#include "xprof/record/samplers/cpu/rings.h"
 #include "xprof/store/run/stacks.h"
 
 /* Starts as zeros. */

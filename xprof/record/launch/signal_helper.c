@@ -1,4 +1,4 @@
-#include "xprof/record/launch/witness.h"
+#include "xprof/record/launch/signal_helper.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -70,12 +70,12 @@ static _Noreturn void serve(pid_t iprof, int socket)
 	_exit(0);
 }
 
-struct witness witness_start(void)
+struct signal_helper signal_helper_start(void)
 {
 	int ends[2];
 
 	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends))
-		return (struct witness){ -1, -1 };
+		return (struct signal_helper){ -1, -1 };
 
 	pid_t iprof = getpid();
 	pid_t pid = fork();
@@ -85,49 +85,50 @@ struct witness witness_start(void)
 		serve(iprof, ends[1]);
 	}
 	close(ends[1]);
-	return (struct witness){ pid, ends[0] };
+	return (struct signal_helper){ pid, ends[0] };
 }
 
-static bool tell(const struct witness *witness, struct request request)
+static bool tell(const struct signal_helper *helper, struct request request)
 {
-	return send(witness->socket, &request, sizeof(request), MSG_NOSIGNAL | MSG_DONTWAIT) > 0;
+	return send(helper->socket, &request, sizeof(request), MSG_NOSIGNAL | MSG_DONTWAIT) > 0;
 }
 
-static bool ask(const struct witness *witness, int signal, uint64_t until_ns)
+static bool ask(const struct signal_helper *helper, int signal, uint64_t until_ns)
 {
 	struct wait wait = { .limit_ns = SECOND_NS };
 	struct request answer;
 
-	if (!tell(witness, (struct request){ .signal = signal, .until_ns = until_ns }))
+	if (!tell(helper, (struct request){ .signal = signal, .until_ns = until_ns }))
 		return false;
 	/* An answer may be to an earlier question, which iprof gave up on. */
-	while (wait_for_input(&wait, witness->socket) &&
-	       read(witness->socket, &answer, sizeof(answer)) == sizeof(answer))
+	while (wait_for_input(&wait, helper->socket) &&
+	       read(helper->socket, &answer, sizeof(answer)) == sizeof(answer))
 		if (answer.signal == signal && answer.until_ns == until_ns)
 			return answer.received;
 	return false;
 }
 
-bool witness_also_received(const struct witness *witness, int signal, uint64_t arrived_ns)
+bool signal_helper_also_received(const struct signal_helper *helper, int signal,
+				 uint64_t arrived_ns)
 {
-	if (!ask(witness, signal, arrived_ns + SPREAD_NS))
+	if (!ask(helper, signal, arrived_ns + SPREAD_NS))
 		return false;
 	/* `timeout` signals its child and then the group: that is one signal, not two.
 	 * Real-time signals are never merged. */
 	if (signal < SIGRTMIN && take_signal(signal, 0, -1))
-		ask(witness, signal, 0);
+		ask(helper, signal, 0);
 	return true;
 }
 
-bool witness_watch(const struct witness *witness, pid_t stopped)
+bool signal_helper_watch(const struct signal_helper *helper, pid_t stopped)
 {
-	return tell(witness, (struct request){ .watched = stopped });
+	return tell(helper, (struct request){ .watched = stopped });
 }
 
-void witness_stop(const struct witness *witness)
+void signal_helper_stop(const struct signal_helper *helper)
 {
-	if (witness->socket >= 0)
-		close(witness->socket);
-	if (witness->pid > 0)
-		child_kill(witness->pid);
+	if (helper->socket >= 0)
+		close(helper->socket);
+	if (helper->pid > 0)
+		child_kill(helper->pid);
 }

@@ -1,4 +1,4 @@
-#include "xprof/record/launch/mover.h"
+#include "xprof/record/scratch/mover.h"
 
 #include <errno.h>
 #include <ftw.h>
@@ -13,11 +13,11 @@
 
 #include "xprof/base/memory.h"
 #include "xprof/base/waiting.h"
-#include "xprof/record/launch/ended.h"
-#include "xprof/record/launch/survivors.h"
+#include "xprof/record/scratch/ended.h"
+#include "xprof/record/survivors.h"
 
 #define PAUSE_MS 50
-#define ORPHAN_PAUSE_SECONDS 1
+#define SURVIVOR_PAUSE_SECONDS 1
 #define SNAPSHOT_PERIOD_NS (5 * SECOND_NS)
 /* A larger job takes fewer snapshots,
  * so that the file system gets as many as from one of this size. */
@@ -26,7 +26,7 @@
 #define PROCESSES_TO_SWEEP 64
 #define STALL_LIMIT_NS (10 * SECOND_NS)
 
-enum order { ORDER_HURRY = 1, ORDER_FINISH };
+enum request { REQUEST_SNAPSHOT = 1, REQUEST_FINISH };
 
 struct answer {
 	int error;
@@ -54,12 +54,11 @@ static void move_what_is_new(const struct mover *mover)
 	uint64_t packets = __atomic_load_n(&mover->control->packets, __ATOMIC_ACQUIRE);
 
 	if (processes >= known_processes + PROCESSES_TO_SWEEP) {
-		mirror_update(&mover->mirror, MIRROR_ENDED_PROCESSES);
+		run_copy_update(&mover->run, COPY_ENDED_PROCESSES);
 		known_processes = processes;
 	} else if (packets != known_packets) {
 		/* The tally takes its room on the disk before events can fill it. */
-		mirror_update(&mover->mirror,
-			      known_packets ? MIRROR_FULL_PACKETS : MIRROR_SNAPSHOT);
+		run_copy_update(&mover->run, known_packets ? COPY_FULL_PACKETS : COPY_SNAPSHOT);
 	}
 	known_packets = packets;
 }
@@ -72,18 +71,18 @@ static void move_until_the_end(const struct mover *mover, int socket)
 	uint64_t next_period = period / 16;
 
 	for (uint64_t due = 0;;) {
-		char order = 0;
+		char request = 0;
 
 		if (poll(&(struct pollfd){ socket, POLLIN, 0 }, 1, due ? PAUSE_MS : 0) > 0 &&
-		    (read(socket, &order, 1) <= 0 || order == ORDER_FINISH))
+		    (read(socket, &request, 1) <= 0 || request == REQUEST_FINISH))
 			return;
-		if (order != ORDER_HURRY && clock_monotonic_ns() < due) {
+		if (request != REQUEST_SNAPSHOT && clock_monotonic_ns() < due) {
 			move_what_is_new(mover);
 			continue;
 		}
-		if (order == ORDER_HURRY)
-			*mover->is_hurried = false;
-		mirror_update(&mover->mirror, MIRROR_SNAPSHOT);
+		if (request == REQUEST_SNAPSHOT)
+			*mover->has_snapshot_request = false;
+		run_copy_update(&mover->run, COPY_SNAPSHOT);
 		due = clock_monotonic_ns() + next_period;
 		next_period = next_period < period / 2 ? next_period * 2 : period;
 	}
@@ -107,37 +106,36 @@ static int detach(int socket)
 
 static _Noreturn void serve(const struct mover *mover, int socket)
 {
-	const struct mirror *mirror = &mover->mirror;
+	const struct run_copy *run = &mover->run;
 
 	poll(&(struct pollfd){ socket, POLLIN, 0 }, 1, -1);
 
-	struct answer answer = { mirror_open(mirror), false };
+	struct answer answer = { run_copy_open(run), false };
 
 	if (!answer.error) {
 		move_until_the_end(mover, socket);
 		/* Before the last copy, or what a process wrote just before its end would be lost.
 		 */
-		answer.stays = survivors_count(0, mirror->scratch);
-		answer.error = mirror_update(mirror, MIRROR_ALL);
+		answer.stays = survivors_count(0, run->scratch);
+		answer.error = run_copy_update(run, COPY_ALL);
 	}
 	if (answer.stays)
-		mirror_note_live_processes(mirror);
+		run_copy_note_live_processes(run);
 	send(socket, &answer, sizeof(answer), MSG_NOSIGNAL);
 	/* An iprof that did not wait for the answer may be reading scratch until it hangs up. */
-	for (char order; read(socket, &order, 1) > 0;)
+	for (char request; read(socket, &request, 1) > 0;)
 		;
 	while (answer.stays) {
-		sleep(ORPHAN_PAUSE_SECONDS);
-		answer.stays =
-			survivors_exist(mirror->scratch) || survivors_count(0, mirror->scratch);
-		answer.error = mirror_update(mirror, answer.stays ? MIRROR_SNAPSHOT : MIRROR_ALL);
+		sleep(SURVIVOR_PAUSE_SECONDS);
+		answer.stays = survivors_exist(run->scratch) || survivors_count(0, run->scratch);
+		answer.error = run_copy_update(run, answer.stays ? COPY_SNAPSHOT : COPY_ALL);
 		if (answer.stays)
-			mirror_note_live_processes(mirror);
+			run_copy_note_live_processes(run);
 	}
-	removal_progress = &mirror->status->progress;
+	removal_progress = &run->status->progress;
 	/* Scratch is kept if it has what the run's directory lacks. */
 	if (!answer.error)
-		nftw(mirror->scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+		nftw(run->scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 	_exit(0);
 }
 
@@ -157,10 +155,10 @@ static void start_helper(struct mover *mover)
 
 void mover_start(struct mover *mover)
 {
-	if (!mover->mirror.scratch)
+	if (!mover->run.scratch)
 		return;
-	mover->mirror.status = allocate_shared(sizeof(*mover->mirror.status));
-	mover->is_hurried = allocate_shared(sizeof(*mover->is_hurried));
+	mover->run.status = allocate_shared(sizeof(*mover->run.status));
+	mover->has_snapshot_request = allocate_shared(sizeof(*mover->has_snapshot_request));
 	ended_prepare();
 	start_helper(mover);
 }
@@ -171,30 +169,30 @@ void mover_cancel(const struct mover *mover)
 		child_kill(mover->pid);
 }
 
-static void give(const struct mover *mover, char order)
+static void send_request(const struct mover *mover, char request)
 {
-	send(mover->socket, &order, 1, MSG_NOSIGNAL | MSG_DONTWAIT);
+	send(mover->socket, &request, 1, MSG_NOSIGNAL | MSG_DONTWAIT);
 }
 
-/* One order at a time, so that many signals cannot fill the socket. */
-void mover_hurry(const struct mover *mover)
+/* One request at a time, so that many signals cannot fill the socket. */
+void mover_request_snapshot(const struct mover *mover)
 {
-	if (!mover->is_hurried || *mover->is_hurried)
+	if (!mover->has_snapshot_request || *mover->has_snapshot_request)
 		return;
-	*mover->is_hurried = true;
-	give(mover, ORDER_HURRY);
+	*mover->has_snapshot_request = true;
+	send_request(mover, REQUEST_SNAPSHOT);
 }
 
 static uint64_t progress_of(const void *status)
 {
-	return ((const struct mirror_status *)status)->progress;
+	return ((const struct run_copy_status *)status)->progress;
 }
 
 static struct wait wait_while_it_works(const struct mover *mover)
 {
 	return (struct wait){ .limit_ns = STALL_LIMIT_NS,
 			      .progress = progress_of,
-			      .context = mover->mirror.status };
+			      .context = mover->run.status };
 }
 
 enum ending { ANSWERED, GONE, GIVEN_UP };
@@ -206,7 +204,7 @@ static enum ending ask_to_finish(const struct mover *mover, struct wait *wait,
 		return GONE;
 	/* It may have been stopped with the job, and not continued. */
 	kill(mover->pid, SIGCONT);
-	give(mover, ORDER_FINISH);
+	send_request(mover, REQUEST_FINISH);
 	*wait = wait_while_it_works(mover);
 	if (!wait_for_input(wait, mover->socket))
 		return GIVEN_UP;
@@ -222,7 +220,7 @@ static void wait_for_exit(const struct mover *mover)
 }
 
 /* For the report, after a failure. */
-static bool is_scratch_better(const struct mirror_status *status, enum ending ending)
+static bool is_scratch_better(const struct run_copy_status *status, enum ending ending)
 {
 	bool has_all_counters = !status->has_moved_a_process;
 
@@ -234,12 +232,12 @@ static bool is_scratch_better(const struct mirror_status *status, enum ending en
 
 struct mover_result mover_finish(struct mover *mover)
 {
-	const struct mirror *mirror = &mover->mirror;
-	struct mover_result result = { NULL, mirror->run_directory };
+	const struct run_copy *run = &mover->run;
+	struct mover_result result = { NULL, run->run_directory };
 	struct answer answer = { 0, false };
 	struct wait wait;
 
-	if (!mirror->scratch)
+	if (!run->scratch)
 		return result;
 
 	enum ending ending = ask_to_finish(mover, &wait, &answer);
@@ -262,8 +260,8 @@ struct mover_result mover_finish(struct mover *mover)
 		wait_for_exit(mover);
 	if (!result.loss)
 		return result;
-	result.loss = mirror_loss(mirror, result.loss);
-	if (is_scratch_better(mirror->status, ending))
-		result.directory = mirror->scratch;
+	result.loss = run_copy_loss(run, result.loss);
+	if (is_scratch_better(run->status, ending))
+		result.directory = run->scratch;
 	return result;
 }

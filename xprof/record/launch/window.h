@@ -1,8 +1,5 @@
-/* Switches a running application through the control file, which its wrappers watch. */
+/* Opens and closes the time in which a run records, through its control file. */
 #pragma once
-
-#include <stdbool.h>
-#include <sys/types.h>
 
 #include "utils/format/control.h"
 
@@ -20,5 +17,5 @@ struct window window_make(const char *run_directory, uint64_t delay_ns, uint64_t
  * Returns the nanoseconds until it must be called again. */
 uint64_t window_advance(struct window *window);
 
-/* --control. Ends iprof on failure. */
-void orders_send(pid_t pid, bool start);
+/* NULL unless the directory has a control file of the user's. */
+struct control *control_map(const char *directory);
