@@ -126,10 +126,10 @@ load ../helpers/traces
 	# shellcheck disable=SC2016 # the inner shell expands these
 	profile --transport ctf --trace-output run sh -c '"$0" calls 80000
 		until test -e run/trace/.spare-0; do sleep 0.01; done
-		stat -c %i run/trace/.spare-0 >inode; "$0" calls 150000' "$PROGRAMS/processes/processes"
+		stat -c %i run/trace/.spare-0 >inode; "$0" calls 200000' "$PROGRAMS/processes/processes"
 	[[ $(find run/trace -inum "$(<inode)") == run/trace/2-* && -z $(find run/trace -name '.*') ]]
 	iprof -r run -j --from-events >tally.json
-	check 'calls("clGetPlatformInfo") == 230000 and .run.complete'
+	check 'calls("clGetPlatformInfo") == 280000 and .run.complete'
 }
 
 @test "a busy thread makes its own files while iprof is stopped (test driver)" {
