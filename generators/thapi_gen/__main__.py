@@ -25,7 +25,9 @@ def _arguments() -> argparse.Namespace:
     listed.add_argument("built", type=Path, nargs="*", help="the manifests of this build")
     listed.add_argument("--all", type=Path, nargs="*", default=[], help="every manifest")
     listed.add_argument("--others", nargs="*", default=[], help="names that no manifest has")
-    commands.add_parser("roles", help="the functions' roles, for iprof").add_argument("specs", type=Path, nargs="*")
+    commands.add_parser("roles", help="the functions' roles, for iprof").add_argument(
+        "specs", type=Path, nargs="*"
+    )
     commands.add_parser("lttng", help="the providers for an <api>_schema.json").add_argument(
         "schema", type=Path
     )
@@ -42,13 +44,17 @@ def _run(arguments: argparse.Namespace) -> int:
     arguments.output.mkdir(parents=True, exist_ok=True)
     if arguments.command == "list":
         left_out = manifest.load_all([path for path in arguments.all if path not in arguments.built])
-        emit.write_backend_list(manifest.load_all(arguments.built), left_out, arguments.others, arguments.output)
+        emit.write_backend_list(
+            manifest.load_all(arguments.built), left_out, arguments.others, arguments.output
+        )
         return 0
     if arguments.command == "roles":
         emit.write_roles([spec.load(path) for path in arguments.specs], arguments.output)
         return 0
     if arguments.command == "options":
-        emit.write_options(options.load(arguments.file, manifest.load_all(arguments.manifests)), arguments.output)
+        emit.write_options(
+            options.load(arguments.file, manifest.load_all(arguments.manifests)), arguments.output
+        )
         return 0
     if arguments.command == "events":
         emit.write_own_events(own_events.load(arguments.schema), arguments.output)

@@ -63,7 +63,9 @@ def write_backend(api: Api, directory: Path, has_probes: bool) -> None:
     (directory / f"{name}_schema.json").write_text(text + "\n", encoding="utf-8")
 
 
-def write_backend_list(built: list[Manifest], left_out: list[Manifest], others: list[str], directory: Path) -> None:
+def write_backend_list(
+    built: list[Manifest], left_out: list[Manifest], others: list[str], directory: Path
+) -> None:
     for file in ("backend_list.h", "backend_list.c", "manifests.h", "default_backends.flags"):
         _render(
             f"{file}.jinja",

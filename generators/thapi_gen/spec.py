@@ -15,7 +15,18 @@ _SHAPES = ["value", "string", "properties", "address", *_SHAPES_WITH_LENGTH]
 # The recorder's tables have a byte for a length; see call_events.h.
 _LONGEST_FIXED_LENGTH = 255
 # As in xprof/store/run/roles.h.
-_ROLES = ["compile", "allocate", "free", "submit", "transfer", "wait", "poll", "message", "collective", "other"]
+_ROLES = [
+    "compile",
+    "allocate",
+    "free",
+    "submit",
+    "transfer",
+    "wait",
+    "poll",
+    "message",
+    "collective",
+    "other",
+]
 
 
 @dataclass(frozen=True)
@@ -125,8 +136,12 @@ def _pointer_rule(value: Value) -> PointerRule:
     if (shape in _SHAPES_WITH_LENGTH) != ("length" in fields):
         verb = "takes no" if "length" in fields else "needs a"
         raise GeneratorError(value.location, f"'{shape}' {verb} length")
-    if (fields.text("length") or "").isdecimal() and not 0 < fields["length"].number() <= _LONGEST_FIXED_LENGTH:
-        raise GeneratorError(fields["length"].location, f"expected a length from 1 to {_LONGEST_FIXED_LENGTH}")
+    if (fields.text("length") or "").isdecimal() and not 0 < fields[
+        "length"
+    ].number() <= _LONGEST_FIXED_LENGTH:
+        raise GeneratorError(
+            fields["length"].location, f"expected a length from 1 to {_LONGEST_FIXED_LENGTH}"
+        )
     return PointerRule(
         names=fields.words("names"),
         exceptions=fields.words("except"),
@@ -221,7 +236,14 @@ def load(path: Path) -> Spec:
         ["header", "declared_in", "exported", "status"],
         [
             *("providers", "prefixes", "excluded", "optional", "revisions", "roles"),
-            *("constants", "flag_suffixes", "chain_members", "binary_members", "pointers", "pointers_from_comments"),
+            *(
+                "constants",
+                "flag_suffixes",
+                "chain_members",
+                "binary_members",
+                "pointers",
+                "pointers_from_comments",
+            ),
             *("hooks_header", "hooks", "lock", "callbacks", "unwrapped_callbacks"),
         ],
     )
