@@ -182,3 +182,10 @@ UNSANITIZED void *next_definition(const char *name)
 {
 	return libc_dlsym(RTLD_NEXT, name);
 }
+
+UNSANITIZED void *next_definition_once(void **cache, const char *name)
+{
+	if (!__atomic_load_n(cache, __ATOMIC_RELAXED))
+		__atomic_store_n(cache, next_definition(name), __ATOMIC_RELAXED);
+	return __atomic_load_n(cache, __ATOMIC_RELAXED);
+}

@@ -47,3 +47,5 @@ void *libc_dlsym(void *handle, const char *name) SHARED(libc_dlsym);
 void libc_dlclose(void *handle);
 /* The first definition in the global scope after the tracer's own. */
 void *next_definition(const char *name);
+/* Likewise, kept in `cache`, which starts as NULL. */
+void *next_definition_once(void **cache, const char *name);

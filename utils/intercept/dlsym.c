@@ -21,14 +21,9 @@ HIDDEN dlsym_function *dlsym_route(void *handle, const char *name, const void *c
 /* The C library's, or the hook of a library that was preloaded after the tracer. */
 static UNSANITIZED dlsym_function *next_dlsym(void)
 {
-	static dlsym_function *cache;
-	dlsym_function *next = __atomic_load_n(&cache, __ATOMIC_RELAXED);
+	static void *cache;
 
-	if (!next) {
-		next = (dlsym_function *)next_definition("dlsym");
-		__atomic_store_n(&cache, next, __ATOMIC_RELAXED);
-	}
-	return next;
+	return (dlsym_function *)next_definition_once(&cache, "dlsym");
 }
 
 /* Sets dlerror() when it finds nothing. */

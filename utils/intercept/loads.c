@@ -124,12 +124,10 @@ void loads_note_unloading(void)
 
 UNSANITIZED dlopen_function *dlopen_route(const char *file, int flags)
 {
-	static dlopen_function *next;
+	static void *cache;
+	dlopen_function *next = (dlopen_function *)next_definition_once(&cache, "dlopen");
 
-	if (!__atomic_load_n(&next, __ATOMIC_RELAXED))
-		__atomic_store_n(&next, (dlopen_function *)next_definition("dlopen"),
-				 __ATOMIC_RELAXED);
 	if (file && !(flags & RTLD_NOLOAD))
 		unseen_open = flags & RTLD_DEEPBIND ? DEEP_OPEN : PLAIN_OPEN;
-	return __atomic_load_n(&next, __ATOMIC_RELAXED);
+	return next;
 }

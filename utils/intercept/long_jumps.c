@@ -8,16 +8,14 @@ typedef void jump_function(struct __jmp_buf_tag *target, int value);
 
 enum { LONGJMP, PLAIN_LONGJMP, SIGLONGJMP, CHECKED_LONGJMP, JUMPS };
 
-static jump_function *real_jumps[JUMPS];
+static const char *const names[JUMPS] = { "longjmp", "_longjmp", "siglongjmp", "__longjmp_chk" };
+static void *real_jumps[JUMPS];
 
 /* Beforehand, since a signal handler must not call the dynamic linker. */
 __attribute__((constructor)) static UNSANITIZED void find_real_jumps(void)
 {
-	static const char *const names[JUMPS] = { "longjmp", "_longjmp", "siglongjmp",
-						  "__longjmp_chk" };
-
 	for (unsigned i = 0; i < JUMPS; i++)
-		real_jumps[i] = (jump_function *)next_definition(names[i]);
+		next_definition_once(&real_jumps[i], names[i]);
 }
 
 /* The C library scrambles it with a secret of the process. */
@@ -42,10 +40,11 @@ static UNSANITIZED uintptr_t stack_pointer_in(const struct __jmp_buf_tag *target
 
 static UNSANITIZED void jump(unsigned which, struct __jmp_buf_tag *target, int value)
 {
-	if (unlikely(!real_jumps[which]))
-		find_real_jumps();
+	jump_function *real =
+		(jump_function *)next_definition_once(&real_jumps[which], names[which]);
+
 	leaving_jumps_to(stack_pointer_in(target));
-	real_jumps[which](target, value);
+	real(target, value);
 }
 
 /* By their symbols, since a fortified build's headers would rename them. */

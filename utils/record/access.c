@@ -49,20 +49,14 @@ static struct {
 	long faults_of_children;
 } expected_loss;
 
-#define REAL(function, which) ((__typeof__(&(function)))real_function(which))
-
-static void *real_function(enum hooked which)
-{
-	if (!real_functions[which])
-		real_functions[which] = next_definition(names[which]);
-	return real_functions[which];
-}
+#define REAL(function, which) \
+	((__typeof__(&(function)))next_definition_once(&real_functions[which], names[which]))
 
 /* These are often called between fork and exec, where the dynamic linker must not be. */
 void access_prepare(void)
 {
 	for (enum hooked which = 0; which < HOOKED_COUNT; which++)
-		real_function(which);
+		next_definition_once(&real_functions[which], names[which]);
 }
 
 /* It grows with each child that is waited for. */
