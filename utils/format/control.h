@@ -30,8 +30,9 @@ static inline bool format_is_readable(uint64_t version)
 enum transport { TRANSPORT_NONE, TRANSPORT_CTF, TRANSPORT_LTTNG };
 enum tracing_mode { MODE_DEFAULT, MODE_MINIMAL, MODE_FULL };
 
-/* The bits of `orders`. Each --control adds ORDER_NUMBER, and sets or clears ORDER_START. */
-enum { ORDER_WINDOW_CLOSED = 4, ORDER_START = 8, ORDER_NUMBER = 16 };
+/* The bits of `remote_state`. Each --control adds REMOTE_COUNT_UNIT, and sets or clears
+ * REMOTE_START. */
+enum { REMOTE_WINDOW_CLOSED = 4, REMOTE_START = 8, REMOTE_COUNT_UNIT = 16 };
 
 struct control {
 	/* Written by iprof before the application starts. */
@@ -61,7 +62,7 @@ struct control {
 	uint64_t toggle_stops;
 
 	/* A stored file may end here, and then the rest is zeros. */
-	uint32_t orders;	/* changed atomically while the application runs */
+	uint32_t remote_state;	/* changed atomically while the application runs */
 	uint32_t logs_switches; /* set before the application starts, if it is sampled */
 	uint64_t stray_range_ends;
 	uint64_t boot;		  /* of the node that iprof runs on, or 0 */
@@ -77,7 +78,8 @@ struct control {
 	uint64_t stand_in_pids; /* how many were given out */
 
 	/* A stored file of format 2 may end here. */
-	uint32_t spare_files_wanted; /* a futex: a thread adds 1 when it will soon need a large file */
+	uint32_t spare_files_wanted; /* a futex: a thread adds 1 when it will soon need a large file
+				      */
 	uint32_t unused;
 };
 

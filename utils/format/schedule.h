@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define REMEMBERED_ORDERS 64
+#define REMEMBERED_CONTROLS 64
 
 /* What iprof did, on the monotonic clock. A process notices it only at its next call. */
 struct schedule {
@@ -12,7 +12,7 @@ struct schedule {
 	uint64_t opens_ns;  /* --delay, or 0 */
 	uint64_t closes_ns; /* --duration, or 0 */
 	/* Each --control, by its number: twice its time, plus 1 for a start. */
-	uint64_t orders[REMEMBERED_ORDERS];
+	uint64_t controls[REMEMBERED_CONTROLS];
 };
 
 /* One process's switch. Times count only while the run's window is open. */
@@ -21,7 +21,7 @@ struct switch_time {
 	uint64_t on_ns;
 	uint64_t first_on_ns; /* valid if on_ns is not zero, as is the next */
 	uint64_t last_on_ns;
-	uint32_t order; /* the number of the last one that is counted */
+	uint32_t last_control; /* the number of the last --control that is counted */
 	uint8_t is_on;
 	uint8_t is_in_use; /* the process has begun to trace */
 	uint8_t was_set;   /* by the process itself */
@@ -47,17 +47,18 @@ static inline void switch_time_extend(struct switch_time *time, const struct sch
 		time->counted_until_ns = until_ns;
 }
 
-/* Counts up to `until_ns`, and follows the orders up to the one of that number on the way. */
+/* Counts up to `until_ns`, and on the way applies each --control up to that number. */
 static inline void switch_time_advance(struct switch_time *time, const struct schedule *schedule,
-				       uint32_t last_order, uint64_t until_ns)
+				       uint32_t last_control, uint64_t until_ns)
 {
-	if (time->order < last_order && last_order - time->order > REMEMBERED_ORDERS)
-		time->order = last_order - REMEMBERED_ORDERS;
-	while (time->order < last_order) {
-		uint64_t order = schedule->orders[++time->order % REMEMBERED_ORDERS];
+	if (time->last_control < last_control &&
+	    last_control - time->last_control > REMEMBERED_CONTROLS)
+		time->last_control = last_control - REMEMBERED_CONTROLS;
+	while (time->last_control < last_control) {
+		uint64_t control = schedule->controls[++time->last_control % REMEMBERED_CONTROLS];
 
-		switch_time_extend(time, schedule, order / 2 < until_ns ? order / 2 : until_ns);
-		time->is_on = order % 2;
+		switch_time_extend(time, schedule, control / 2 < until_ns ? control / 2 : until_ns);
+		time->is_on = control % 2;
 	}
 	switch_time_extend(time, schedule, until_ns);
 }

@@ -22,7 +22,7 @@ static void do_tasks(unsigned tasks)
 		counted.is_on = !(tasks & TASK_BEGIN_PAUSED);
 	}
 	if (tasks & (TASK_UPDATE | TASK_SET)) {
-		switch_time_advance(&counted, &session->schedule, state / ORDER_NUMBER,
+		switch_time_advance(&counted, &session->schedule, state / REMOTE_COUNT_UNIT,
 				    clock_monotonic_ns());
 		counted.is_on = !!(state & TOGGLE_SWITCH);
 		counted.was_set |= !!(tasks & TASK_SET);

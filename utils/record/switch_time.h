@@ -5,7 +5,7 @@
 #include "utils/base/compiler.h"
 #include "utils/format/schedule.h"
 
-/* The state is the orders that were last followed, with these in their two free bits. */
+/* The state is the control file's `remote_state` as last seen, with these in its two free bits. */
 enum { TOGGLE_RECORDS = 1, TOGGLE_SWITCH = 2 };
 
 extern uint32_t toggle_state SHARED(toggle_state);

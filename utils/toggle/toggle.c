@@ -15,22 +15,22 @@
 
 enum change { CHANGE_NOTHING, CHANGE_TO_ON, CHANGE_TO_OFF, CHANGE_TO_PAUSED_START };
 
-static const uint32_t no_orders;
-const uint32_t *toggle_orders = &no_orders;
+static const uint32_t no_remote_state;
+const uint32_t *toggle_remote_state = &no_remote_state;
 /* Kept here, since libThapi.so's own data starts afresh each time it is opened. */
 static bool has_paused;
 
 static uint32_t changed(uint32_t state, enum change change)
 {
-	uint32_t orders = __atomic_load_n(&session->orders, __ATOMIC_RELAXED);
+	uint32_t remote_state = __atomic_load_n(&session->remote_state, __ATOMIC_RELAXED);
 	bool on = state & TOGGLE_SWITCH;
 
 	if (change == CHANGE_TO_ON || change == CHANGE_TO_OFF)
 		on = change == CHANGE_TO_ON;
-	else if (change == CHANGE_TO_PAUSED_START || (orders ^ state) >= ORDER_NUMBER)
-		on = orders & ORDER_START;
-	return orders | (on ? TOGGLE_SWITCH : 0) |
-	       (on && !(orders & ORDER_WINDOW_CLOSED) ? TOGGLE_RECORDS : 0);
+	else if (change == CHANGE_TO_PAUSED_START || (remote_state ^ state) >= REMOTE_COUNT_UNIT)
+		on = remote_state & REMOTE_START;
+	return remote_state | (on ? TOGGLE_SWITCH : 0) |
+	       (on && !(remote_state & REMOTE_WINDOW_CLOSED) ? TOGGLE_RECORDS : 0);
 }
 
 static bool apply(enum change change)
@@ -51,7 +51,7 @@ static bool apply(enum change change)
 		switch_log_add(session_switch_log, process_id(), next & TOGGLE_SWITCH);
 
 	if ((old ^ next) & TOGGLE_RECORDS ||
-	    (change != CHANGE_NOTHING && !(next & ORDER_WINDOW_CLOSED))) {
+	    (change != CHANGE_NOTHING && !(next & REMOTE_WINDOW_CLOSED))) {
 		event_toggle(on);
 		__atomic_fetch_add(on ? &session->toggle_starts : &session->toggle_stops, 1,
 				   __ATOMIC_RELAXED);
@@ -59,7 +59,7 @@ static bool apply(enum change change)
 	return on;
 }
 
-bool toggle_follow_orders(void)
+bool toggle_follow_remote_state(void)
 {
 	return apply(CHANGE_NOTHING);
 }
@@ -73,7 +73,7 @@ static void prepare(bool pauses)
 {
 	streams_prepare();
 	lttng_open_if_wanted(NULL);
-	if (__atomic_load_n(&toggle_orders, __ATOMIC_RELAXED) == &no_orders)
+	if (__atomic_load_n(&toggle_remote_state, __ATOMIC_RELAXED) == &no_remote_state)
 		switch_time_begin(pauses);
 	if (pauses && !__atomic_exchange_n(&has_paused, true, __ATOMIC_SEQ_CST)) {
 		apply(CHANGE_TO_PAUSED_START);
@@ -82,7 +82,7 @@ static void prepare(bool pauses)
 		counter_file_make();
 		tracer_unlock();
 	}
-	__atomic_store_n(&toggle_orders, &session->orders, __ATOMIC_RELAXED);
+	__atomic_store_n(&toggle_remote_state, &session->remote_state, __ATOMIC_RELAXED);
 }
 
 void toggle_prepare(void)

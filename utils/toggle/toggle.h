@@ -1,6 +1,6 @@
 /*
  * Recording is on while the process's switch is on and the run's window is open. iprof moves the
- * window, and may set every switch, through the control file's `orders`.
+ * window, and may set every switch, through the control file's `remote_state`.
  */
 #pragma once
 
@@ -9,25 +9,25 @@
 
 #include "utils/record/switch_time.h"
 
-extern const uint32_t *toggle_orders SHARED(toggle_orders);
+extern const uint32_t *toggle_remote_state SHARED(toggle_remote_state);
 
-/* 0 for off and TOGGLE_RECORDS for on; more if there are new orders. */
+/* 0 for off and TOGGLE_RECORDS for on; more if iprof has changed the remote state. */
 static ALWAYS_INLINE uint32_t toggle_glance(void)
 {
-	const uint32_t *orders = __atomic_load_n(&toggle_orders, __ATOMIC_RELAXED);
+	const uint32_t *remote_state = __atomic_load_n(&toggle_remote_state, __ATOMIC_RELAXED);
 
-	return (__atomic_load_n(orders, __ATOMIC_RELAXED) ^
+	return (__atomic_load_n(remote_state, __ATOMIC_RELAXED) ^
 		__atomic_load_n(&toggle_state, __ATOMIC_RELAXED)) &
 	       ~(uint32_t)TOGGLE_SWITCH;
 }
 
-bool toggle_follow_orders(void) SHARED(toggle_follow_orders);
+bool toggle_follow_remote_state(void) SHARED(toggle_follow_remote_state);
 
 static ALWAYS_INLINE bool toggle_is_on(void)
 {
 	uint32_t glance = toggle_glance();
 
-	return likely(glance <= TOGGLE_RECORDS) ? glance : toggle_follow_orders();
+	return likely(glance <= TOGGLE_RECORDS) ? glance : toggle_follow_remote_state();
 }
 
 /* Call before anything is recorded, which may be before libThapi's constructor runs. */

@@ -90,7 +90,7 @@ static struct control control_for(const struct description *description,
 		.pid_namespace = pid_namespace_at("/proc/self/ns/pid"),
 		.proc_mount = pid_in_proc_mount() == (uint32_t)getpid() ? proc_mount_identity() : 0,
 		.logs_switches = description->sample_hz > 0,
-		.orders = settings->delay_ns ? ORDER_WINDOW_CLOSED : 0,
+		.remote_state = settings->delay_ns ? REMOTE_WINDOW_CLOSED : 0,
 		.scope = settings->scope,
 	};
 

@@ -92,15 +92,15 @@ void remote_control(pid_t pid, bool start)
 	if (log)
 		switch_log_add(log, EVERY_PROCESS, start);
 
-	uint32_t old = __atomic_load_n(&control->orders, __ATOMIC_RELAXED);
+	uint32_t old = __atomic_load_n(&control->remote_state, __ATOMIC_RELAXED);
 
 	do
-		control->schedule.orders[(old / ORDER_NUMBER + 1) % REMEMBERED_ORDERS] =
+		control->schedule.controls[(old / REMOTE_COUNT_UNIT + 1) % REMEMBERED_CONTROLS] =
 			clock_monotonic_ns() * 2 + start;
-	while (!__atomic_compare_exchange_n(&control->orders, &old,
-					    ((old & ~(uint32_t)ORDER_START) + ORDER_NUMBER) |
-						    (start ? ORDER_START : 0),
+	while (!__atomic_compare_exchange_n(&control->remote_state, &old,
+					    ((old & ~(uint32_t)REMOTE_START) + REMOTE_COUNT_UNIT) |
+						    (start ? REMOTE_START : 0),
 					    true, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED));
-	if (start && old & ORDER_WINDOW_CLOSED)
+	if (start && old & REMOTE_WINDOW_CLOSED)
 		say("the switch is on, but nothing is recorded before --delay or after --duration");
 }

@@ -38,12 +38,13 @@ uint64_t window_advance(struct window *window)
 
 	__atomic_store_n(&window->control->seen_ns, now, __ATOMIC_RELAXED);
 	if (window->opens_ns && now >= window->opens_ns) {
-		__atomic_fetch_and(&window->control->orders, ~(uint32_t)ORDER_WINDOW_CLOSED,
+		__atomic_fetch_and(&window->control->remote_state, ~(uint32_t)REMOTE_WINDOW_CLOSED,
 				   __ATOMIC_RELAXED);
 		window->opens_ns = 0;
 	}
 	if (window->closes_ns && now >= window->closes_ns) {
-		__atomic_fetch_or(&window->control->orders, ORDER_WINDOW_CLOSED, __ATOMIC_RELAXED);
+		__atomic_fetch_or(&window->control->remote_state, REMOTE_WINDOW_CLOSED,
+				  __ATOMIC_RELAXED);
 		window->closes_ns = 0;
 	}
 

@@ -116,7 +116,7 @@ void run_read_control(struct run *run)
 			ARRAY_APPEND(run->losses, control.losses[i]);
 	run->start_ns = control.start.ns;
 	run->schedule = control.schedule;
-	run->last_order = control.orders / ORDER_NUMBER;
+	run->last_control = control.remote_state / REMOTE_COUNT_UNIT;
 	run->seen_ns = control.seen_ns;
 	run->toggle_starts = control.toggle_starts;
 	run->toggle_stops = control.toggle_stops;

@@ -115,7 +115,7 @@ struct run {
 	struct index *queue_names;   /* likewise */
 	/* What iprof did, and the number of its last --control. */
 	struct schedule schedule;
-	uint32_t last_order;
+	uint32_t last_control;
 	uint64_t start_ns; /* which also tells its counter files from those of other runs */
 	uint64_t seen_ns;  /* the run's end or else its latest activity, on the monotonic clock */
 	uint64_t recorded_ns;

@@ -26,7 +26,7 @@ static struct switch_time up_to_the_end(const struct run *run, const struct proc
 	struct switch_time time = process->switch_time;
 	bool ends_early = time.was_set && process->exited && process->exit.ns < run->seen_ns;
 
-	switch_time_advance(&time, &run->schedule, run->last_order,
+	switch_time_advance(&time, &run->schedule, run->last_control,
 			    ends_early ? process->exit.ns : run->seen_ns);
 	return time;
 }
