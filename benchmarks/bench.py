@@ -183,7 +183,7 @@ def run_case(case: Case, pairs: int) -> bool:
     if "floor_ns" in rounds[0]["baseline"]:
         baseline += "; a floor is " + readable(median(each["baseline"]["floor_ns"] for each in rounds))
     print(
-        f"{case.title:26} {added:>13} {middle:6.2f} {case.unit:6} {low:6.2f} to {high:6.2f}"
+        f"{case.title:26} {added:>15} {middle:6.2f} {case.unit:6} {low:6.2f} to {high:6.2f}"
         f" {case.target:7.2f}  {verdict(middle <= case.target):6} {peer:>9}  {baseline}",
         flush=True,
     )
@@ -251,7 +251,7 @@ def main() -> int:
         print(f"On {processor()}. Medians of {arguments.pairs} pairs. A floor is two cycle-counter reads.\n")
         if chosen:
             print(
-                f"{'':26} {'added':>13} {'':13} {'quartiles':>16} {'target':>7} {'cliloader':>17}  baseline"
+                f"{'':26} {'added':>15} {'':13} {'quartiles':>16} {'target':>7} {'cliloader':>17}  baseline"
             )
         met = [run_case(case, arguments.pairs) for case in chosen]
         # The build takes a quarter of an hour, and so is measured only when asked for.

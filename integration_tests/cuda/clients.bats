@@ -103,7 +103,7 @@ wrappers_for() {
 # bats test_tags=unsanitized
 @test "a program from nvcc" {
 	need_cudart
-	command -v nvcc >/dev/null || skip "nvcc is not installed"
+	need_command nvcc
 	echo '__global__ void k() {} int main() { k<<<2, 3>>>(); return !cudaGetLastError(); }' >program.cu
 	nvcc program.cu -o static
 	profile ./static

@@ -1,13 +1,9 @@
 # The checks that need a GPU, and as much of them as can be tried without one.
-# bats file_tags=unsanitized
+# bats file_tags=slow,unsanitized
 load ../helpers/common
 load ../helpers/cuda
 
 CHECKS=$PREFIX/share/thapi/checks/cuda
-
-need_nvcc() {
-	command -v nvcc >/dev/null || skip "nvcc is not installed"
-}
 
 @test "on a GPU: every step of the hardware check" {
 	cp -a "$PREFIX" copied
@@ -18,7 +14,7 @@ need_nvcc() {
 }
 
 @test "the hardware checks' programs compile" {
-	need_nvcc
+	need_command nvcc
 	for program in workloads queues launch_cost; do
 		nvcc -std=c++17 -arch=sm_90 -Werror all-warnings "$CHECKS/$program.cu" -o "$program"
 	done
@@ -28,7 +24,7 @@ need_nvcc() {
 }
 
 @test "the hardware checks' comparison passes what agrees, and fails what does not (test driver)" {
-	need_nvcc
+	need_command nvcc
 	use_test_cupti
 	run -0 "$CHECKS/check.py" --output agrees -- "$PROGRAMS/cuda/streams" own-events
 	contains "$output" "met    events: 100 launches of 1 kernels; CUPTI has 100 of 1"

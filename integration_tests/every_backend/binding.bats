@@ -27,7 +27,7 @@ load ../helpers/cases
 @test "another library's own function with an API's name is not that API" {
 	copy_opener
 	is_its_own() {
-		build_c -DFUNCTION="$START" "$HERE/namesake.c" -o libown.so -shared -fPIC
+		build_c -DFUNCTION="$START" "$HERE/same_name.c" -o libown.so -shared -fPIC
 		build_c "$HERE/opener.c" -o linked -ldl -Wl,--no-as-needed "$PWD/libown.so"
 		for program in ./opener ./linked; do
 			same_as_untraced "$program" plugin ./libown.so x

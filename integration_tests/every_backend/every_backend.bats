@@ -1,4 +1,4 @@
-# The ways of loading, leaving and naming that each backend must bear. OpenCL's own files go further.
+# The ways of loading, leaving and naming that each backend must handle. OpenCL's own files go further.
 # shellcheck disable=SC2016,SC2030,SC2031,SC2154 # jq's variables; and those set by bats' run and by work.bash
 load ../helpers/common
 load ../helpers/traces

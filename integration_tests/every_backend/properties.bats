@@ -1,4 +1,4 @@
-# Random programs, whose own ledger says what each reader must find. THAPI_TEST_SEEDS sets how many.
+# Random programs, whose own counts say what each reader must find. THAPI_TEST_SEEDS sets how many.
 # shellcheck disable=SC2016,SC2030,SC2031,SC2154 # jq's variables; and those set by bats' run and by work.bash
 load ../helpers/common
 load ../helpers/work
@@ -31,7 +31,7 @@ holds_for() {
 	rm -rf run
 	run timeout -s KILL 60 iprof -j --analysis-output tally.json --transport ctf --trace-output run ./random "$1" "${serial[@]}"
 	((status == 0 || status == 134 || status == 137))
-	read -r launches_begun launches_returned waits_begun waits_returned waits_left _ < <(od -An -tu8 -w48 ledger)
+	read -r launches_begun launches_returned waits_begun waits_returned waits_left _ < <(od -An -tu8 -w48 counts)
 	((status || (launches_begun == launches_returned && waits_begun == waits_returned)))
 	((status == 0 || $1 % 3))
 	iprof -r run -j | cmp - tally.json

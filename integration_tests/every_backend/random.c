@@ -1,7 +1,7 @@
 /*
  * random SEED [serial]: threads that launch and wait, jump out of waits, fork under a library's
  * lock and take signals. Between them the toggle is set, and they may be killed at any point. The
- * file "ledger" counts what began and what returned while it was on, and the waits that were left.
+ * file "counts" has what began and what returned while it was on, and the waits that were left.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -28,7 +28,7 @@ void library_unlock(void);
 
 static struct {
 	uint64_t begun, returned;
-} * ledger;
+} * counts;
 
 static struct {
 	unsigned seed, threads, phases;
@@ -85,14 +85,14 @@ static void take_step(unsigned *state)
 		fork_and_wait();
 	if (takes_lock)
 		library_lock();
-	__atomic_fetch_add(&ledger[kind].begun, is_on, __ATOMIC_RELAXED);
+	__atomic_fetch_add(&counts[kind].begun, is_on, __ATOMIC_RELAXED);
 	if (kind == LAUNCHES)
 		work_launch(below(state, WORK_KERNELS));
 	else if (kind == WAITS)
 		work_wait();
 	else
 		leave_a_wait();
-	__atomic_fetch_add(&ledger[kind].returned, is_on, __ATOMIC_RELAXED);
+	__atomic_fetch_add(&counts[kind].returned, is_on, __ATOMIC_RELAXED);
 	if (takes_lock)
 		library_unlock();
 	if (__atomic_add_fetch(&steps, 1, __ATOMIC_RELAXED) == plan.last_step)
@@ -120,11 +120,11 @@ static void *run_thread(void *argument)
 int main(int argc, char **argv)
 {
 	pthread_t threads[MAX_THREADS];
-	int file = open("ledger", O_RDWR | O_CREAT | O_TRUNC, 0600);
+	int file = open("counts", O_RDWR | O_CREAT | O_TRUNC, 0600);
 
 	REQUIRE(argc > 1);
-	CHECK(ftruncate(file, KINDS * sizeof(*ledger)));
-	ledger = mmap(NULL, KINDS * sizeof(*ledger), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+	CHECK(ftruncate(file, KINDS * sizeof(*counts)));
+	counts = mmap(NULL, KINDS * sizeof(*counts), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
 
 	unsigned state = plan.seed = (unsigned)strtoul(argv[1], NULL, 10);
 

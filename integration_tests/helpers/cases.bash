@@ -13,7 +13,7 @@ prepare() {
 	once "$CASES" build_with_work "$CASES" "$HERE/cases.c"
 	case $backend in
 	cl) RUNTIME=$($CC -print-file-name=libOpenCL.so.1) START=clGetPlatformIDs WAIT=clFinish LAUNCH=clEnqueueNDRangeKernel ;;
-	cuda) RUNTIME=$THAPI_BUILD/integration_tests/drivers/cuda/libcuda.so.1 START=cuInit WAIT=cuStreamSynchronize LAUNCH=cuLaunchKernel ;;
+	cuda) RUNTIME=$DRIVERS/cuda/libcuda.so.1 START=cuInit WAIT=cuStreamSynchronize LAUNCH=cuLaunchKernel ;;
 	ze) RUNTIME=$($CC -print-file-name=libze_loader.so.1) START=zeInit WAIT=zeCommandQueueSynchronize LAUNCH=zeCommandListAppendLaunchKernel ;;
 	esac
 	rm -rf thapi-traces

@@ -7,6 +7,7 @@ source "$THAPI_BUILD/test-settings"
 TESTS=${BATS_TEST_DIRNAME%/*}
 SOURCE=${TESTS%/*}
 PROGRAMS=$THAPI_BUILD/integration_tests
+DRIVERS=$PROGRAMS/drivers
 SHARED=$THAPI_BUILD/test-programs
 PRELOAD=$LIBDIR/thapi/libThapiPreload.so
 export PATH=$PREFIX/bin:$PATH
@@ -26,15 +27,15 @@ setup() {
 }
 
 use_test_driver() {
-	export OCL_ICD_VENDORS=$THAPI_BUILD/integration_tests/drivers/opencl.so
+	export OCL_ICD_VENDORS=$DRIVERS/opencl.so
 }
 
-need_oclgrind() {
-	command -v oclgrind >/dev/null || skip "Oclgrind is not installed"
+need_command() {
+	command -v "$1" >/dev/null || skip "$1 is not installed"
 }
 
 use_oclgrind() {
-	need_oclgrind
+	need_command oclgrind
 	export OCL_ICD_VENDORS=/usr/lib/oclgrind/liboclgrind-rt-icd.so
 }
 

@@ -1,5 +1,4 @@
 # What the CUDA tests share. All but those of cuda_hardware.bats run on the test driver.
-DRIVERS=$THAPI_BUILD/integration_tests/drivers
 # shellcheck disable=SC2034 # for the test on hardware
 GIVEN_LIBRARY_PATH=${LD_LIBRARY_PATH-}
 

@@ -10,8 +10,8 @@ on_each_backend() {
 		WORK=$PROGRAMS/work/$backend
 		[[ -x $WORK ]] || continue
 		echo "on $backend"
-		LD_LIBRARY_PATH=$THAPI_BUILD/integration_tests/drivers/cuda${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} \
-			ZE_ENABLE_ALT_DRIVERS=$THAPI_BUILD/integration_tests/drivers/ze/driver.so ZE_ENABLE_VALIDATION_LAYER=1 "$@"
+		LD_LIBRARY_PATH=$DRIVERS/cuda${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} \
+			ZE_ENABLE_ALT_DRIVERS=$DRIVERS/ze/driver.so ZE_ENABLE_VALIDATION_LAYER=1 "$@"
 	done
 }
 
@@ -42,7 +42,7 @@ build_c() {
 build_with_work() {
 	local side=opencl libraries=(-lOpenCL) object=$SHARED/work-${backend:-cl}.o
 	case ${backend:-cl} in
-	cuda) side=cuda libraries=("$THAPI_BUILD/integration_tests/drivers/cuda/libcuda.so.1") ;;
+	cuda) side=cuda libraries=("$DRIVERS/cuda/libcuda.so.1") ;;
 	ze) side=ze libraries=(-lze_loader) ;;
 	esac
 	[[ -z ${WORK_NAMES-} ]] || object=$PWD/named-${backend:-cl}.o
@@ -57,10 +57,6 @@ build_with_work() {
 
 need_namespaces() {
 	unshare --map-root-user --uts --mount true || skip "this kernel gives the user no namespaces"
-}
-
-need_command() {
-	command -v "$1" >/dev/null || skip "$1 is not installed"
 }
 
 # has_note PART

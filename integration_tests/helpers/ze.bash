@@ -4,7 +4,7 @@
 setup() {
 	[[ -e $PREFIX/share/thapi/ze_schema.json ]] || skip "built without Level Zero"
 	enter_test_directory
-	export ZE_ENABLE_ALT_DRIVERS=$THAPI_BUILD/integration_tests/drivers/ze/driver.so
+	export ZE_ENABLE_ALT_DRIVERS=$DRIVERS/ze/driver.so
 	export ZE_ENABLE_VALIDATION_LAYER=1 ZE_ENABLE_PARAMETER_VALIDATION=1 TEST_ZE_NO_LEAKS=1 TEST_ZE_NO_BLOCKING=1
 }
 

@@ -1,10 +1,10 @@
 # The archive that ./dev pack makes, here from the tree under test.
 # shellcheck disable=SC2154 # bats' run sets output
-# bats file_tags=unsanitized
+# bats file_tags=slow,unsanitized
 load ../helpers/common
 
 @test "the archive runs where it is unpacked, on its own libraries, and the program sees none of them" {
-	command -v patchelf >/dev/null || skip "patchelf is not installed"
+	need_command patchelf
 	run -0 "$SOURCE/packaging/pack" "$PREFIX" iprof-test.tar.gz
 	contains "$output" "it needs glibc 2."
 	mkdir elsewhere

@@ -1,5 +1,5 @@
 # Level Zero and OpenCL on Intel's real driver, as PVC, BMG and DG2.
-# bats file_tags=unsanitized
+# bats file_tags=slow,unsanitized
 # shellcheck disable=SC2030,SC2031,SC2154 # each test has its own environment; run sets stderr
 load ../helpers/common
 load ../helpers/intel

@@ -1,6 +1,6 @@
 # Real Open MPI and real MPICH, on PoCL.
 # shellcheck disable=SC2016,SC2030,SC2031,SC2154 # inner shells' variables; and those set by bats' run
-# bats file_tags=unsanitized
+# bats file_tags=slow,unsanitized
 load ../helpers/common
 load ../helpers/traces
 load ../helpers/work

@@ -39,7 +39,7 @@ both_ways() {
 }
 
 @test "Oclgrind in the loader's place" {
-	need_oclgrind
+	need_command oclgrind
 	run -0 --separate-stderr oclgrind iprof -j --analysis-output tally.json "$PROGRAMS/opencl/commands" buffers events
 	check_expected
 	check '.run.devices[0].name == "Oclgrind Simulator"'

@@ -1,5 +1,5 @@
 /* Every kind of command, against the runtime's own times. */
-#include "integration_tests/opencl/ledger.h"
+#include "integration_tests/opencl/expected.h"
 
 #define SIZE 65536
 #define PIXEL 4
@@ -17,27 +17,27 @@ static void do_nothing(void *unused)
 
 static void kernels(void)
 {
-	struct opencl cl = open_with_ledger();
+	struct opencl cl = open_for_commands();
 	cl_kernel other = make_kernel(&cl, "kernel void other(void) {}", "other");
 	char argument = 0;
 
 	for (int i = 0; i < 5; i++) {
 		launch(cl.queue, cl.kernel, EVENT);
-		book("empty", NO_TRANSFER, 0);
+		add_command("empty", NO_TRANSFER, 0);
 	}
 	CHECK(clEnqueueTask(cl.queue, other, 0, NULL, EVENT));
-	book("other", NO_TRANSFER, 0);
-	BOOK(NO_TRANSFER, 0, clEnqueueNativeKernel, cl.queue, do_nothing, &argument, 1, 0, NULL,
-	     NULL);
-	BOOK(NO_TRANSFER, 0, clEnqueueMarkerWithWaitList, cl.queue);
-	BOOK(NO_TRANSFER, 0, clEnqueueBarrierWithWaitList, cl.queue);
-	close_ledger(&cl);
+	add_command("other", NO_TRANSFER, 0);
+	ENQUEUE(NO_TRANSFER, 0, clEnqueueNativeKernel, cl.queue, do_nothing, &argument, 1, 0, NULL,
+		NULL);
+	ENQUEUE(NO_TRANSFER, 0, clEnqueueMarkerWithWaitList, cl.queue);
+	ENQUEUE(NO_TRANSFER, 0, clEnqueueBarrierWithWaitList, cl.queue);
+	finish_commands(&cl);
 	expect_calls("clEnqueueNDRangeKernel", 5);
-	expect_calls("clReleaseEvent", ledger_has_events ? 9 : 0);
-	expect_calls("clGetEventProfilingInfo", ledger_has_events ? 18 : 0);
+	expect_calls("clReleaseEvent", uses_events ? 9 : 0);
+	expect_calls("clGetEventProfilingInfo", uses_events ? 18 : 0);
 	expect_calls("clGetEventInfo", 0);
 	/* Set-up 4, two kernels of 4, 9 commands, a finish; and 4 for each event. */
-	expect_calls("Total", 22 + (ledger_has_events ? 36 : 0));
+	expect_calls("Total", 22 + (uses_events ? 36 : 0));
 }
 
 static void map_and_unmap(const struct opencl *cl, cl_mem buffer, cl_map_flags flags, size_t size)
@@ -47,36 +47,37 @@ static void map_and_unmap(const struct opencl *cl, cl_mem buffer, cl_map_flags f
 					  EVENT, &status);
 
 	CHECK(status);
-	book("clEnqueueMapBuffer", flags == CL_MAP_WRITE_INVALIDATE_REGION ? NO_TRANSFER : D2H,
-	     size);
-	BOOK(flags == CL_MAP_READ ? NO_TRANSFER : H2D, size, clEnqueueUnmapMemObject, cl->queue,
-	     buffer, mapped);
+	add_command("clEnqueueMapBuffer",
+		    flags == CL_MAP_WRITE_INVALIDATE_REGION ? NO_TRANSFER : D2H, size);
+	ENQUEUE(flags == CL_MAP_READ ? NO_TRANSFER : H2D, size, clEnqueueUnmapMemObject, cl->queue,
+		buffer, mapped);
 }
 
 static void buffers(void)
 {
-	struct opencl cl = open_with_ledger();
+	struct opencl cl = open_for_commands();
 	cl_mem both[] = { make_buffer(&cl, SIZE), make_buffer(&cl, SIZE / 2) };
 	cl_mem a = both[0];
 	cl_mem b = both[1];
 
-	BOOK(H2D, SIZE, clEnqueueWriteBuffer, cl.queue, a, CL_TRUE, 0, SIZE, host);
-	BOOK(H2D, 100, clEnqueueWriteBuffer, cl.queue, a, CL_FALSE, 8, 100, host);
-	BOOK(D2H, 4096, clEnqueueReadBuffer, cl.queue, a, CL_TRUE, 0, 4096, host);
-	BOOK(D2D, 1000, clEnqueueCopyBuffer, cl.queue, a, b, 0, 0, 1000);
-	BOOK(OTHER, 2048, clEnqueueFillBuffer, cl.queue, a, &pattern, sizeof(pattern), 0, 2048);
-	BOOK(H2D, region_size, clEnqueueWriteBufferRect, cl.queue, a, CL_TRUE, origin, origin,
-	     region, 64, 0, 32, 0, host);
-	BOOK(D2H, region_size, clEnqueueReadBufferRect, cl.queue, a, CL_TRUE, origin, origin,
-	     region, 64, 0, 32, 0, host);
-	BOOK(D2D, region_size, clEnqueueCopyBufferRect, cl.queue, a, b, origin, origin, region, 64,
-	     0, 32, 0);
-	BOOK(H2D, SIZE + SIZE / 2, clEnqueueMigrateMemObjects, cl.queue, 2, both, 0);
-	BOOK(D2H, SIZE, clEnqueueMigrateMemObjects, cl.queue, 1, both, CL_MIGRATE_MEM_OBJECT_HOST);
+	ENQUEUE(H2D, SIZE, clEnqueueWriteBuffer, cl.queue, a, CL_TRUE, 0, SIZE, host);
+	ENQUEUE(H2D, 100, clEnqueueWriteBuffer, cl.queue, a, CL_FALSE, 8, 100, host);
+	ENQUEUE(D2H, 4096, clEnqueueReadBuffer, cl.queue, a, CL_TRUE, 0, 4096, host);
+	ENQUEUE(D2D, 1000, clEnqueueCopyBuffer, cl.queue, a, b, 0, 0, 1000);
+	ENQUEUE(OTHER, 2048, clEnqueueFillBuffer, cl.queue, a, &pattern, sizeof(pattern), 0, 2048);
+	ENQUEUE(H2D, region_size, clEnqueueWriteBufferRect, cl.queue, a, CL_TRUE, origin, origin,
+		region, 64, 0, 32, 0, host);
+	ENQUEUE(D2H, region_size, clEnqueueReadBufferRect, cl.queue, a, CL_TRUE, origin, origin,
+		region, 64, 0, 32, 0, host);
+	ENQUEUE(D2D, region_size, clEnqueueCopyBufferRect, cl.queue, a, b, origin, origin, region,
+		64, 0, 32, 0);
+	ENQUEUE(H2D, SIZE + SIZE / 2, clEnqueueMigrateMemObjects, cl.queue, 2, both, 0);
+	ENQUEUE(D2H, SIZE, clEnqueueMigrateMemObjects, cl.queue, 1, both,
+		CL_MIGRATE_MEM_OBJECT_HOST);
 	map_and_unmap(&cl, a, CL_MAP_READ, 10);
 	map_and_unmap(&cl, a, CL_MAP_WRITE, 200);
 	map_and_unmap(&cl, a, CL_MAP_WRITE_INVALIDATE_REGION, 3000);
-	close_ledger(&cl);
+	finish_commands(&cl);
 }
 
 static cl_mem make_image(const struct opencl *cl)
@@ -95,7 +96,7 @@ static cl_mem make_image(const struct opencl *cl)
 
 static void images(void)
 {
-	struct opencl cl = open_with_ledger();
+	struct opencl cl = open_for_commands();
 	const size_t bytes = region_size * PIXEL;
 	const cl_uint colour[4] = { 1, 2, 3, 4 };
 	cl_mem a = make_image(&cl);
@@ -104,42 +105,42 @@ static void images(void)
 	size_t pitch;
 	cl_int status;
 
-	BOOK(H2D, bytes, clEnqueueWriteImage, cl.queue, a, CL_TRUE, origin, region, 0, 0, host);
-	BOOK(D2H, bytes, clEnqueueReadImage, cl.queue, a, CL_TRUE, origin, region, 0, 0, host);
-	BOOK(OTHER, bytes, clEnqueueFillImage, cl.queue, a, colour, origin, region);
-	BOOK(D2D, bytes, clEnqueueCopyImage, cl.queue, a, b, origin, origin, region);
-	BOOK(D2D, bytes, clEnqueueCopyImageToBuffer, cl.queue, a, buffer, origin, region, 0);
-	BOOK(D2D, bytes, clEnqueueCopyBufferToImage, cl.queue, buffer, b, 0, origin, region);
+	ENQUEUE(H2D, bytes, clEnqueueWriteImage, cl.queue, a, CL_TRUE, origin, region, 0, 0, host);
+	ENQUEUE(D2H, bytes, clEnqueueReadImage, cl.queue, a, CL_TRUE, origin, region, 0, 0, host);
+	ENQUEUE(OTHER, bytes, clEnqueueFillImage, cl.queue, a, colour, origin, region);
+	ENQUEUE(D2D, bytes, clEnqueueCopyImage, cl.queue, a, b, origin, origin, region);
+	ENQUEUE(D2D, bytes, clEnqueueCopyImageToBuffer, cl.queue, a, buffer, origin, region, 0);
+	ENQUEUE(D2D, bytes, clEnqueueCopyBufferToImage, cl.queue, buffer, b, 0, origin, region);
 
 	void *mapped = clEnqueueMapImage(cl.queue, a, CL_TRUE, CL_MAP_WRITE, origin, region, &pitch,
 					 NULL, 0, NULL, EVENT, &status);
 
 	CHECK(status);
-	book("clEnqueueMapImage", D2H, bytes);
-	BOOK(H2D, bytes, clEnqueueUnmapMemObject, cl.queue, a, mapped);
-	close_ledger(&cl);
+	add_command("clEnqueueMapImage", D2H, bytes);
+	ENQUEUE(H2D, bytes, clEnqueueUnmapMemObject, cl.queue, a, mapped);
+	finish_commands(&cl);
 }
 
 static void svm(void)
 {
-	struct opencl cl = open_with_ledger();
+	struct opencl cl = open_for_commands();
 	char *a = clSVMAlloc(cl.context, CL_MEM_READ_WRITE, SIZE, 0);
 	char *b = clSVMAlloc(cl.context, CL_MEM_READ_WRITE, SIZE / 2, 0);
 	void *both[] = { a, b };
 
 	REQUIRE(a && b);
 	REQUIRE(!clSVMAlloc(cl.context, CL_MEM_READ_WRITE, 0, 0));
-	BOOK(H2D, 1, clEnqueueSVMMemcpy, cl.queue, CL_TRUE, a + SIZE - 1, host, 1);
-	BOOK(D2H, 20, clEnqueueSVMMemcpy, cl.queue, CL_TRUE, host, a + 100, 20);
-	BOOK(D2D, 300, clEnqueueSVMMemcpy, cl.queue, CL_FALSE, b, a, 300);
-	BOOK(OTHER, 4000, clEnqueueSVMMemcpy, cl.queue, CL_TRUE, host, host + 4096, 4000);
-	BOOK(OTHER, 512, clEnqueueSVMMemFill, cl.queue, a, &pattern, sizeof(pattern), 512);
-	BOOK(D2H, 640, clEnqueueSVMMap, cl.queue, CL_TRUE, CL_MAP_WRITE, a, 640);
-	BOOK(H2D, 640, clEnqueueSVMUnmap, cl.queue, a);
-	BOOK(H2D, SIZE + SIZE / 2, clEnqueueSVMMigrateMem, cl.queue, 2, (const void **)both, NULL,
-	     0);
-	BOOK(NO_TRANSFER, 0, clEnqueueSVMFree, cl.queue, 2, both, NULL, NULL);
-	close_ledger(&cl);
+	ENQUEUE(H2D, 1, clEnqueueSVMMemcpy, cl.queue, CL_TRUE, a + SIZE - 1, host, 1);
+	ENQUEUE(D2H, 20, clEnqueueSVMMemcpy, cl.queue, CL_TRUE, host, a + 100, 20);
+	ENQUEUE(D2D, 300, clEnqueueSVMMemcpy, cl.queue, CL_FALSE, b, a, 300);
+	ENQUEUE(OTHER, 4000, clEnqueueSVMMemcpy, cl.queue, CL_TRUE, host, host + 4096, 4000);
+	ENQUEUE(OTHER, 512, clEnqueueSVMMemFill, cl.queue, a, &pattern, sizeof(pattern), 512);
+	ENQUEUE(D2H, 640, clEnqueueSVMMap, cl.queue, CL_TRUE, CL_MAP_WRITE, a, 640);
+	ENQUEUE(H2D, 640, clEnqueueSVMUnmap, cl.queue, a);
+	ENQUEUE(H2D, SIZE + SIZE / 2, clEnqueueSVMMigrateMem, cl.queue, 2, (const void **)both,
+		NULL, 0);
+	ENQUEUE(NO_TRANSFER, 0, clEnqueueSVMFree, cl.queue, 2, both, NULL, NULL);
+	finish_commands(&cl);
 	expect(".host.\"1\".data.clSVMAlloc | [.call, .error] == [3, 1]");
 }
 
@@ -180,7 +181,7 @@ static void record_transfers(const struct opencl *cl, cl_command_buffer_khr buff
  * so the buffer is then empty. */
 static void command_buffer(void)
 {
-	struct opencl cl = open_with_ledger();
+	struct opencl cl = open_for_commands();
 	bool has_transfers = headers_fit_runtime(cl.device);
 	cl_int status;
 	cl_command_buffer_khr buffer =
@@ -197,12 +198,12 @@ static void command_buffer(void)
 										   0, NULL, EVENT);
 		while (status == CL_INVALID_OPERATION);
 		CHECK(status);
-		book("clEnqueueCommandBufferKHR", has_transfers ? D2D : NO_TRANSFER, 50);
+		add_command("clEnqueueCommandBufferKHR", has_transfers ? D2D : NO_TRANSFER, 50);
 		if (has_transfers)
-			book_bytes("clEnqueueCommandBufferKHR", OTHER, 400);
+			add_bytes("clEnqueueCommandBufferKHR", OTHER, 400);
 		CHECK(clFinish(cl.queue));
 	}
-	close_ledger(&cl);
+	finish_commands(&cl);
 	expect_calls("clCommandCopyBufferKHR", has_transfers);
 }
 

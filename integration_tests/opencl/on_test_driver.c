@@ -1,12 +1,12 @@
 /* What PoCL cannot show, on drivers/opencl.c.
  * There a launch takes its global size in nanoseconds. */
-#include "integration_tests/opencl/ledger.h"
+#include "integration_tests/opencl/expected.h"
 
 #define LONG_NAME 10000
 
-#define BOOK_EXTENSION(direction, bytes, function, ...)                     \
+#define ENQUEUE_EXTENSION(direction, bytes, function, ...)                  \
 	(CHECK(EXTENSION(platform, function)(__VA_ARGS__, 0, NULL, EVENT)), \
-	 book(#function, direction, bytes))
+	 add_command(#function, direction, bytes))
 
 static cl_kernel named(const struct opencl *cl, const char *name)
 {
@@ -20,7 +20,7 @@ static void run_for(const struct opencl *cl, cl_kernel kernel, size_t ns)
 
 static void use_usm(cl_platform_id platform)
 {
-	struct opencl cl = open_on(platform, ledger_has_events ? CL_QUEUE_PROFILING_ENABLE : 0);
+	struct opencl cl = open_on(platform, uses_events ? CL_QUEUE_PROFILING_ENABLE : 0);
 	char *host = EXTENSION(platform, clHostMemAllocINTEL)(cl.context, NULL, 8192, 0, NULL);
 	char *device = EXTENSION(platform, clDeviceMemAllocINTEL)(cl.context, cl.device, NULL, 8192,
 								  0, NULL);
@@ -28,14 +28,15 @@ static void use_usm(cl_platform_id platform)
 								  0, NULL);
 	char plain[4096];
 
-	BOOK_EXTENSION(H2D, 1, clEnqueueMemcpyINTEL, cl.queue, CL_TRUE, device + 8191, host, 1);
-	BOOK_EXTENSION(H2D, 20, clEnqueueMemcpyINTEL, cl.queue, CL_FALSE, device, plain, 20);
-	BOOK_EXTENSION(D2H, 300, clEnqueueMemcpyINTEL, cl.queue, CL_TRUE, host, device, 300);
-	BOOK_EXTENSION(D2D, 4000, clEnqueueMemcpyINTEL, cl.queue, CL_FALSE, shared, device, 4000);
-	BOOK_EXTENSION(OTHER, 64, clEnqueueMemcpyINTEL, cl.queue, CL_FALSE, plain, host, 64);
-	BOOK_EXTENSION(OTHER, 512, clEnqueueMemFillINTEL, cl.queue, device, "x", 1, 512);
-	BOOK_EXTENSION(D2H, 700, clEnqueueMigrateMemINTEL, cl.queue, shared, 700,
-		       CL_MIGRATE_MEM_OBJECT_HOST);
+	ENQUEUE_EXTENSION(H2D, 1, clEnqueueMemcpyINTEL, cl.queue, CL_TRUE, device + 8191, host, 1);
+	ENQUEUE_EXTENSION(H2D, 20, clEnqueueMemcpyINTEL, cl.queue, CL_FALSE, device, plain, 20);
+	ENQUEUE_EXTENSION(D2H, 300, clEnqueueMemcpyINTEL, cl.queue, CL_TRUE, host, device, 300);
+	ENQUEUE_EXTENSION(D2D, 4000, clEnqueueMemcpyINTEL, cl.queue, CL_FALSE, shared, device,
+			  4000);
+	ENQUEUE_EXTENSION(OTHER, 64, clEnqueueMemcpyINTEL, cl.queue, CL_FALSE, plain, host, 64);
+	ENQUEUE_EXTENSION(OTHER, 512, clEnqueueMemFillINTEL, cl.queue, device, "x", 1, 512);
+	ENQUEUE_EXTENSION(D2H, 700, clEnqueueMigrateMemINTEL, cl.queue, shared, 700,
+			  CL_MIGRATE_MEM_OBJECT_HOST);
 	CHECK(clFinish(cl.queue));
 	CHECK(EXTENSION(platform, clMemFreeINTEL)(cl.context, device));
 }
@@ -45,7 +46,7 @@ static void usm(void)
 {
 	cl_platform_id platforms[2];
 
-	ledger_has_events = argument_is("events");
+	uses_events = argument_is("events");
 	CHECK(clGetPlatformIDs(2, platforms, NULL));
 
 	void *first = EXTENSION(platforms[0], clEnqueueMemcpyINTEL);
@@ -54,7 +55,7 @@ static void usm(void)
 	REQUIRE(first == EXTENSION(platforms[0], clEnqueueMemcpyINTEL));
 	use_usm(platforms[0]);
 	use_usm(platforms[1]);
-	expect_ledger();
+	expect_rows();
 	expect_calls("clEnqueueMemcpyINTEL", 10);
 	expect(".run.devices | length == 2");
 }

@@ -38,10 +38,10 @@ load ../helpers/recording
 	contains "$(iprof -r | tail -1)" "$(printf '%.2f%% busy | Recorded time: ' "$share")"
 }
 
-@test "the recorded time of a window, of orders, and of several processes" {
+@test "the recorded time of a window, of --control, and of several processes" {
 	profile --delay 100ms --duration 150ms "$ACTIONS" open pause=400
 	check '.run.recorded_time == 150e6'
-	# The program makes no call between the orders, and so never sees the first.
+	# The program makes no call between the two requests, and so never sees the first.
 	profile --start-paused "$ACTIONS" open pause=100 'system=iprof --control $PPID start; sleep 0.2; iprof --control $PPID stop' pause=100
 	check '.run | .recorded_time >= 2e8 and .recorded_time <= .wall_time - 2e8'
 	profile --capture-range solve sh -c 'for _ in 1 2; do "$0" pause=100 push=solve pause=100 pop; done' "$ACTIONS"

@@ -36,7 +36,7 @@ keeps_the_last_moments() {
 	keeps_the_last_moments --scratch scratch
 }
 
-@test "a ring that is not full loses nothing, and one that turns can be read" {
+@test "a ring that is not full loses nothing, and one that is being overwritten can be read" {
 	profile --ring-size 1M "$STEPS" launch=5 calls=100
 	check '.run.notes == []'
 	check_from_events

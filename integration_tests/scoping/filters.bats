@@ -93,9 +93,9 @@ with_cupti() {
 }
 
 @test "with CUPTI each kernel of a graph is judged" {
-	[[ -e $THAPI_BUILD/integration_tests/drivers/cupti.so ]] || skip "built without CUPTI's headers"
+	[[ -e $DRIVERS/cupti.so ]] || skip "built without CUPTI's headers"
 	for name in libcupti.so{,.12,.13}; do
-		ln -s "$THAPI_BUILD/integration_tests/drivers/cupti.so" "$name"
+		ln -s "$DRIVERS/cupti.so" "$name"
 	done
 	LD_LIBRARY_PATH=$PWD on_each_backend with_cupti
 }

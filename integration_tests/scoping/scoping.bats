@@ -31,9 +31,9 @@ end_steps() {
 }
 
 window_is() {
-	local orders
-	orders=$(od -An -tu4 -j256 -N4 run/control)
-	[[ $1 == "$( ((orders & 4)) && echo closed || echo open)" ]]
+	local flags
+	flags=$(od -An -tu4 -j256 -N4 run/control)
+	[[ $1 == "$( ((flags & 4)) && echo closed || echo open)" ]]
 }
 
 by_control() {
@@ -57,7 +57,7 @@ by_control() {
 	on_each_transport on_each_backend by_control
 }
 
-@test "an order holds for a program that starts later, and overrules --ignore-toggle" {
+@test "--control holds for a program that starts later, and overrules --ignore-toggle" {
 	use_test_driver
 	# shellcheck disable=SC2016 # for the inner shell
 	start_steps --start-paused --ignore-toggle sh -c 'read -r _; echo $$; read -r _; echo $$; exec "$0" "$1"' "$WORK"
@@ -116,7 +116,7 @@ captured() {
 	has_note "--capture-range 'Outer' matched no range"
 }
 
-@test "bad times and orders" {
+@test "bad times, and bad uses of --control" {
 	refuses 2 "--delay needs a time" --delay soon true
 	refuses 2 "--delay needs a time" --delay 1,5 true
 	refuses 2 "would record nothing" --duration 0 true

@@ -36,7 +36,7 @@ assert any("<" in each for each in texts) and any(each.startswith("device: ") fo
 	need_command chromium
 	[[ -x $PROGRAMS/work/cuda ]] || skip "built without CUDA, whose test driver has exact times"
 	backend=cuda build_callers
-	LD_LIBRARY_PATH=$THAPI_BUILD/integration_tests/drivers/cuda iprof --call-stacks --flamegraph out.svg ./callers split
+	LD_LIBRARY_PATH=$DRIVERS/cuda iprof --call-stacks --flamegraph out.svg ./callers split
 	run -1 grep -E 'href|src=|url\(|@import' out.svg
 	{
 		sed '$d' out.svg

@@ -1,6 +1,6 @@
 # LTTng when a process dies inside it, or its daemon does not answer.
 # shellcheck disable=SC2016,SC2154 # inner shells' variables; and those set by bats' run
-# bats file_tags=unsanitized
+# bats file_tags=slow,unsanitized
 load ../helpers/common
 load ../helpers/work
 
@@ -11,7 +11,7 @@ setup() {
 	home=$(mktemp -d)
 	cd "$home" || return
 	cp -a "$PREFIX" prefix
-	cp "$PROGRAMS/processes/processes" "$THAPI_BUILD/integration_tests/drivers/opencl.so" .
+	cp "$PROGRAMS/processes/processes" "$DRIVERS/opencl.so" .
 	as_user=(env --default-signal HOME="$home" LTTNG_HOME="$home" THAPI_HOME="$home" OCL_ICD_VENDORS="$home/opencl.so")
 	((EUID)) || as_user+=(setpriv --reuid 65534 --regid 65534 --clear-groups)
 	((EUID)) || chown -R 65534 .
