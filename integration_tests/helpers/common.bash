@@ -138,7 +138,8 @@ eventually() {
 # locks it until its end: shared, or exclusive if it stops the daemon or checks whether one is running.
 use_lttng() {
 	[[ -e $LIBDIR/thapi/iprof_lttng.so ]] || return
-	export LTTNG_HOME=$BATS_TEST_TMPDIR
+	# On a busy machine a program may need more than the usual three seconds to reach the daemon.
+	export LTTNG_HOME=$BATS_TEST_TMPDIR LTTNG_UST_REGISTER_TIMEOUT=20000
 	((EUID == 0)) || return 0
 	[[ -n ${lttng_lock-} ]] || exec {lttng_lock}<"$(command -v lttng-sessiond)"
 	flock --wait 120 "${1:---shared}" "$lttng_lock" || echo "# going on without the lock on lttng-sessiond" >&3
