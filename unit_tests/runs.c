@@ -5,6 +5,9 @@
 #include "xprof/model/job/job_data.h"
 #include "xprof/model/job/measure.h"
 
+#ifndef SOURCE_DIRECTORY
+#define SOURCE_DIRECTORY "."
+#endif
 #define FROZEN SOURCE_DIRECTORY "/integration_tests/frozen"
 
 static struct job_data *read_job(const char *directory)
