@@ -76,40 +76,50 @@ void timeline_add_argument(struct timeline *timeline, uint64_t name,
 	}
 }
 
+static inline bool can_cache(const struct field_cache *cache, struct value value)
+{
+	return cache->is_scalar && value.count == 1 && value.capture == CAPTURE_WHOLE;
+}
+
 static NOT_INLINE void add_and_cache(struct timeline *timeline, struct field_cache *cache,
-				     struct argument argument, bool can_cache)
+				     const struct argument *argument)
 {
 	struct buffer *out = &timeline->writer.out;
 	size_t start = out->size;
 
-	timeline_add_argument(timeline, cache->name, &argument);
-	if (!can_cache || out->size - start > sizeof(cache->bytes))
+	timeline_add_argument(timeline, cache->name, argument);
+	if (!can_cache(cache, argument->value) || out->size - start > sizeof(cache->bytes))
 		return;
-	cache->value = number_at(argument.value.data, argument.field->size);
+	cache->value = number_at(argument->value.data, argument->field->size);
 	cache->size = (unsigned char)(out->size - start);
 	memcpy(cache->bytes, out->bytes + start, cache->size);
 }
 
 static inline void add_arguments(struct timeline *timeline, struct type_names *names,
-				 const struct arguments *arguments)
+				 struct arguments arguments)
 {
 	struct buffer *out = &timeline->writer.out;
-	struct arguments rest = *arguments;
+	size_t room = arguments.event->type->fields.count * sizeof(names->fields->bytes);
+	char *at = buffer_room(out, room);
 
-	for (struct argument each; arguments_next(&rest, &each);) {
+	for (struct argument each; arguments_next(&arguments, &each);) {
 		struct field_cache *cache = &names->fields[each.index];
-		bool can_cache = cache->is_scalar && each.value.count == 1 &&
-				 each.value.capture == CAPTURE_WHOLE;
 
-		if (can_cache && cache->size &&
+		if (cache->size && can_cache(cache, each.value) &&
 		    cache->value == number_at(each.value.data, each.field->size)) {
-			memcpy(buffer_room(out, sizeof(cache->bytes)), cache->bytes,
-			       sizeof(cache->bytes));
-			out->size += cache->size;
-		} else {
-			add_and_cache(timeline, cache, each, can_cache);
+			memcpy(at, cache->bytes, sizeof(cache->bytes));
+			at += cache->size;
+			continue;
 		}
+
+		/* A copy, so that `each` can stay in registers. */
+		struct argument changed = each;
+
+		out->size = (size_t)(at - out->bytes);
+		add_and_cache(timeline, cache, &changed);
+		at = buffer_room(out, room);
 	}
+	out->size = (size_t)(at - out->bytes);
 }
 
 void timeline_add_call(struct timeline *timeline, const struct span *span)
@@ -144,6 +154,6 @@ void timeline_add_call(struct timeline *timeline, const struct span *span)
 	}
 	if (span->state == SPAN_OPENING && type->submits)
 		perfetto_flow(writer, FLOW_FROM, span_call_id(timeline->trace, span));
-	add_arguments(timeline, names, &span->arguments);
+	add_arguments(timeline, names, span->arguments);
 	perfetto_slice_done(writer);
 }

@@ -65,7 +65,7 @@ static inline size_t proto_begin(struct buffer *out, unsigned field)
 	return out->size;
 }
 
-static inline void proto_end_long(struct buffer *out, size_t start)
+static __attribute__((noinline, unused)) void proto_end_long(struct buffer *out, size_t start)
 {
 	size_t length = out->size - start;
 	char prefix[10];

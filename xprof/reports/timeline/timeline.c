@@ -48,7 +48,8 @@ static void place_rank(struct timeline *timeline, const struct description *rank
 	if (!*track)
 		*track = perfetto_ordering_track(&timeline->writer, host);
 	timeline->host_track = *track;
-	timeline->writer.start_ns = rank->clock.wall_ns - timeline->job->start_ns;
+	timeline->writer.start_ns = 
+		run_clock_start_in_job_ns(&timeline->trace->clock, timeline->job->start_ns);
 }
 
 static struct span_consumer begin_rank(void *state, const struct trace *trace)

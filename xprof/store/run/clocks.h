@@ -62,3 +62,11 @@ static inline uint64_t run_clock_time_of_day_ns(const struct run_clock *clock, u
 {
 	return clock->start_time_of_day_ns + run_clock_ns(clock, ticks);
 }
+
+/* Where the run's start lies in its job, which began at a time of day. So hosts agree as well as
+ * their times of day do. */
+static inline uint64_t run_clock_start_in_job_ns(const struct run_clock *clock,
+						 uint64_t job_start_ns)
+{
+	return clock->start_time_of_day_ns - job_start_ns;
+}

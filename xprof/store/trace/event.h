@@ -20,41 +20,29 @@ struct event {
 	uint32_t vpid;
 	uint32_t vtid;
 	const char *payload;
-	struct value variable[MAX_FIELDS]; /* of the fields after the fixed ones */
+	const char *starts[MAX_FIELDS]; /* of the fields after the fixed ones */
 };
 
-const char *event_skip_texts(const char *at, const char *end, uint32_t count);
-
-static ALWAYS_INLINE const char *event_decode_variable(struct event *event, const char *end)
+/* Of a field that a pointer led to. */
+static inline uint32_t pointee_count_at(const char *head)
 {
-	const struct event_type *type = event->type;
-	const struct field *field = type->fields.items + type->fixed_count;
-	const struct field *after = type->fields.items + type->fields.count;
-	struct value *value = event->variable + type->fixed_count;
-	const char *at = event->payload + type->fixed_size;
+	uint32_t count;
 
-	for (; field < after; field++, value++) {
-		unsigned char capture = CAPTURE_WHOLE;
-		uint32_t count = 1;
+	memcpy(&count, head + 1, sizeof(count));
+	return count;
+}
 
-		if (field->shape != SHAPE_PLAIN) {
-			if (end - at < POINTER_HEAD_SIZE)
-				return NULL;
-			capture = (unsigned char)at[0];
-			memcpy(&count, at + 1, sizeof(count));
-			at += POINTER_HEAD_SIZE;
-		}
+/* Both return where the field ends, or NULL if it is not whole within `end`. */
+const char *event_skip_field(const struct field *field, const char *at, const char *end);
 
-		uint64_t bytes = count * field->size;
+static ALWAYS_INLINE const char *event_skip_pointee(size_t size, const char *at, const char *end)
+{
+	if (end - at < POINTER_HEAD_SIZE || (unsigned char)at[0] > CAPTURE_ABSENT)
+		return NULL;
 
-		if (capture > CAPTURE_ABSENT || bytes > (uint64_t)(end - at))
-			return NULL;
-		*value = (struct value){ at, count, capture };
-		at += bytes;
-		if (unlikely(!field->size) && !(at = event_skip_texts(at, end, count)))
-			return NULL;
-	}
-	return at;
+	uint64_t bytes = POINTER_HEAD_SIZE + pointee_count_at(at) * size;
+
+	return bytes <= (uint64_t)(end - at) ? at + bytes : NULL;
 }
 
 /* Finds the fields in the payload, within `end`. Returns where the event ends, or NULL. */
@@ -64,16 +52,35 @@ static ALWAYS_INLINE const char *event_decode(struct event *event, const char *e
 
 	if ((size_t)(end - event->payload) < type->fixed_size)
 		return NULL;
-	return type->fixed_count == type->fields.count ? event->payload + type->fixed_size
-						       : event_decode_variable(event, end);
+
+	const char *at = event->payload + type->fixed_size;
+
+	for (size_t i = type->fixed_count; i < type->fields.count; i++) {
+		const struct field *field = &type->fields.items[i];
+
+		event->starts[i] = at;
+		at = field->shape != SHAPE_PLAIN && field->size
+			     ? event_skip_pointee(field->size, at, end)
+			     : event_skip_field(field, at, end);
+		if (!at)
+			return NULL;
+	}
+	return at;
 }
 
-static inline struct value event_value(const struct event *event, size_t field)
+static inline struct value event_value(const struct event *event, size_t index)
 {
-	if (field >= event->type->fixed_count)
-		return event->variable[field];
-	return (struct value){ event->payload + event->type->fields.items[field].offset, 1,
-			       CAPTURE_WHOLE };
+	const struct field *field = &event->type->fields.items[index];
+
+	if (index < event->type->fixed_count)
+		return (struct value){ event->payload + field->offset, 1, CAPTURE_WHOLE };
+
+	const char *start = event->starts[index];
+
+	if (field->shape == SHAPE_PLAIN)
+		return (struct value){ start, 1, CAPTURE_WHOLE };
+	return (struct value){ start + POINTER_HEAD_SIZE, pointee_count_at(start),
+			       (unsigned char)start[0] };
 }
 
 static inline uint64_t number_at(const char *data, size_t size)

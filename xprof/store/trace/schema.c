@@ -42,6 +42,8 @@ static bool is(const char *text, const char *word)
 
 static const struct constant_group *find_group(group_list groups, const char *name)
 {
+	if (!name[0])
+		return NULL;
 	FOR_EACH (group, groups)
 		if (is(group->name, name))
 			return group;
