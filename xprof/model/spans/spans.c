@@ -36,6 +36,15 @@ void *span_states_extend(struct span_states *states, size_t number)
 	return states->all.items[number];
 }
 
+enum role span_role(const struct span *call)
+{
+	unsigned char *known = &call->call.known_roles[call->call.function->index];
+
+	if (!*known)
+		*known = 1 + role_of(call->backend, call->name);
+	return *known - 1;
+}
+
 struct thread_state *spans_thread(struct span_reader *reader, uint64_t stream, uint32_t pid,
 				  uint32_t tid)
 {
@@ -102,23 +111,31 @@ static NOT_INLINE void make_room_for_call(struct thread_state *thread)
 		memmove(thread->calls, kept, thread->depth * sizeof(*kept));
 }
 
-static inline void enter_call(struct span_reader *reader, struct thread_state *thread,
-			      const struct event *entry)
+static ALWAYS_INLINE struct open_call call_of(struct thread_state *thread,
+					      const struct event *entry)
+{
+	const struct field *query = entry->type->query;
+	struct open_call call = { entry->type, entry->ticks, thread->next_stack,
+				  query ? number_at(entry->payload + query->offset, query->size) : 0 };
+
+	thread->next_stack = 0;
+	return call;
+}
+
+static inline void push_call(struct thread_state *thread, struct open_call call)
 {
 	if (unlikely(thread->depth == thread->capacity))
 		make_room_for_call(thread);
+	thread->calls[thread->depth++] = call;
+}
 
-	struct open_call *call = &thread->calls[thread->depth++];
-	const struct field *query = entry->type->query;
+static inline void enter_call(struct span_reader *reader, struct thread_state *thread,
+			      const struct event *entry)
+{
+	struct open_call call = call_of(thread, entry);
 
-	call->entry = entry->type;
-	call->start = entry->ticks;
-	call->stack = thread->next_stack;
-	if (query)
-		call->query = number_at(entry->payload + query->offset, query->size);
-	thread->next_stack = 0;
-	if (reader->openings & SPAN_BIT(SPAN_CALL))
-		give_call(reader, call, SPAN_OPENING, entry, entry->ticks);
+	push_call(thread, call);
+	give_call(reader, &call, SPAN_OPENING, entry, entry->ticks);
 }
 
 /* From 1. It is 0 if the entry is not there: it was lost, or made before a fork. */
@@ -126,7 +143,7 @@ static inline uint32_t depth_of_entry(const struct thread_state *thread, const s
 {
 	uint32_t depth = thread->depth;
 
-	while (depth && thread->calls[depth - 1].entry->id + 1 != exit->type->id)
+	while (depth && thread->calls[depth - 1].entry->exit != exit->type)
 		depth--;
 	return depth;
 }
@@ -194,6 +211,14 @@ static NOT_INLINE void list_event(struct span_reader *reader, const struct threa
 		spans_give(reader, &span);
 }
 
+static NOT_INLINE void add_tracepoint(struct span_reader *reader, const struct event *event)
+{
+	struct span span = span_at(reader, event, SPAN_TRACEPOINT);
+
+	span.arguments.event = event;
+	spans_give(reader, &span);
+}
+
 static NOT_INLINE void add_other_event(struct span_reader *reader, struct thread_state *thread,
 				       const struct event *event)
 {
@@ -229,8 +254,8 @@ static NOT_INLINE void add_other_event(struct span_reader *reader, struct thread
 	}
 }
 
-static ALWAYS_INLINE void add_event(struct span_reader *reader, struct thread_state *thread,
-				    const struct event *event)
+static void add_event(struct span_reader *reader, struct thread_state *thread,
+		      const struct event *event)
 {
 	if (event->type->class == CLASS_ENTRY)
 		enter_call(reader, thread, event);
@@ -250,8 +275,7 @@ static bool is_shown(const struct trace *trace, const struct event *event)
 	return !backend[0] || backends_shown(trace->shown, backend);
 }
 
-/* With all the steps that most readings can do without. */
-static NOT_INLINE void add_events_in_full(struct span_reader *reader, struct event_batch *batch)
+static NOT_INLINE void add_each_event(struct span_reader *reader, struct event_batch *batch)
 {
 	const struct event *event = &batch->event;
 	struct thread_state *thread = NULL;
@@ -265,15 +289,37 @@ static NOT_INLINE void add_events_in_full(struct span_reader *reader, struct eve
 			thread = thread_of(reader, event);
 		if (reader->kinds & SPAN_BIT(SPAN_EVENT))
 			list_event(reader, thread, event);
-		if (thread) {
+		if (thread)
+			add_event(reader, thread, event);
+		else
+			add_tracepoint(reader, event);
+	} while (event_batch_next(batch));
+}
+
+/* The same, where only whole calls are wanted. Most exits follow their entries at once, and such a
+ * call need not be remembered. */
+static void add_whole_calls(struct span_reader *reader, struct event_batch *batch)
+{
+	const struct event *event = &batch->event;
+	struct thread_state *thread = thread_of(reader, event);
+
+	for (bool has_event = true; has_event;) {
+		if (event->type->class != CLASS_ENTRY) {
 			add_event(reader, thread, event);
 		} else {
-			struct span span = span_at(reader, event, SPAN_TRACEPOINT);
+			struct open_call call = call_of(thread, event);
 
-			span.arguments.event = event;
-			spans_give(reader, &span);
+			has_event = event_batch_next(batch);
+			if (unlikely(!has_event || event->type != call.entry->exit)) {
+				push_call(thread, call);
+				thread->last_ticks = call.start;
+				continue;
+			}
+			give_call(reader, &call, SPAN_WHOLE, event, event->ticks);
+			thread->last_ticks = event->ticks;
 		}
-	} while (event_batch_next(batch));
+		has_event = event_batch_next(batch);
+	}
 }
 
 static bool add_events(struct event_batch *batch, void *context)
@@ -281,15 +327,10 @@ static bool add_events(struct event_batch *batch, void *context)
 	struct span_reader *reader = context;
 
 	if (reader->hides_backends || reader->samples || reader->kinds & SPAN_BIT(SPAN_EVENT) ||
-	    batch->event.type->class == CLASS_TRACEPOINT) {
-		add_events_in_full(reader, batch);
-	} else {
-		struct thread_state *thread = thread_of(reader, &batch->event);
-
-		do
-			add_event(reader, thread, &batch->event);
-		while (event_batch_next(batch));
-	}
+	    reader->openings & SPAN_BIT(SPAN_CALL) || batch->event.type->class == CLASS_TRACEPOINT)
+		add_each_event(reader, batch);
+	else
+		add_whole_calls(reader, batch);
 	return reader->kinds | reader->openings;
 }
 
@@ -322,6 +363,7 @@ const char *spans_read(const struct trace *trace, const struct span_consumer *co
 		.hides_backends = trace->shown.count < trace->run->description.backends.count,
 		.threads_by_stream.value_size = sizeof(struct thread_state),
 		.call.kind = SPAN_CALL,
+		.call.call.known_roles = allocate(trace->schema.events.count),
 	};
 
 	for (size_t i = 0; i < count; i++)

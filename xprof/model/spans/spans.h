@@ -15,6 +15,7 @@
 #pragma once
 
 #include "xprof/model/spans/arguments.h"
+#include "xprof/store/run/roles.h"
 
 /* Calls nest only through callbacks and layers. Past this depth the outermost is forgotten. */
 #define MAX_OPEN_CALLS 1024
@@ -65,8 +66,9 @@ struct range_path {
 };
 
 struct span_call {
-	const struct event_type *function; /* its entry's type, which has its role */
+	const struct event_type *function; /* its entry's type */
 	bool failed;
+	unsigned char *known_roles; /* span_role()'s cache */
 };
 
 /* A command's thread is the one that submitted it. */
@@ -128,6 +130,9 @@ struct span_consumer {
 	bool (*take)(void *state, const struct span *span);
 	void *state;
 };
+
+/* What the call is for, in the same terms for every API. */
+enum role span_role(const struct span *call);
 
 /* The same for a call and for each command that it submitted, with no memory of the call. It is a
  * hash of the rank, the thread and the call's start, which are the exact key. */

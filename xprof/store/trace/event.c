@@ -1,21 +1,33 @@
 #include "xprof/store/trace/event.h"
 
-const char *event_skip_field(const struct field *field, const char *at, const char *end)
+/* Returns where the field ends, or NULL if it is not whole within `end`. */
+static const char *skip_field(const struct field *field, const char *at, const char *end)
 {
-	bool is_plain = field->shape == SHAPE_PLAIN;
+	uint64_t count = 1;
 
-	if (is_plain && field->size)
-		return field->size <= (size_t)(end - at) ? at + field->size : NULL;
-
-	const char *head = at;
-
-	if (!is_plain && !(at = event_skip_pointee(field->size, head, end)))
-		return NULL;
-	/* Texts have no size, and each ends with a NUL. */
-	for (uint32_t texts = field->size ? 0 : is_plain ? 1 : pointee_count_at(head); texts; texts--) {
-		if (!(at = memchr(at, '\0', (size_t)(end - at))))
+	if (field->shape != SHAPE_PLAIN) {
+		if (end - at < POINTER_HEAD_SIZE || (unsigned char)at[0] > CAPTURE_ABSENT)
 			return NULL;
-		at++;
+		count = pointee_count_at(at);
+		at += POINTER_HEAD_SIZE;
+	}
+	if (field->size)
+		return count * field->size <= (uint64_t)(end - at) ? at + count * field->size : NULL;
+	for (; at && count; count--) {
+		at = memchr(at, '\0', (size_t)(end - at));
+		at = at ? at + 1 : NULL;
+	}
+	return at;
+}
+
+const char *event_decode_variable(struct event *event, const char *end)
+{
+	const struct event_type *type = event->type;
+	const char *at = event->payload + type->fixed_size;
+
+	for (size_t i = type->fixed_count; at && i < type->fields.count; i++) {
+		event->starts[i - type->fixed_count] = at;
+		at = skip_field(&type->fields.items[i], at, end);
 	}
 	return at;
 }

@@ -32,40 +32,26 @@ static inline uint32_t pointee_count_at(const char *head)
 	return count;
 }
 
-/* Both return where the field ends, or NULL if it is not whole within `end`. */
-const char *event_skip_field(const struct field *field, const char *at, const char *end);
-
-static ALWAYS_INLINE const char *event_skip_pointee(size_t size, const char *at, const char *end)
-{
-	if (end - at < POINTER_HEAD_SIZE || (unsigned char)at[0] > CAPTURE_ABSENT)
-		return NULL;
-
-	uint64_t bytes = POINTER_HEAD_SIZE + pointee_count_at(at) * size;
-
-	return bytes <= (uint64_t)(end - at) ? at + bytes : NULL;
-}
+/* For event_decode(): the fields after the fixed ones, of whatever type. */
+const char *event_decode_variable(struct event *event, const char *end);
 
 /* Finds the fields in the payload, within `end`. Returns where the event ends, or NULL. */
 static ALWAYS_INLINE const char *event_decode(struct event *event, const char *end)
 {
 	const struct event_type *type = event->type;
+	const uint32_t *size = type->pointee_sizes;
+	/* It goes below 0 where the event is not whole. */
+	ptrdiff_t left = end - event->payload - (ptrdiff_t)type->fixed_size;
 
-	if ((size_t)(end - event->payload) < type->fixed_size)
-		return NULL;
-
-	const char *at = event->payload + type->fixed_size;
-
-	for (size_t i = type->fixed_count; i < type->fields.count; i++) {
-		const struct field *field = &type->fields.items[i];
-
-		event->starts[i] = at;
-		at = field->shape != SHAPE_PLAIN && field->size
-			     ? event_skip_pointee(field->size, at, end)
-			     : event_skip_field(field, at, end);
-		if (!at)
+	if (unlikely(!size))
+		return left < 0 ? NULL : event_decode_variable(event, end);
+	for (const char **start = event->starts; *size; size++) {
+		if (left < POINTER_HEAD_SIZE || (unsigned char)end[-left] > CAPTURE_ABSENT)
 			return NULL;
+		*start++ = end - left;
+		left -= POINTER_HEAD_SIZE + (ptrdiff_t)pointee_count_at(end - left) * *size;
 	}
-	return at;
+	return left < 0 ? NULL : end - left;
 }
 
 static inline struct value event_value(const struct event *event, size_t index)
@@ -75,7 +61,7 @@ static inline struct value event_value(const struct event *event, size_t index)
 	if (index < event->type->fixed_count)
 		return (struct value){ event->payload + field->offset, 1, CAPTURE_WHOLE };
 
-	const char *start = event->starts[index];
+	const char *start = event->starts[index - event->type->fixed_count];
 
 	if (field->shape == SHAPE_PLAIN)
 		return (struct value){ start, 1, CAPTURE_WHOLE };

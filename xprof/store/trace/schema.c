@@ -216,12 +216,31 @@ static enum event_class class_of(const struct event_type *type, const char *side
 	return CLASS_UNKNOWN;
 }
 
-/* An exit's field says which of the entry's gives it its type. */
-static void find_query(struct event_type *entry, const struct event_type *exit)
+/* An exit has the id after its entry's. One of its fields may name the entry's that gives its type. */
+static void find_exit(const struct schema *schema, struct event_type *entry)
 {
+	const struct event_type *exit = schema->by_id[(entry->id + 1) & UINT16_MAX];
+
+	if (entry->class != CLASS_ENTRY || !exit || exit->class != CLASS_EXIT)
+		return;
+	entry->exit = exit;
 	FOR_EACH (field, exit->fields)
 		if (!entry->query && (size_t)field->typed_by < entry->fixed_count)
 			entry->query = &entry->fields.items[field->typed_by];
+}
+
+static const uint32_t *pointee_sizes_of(const struct event_type *type)
+{
+	uint32_t *sizes = allocate((type->fields.count - type->fixed_count + 1) * sizeof(*sizes));
+
+	for (size_t i = type->fixed_count; i < type->fields.count; i++) {
+		const struct field *field = &type->fields.items[i];
+
+		if (field->shape == SHAPE_PLAIN || !field->size)
+			return NULL;
+		sizes[i - type->fixed_count] = (uint32_t)field->size;
+	}
+	return sizes;
 }
 
 static bool read_event(struct schema *schema, json_t *source, json_t *part, group_list groups,
@@ -263,6 +282,7 @@ static bool read_event(struct schema *schema, json_t *source, json_t *part, grou
 
 	type->function = side ? copy_text(colon + 1, (size_t)(side - colon - 1)) : "";
 	type->class = class_of(type, side ? side + 1 : "");
+	type->pointee_sizes = pointee_sizes_of(type);
 	schema->by_id[id] = type;
 	ARRAY_APPEND(schema->events, type);
 	return true;
@@ -283,8 +303,7 @@ static bool read_parts(struct schema *schema, json_t *parts)
 				return false;
 	}
 	FOR_EACH (type, schema->events)
-		if ((*type)->id < UINT16_MAX && schema->by_id[(*type)->id + 1])
-			find_query(*type, schema->by_id[(*type)->id + 1]);
+		find_exit(schema, *type);
 	return schema->events.count;
 }
 
