@@ -23,6 +23,24 @@ struct argument {
 	struct query query;
 };
 
+/* A quicker way for the first ones, which have a fixed size and are always there. There must be an
+ * event. False after the last of those. */
+static inline bool arguments_next_fixed(struct arguments *arguments, struct argument *argument)
+{
+	const struct event *event = arguments->event;
+
+	if (arguments->next >= event->type->fixed_count)
+		return false;
+
+	const struct field *field = &event->type->fields.items[arguments->next];
+
+	*argument = (struct argument){ field,
+				       arguments->next++,
+				       { event->payload + field->offset, 1, CAPTURE_WHOLE },
+				       arguments->query };
+	return true;
+}
+
 /* Takes the next one that was recorded. False after the last. */
 static inline bool arguments_next(struct arguments *arguments, struct argument *argument)
 {

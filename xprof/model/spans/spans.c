@@ -129,7 +129,7 @@ static inline void push_call(struct thread_state *thread, struct open_call call)
 	thread->calls[thread->depth++] = call;
 }
 
-static inline void enter_call(struct span_reader *reader, struct thread_state *thread,
+static ALWAYS_INLINE void enter_call(struct span_reader *reader, struct thread_state *thread,
 			      const struct event *entry)
 {
 	struct open_call call = call_of(thread, entry);
@@ -148,7 +148,7 @@ static inline uint32_t depth_of_entry(const struct thread_state *thread, const s
 	return depth;
 }
 
-static inline void leave_call(struct span_reader *reader, struct thread_state *thread,
+static ALWAYS_INLINE void leave_call(struct span_reader *reader, struct thread_state *thread,
 			      const struct event *exit)
 {
 	uint32_t depth = depth_of_entry(thread, exit);
@@ -254,8 +254,8 @@ static NOT_INLINE void add_other_event(struct span_reader *reader, struct thread
 	}
 }
 
-static void add_event(struct span_reader *reader, struct thread_state *thread,
-		      const struct event *event)
+static ALWAYS_INLINE void add_event(struct span_reader *reader, struct thread_state *thread,
+				    const struct event *event)
 {
 	if (event->type->class == CLASS_ENTRY)
 		enter_call(reader, thread, event);
@@ -309,7 +309,7 @@ static void add_whole_calls(struct span_reader *reader, struct event_batch *batc
 		} else {
 			struct open_call call = call_of(thread, event);
 
-			has_event = event_batch_next(batch);
+			has_event = event_batch_next_likely(batch, call.entry->exit);
 			if (unlikely(!has_event || event->type != call.entry->exit)) {
 				push_call(thread, call);
 				thread->last_ticks = call.start;

@@ -76,9 +76,9 @@ void timeline_add_argument(struct timeline *timeline, uint64_t name,
 	}
 }
 
-static inline bool can_cache(const struct field_cache *cache, struct value value)
+static inline bool is_one_value(struct value value)
 {
-	return cache->is_scalar && value.count == 1 && value.capture == CAPTURE_WHOLE;
+	return value.count == 1 && value.capture == CAPTURE_WHOLE;
 }
 
 static NOT_INLINE void add_and_cache(struct timeline *timeline, struct field_cache *cache,
@@ -88,11 +88,32 @@ static NOT_INLINE void add_and_cache(struct timeline *timeline, struct field_cac
 	size_t start = out->size;
 
 	timeline_add_argument(timeline, cache->name, argument);
-	if (!can_cache(cache, argument->value) || out->size - start > sizeof(cache->bytes))
+	if (!cache->is_scalar || !is_one_value(argument->value) || out->size - start > sizeof(cache->bytes))
 		return;
 	cache->value = number_at(argument->value.data, argument->field->size);
 	cache->size = (unsigned char)(out->size - start);
 	memcpy(cache->bytes, out->bytes + start, cache->size);
+}
+
+/* Writes at `at`, and returns the end. `room` is kept free for all of the event's cached fields. */
+static ALWAYS_INLINE char *add_cached(struct timeline *timeline, struct type_names *names,
+				      struct argument argument, char *at, size_t room)
+{
+	struct field_cache *cache = &names->fields[argument.index];
+	struct buffer *out = &timeline->writer.out;
+
+	if (likely(cache->size && is_one_value(argument.value) &&
+		   cache->value == number_at(argument.value.data, argument.field->size))) {
+		memcpy(at, cache->bytes, sizeof(cache->bytes));
+		return at + cache->size;
+	}
+
+	/* A copy, so that the argument can stay in registers. */
+	struct argument changed = argument;
+
+	out->size = (size_t)(at - out->bytes);
+	add_and_cache(timeline, cache, &changed);
+	return buffer_room(out, room);
 }
 
 static inline void add_arguments(struct timeline *timeline, struct type_names *names,
@@ -101,24 +122,12 @@ static inline void add_arguments(struct timeline *timeline, struct type_names *n
 	struct buffer *out = &timeline->writer.out;
 	size_t room = arguments.event->type->fields.count * sizeof(names->fields->bytes);
 	char *at = buffer_room(out, room);
+	struct argument each;
 
-	for (struct argument each; arguments_next(&arguments, &each);) {
-		struct field_cache *cache = &names->fields[each.index];
-
-		if (cache->size && can_cache(cache, each.value) &&
-		    cache->value == number_at(each.value.data, each.field->size)) {
-			memcpy(at, cache->bytes, sizeof(cache->bytes));
-			at += cache->size;
-			continue;
-		}
-
-		/* A copy, so that `each` can stay in registers. */
-		struct argument changed = each;
-
-		out->size = (size_t)(at - out->bytes);
-		add_and_cache(timeline, cache, &changed);
-		at = buffer_room(out, room);
-	}
+	while (arguments_next_fixed(&arguments, &each))
+		at = add_cached(timeline, names, each, at, room);
+	while (arguments_next(&arguments, &each))
+		at = add_cached(timeline, names, each, at, room);
 	out->size = (size_t)(at - out->bytes);
 }
 

@@ -49,7 +49,15 @@ static ALWAYS_INLINE const char *event_decode(struct event *event, const char *e
 		if (left < POINTER_HEAD_SIZE || (unsigned char)end[-left] > CAPTURE_ABSENT)
 			return NULL;
 		*start++ = end - left;
-		left -= POINTER_HEAD_SIZE + (ptrdiff_t)pointee_count_at(end - left) * *size;
+
+		uint32_t count = pointee_count_at(end - left);
+
+		/* With branches, the processor finds the next event without waiting for the count. */
+		left -= POINTER_HEAD_SIZE;
+		if (unlikely(count > 1))
+			left -= (ptrdiff_t)count * *size;
+		else if (likely(count))
+			left -= *size;
 	}
 	return left < 0 ? NULL : end - left;
 }
@@ -131,15 +139,19 @@ struct event_batch {
  * False ends the reading. */
 typedef bool event_visitor(struct event_batch *batch, void *context);
 
-/* False at anything but a whole event within the batch's times. */
-static ALWAYS_INLINE bool event_batch_next(struct event_batch *batch)
+/* False at anything but a whole event within the batch's times. It is quicker if the event is of
+ * the expected type, which may be NULL. */
+static ALWAYS_INLINE bool event_batch_next_likely(struct event_batch *batch,
+						  const struct event_type *expected)
 {
 	struct event *event = &batch->event;
 	const char *at = batch->next;
 
 	if (batch->end - at < EVENT_HEADER_SIZE)
 		return false;
-	event->type = batch->types[event_id_at(at)];
+	event->type = likely(expected && expected->id == event_id_at(at))
+			      ? expected
+			      : batch->types[event_id_at(at)];
 	event->order_ticks = event->ticks = event_ticks_at(at);
 	event->payload = at + EVENT_HEADER_SIZE;
 	if (!event->type || event->ticks < batch->earliest || event->ticks > batch->latest ||
@@ -147,4 +159,9 @@ static ALWAYS_INLINE bool event_batch_next(struct event_batch *batch)
 		return false;
 	batch->next = at;
 	return true;
+}
+
+static ALWAYS_INLINE bool event_batch_next(struct event_batch *batch)
+{
+	return event_batch_next_likely(batch, NULL);
 }
