@@ -126,7 +126,8 @@ static span_list read_spans(unsigned kinds, unsigned openings)
 {
 	span_list spans = { 0 };
 
-	assert_null(spans_read(&trace, &(struct span_consumer){ kinds, openings, keep, &spans }, 1));
+	assert_null(
+		spans_read(&trace, &(struct span_consumer){ kinds, openings, keep, &spans }, 1));
 	return spans;
 }
 
@@ -214,8 +215,8 @@ TEST(a_ring_may_start_inside_a_call_and_inside_ranges)
 {
 	LEAVE(FINISH, 10);
 	ADD(EVENT_RANGE_POP, 20, "pushed", [RANGE_POP_START_TIME] = 5);
-	ADD(EVENT_RANGE_END, 25, "started", [RANGE_END_START_TIME] = 6,
-	    [RANGE_END_START_STREAM] = 1);
+	ADD(EVENT_RANGE_END, 25,
+	    "started", [RANGE_END_START_TIME] = 6, [RANGE_END_START_STREAM] = 1);
 	ENTER(FINISH, 30);
 	LEAVE(FINISH, 40);
 	end_packet(1, 1);
@@ -348,8 +349,9 @@ TEST(an_event_of_a_later_release_is_listed_and_is_no_damage)
 	LEAVE(FINISH, 20);
 	end_packet(1, 1);
 	expect("clFinish 10-20");
-	assert_string_equal(text_of(read_spans(SPAN_BIT(SPAN_EVENT), 0)),
-			    "test:clFinish_entry 10-10; test:newer 15-15; test:clFinish_exit 20-20");
+	assert_string_equal(
+		text_of(read_spans(SPAN_BIT(SPAN_EVENT), 0)),
+		"test:clFinish_entry 10-10; test:newer 15-15; test:clFinish_exit 20-20");
 }
 
 TEST(a_cut_event_is_damage_and_the_next_packet_is_still_read)

@@ -24,7 +24,7 @@ static void add_thread(struct counter *counter, struct thread_rows *rows, uint32
 }
 
 static struct measure *row_of_call(struct counter *counter, struct thread_rows *rows,
-					  const struct span *span)
+				   const struct span *span)
 {
 	size_t index = span->call.function->index;
 	struct measure ***group = &rows->calls[index / GROUP_SIZE];
@@ -59,8 +59,7 @@ static void count_caller(struct counter *counter, const struct measure *row, uin
 	caller->total += time;
 }
 
-static void count_failure(struct counter *counter, struct measure *row,
-						    const struct span *span)
+static void count_failure(struct counter *counter, struct measure *row, const struct span *span)
 {
 	row->statistics.calls++;
 	row->statistics.errors++;
@@ -74,8 +73,7 @@ static void count_failure(struct counter *counter, struct measure *row,
 }
 
 /* Times stay in ticks until the end. */
-static void count_call(struct counter *counter, struct thread_rows *rows,
-			      const struct span *span)
+static void count_call(struct counter *counter, struct thread_rows *rows, const struct span *span)
 {
 	struct measure *row = row_of_call(counter, rows, span);
 	uint64_t ticks = span->end - span->start;
@@ -159,7 +157,8 @@ static void count_command(struct counter *counter, const struct thread *thread,
 	bool is_filtered = counter->trace->run->replay_filter;
 
 	count_untimed(counter, thread, span);
-	/* What a command overlapped may be filtered out, so then its whole length counts as busy. */
+	/* What a command overlapped may be filtered out, so then its whole length counts as busy.
+	 */
 	device->busy_is_upper_bound |= is_filtered && command->busy_ns != command->duration_ns;
 	if (span->kind == SPAN_EXCLUDED_COMMAND)
 		return;

@@ -119,8 +119,8 @@ static void print_float(struct buffer *out, const char *data, size_t size)
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): structures nest, to the schema's limit */
-static void print_element(struct buffer *out, const struct run_clock *clock, const struct field *field,
-			  const char *data)
+static void print_element(struct buffer *out, const struct run_clock *clock,
+			  const struct field *field, const char *data)
 {
 	switch (field->kind) {
 	case KIND_ADDRESS:
@@ -177,7 +177,7 @@ static void print_list(struct buffer *out, const struct run_clock *clock, const 
 static bool print_answer(struct buffer *out, const struct run_clock *clock, struct value value,
 			 const struct query *asked)
 {
-	const struct constant *query = 
+	const struct constant *query =
 		asked->field ? constant_find(asked->field->constants, (int64_t)asked->value) : NULL;
 	struct field answer =
 		query && query->answer ? *query->answer : (struct field){ .kind = KIND_UNSIGNED };
@@ -197,8 +197,8 @@ static bool print_answer(struct buffer *out, const struct run_clock *clock, stru
 	return false;
 }
 
-static void print_chain(struct buffer *out, const struct run_clock *clock, const struct chain *chain,
-			struct value value)
+static void print_chain(struct buffer *out, const struct run_clock *clock,
+			const struct chain *chain, struct value value)
 {
 	buffer_add_text(out, "[");
 	for (size_t at = 0; value.count - at >= sizeof(struct chain_head);) {

@@ -116,7 +116,8 @@ static ALWAYS_INLINE struct open_call call_of(struct thread_state *thread,
 {
 	const struct field *query = entry->type->query;
 	struct open_call call = { entry->type, entry->ticks, thread->next_stack,
-				  query ? number_at(entry->payload + query->offset, query->size) : 0 };
+				  query ? number_at(entry->payload + query->offset, query->size)
+					: 0 };
 
 	thread->next_stack = 0;
 	return call;
@@ -130,7 +131,7 @@ static inline void push_call(struct thread_state *thread, struct open_call call)
 }
 
 static ALWAYS_INLINE void enter_call(struct span_reader *reader, struct thread_state *thread,
-			      const struct event *entry)
+				     const struct event *entry)
 {
 	struct open_call call = call_of(thread, entry);
 
@@ -149,7 +150,7 @@ static inline uint32_t depth_of_entry(const struct thread_state *thread, const s
 }
 
 static ALWAYS_INLINE void leave_call(struct span_reader *reader, struct thread_state *thread,
-			      const struct event *exit)
+				     const struct event *exit)
 {
 	uint32_t depth = depth_of_entry(thread, exit);
 
@@ -204,8 +205,9 @@ static NOT_INLINE void list_event(struct span_reader *reader, const struct threa
 
 		span.arguments.next = FIELD_FAILED + 1;
 		if (depth)
-			span.arguments.query = (struct query){ thread->calls[depth - 1].entry->query,
-							       thread->calls[depth - 1].query };
+			span.arguments.query =
+				(struct query){ thread->calls[depth - 1].entry->query,
+						thread->calls[depth - 1].query };
 	}
 	if (spans_filter_keeps(reader, event))
 		spans_give(reader, &span);

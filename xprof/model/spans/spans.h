@@ -3,14 +3,15 @@
  * and decoded here, once, for any number of consumers.
  *
  * Order. A span is given when the trace has all of it, and the trace is read in time order over all
- * threads. So calls, ranges and regions come in the order of their ends, the inner before the outer,
- * and a consumer that asks for openings also gets each at its start. A command comes when the tracer
- * learnt its times: after the opening of its call, but in no order of the device's. What is still
- * open comes after the last event, and then the threads. LTTng stamps events a little after their
- * own times, so there the order is exact only within a thread. A range that never ends has only its
- * opening, and an exit whose entry is missing gives no call.
+ * threads. So calls, ranges and regions come in the order of their ends, the inner before the
+ * outer, and a consumer that asks for openings also gets each at its start. A command comes when
+ * the tracer learnt its times: after the opening of its call, but in no order of the device's. What
+ * is still open comes after the last event, and then the threads. LTTng stamps events a little
+ * after their own times, so there the order is exact only within a thread. A range that never ends
+ * has only its opening, and an exit whose entry is missing gives no call.
  *
- * Memory grows with the threads and with what is open at once, and not with the length of the trace.
+ * Memory grows with the threads and with what is open at once, and not with the length of the
+ * trace.
  */
 #pragma once
 
@@ -118,8 +119,8 @@ struct span {
 	/* Of traffic and of commands. */
 	enum direction direction;
 	uint64_t bytes;
-	/* Of operations and ranges that don't nest: a number for span_state_of() that is the same at
-	 * the opening and at the end, and that no other open one has. */
+	/* Of operations and ranges that don't nest: a number for span_state_of() that is the same
+	 * at the opening and at the end, and that no other open one has. */
 	size_t slot;
 };
 

@@ -6,7 +6,8 @@ struct call_track {
 	uint32_t tid;
 };
 
-/* Handles, statuses and options mostly repeat, so a field's latest value is kept as it was written. */
+/* Handles, statuses and options mostly repeat, so a field's latest value is kept as it was written.
+ */
 struct field_cache {
 	uint64_t name;
 	bool is_scalar;
@@ -88,7 +89,8 @@ static NOT_INLINE void add_and_cache(struct timeline *timeline, struct field_cac
 	size_t start = out->size;
 
 	timeline_add_argument(timeline, cache->name, argument);
-	if (!cache->is_scalar || !is_one_value(argument->value) || out->size - start > sizeof(cache->bytes))
+	if (!cache->is_scalar || !is_one_value(argument->value) ||
+	    out->size - start > sizeof(cache->bytes))
 		return;
 	cache->value = number_at(argument->value.data, argument->field->size);
 	cache->size = (unsigned char)(out->size - start);

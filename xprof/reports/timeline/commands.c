@@ -34,8 +34,8 @@ static struct device_track *device_of(struct timeline *timeline, const struct sp
 
 	if (!device->track) {
 		const char *name = escape_invalid(span->command.device_name);
-		unsigned *of_that_name =
-			index_get(&timeline->device_names, &(struct index_key){ { span->pid }, name });
+		unsigned *of_that_name = index_get(&timeline->device_names,
+						   &(struct index_key){ { span->pid }, name });
 
 		if (++*of_that_name > 1)
 			name = format_text("%s #%u", name, *of_that_name);

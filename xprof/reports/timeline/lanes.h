@@ -19,7 +19,7 @@ struct lane {
 	uint16_t capacity, count, oldest;
 };
 
-/* Takes the slice if it fits, as any does on a new lane. `start` may be moved later, by no more than
- * rounding explains. `remembered` counts the slices that all lanes have room for. */
+/* Takes the slice if it fits, as any does on a new lane. `start` may be moved later, by no more
+ * than rounding explains. `remembered` counts the slices that all lanes have room for. */
 bool lane_take(struct lane *lane, uint64_t *start, uint64_t duration, size_t *remembered);
 void lane_free(struct lane *lane);

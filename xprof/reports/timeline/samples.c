@@ -49,9 +49,9 @@ static struct sample_track *track_of(struct timeline *timeline, const struct spa
 		index_get_by_word(&timeline->samples, (uint64_t)span->pid << 32 | span->tid);
 
 	if (!thread->track) {
-		thread->track = perfetto_track(&timeline->writer,
-					       timeline_thread_track(timeline, span->pid, span->tid),
-					       "CPU samples");
+		thread->track = perfetto_track(
+			&timeline->writer, timeline_thread_track(timeline, span->pid, span->tid),
+			"CPU samples");
 		ARRAY_APPEND(timeline->all_samples, thread);
 	}
 	return thread;

@@ -48,7 +48,7 @@ static void place_rank(struct timeline *timeline, const struct description *rank
 	if (!*track)
 		*track = perfetto_ordering_track(&timeline->writer, host);
 	timeline->host_track = *track;
-	timeline->writer.start_ns = 
+	timeline->writer.start_ns =
 		run_clock_start_in_job_ns(&timeline->trace->clock, timeline->job->start_ns);
 }
 

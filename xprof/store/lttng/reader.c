@@ -117,7 +117,8 @@ static bool is_of_this_run(const struct reader *reader, const struct event_type 
 	if (type && type->class == CLASS_TRACEPOINT)
 		return index_has_word(
 			&reader->processes,
-			number_in(member_at(bt_event_borrow_common_context_field_const(source), 0)));
+			number_in(
+				member_at(bt_event_borrow_common_context_field_const(source), 0)));
 	return number_in(member_at(bt_event_borrow_payload_field_const(source), MEMBER_RUN)) ==
 	       reader->trace->clock.start.ns;
 }
@@ -313,9 +314,10 @@ static const char *read_trace(const struct trace *trace, event_visitor *visit, v
 			.trace = trace,
 			.visit = visit,
 			.context = context,
-			.source_class = bt_plugin_borrow_source_component_class_by_name_const(ctf, "fs"),
-			.muxer_class =
-				bt_plugin_borrow_filter_component_class_by_name_const(utils, "muxer") });
+			.source_class =
+				bt_plugin_borrow_source_component_class_by_name_const(ctf, "fs"),
+			.muxer_class = bt_plugin_borrow_filter_component_class_by_name_const(
+				utils, "muxer") });
 	bt_plugin_put_ref(ctf);
 	bt_plugin_put_ref(utils);
 	return missing ? format_text("libbabeltrace2 cannot find its '%s' plugin", missing) : NULL;

@@ -12,7 +12,8 @@ static const char *skip_field(const struct field *field, const char *at, const c
 		at += POINTER_HEAD_SIZE;
 	}
 	if (field->size)
-		return count * field->size <= (uint64_t)(end - at) ? at + count * field->size : NULL;
+		return count * field->size <= (uint64_t)(end - at) ? at + count * field->size
+								   : NULL;
 	for (; at && count; count--) {
 		at = memchr(at, '\0', (size_t)(end - at));
 		at = at ? at + 1 : NULL;

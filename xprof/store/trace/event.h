@@ -52,7 +52,8 @@ static ALWAYS_INLINE const char *event_decode(struct event *event, const char *e
 
 		uint32_t count = pointee_count_at(end - left);
 
-		/* With branches, the processor finds the next event without waiting for the count. */
+		/* With branches, the processor finds the next event without waiting for the count.
+		 */
 		left -= POINTER_HEAD_SIZE;
 		if (unlikely(count > 1))
 			left -= (ptrdiff_t)count * *size;
@@ -126,8 +127,8 @@ static inline const char *event_text(const struct event *event, size_t field)
 	return event_value(event, field).data;
 }
 
-/* Events that follow one another in one thread. A visitor decodes them in a loop of its own, since a
- * call for each would cost as much as counting it. */
+/* Events that follow one another in one thread. A visitor decodes them in a loop of its own, since
+ * a call for each would cost as much as counting it. */
 struct event_batch {
 	struct event event; /* the current one */
 	const char *next, *end;

@@ -82,12 +82,13 @@ struct event_type {
 	const char *function;
 	bool submits;
 	const struct event_type *exit; /* of an entry, or NULL */
-	const struct field *query; /* the entry's fixed field that names what it asks for, or NULL */
+	const struct field
+		*query; /* the entry's fixed field that names what it asks for, or NULL */
 	ARRAY(struct field) fields;
 	size_t fixed_count; /* the leading fields of fixed size */
 	size_t fixed_size;
-	/* If pointers led to all the others, and none is text, as in most calls: the size of each one's
-	 * element, and then a 0. Otherwise NULL. */
+	/* If pointers led to all the others, and none is text, as in most calls: the size of each
+	 * one's element, and then a 0. Otherwise NULL. */
 	const uint32_t *pointee_sizes;
 };
 

@@ -5,7 +5,9 @@
 
 const char *trace_open(struct trace *trace, struct run *run, backend_list shown)
 {
-	*trace = (struct trace){ .run = run, .shown = shown, .clock = run_clock_of(&run->description) };
+	*trace = (struct trace){ .run = run,
+				 .shown = shown,
+				 .clock = run_clock_of(&run->description) };
 	if (!run->described)
 		return run->damage.items[0];
 	if (run->description.transport == TRANSPORT_NONE)
