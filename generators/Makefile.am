@@ -11,6 +11,7 @@ generator_sources = \
 	generators/thapi_gen/hooks.py \
 	generators/thapi_gen/located_yaml.py \
 	generators/thapi_gen/manifest.py \
+	generators/thapi_gen/metadata.py \
 	generators/thapi_gen/model.py \
 	generators/thapi_gen/options.py \
 	generators/thapi_gen/own_events.py \

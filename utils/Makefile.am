@@ -140,11 +140,15 @@ libThapiLttng_tracer_so_LDADD = $(add_on_libs)
 if WITH_LTTNG
 preload_PROGRAMS += libThapiLttng_tracer.so
 endif
-generated/tracer_providers.c: utils/format/tracer_schema.json $(generator_sources)
-	$(AM_V_GEN)$(generate) lttng $<
-generated/%_providers.c: generated/%_schema.json
-	$(AM_V_GEN)$(generate) lttng $<
-CLEANFILES += generated/*_providers.c
+
+# Each schema's events, for LTTng and in CTF's language.
+tsdldir = $(schemadir)
+nodist_tsdl_DATA = generated/tracer_events.tsdl $(nodist_schema_DATA:_schema.json=_events.tsdl)
+generated/%_providers.c generated/%_events.tsdl: utils/format/%_schema.json $(generator_sources)
+	$(AM_V_GEN)$(generate) traces $<
+generated/%_providers.c generated/%_events.tsdl: generated/%_schema.json
+	$(AM_V_GEN)$(generate) traces $<
+CLEANFILES += generated/*_providers.c generated/*_events.tsdl
 
 toggledir = $(libdir)
 toggle_PROGRAMS = libThapi.so.0

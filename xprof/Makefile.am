@@ -65,6 +65,7 @@ libiprof_a_SOURCES = \
 	xprof/model/tables/tally.c \
 	xprof/record/launch/command.c \
 	xprof/record/launch/environment.c \
+	xprof/record/launch/metadata.c \
 	xprof/record/launch/record.c \
 	xprof/record/launch/relay.c \
 	xprof/record/launch/remote_control.c \
@@ -126,7 +127,6 @@ libiprof_a_SOURCES = \
 	xprof/store/stacks/stored.c \
 	xprof/store/trace/cursor.c \
 	xprof/store/trace/event.c \
-	xprof/store/trace/metadata.c \
 	xprof/store/trace/packet_files.c \
 	xprof/store/trace/packets.c \
 	xprof/store/trace/schema.c \

@@ -6,7 +6,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import emit, manifest, options, own_events, providers, spec
+from . import emit, manifest, metadata, options, own_events, providers, spec
 from .build import build_api
 from .problems import GeneratorError, Problems
 
@@ -28,7 +28,7 @@ def _arguments() -> argparse.Namespace:
     commands.add_parser("roles", help="the functions' roles, for iprof").add_argument(
         "specs", type=Path, nargs="*"
     )
-    commands.add_parser("lttng", help="the providers for an <api>_schema.json").add_argument(
+    commands.add_parser("traces", help="CTF's and LTTng's events for an <api>_schema.json").add_argument(
         "schema", type=Path
     )
     commands.add_parser("events", help="the enums of the tracer's own events").add_argument(
@@ -59,9 +59,11 @@ def _run(arguments: argparse.Namespace) -> int:
     if arguments.command == "events":
         emit.write_own_events(own_events.load(arguments.schema), arguments.output)
         return 0
-    if arguments.command == "lttng":
+    if arguments.command == "traces":
         name = arguments.schema.name.removesuffix("_schema.json")
         emit.write_providers(name, providers.read_events(arguments.schema), arguments.output)
+        events = metadata.describe(arguments.schema)
+        (arguments.output / f"{name}_events.tsdl").write_text(events, encoding="utf-8")
         return 0
     backend = spec.load(arguments.spec)
     problems = Problems(arguments.strict)

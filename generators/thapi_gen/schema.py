@@ -1,4 +1,4 @@
-"""The event schema, from which iprof writes a trace's metadata and reads its events."""
+"""The event schema, from which iprof reads a trace's events."""
 
 from __future__ import annotations
 

@@ -97,7 +97,7 @@ static struct control control_for(const struct description *description,
 	snprintf(control.backends, sizeof(control.backends), ",%s,",
 		 backends_names(description->backends));
 	control.start = clock_pair_now(control.clock_kind);
-	if (has_subscribers) {
+	if (has_subscribers || description->transport != TRANSPORT_NONE) {
 		nanosleep(&(struct timespec){ 0, CALIBRATION_NS }, NULL);
 		control.ticks_per_second =
 			tracing_ticks_per_second(control.start, clock_pair_now(control.clock_kind));

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "xprof/base/files.h"
+#include "xprof/base/memory.h"
 #include "xprof/record/lttng/daemon.h"
 #include "xprof/record/lttng/ending.h"
 #include "xprof/record/lttng/module.h"
@@ -119,7 +120,7 @@ static int switch_rule(const struct rule *rule, bool on)
 	return code;
 }
 
-static void list_rules(const struct schema *schema, const struct lttng_request *request)
+static void list_rules(const struct lttng_request *request)
 {
 	const char *of_this_run = format_text("thapi_run == %" PRIu64, request->run);
 	/* Always true. It only makes the rule this run's own,
@@ -127,16 +128,9 @@ static void list_rules(const struct schema *schema, const struct lttng_request *
 	const char *unique = format_text("%1$" PRIu64 " == %1$" PRIu64, request->run);
 	char *globs = keep_text(request->events ? request->events : "");
 
-	FOR_EACH (type, schema->events) {
-		const char *pattern =
-			format_text("%.*s:*", (int)strcspn((*type)->name, ":"), (*type)->name);
-		bool is_new = true;
-
-		FOR_EACH (rule, session.rules)
-			is_new &= strcmp(rule->pattern, pattern) != 0;
-		if (is_new)
-			ARRAY_APPEND(session.rules, (struct rule){ pattern, of_this_run });
-	}
+	for (const char *const *provider = request->providers; *provider; provider++)
+		ARRAY_APPEND(session.rules,
+			     (struct rule){ format_text("%s:*", *provider), of_this_run });
 	for (const char *glob; (glob = strsep(&globs, ", "));)
 		if (glob[0])
 			ARRAY_APPEND(session.rules, (struct rule){ glob, unique });
@@ -221,7 +215,7 @@ static const char *ask(request_steps *steps)
 	return result.problem;
 }
 
-static const char *start_session(const struct lttng_request *request, const struct schema *schema)
+static const char *start_session(const struct lttng_request *request)
 {
 	const char *problem = daemon_acquire();
 
@@ -231,7 +225,7 @@ static const char *start_session(const struct lttng_request *request, const stru
 	session.request = *request;
 	session.name = request->session ? request->session
 					: format_text("thapi-%d-%" PRIu64, getpid(), request->run);
-	list_rules(schema, request);
+	list_rules(request);
 	return ask(start);
 }
 
