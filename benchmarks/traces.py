@@ -50,9 +50,7 @@ def in_pairs(baseline: Sampler, traced: Sampler, pairs: int) -> list[tuple[Sampl
     return [(baseline(), traced()) for _ in range(pairs + 1)][1:]
 
 
-def traced_pairs(
-    baseline: Command, traced: Command, pairs: int
-) -> list[tuple[Sample, Sample]]:
+def traced_pairs(baseline: Command, traced: Command, pairs: int) -> list[tuple[Sample, Sample]]:
     with bursts(baseline) as baseline_sample, bursts(traced) as traced_sample:
         return in_pairs(baseline_sample, traced_sample, pairs)
 

@@ -12,8 +12,11 @@
 #define SIGNATURE "const struct serialised *, serialised"
 
 #define INTEGER(type, base) lttng_ust_type_integer_define(type, LTTNG_UST_BYTE_ORDER, base)
-#define INTEGERS(bits) \
-	{ INTEGER(uint##bits##_t, 10), INTEGER(int##bits##_t, 10), INTEGER(uint##bits##_t, 16) }
+#define INTEGERS(bits)                                                   \
+	{                                                                \
+		INTEGER(uint##bits##_t, 10), INTEGER(int##bits##_t, 10), \
+			INTEGER(uint##bits##_t, 16)                      \
+	}
 
 /* By their size. */
 static const struct lttng_ust_type_common *const integers[][BASE_COUNT] = {
@@ -95,6 +98,8 @@ static void describe_fields(struct lttng_ust_tracepoint_class *class,
 		if (field->form == FORM_NUMBERS || field->form == FORM_BYTES)
 			*next++ = new_field("_%s_length", field->name, integers[4][BASE_UNSIGNED],
 					    true);
+		/* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it all lasts until the process ends
+		 */
 		*next++ = new_field("%s", field->name, type_of(field), false);
 	}
 	class->nr_fields = (size_t)(next - class->fields);
@@ -124,10 +129,10 @@ static bool register_provider(struct event *all, unsigned first)
 		free((void *)list);
 		return false;
 	}
-	*provider = (struct lttng_ust_probe_desc){ sizeof(*provider),
-						   provider_events[first].provider, list,
-						   .major = LTTNG_UST_PROVIDER_MAJOR,
-						   .minor = LTTNG_UST_PROVIDER_MINOR };
+	*provider =
+		(struct lttng_ust_probe_desc){ sizeof(*provider), provider_events[first].provider,
+					       list, .major = LTTNG_UST_PROVIDER_MAJOR,
+					       .minor = LTTNG_UST_PROVIDER_MINOR };
 	for (unsigned i = first; i < provider_event_count; i++) {
 		if (strcmp(provider_events[i].provider, provider->provider_name) != 0)
 			continue;

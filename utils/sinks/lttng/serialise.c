@@ -9,7 +9,8 @@
 
 #define IS_SET(flag) __atomic_load_n(&(flag), __ATOMIC_RELAXED)
 
-/* Most fields are laid out alike in the record and in LTTng's buffer, so they join the last piece. */
+/* Most fields are laid out alike in the record and in LTTng's buffer, so they join the last piece.
+ */
 static ALWAYS_INLINE void add_piece(struct serialised *out, const void *data, size_t size,
 				    size_t element_size)
 {
@@ -82,8 +83,8 @@ void serialise(struct serialised *out, const struct provider_event *event,
 	built.words[0] = record->run;
 	built.words[1] = record->stream;
 	built.words[2] = record->ticks;
-	built.pieces[0] =
-		(struct piece){ (const char *)built.words, built.size, ALIGNMENT(sizeof(uint64_t)) };
+	built.pieces[0] = (struct piece){ (const char *)built.words, built.size,
+					  ALIGNMENT(sizeof(uint64_t)) };
 	for (unsigned i = 0; i < event->field_count; i++)
 		at = add_field(&built, &event->fields[i], at);
 	*out = built;
