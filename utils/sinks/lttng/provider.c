@@ -98,8 +98,7 @@ static void describe_fields(struct lttng_ust_tracepoint_class *class,
 		if (field->form == FORM_NUMBERS || field->form == FORM_BYTES)
 			*next++ = new_field("_%s_length", field->name, integers[4][BASE_UNSIGNED],
 					    true);
-		/* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it all lasts until the process ends
-		 */
+		/* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it lasts until exit */
 		*next++ = new_field("%s", field->name, type_of(field), false);
 	}
 	class->nr_fields = (size_t)(next - class->fields);
