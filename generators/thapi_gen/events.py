@@ -39,6 +39,8 @@ class Field:
         """As the recorder knows them."""
         if not self.pointee:
             return "word"
+        if self.pointee.shape == "value" and self.size <= 8 and self.filled_word is None:
+            return "number"
         return (
             self.pointee.shape
             if self.pointee.shape in ("properties", "string", "strings", "chain")

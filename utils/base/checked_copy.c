@@ -26,16 +26,6 @@ static bool copy_through_pipe(void *to, const void *from, size_t size)
 	return copied;
 }
 
-/* The callers' frames are readable, unless this runs on some other stack, such as a coroutine's. */
-static bool is_on_stack(uintptr_t address, size_t size)
-{
-	uintptr_t here = (uintptr_t)__builtin_frame_address(0);
-	struct thread_stack stack = thread_stack();
-
-	return here >= stack.low && address >= here && address < stack.high &&
-	       size <= stack.high - address;
-}
-
 /* Not memcpy, whose replacement in a sanitized program would object to the frames' red zones. */
 static UNSANITIZED void copy_plainly(char *to, const volatile char *from, size_t size)
 {
@@ -49,7 +39,9 @@ static UNSANITIZED void copy_plainly(char *to, const volatile char *from, size_t
 
 bool checked_copy(void *to, const void *from, size_t size)
 {
-	if (!size || is_on_stack((uintptr_t)from, size)) {
+	uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+
+	if (!size || stack_holds(thread_stack(), here, (uintptr_t)from, size)) {
 		copy_plainly(to, from, size);
 		return true;
 	}

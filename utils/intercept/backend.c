@@ -9,9 +9,10 @@
 
 static enum wrapper_path fastest_path(void)
 {
-	if (!session_counts_cycles || session_has_subscribers || session_takes_stacks ||
-	    session_is_minimal)
+	if (!session_counts_cycles || session_takes_stacks || session_is_minimal)
 		return PATH_GENERAL;
+	if (session_has_subscribers)
+		return session_keeps_events ? PATH_GENERAL : PATH_NOTIFY;
 	return session_keeps_events ? PATH_TRACE : PATH_TALLY;
 }
 

@@ -89,7 +89,7 @@
 	.globl	entry_\name
 	.hidden	entry_\name
 	.type	traced_\name, %function
-	.p2align 4
+	.p2align 5
 	.cfi_startproc
 	.cfi_personality 0x9b, .Lpersonality
 entry_\name:

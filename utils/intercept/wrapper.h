@@ -11,6 +11,7 @@
 #include "utils/record/failures.h"
 #include "utils/record/guard.h"
 #include "utils/record/row.h"
+#include "utils/record/session.h"
 #include "utils/record/thread.h"
 #include "utils/sinks/events/call_events.h"
 #include "utils/sinks/subscribers/calls.h"
@@ -27,7 +28,8 @@ struct stopwatch {
 struct wrapper {
 	struct call call;
 	const struct backend *backend;
-	bool is_reported; /* the trace or a subscriber gets it */
+	bool is_reported;     /* the trace or a subscriber gets it */
+	bool is_only_counted; /* it has a row, and nothing else wants it */
 	struct stopwatch watch;
 	struct stack_reference stack;
 	struct call_notice notice;
@@ -63,7 +65,13 @@ static ALWAYS_INLINE enum wrapper_path wrapper_path(const struct backend *backen
 
 	if (!glance)
 		return PATH_PAUSED;
-	return likely(glance == TOGGLE_RECORDS && backend->enabled) ? backend->path : PATH_GENERAL;
+	if (unlikely(glance != TOGGLE_RECORDS || !backend->enabled))
+		return PATH_GENERAL;
+	if (likely(backend->path != PATH_GENERAL))
+		return backend->path;
+	if (session->mode == MODE_MINIMAL && !backend->functions[binding->function].is_minimal)
+		return PATH_PAUSED;
+	return PATH_GENERAL;
 }
 
 /* NULL until the thread has made this call. */

@@ -26,7 +26,7 @@ struct api_function {
 };
 
 /* The ways through a wrapper; see utils/intercept/wrapper.h. */
-enum wrapper_path { PATH_GENERAL, PATH_PAUSED, PATH_TALLY, PATH_TRACE };
+enum wrapper_path { PATH_GENERAL, PATH_PAUSED, PATH_TALLY, PATH_TRACE, PATH_NOTIFY };
 
 struct backend {
 	const char *name;

@@ -1,6 +1,11 @@
 #include "utils/sinks/events/call_events.h"
 
 #include "utils/base/checked_copy.h"
+#include "utils/record/session.h"
+
+/* The most bytes that are kept of what one pointer leads to. */
+#define USUAL_CAP 1024
+#define FULL_CAP 65536
 
 struct captured {
 	enum capture state;
@@ -154,14 +159,33 @@ static struct captured capture(char *to, const struct event_tables *tables,
 	}
 }
 
-char *call_event_put_pointee(char *at, const struct event_tables *tables,
-			     const struct event_field *field, const uint64_t *words)
+static NOT_INLINE char *put_pointee(char *at, const struct event_tables *tables,
+				    const struct event_field *field, const uint64_t *words,
+				    size_t cap)
 {
-	struct captured captured =
-		capture(at + POINTER_HEAD_SIZE, tables, field, words, capture_limit());
+	struct captured captured = capture(at + POINTER_HEAD_SIZE, tables, field, words, cap);
 	uint32_t count = (uint32_t)captured.count;
 
 	at[0] = (char)captured.state;
 	memcpy(at + 1, &count, sizeof(count));
 	return at + POINTER_HEAD_SIZE + captured.bytes;
+}
+
+char *call_event_write(const struct event_tables *tables, unsigned event, const uint64_t *words,
+		       bool failed)
+{
+	size_t cap = session->mode == MODE_FULL ? FULL_CAP : USUAL_CAP;
+	const struct event_layout *layout = &tables->layouts[event];
+	const struct event_field *field = &tables->fields[layout->first_field];
+	char *at = stream_begin(tables->first_id + event, layout->field_count * sizeof(uint64_t) +
+								  layout->pointer_count * cap);
+
+	if (unlikely(!at))
+		return NULL;
+	for (const struct event_field *end = field + layout->field_count; field < end; field++) {
+		char *next = put_simple_field(at, field, words, failed);
+
+		at = next ? next : put_pointee(at, tables, field, words, cap);
+	}
+	return at;
 }

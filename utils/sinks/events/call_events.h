@@ -1,7 +1,7 @@
 /* Writes a call's entry and exit from generated tables, which follow the event schema. */
 #pragma once
 
-#include "utils/record/session.h"
+#include "utils/base/thread_stack.h"
 #include "utils/sinks/events/stream.h"
 
 #define NO_WORD UINT8_MAX
@@ -9,6 +9,7 @@
 
 enum field_shape {
 	FIELD_WORD,
+	FIELD_NUMBER, /* a pointer to one value of at most 8 bytes */
 	FIELD_ARRAY,
 	FIELD_PROPERTIES,
 	FIELD_STRING,
@@ -62,60 +63,61 @@ static ALWAYS_INLINE uint64_t word_of(const void *value, size_t size)
 	return word;
 }
 
-/* The most bytes that are kept of what one pointer leads to. */
-static ALWAYS_INLINE size_t capture_limit(void)
+#define ENTRY_OF(function) (2 * (function))
+#define EXIT_OF(function) (2 * (function) + 1)
+
+/* Returns what call_event_commit() needs. Pointers are not followed for a call that failed. */
+char *call_event_write(const struct event_tables *tables, unsigned event, const uint64_t *words,
+		       bool failed) SHARED(call_event_write);
+
+/*
+ * Most fields are words, null pointers, or pointers to a number in a caller's frame, which can be
+ * read without a system call. NULL for any other. `words` is in the wrapper's frame.
+ */
+static ALWAYS_INLINE char *put_simple_field(char *at, const struct event_field *field,
+					    const uint64_t *words, bool failed)
 {
-	return session->mode == MODE_FULL ? 65536 : 1024;
+	uint64_t word = words[field->word];
+
+	if (field->shape == FIELD_WORD)
+		return put_number(at, word, field->size);
+	if (failed || !word)
+		return put_number(at, CAPTURE_ABSENT, POINTER_HEAD_SIZE);
+	/* A sanitizer would object to reading a whole word. */
+	if (UNDER_SANITIZER || field->shape != FIELD_NUMBER ||
+	    !stack_holds(known_stack, (uintptr_t)words, word, sizeof(word)))
+		return NULL;
+	at = put_number(at, CAPTURE_WHOLE | 1 << CHAR_BIT, POINTER_HEAD_SIZE);
+	return put_number(at, word_of((const void *)word, sizeof(word)), field->size);
 }
 
-/* Writes what the field's pointer leads to, and returns the end of that. */
-char *call_event_put_pointee(char *at, const struct event_tables *tables,
-			     const struct event_field *field, const uint64_t *words)
-	SHARED(call_event_put_pointee);
-
-/* The first `count` fields are known to be `leading`, so that a constant count needs no loop. */
-static ALWAYS_INLINE char *call_event_write(const struct event_tables *tables, unsigned event,
-					    const uint64_t *words, const uint64_t *leading,
-					    unsigned count, bool failed)
+/*
+ * The same as call_event_write(), and inline if all fields are simple. The first `count` are the
+ * words of `leading`, so that a constant count makes them straight stores.
+ */
+static ALWAYS_INLINE char *call_event_write_quickly(const struct event_tables *tables,
+						    unsigned event, const uint64_t *words,
+						    bool failed, const uint64_t *leading,
+						    unsigned count)
 {
 	const struct event_layout *layout = &tables->layouts[event];
 	const struct event_field *field = &tables->fields[layout->first_field];
-	const struct event_field *end = field + layout->field_count;
-	char *at = stream_begin(tables->first_id + event,
-				layout->field_count * sizeof(uint64_t) +
-					layout->pointer_count * capture_limit());
+	size_t field_count = layout->field_count;
+	char *at = stream_begin(tables->first_id + event, field_count * 2 * sizeof(uint64_t));
 
 	if (unlikely(!at))
 		return NULL;
 #pragma GCC unroll 16
-	for (unsigned i = 0; i < count; i++, field++)
-		at = put_number(at, leading[i], field->size);
-	for (; field < end; field++) {
-		if (field->shape == FIELD_WORD)
-			at = put_number(at, words[field->word], field->size);
-		else if (failed || !words[field->word])
-			at = put_number(at, CAPTURE_ABSENT, POINTER_HEAD_SIZE);
-		else
-			at = call_event_put_pointee(at, tables, field, words);
+	for (unsigned i = 0; i < count; i++)
+		at = put_number(at, leading[i], field[i].size);
+	for (field += count; field_count > count; field_count--, field++) {
+		at = put_simple_field(at, field, words, failed);
+		if (unlikely(!at)) {
+			thread_counters.stream->writing = false;
+			return call_event_write(tables, event, words, failed);
+		}
 	}
 	return at;
-}
-
-/*
- * These two return what call_event_commit() needs. `word_count` arguments, from the first on, are
- * known to be plain words.
- */
-static ALWAYS_INLINE char *call_event_entry(const struct event_tables *tables, unsigned function,
-					    const uint64_t *words, unsigned word_count)
-{
-	return call_event_write(tables, 2 * function, words, words, word_count, false);
-}
-
-/* Pointers are not followed for a call that failed. */
-static ALWAYS_INLINE char *call_event_exit(const struct event_tables *tables, unsigned function,
-					   const uint64_t *words, bool failed)
-{
-	return call_event_write(tables, 2 * function + 1, words, &(uint64_t){ failed }, 1, failed);
 }
 
 static ALWAYS_INLINE void call_event_commit(char *fields_end, uint64_t ticks)

@@ -15,6 +15,6 @@ struct call_notice {
 
 /* `words` are the arguments, and at the exit the result after them. */
 void calls_notify_entry(struct call_notice *call, unsigned backend, unsigned function,
-			const uint64_t *words);
+			const uint64_t *words) SHARED(calls_notify_entry);
 void calls_notify_exit(struct call_notice *call, bool returns, bool failed, uint64_t start_ticks,
-		       uint64_t stop_ticks);
+		       uint64_t stop_ticks) SHARED(calls_notify_exit);

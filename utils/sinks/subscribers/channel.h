@@ -53,7 +53,7 @@ struct notice {
 };
 
 /* While it is set, the thread's calls are not recorded, and its events reach no callback. */
-extern HIDDEN THREAD_LOCAL bool is_in_callback;
+extern THREAD_LOCAL bool is_in_callback SHARED(is_in_callback);
 
 static inline struct channel *channel_of(const struct thapi_stream *stream)
 {
