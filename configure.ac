@@ -10,6 +10,17 @@ AC_PROG_CC
 AM_PROG_AS
 AC_PROG_LN_S
 AC_PROG_RANLIB
+
+dnl Intel's Skylake family is slow at a branch that crosses 32 bytes. That costs a traced call a sixth of its time.
+AC_MSG_CHECKING([how to align branches])
+saved_CFLAGS=$CFLAGS
+for ALIGN_BRANCHES in -mbranches-within-32B-boundaries -Wa,-mbranches-within-32B-boundaries ''; do
+  CFLAGS="$saved_CFLAGS -Werror $ALIGN_BRANCHES"
+  AC_COMPILE_IFELSE([AC_LANG_SOURCE([extern int unused;])], [break])
+done
+CFLAGS=$saved_CFLAGS
+AC_MSG_RESULT([${ALIGN_BRANCHES:-no way}])
+AC_SUBST([ALIGN_BRANCHES])
 m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg-config is needed; ./dev build installs it])])
 PKG_PROG_PKG_CONFIG
 

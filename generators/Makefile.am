@@ -74,5 +74,5 @@ generated/roles.h: $(specs) $(manifests) $(generator_sources)
 BUILT_SOURCES += $(from_manifests) generated/roles.h
 CLEANFILES += generated/backend_list.c $(from_manifests) generated/roles.h
 
-# The generated code is megabytes long, and full debug information doubles the time to compile it.
-generated/%_wrappers.o: override CFLAGS += -g1
+# Full debug information would double the time to compile the wrappers.
+generated/%_wrappers.o: override CFLAGS += -g1 $(ALIGN_BRANCHES)

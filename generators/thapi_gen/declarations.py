@@ -41,6 +41,11 @@ class CType:
     members: tuple[Member, ...] = ()
     enumeration: Enumeration | None = None
 
+    @property
+    def is_word(self) -> bool:
+        """Whether both processors pass it in one general register or one slot of the stack."""
+        return self.kind not in (Kind.FLOAT, Kind.STRUCTURE)
+
     def declare(self, name: str) -> str:
         if "(" in self.spelling or "[" in self.spelling:
             return f"__typeof__({self.spelling}) {name}"

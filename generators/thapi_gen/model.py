@@ -94,6 +94,10 @@ class Wrapper:
         return self.result.kind is not Kind.VOID
 
     @property
+    def takes_only_words(self) -> bool:
+        return self.result.is_word and all(each.type.is_word for each in self.parameters)
+
+    @property
     def callbacks(self) -> list[Parameter]:
         return [each for each in self.parameters if each.callback_hooks]
 

@@ -9,16 +9,11 @@ _WORD = CType(Kind.UNSIGNED, "uint64_t", 8)
 _WORD_POINTER = CType(Kind.POINTER, "uint64_t *", 8, target=_WORD)
 
 
-def _is_word(type_: CType) -> bool:
-    """Passed in one general register or stack slot, on both processors."""
-    return type_.kind not in (Kind.FLOAT, Kind.STRUCTURE)
-
-
 def argument_words(function: Function) -> tuple[int, int]:
     """How many arguments are words, and the most stack words that the others can need."""
     types = [each.type for each in function.parameters]
     # A structure may come with padding, and one that is returned with a pointer to its place.
-    others = [(each.size + 7) // 8 + (each.kind is Kind.STRUCTURE) for each in types if not _is_word(each)]
+    others = [(each.size + 7) // 8 + (each.kind is Kind.STRUCTURE) for each in types if not each.is_word]
     return len(types) - len(others) + (function.result.kind is Kind.STRUCTURE), sum(others)
 
 
@@ -42,7 +37,6 @@ def _shared_wrapper(function: Function, api: str, status: str | None) -> Wrapper
 
 def wrapper_of(function: Function, api: str, status: str | None) -> Wrapper:
     """The function itself if it needs a wrapper of its own."""
-    types = (function.result, *(each.type for each in function.parameters))
-    if function.hooks != Hooks() or function.callbacks or not all(map(_is_word, types)):
+    if function.hooks != Hooks() or function.callbacks or not function.takes_only_words:
         return function
     return _shared_wrapper(function, api, status)

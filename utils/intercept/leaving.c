@@ -19,8 +19,10 @@ static void stop_tracing(void)
 {
 	session_has_stopped = true;
 	for (unsigned i = 0; i < BACKEND_COUNT; i++)
-		if (backends[i])
+		if (backends[i]) {
 			backends[i]->enabled = false;
+			backends[i]->path = PATH_GENERAL;
+		}
 	loss_count(LOSS_CALL_LEFT, 0);
 }
 

@@ -19,8 +19,11 @@ struct stub_frame {
 	const void *return_address;
 };
 
-/* Only for the function that a stub calls, whose frame starts with the stub's frame pointer. */
+/*
+ * A wrapper that takes only integers and pointers gets the frame as one more argument. Any other
+ * finds it with this, since its own frame starts with the stub's frame pointer.
+ */
 #define STUB_FRAME() ((const struct stub_frame *)(*(void ***)__builtin_frame_address(0) - 1))
-/* For such a function. The compiler sees no call of it. */
+/* The compiler sees no call of a wrapper. */
 #define CALLED_BY_STUB HIDDEN __attribute__((used))
 #endif

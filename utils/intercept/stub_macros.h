@@ -14,20 +14,33 @@
 	lea	\binding(%rip), %r11
 	.endm
 
+	/* As bytes, since an assembler that is told to align branches would make the entry longer. */
 	.macro	jump_to label
-	jmp	\label
+	.byte	0xe9
+	.long	\label - . - 4
 	.endm
 
-	/* Makes a struct stub_frame, with the stack aligned to 16 bytes after it. */
-	.macro	call_wrapper wrapper, stack_words
+	.macro	put_frame_in register
+	mov	%rsp, %\register
+	.endm
+
+	/* Makes a struct stub_frame, and leaves the stack aligned to 16 bytes for the call. */
+	.macro	call_wrapper wrapper, stack_words, frame_place
 	push	%rbp
 	.cfi_def_cfa_offset 16
 	.cfi_offset %rbp, -16
 	mov	%rsp, %rbp
 	.cfi_def_cfa_register %rbp
-	.rept	2 - \stack_words % 2
+	push	%r11
+	pass_frame \frame_place, rdi, rsi, rdx, rcx, r8, r9
+	.if	\frame_place >= ARGUMENT_REGISTERS
+	put_frame_in r11
+	.rept	1 + \stack_words % 2
 	push	%r11
 	.endr
+	.elseif	\stack_words % 2 == 0
+	push	%r11
+	.endif
 	.set	.Lword, \stack_words
 	.rept	\stack_words
 	.set	.Lword, .Lword - 1
@@ -53,15 +66,24 @@
 	b	\label
 	.endm
 
-	.macro	call_wrapper wrapper, stack_words
+	.macro	put_frame_in register
+	sub	\register, x29, #8
+	.endm
+
+	.macro	call_wrapper wrapper, stack_words, frame_place
 	stp	x29, x30, [sp, #-16]!
 	.cfi_def_cfa_offset 16
 	.cfi_offset x29, -16
 	.cfi_offset x30, -8
 	mov	x29, sp
 	.cfi_def_cfa_register x29
-	sub	sp, sp, #(\stack_words / 2 + 1) * 16
+	sub	sp, sp, #(\stack_words + 3) / 2 * 16
 	stur	x9, [x29, #-8]
+	pass_frame \frame_place, x0, x1, x2, x3, x4, x5, x6, x7
+	.if	\frame_place >= ARGUMENT_REGISTERS
+	put_frame_in x9
+	str	x9, [sp, #8 * \stack_words]
+	.endif
 	.set	.Lword, 0
 	.rept	\stack_words
 	ldr	x9, [x29, #16 + 8 * .Lword]
@@ -81,11 +103,23 @@
 #error "only x86-64 and aarch64 are supported"
 #endif
 
+/* If the argument in this place has a register, the frame's address goes there. */
+	.macro	pass_frame place, registers:vararg
+	.set	.Lplace, 0
+	.irp	register, \registers
+	.if	.Lplace == \place
+	put_frame_in \register
+	.endif
+	.set	.Lplace, .Lplace + 1
+	.endr
+	.endm
+
 /*
  * entry_NAME is for linked calls. iprof knows a sample's API function by the name traced_NAME.
  * `words` counts the integers and pointers, and `other_words` bounds what the rest takes.
+ * `frame_place` is the number of the argument that is added for the frame, or -1 for none.
  */
-	.macro	stub name, binding, wrapper, words, other_words
+	.macro	stub name, binding, wrapper, words, other_words, frame_place
 	.globl	entry_\name
 	.hidden	entry_\name
 	.type	traced_\name, %function
@@ -97,9 +131,9 @@ traced_\name:
 	enter_with \binding
 .Lhas_binding_\name:
 	.if	\words > ARGUMENT_REGISTERS
-	call_wrapper \wrapper, (\words-ARGUMENT_REGISTERS+\other_words)
+	call_wrapper \wrapper, (\words-ARGUMENT_REGISTERS+\other_words), \frame_place
 	.else
-	call_wrapper \wrapper, \other_words
+	call_wrapper \wrapper, \other_words, \frame_place
 	.endif
 	.cfi_endproc
 	.size	traced_\name, . - traced_\name

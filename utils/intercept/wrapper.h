@@ -1,8 +1,7 @@
 /*
  * The steps of a wrapper. In general they are wrapper_open(), the hooks before the call,
  * wrapper_begin(), the real call, wrapper_end(), the hooks after it, and wrapper_leave().
- * Functions without hooks also have fast paths, whose steps are inline and take no lock, system
- * call or allocation.
+ * Functions without hooks also have fast paths, which are made of the inline steps below.
  */
 #pragma once
 
@@ -65,11 +64,12 @@ static ALWAYS_INLINE enum wrapper_path wrapper_path(const struct backend *backen
 
 	if (!glance)
 		return PATH_PAUSED;
-	if (unlikely(glance != TOGGLE_RECORDS || !backend->enabled))
+	if (unlikely(glance != TOGGLE_RECORDS))
 		return PATH_GENERAL;
-	if (likely(backend->path != PATH_GENERAL))
+	if (likely(backend->path == PATH_TALLY) || backend->path != PATH_GENERAL)
 		return backend->path;
-	if (session->mode == MODE_MINIMAL && !backend->functions[binding->function].is_minimal)
+	if (backend->enabled && session->mode == MODE_MINIMAL &&
+	    !backend->functions[binding->function].is_minimal)
 		return PATH_PAUSED;
 	return PATH_GENERAL;
 }

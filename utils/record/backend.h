@@ -68,7 +68,7 @@ struct backend {
 
 	/* Valid after backend_start(). */
 	bool enabled;
-	enum wrapper_path path; /* of functions without hooks, while recording is on */
+	enum wrapper_path path; /* while recording is on; PATH_GENERAL unless enabled */
 };
 
 #define MAX_HELD_OBJECTS 4

@@ -7,7 +7,7 @@
 #include "utils/intercept/leaving.h"
 #include "utils/intercept/stub.h"
 
-enum { FLOATS, LARGE, NARROW, PAIR, FUNCTIONS };
+enum { FLOATS, LARGE, NARROW, PAIR, SHORT, FUNCTIONS };
 
 struct binding shapes_linked[FUNCTIONS];
 struct binding shapes_bound[FUNCTIONS][BOUND_WRAPPERS];
@@ -28,15 +28,22 @@ int leaving_unwinds_callback(int version, int actions)
 }
 
 CALLED_BY_STUB int wrap_shapeNarrow(signed char a, unsigned short b, int c, long d, long e, long f,
-				    short g, long h, long i, long j, long k, long l, signed char m)
+				    short g, long h, long i, long j, long k, long l, signed char m,
+				    const struct stub_frame *stub)
 {
-	seen = STUB_FRAME()->binding;
+	seen = stub->binding;
 	REQUIRE((uintptr_t)__builtin_frame_address(0) % 16 == 0);
 	REQUIRE(a == -1 && b == 65535 && c == -3 && d == 4 && e == 5 && f == 6 && g == -7);
 	REQUIRE(h == 8 && i == 9 && j == 10 && k == 11 && l == 12);
 	if (!m)
 		pthread_exit(NULL);
 	return m;
+}
+
+CALLED_BY_STUB long wrap_shapeShort(int a, long b, const struct stub_frame *stub)
+{
+	seen = stub->binding;
+	return a - b;
 }
 
 CALLED_BY_STUB double wrap_shapeFloats(double a, double b, double c, double d, double e, double f,
@@ -68,11 +75,11 @@ CALLED_BY_STUB struct point wrap_shapeLarge(long a, long b, long c, long d, long
 }
 
 /* Through the export, and through an entry that a look-up would hand out. */
-#define EXPECT_BOTH_WAYS(function, number, call, expected)                  \
-	EXPECT(function call, expected);                                    \
-	REQUIRE(seen == &shapes_linked[number]);                            \
-	entry = shapes_bound_entries[number][BOUND_WRAPPERS - 1];           \
-	EXPECT(((__typeof__(&(function)))entry)call, expected);             \
+#define EXPECT_BOTH_WAYS(function, number, call, expected)        \
+	EXPECT(function call, expected);                          \
+	REQUIRE(seen == &shapes_linked[number]);                  \
+	entry = shapes_bound_entries[number][BOUND_WRAPPERS - 1]; \
+	EXPECT(((__typeof__(&(function)))entry)call, expected);   \
 	REQUIRE(seen == &shapes_bound[number][BOUND_WRAPPERS - 1])
 
 static void *end_inside_a_call(void *unused)
@@ -91,6 +98,7 @@ int main(void)
 
 	EXPECT_BOTH_WAYS(shapeNarrow, NARROW, (-1, 65535, -3, 4, 5, 6, -7, 8, 9, 10, 11, 12, -13),
 			 -13);
+	EXPECT_BOTH_WAYS(shapeShort, SHORT, (7, 2), 5);
 	EXPECT_BOTH_WAYS(shapeFloats, FLOATS, (1, 2, 3, 4, 5, 6, 7, 8, 9.5f, 10, 11), 11);
 	EXPECT_BOTH_WAYS(shapePair, PAIR, (1, 2, 3, 4, 5, pairs[0], pairs[1], 10), 10);
 	EXPECT_BOTH_WAYS(shapeLarge, LARGE, (1, 2, 3, 4, 5, 6, handle, point).z, 9);
