@@ -75,12 +75,14 @@ CALLED_BY_STUB struct point wrap_shapeLarge(long a, long b, long c, long d, long
 }
 
 /* Through the export, and through an entry that a look-up would hand out. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `call` is a list of arguments */
 #define EXPECT_BOTH_WAYS(function, number, call, expected)        \
 	EXPECT(function call, expected);                          \
 	REQUIRE(seen == &shapes_linked[number]);                  \
 	entry = shapes_bound_entries[number][BOUND_WRAPPERS - 1]; \
 	EXPECT(((__typeof__(&(function)))entry)call, expected);   \
 	REQUIRE(seen == &shapes_bound[number][BOUND_WRAPPERS - 1])
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static void *end_inside_a_call(void *unused)
 {
