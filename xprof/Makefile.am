@@ -117,11 +117,9 @@ libiprof_a_SOURCES = \
 	xprof/store/run/description.c \
 	xprof/store/run/errors.c \
 	xprof/store/run/liveness.c \
-	xprof/store/run/names.c \
 	xprof/store/run/queue_names.c \
 	xprof/store/run/roles.c \
 	xprof/store/run/run.c \
-	xprof/store/run/statistics.c \
 	xprof/store/run/times.c \
 	xprof/store/run/stacks.c \
 	xprof/store/stacks/stored.c \

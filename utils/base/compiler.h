@@ -36,3 +36,7 @@
 #else
 #define UNDER_SANITIZER UNDER_ADDRESS_SANITIZER
 #endif
+
+/* For a parameter that a callback's type has, and this callback does not need. */
+#define UNUSED __attribute__((unused))
+#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))

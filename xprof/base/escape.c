@@ -58,7 +58,7 @@ char *escape_into(char *to, const char *text, const char *others)
 	return to;
 }
 
-static const char *escape(const char *text, const char *others)
+const char *escape_controls(const char *text, const char *others)
 {
 	const unsigned char *at = (const unsigned char *)text;
 
@@ -75,10 +75,5 @@ static const char *escape(const char *text, const char *others)
 
 const char *escape_invalid(const char *text)
 {
-	return escape(text, NULL);
-}
-
-const char *escape_controls(const char *text, const char *others)
-{
-	return escape(text, others);
+	return escape_controls(text, NULL);
 }

@@ -103,12 +103,12 @@ void *index_get_by_word(struct index *index, uint64_t word)
 {
 	if (index->latest && index->latest->key.words[0] == word)
 		return index->latest->value;
-	return index_get(index, &(struct index_key){ .words = { word } });
+	return index_get(index, INDEX_KEY(NULL, word));
 }
 
-bool index_has_word(const struct index *index, uint64_t word)
+void *index_find(const struct index *index, const struct index_key *key)
 {
-	struct index_key key = { .words = { word } };
+	struct index_entry *entry = index->count ? find(index, key, hash_of(key)) : NULL;
 
-	return find(index, &key, hash_of(&key));
+	return entry ? entry->value : NULL;
 }

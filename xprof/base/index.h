@@ -10,6 +10,9 @@ struct index_key {
 	const char *text; /* may be NULL */
 };
 
+#define INDEX_KEY(text, ...) (&(struct index_key){ { __VA_ARGS__ }, (text) })
+#define TEXT_KEY(text) INDEX_KEY(text, 0)
+
 /* Starts as zeros, but for the first two members. */
 struct index {
 	size_t value_size;
@@ -20,6 +23,7 @@ struct index {
 
 /* A new value is all zeros. Values never move. */
 void *index_get(struct index *index, const struct index_key *key);
-bool index_has_word(const struct index *index, uint64_t word);
+/* NULL if there is none. */
+void *index_find(const struct index *index, const struct index_key *key);
 /* For keys of one word; this is fast when it repeats. */
 void *index_get_by_word(struct index *index, uint64_t word);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "utils/format/control.h"
+#include "xprof/base/escape.h"
 #include "xprof/base/files.h"
 #include "xprof/base/memory.h"
 
@@ -86,4 +87,26 @@ const char *json_description_text(json_t *root)
 	free(dump);
 	json_decref(root);
 	return text;
+}
+
+void json_set_number(json_t *object, const char *key, uint64_t value)
+{
+	json_object_set_new(object, key, json_integer((json_int_t)value));
+}
+
+void json_set_text(json_t *object, const char *key, const char *value)
+{
+	json_object_set_new(object, key, json_string(escape_invalid(value)));
+}
+
+json_t *json_member(json_t *object, const char *key, json_t *(*make)(void))
+{
+	if (!json_object_get(object, key))
+		json_object_set_new(object, key, make());
+	return json_object_get(object, key);
+}
+
+void json_append_text(json_t *array, const char *value)
+{
+	json_array_append_new(array, json_string(escape_invalid(value)));
 }

@@ -128,6 +128,11 @@ char *format_text(const char *format, ...)
 	return text;
 }
 
+const char *join_text(const char *list, const char *separator, const char *item)
+{
+	return list && list[0] ? format_text("%s%s%s", list, separator, item) : item;
+}
+
 /* The capacity is the count's next power of two, so it need not be stored. */
 void *array_with_room(void *items, size_t count, size_t item_size)
 {

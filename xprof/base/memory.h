@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stddef.h>
+#include <stdlib.h>
 
 #include "utils/base/compiler.h"
 #include "xprof/base/message.h"
@@ -31,6 +32,9 @@ char *keep_text(const char *text);
 PRINTF_LIKE(1) char *format_text(const char *format, ...);
 __attribute__((format(printf, 1, 0))) char *vformat_text(const char *format, va_list arguments);
 
+/* Adds to a list, which starts as NULL or "". */
+const char *join_text(const char *list, const char *separator, const char *item);
+
 /* Zeros, in no arena. Later children see the same bytes. */
 void *allocate_shared(size_t size);
 
@@ -49,5 +53,10 @@ void *allocate_shared(size_t size);
 #define FOR_EACH(item, array)                                    \
 	for (__typeof__ (&*(array).items)(item) = (array).items; \
 	     (item) && (item) < (array).items + (array).count; (item)++)
+
+#define ARRAY_SORT(array, order)                                                                  \
+	((array).count                                                                            \
+		 ? qsort((array).items, (array).count, sizeof(__typeof__(*(array).items)), order) \
+		 : (void)0)
 
 void *array_with_room(void *items, size_t count, size_t item_size);

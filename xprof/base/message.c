@@ -23,16 +23,6 @@ void say(const char *format, ...)
 	va_end(arguments);
 }
 
-void debug(const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	if (debug_messages)
-		print(format, arguments);
-	va_end(arguments);
-}
-
 void fail(int status, const char *format, ...)
 {
 	va_list arguments;

@@ -11,5 +11,5 @@ extern bool debug_messages;
 
 /* Each prints one line, whatever the arguments hold. */
 PRINTF_LIKE(1) void say(const char *format, ...);
-PRINTF_LIKE(1) void debug(const char *format, ...);
+#define debug(...) (debug_messages ? say(__VA_ARGS__) : (void)0)
 PRINTF_LIKE(2) _Noreturn void fail(int status, const char *format, ...);

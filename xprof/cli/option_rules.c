@@ -22,18 +22,19 @@ const char *options_needing_stacks(const struct options *options)
 
 static void check_lttng(const struct options *options)
 {
-	const char *option = options->record.lttng_url ? "--lttng-url" : "--lttng-session";
+	const struct record_settings *record = &options->record;
+	const char *option = record->lttng_url ? "--lttng-url" : "--lttng-session";
 
-	if (options->record.lttng_events && options->record.transport != TRANSPORT_LTTNG)
+	if (record->lttng_events && record->transport != TRANSPORT_LTTNG)
 		fail(EXIT_USAGE, "--lttng-events needs --transport lttng");
-	if (options->record.ring_bytes && options->record.transport == TRANSPORT_LTTNG)
+	if (record->ring_bytes && record->transport == TRANSPORT_LTTNG)
 		fail(EXIT_USAGE,
 		     "--ring-size needs our own recorder; with LTTng, use --lttng-session and a snapshot session");
-	if (!options->record.lttng_url && !options->record.lttng_session)
+	if (!record->lttng_url && !record->lttng_session)
 		return;
-	if (options->record.lttng_url && options->record.lttng_session)
+	if (record->lttng_url && record->lttng_session)
 		fail(EXIT_USAGE, "--lttng-url and --lttng-session exclude each other");
-	if (options->record.transport != TRANSPORT_LTTNG)
+	if (record->transport != TRANSPORT_LTTNG)
 		fail(EXIT_USAGE, "%s needs --transport lttng", option);
 	if (options_needing_trace(options))
 		fail(EXIT_USAGE, "%s sends the events elsewhere, so %s cannot read them", option,

@@ -113,14 +113,12 @@ static void set_format(struct options *options, enum report_format format)
 }
 
 /* Whether it is the run to replay is known only at the end, since -r may follow. */
-static bool note_if_run(struct parser *parser, const char *word)
+static void note_if_run(struct parser *parser, const char *word)
 {
 	const char *path = path_expand_home(word);
 
-	if (!word[0] || !(run_is_in(path) || job_is_in(path)))
-		return false;
-	parser->run_after_option = path;
-	return true;
+	if (word[0] && (run_is_in(path) || job_is_in(path)))
+		parser->run_after_option = path;
 }
 
 static void apply_debug(struct parser *parser)
@@ -130,29 +128,6 @@ static void apply_debug(struct parser *parser)
 	if (!optarg && is_number(next_word(parser)))
 		note_if_run(parser, parser->argv[optind++]);
 	debug_messages = true;
-}
-
-/* False if the option is not about jobs. */
-static bool apply_job(struct parser *parser, int key)
-{
-	struct options *options = &parser->options;
-
-	if (key == OPTION_SCRATCH)
-		options->record.scratch = parse_path(key, optarg);
-	else if (key == OPTION_JOB_WAIT)
-		options->job_wait_ns = quantity_ns("job-wait", optarg);
-	else if (key != OPTION_TRACED_RANKS)
-		return false;
-	else if (!strcmp(optarg, "-1"))
-		options->record.traced_ranks = NULL;
-	else if (rank_set_parse(&(struct rank_set){ 0 }, optarg, 0))
-		options->record.traced_ranks = optarg;
-	else
-		fail(EXIT_USAGE,
-		     "--traced-ranks needs a list such as 0,4-7, or -1 for all, not '%s'", optarg);
-	if (key != OPTION_TRACED_RANKS || options->record.traced_ranks)
-		parser->recording_option = entry_for(key)->name;
-	return true;
 }
 
 /* The shell splits "-b first, second". */
@@ -166,60 +141,14 @@ static const char *parse_backends(const struct parser *parser)
 	return list;
 }
 
-/* False if the option is not about traces. */
-static bool apply_tracing(struct parser *parser, int key)
+static int parse_choice(int key, const char *const names[3], int first, const char *in_words)
 {
-	struct options *options = &parser->options;
-	int choice;
+	int choice = description_choice(names, optarg);
 
-	switch (key) {
-	case 'm':
-		choice = description_choice(mode_names, optarg);
-		if (choice < 0)
-			fail(EXIT_USAGE,
-			     "--tracing-mode must be minimal, default or full, not '%s'", optarg);
-		options->record.mode = (enum tracing_mode)choice;
-		parser->recording_option = entry_for(key)->name;
-		return true;
-	case OPTION_TRANSPORT:
-		choice = description_choice(transport_names, optarg);
-		if (choice < TRANSPORT_CTF)
-			fail(EXIT_USAGE, "--transport must be ctf or lttng, not '%s'", optarg);
-		options->record.transport = (enum transport)choice;
-		parser->recording_option = entry_for(key)->name;
-		return true;
-	case OPTION_RING_SIZE:
-		options->record.ring_bytes = quantity_bytes("ring-size", optarg);
-		if (options->record.ring_bytes < SMALLEST_RING ||
-		    options->record.ring_bytes > LARGEST_RING)
-			fail(EXIT_USAGE, "--ring-size must be from 64K to 1T, not '%s'", optarg);
-		parser->recording_option = entry_for(key)->name;
-		return true;
-	case OPTION_LTTNG_URL:
-		options->record.lttng_url = optarg;
-		return true;
-	case OPTION_LTTNG_SESSION:
-		options->record.lttng_session = optarg;
-		return true;
-	case OPTION_LTTNG_EVENTS:
-		if (!optarg[strspn(optarg, ", ")])
-			fail(EXIT_USAGE, "--lttng-events needs a glob, such as 'provider:*'");
-		options->record.lttng_events =
-			options->record.lttng_events
-				? format_text("%s,%s", options->record.lttng_events, optarg)
-				: optarg;
-		parser->recording_option = entry_for(key)->name;
-		return true;
-	case OPTION_ANALYSIS:
-	case OPTION_NO_ANALYSIS:
-		options->analysis = key == OPTION_ANALYSIS;
-		return true;
-	case OPTION_FROM_EVENTS:
-		options->from_events = true;
-		return true;
-	default:
-		return false;
-	}
+	if (choice < first)
+		fail(EXIT_USAGE, "--%s must be %s, not '%s'", entry_for(key)->name, in_words,
+		     optarg);
+	return choice;
 }
 
 static unsigned parse_frequency(const char *text)
@@ -238,21 +167,71 @@ static unsigned parse_frequency(const char *text)
 	return (unsigned)(hz + 0.5);
 }
 
-/* False if the option is not about stacks. */
-static bool apply_stacks(struct parser *parser, int key)
+static unsigned parse_sample_rate(const struct parser *parser)
 {
-	struct options *options = &parser->options;
+	if (optarg)
+		return parse_frequency(optarg);
+	if (is_number(next_word(parser)) && !command_exists(next_word(parser)))
+		return parse_frequency(parser->argv[optind++]);
+	return DEFAULT_SAMPLE_HZ;
+}
 
-	if (key == OPTION_CALL_STACKS)
-		options->record.call_stacks = true;
-	else if (key != OPTION_SAMPLE_CPU)
-		return false;
-	else if (optarg || (is_number(next_word(parser)) && !command_exists(next_word(parser))))
-		options->record.sample_hz =
-			parse_frequency(optarg ? optarg : parser->argv[optind++]);
-	else
-		options->record.sample_hz = DEFAULT_SAMPLE_HZ;
-	parser->recording_option = entry_for(key)->name;
+/* The options that a replay refuses. False for any other. */
+static bool apply_recording(struct parser *parser, int key)
+{
+	struct record_settings *record = &parser->options.record;
+
+	switch (key) {
+	case 'm':
+		record->mode = parse_choice(key, mode_names, 0, "minimal, default or full");
+		break;
+	case OPTION_TRANSPORT:
+		record->transport =
+			parse_choice(key, transport_names, TRANSPORT_CTF, "ctf or lttng");
+		break;
+	case OPTION_RING_SIZE:
+		record->ring_bytes = quantity_bytes("ring-size", optarg);
+		if (record->ring_bytes < SMALLEST_RING || record->ring_bytes > LARGEST_RING)
+			fail(EXIT_USAGE, "--ring-size must be from 64K to 1T, not '%s'", optarg);
+		break;
+	case OPTION_LTTNG_EVENTS:
+		if (!optarg[strspn(optarg, ", ")])
+			fail(EXIT_USAGE, "--lttng-events needs a glob, such as 'provider:*'");
+		record->lttng_events = join_text(record->lttng_events, ",", optarg);
+		break;
+	case OPTION_NO_PROFILE:
+		record->device_timing = false;
+		break;
+	case OPTION_CALL_STACKS:
+		record->call_stacks = true;
+		break;
+	case OPTION_SAMPLE_CPU:
+		record->sample_hz = parse_sample_rate(parser);
+		break;
+	case OPTION_SUBSCRIBER:
+		ARRAY_APPEND(record->subscribers, parse_path(key, optarg));
+		break;
+	case OPTION_TRACE_OUTPUT:
+		record->trace_output = parse_path(key, optarg);
+		break;
+	case OPTION_SCRATCH:
+		record->scratch = parse_path(key, optarg);
+		break;
+	case OPTION_JOB_WAIT:
+		parser->options.job_wait_ns = quantity_ns("job-wait", optarg);
+		break;
+	case OPTION_TRACED_RANKS:
+		/* A replay accepts -1, since that is the default. */
+		record->traced_ranks = strcmp(optarg, "-1") ? optarg : NULL;
+		if (record->traced_ranks && !rank_set_parse(&(struct rank_set){ 0 }, optarg, 0))
+			fail(EXIT_USAGE,
+			     "--traced-ranks needs a list such as 0,4-7, or -1 for all, not '%s'",
+			     optarg);
+		return record->traced_ranks;
+	default:
+		return backend_settings_apply(&record->backend_settings, entry_for(key)->name,
+					      optarg);
+	}
 	return true;
 }
 
@@ -331,20 +310,21 @@ static void apply(struct parser *parser, int key)
 	case OPTION_PROFILE:
 		options->record.device_timing = true;
 		break;
-	case OPTION_NO_PROFILE:
-		options->record.device_timing = false;
-		parser->recording_option = entry_for(key)->name;
+	case OPTION_LTTNG_URL:
+		options->record.lttng_url = optarg;
 		break;
-	case OPTION_SUBSCRIBER:
-		ARRAY_APPEND(options->record.subscribers, parse_path(key, optarg));
-		parser->recording_option = entry_for(key)->name;
+	case OPTION_LTTNG_SESSION:
+		options->record.lttng_session = optarg;
+		break;
+	case OPTION_ANALYSIS:
+	case OPTION_NO_ANALYSIS:
+		options->analysis = key == OPTION_ANALYSIS;
+		break;
+	case OPTION_FROM_EVENTS:
+		options->from_events = true;
 		break;
 	case OPTION_CONTROL:
 		apply_control(parser);
-		break;
-	case OPTION_TRACE_OUTPUT:
-		options->record.trace_output = parse_path(key, optarg);
-		parser->recording_option = entry_for(key)->name;
 		break;
 	case 'r':
 		apply_replay(parser);
@@ -386,11 +366,9 @@ static void apply(struct parser *parser, int key)
 	case ':':
 		reject(parser, key);
 	default:
-		if (backend_settings_apply(&options->record.backend_settings, entry_for(key)->name,
-					   optarg))
+		if (apply_recording(parser, key))
 			parser->recording_option = entry_for(key)->name;
-		else if (!apply_report(parser, key) && !apply_tracing(parser, key) &&
-			 !apply_stacks(parser, key) && !apply_job(parser, key))
+		else if (!apply_report(parser, key))
 			scoping_apply(&options->scoping, &options->record, entry_for(key), optarg);
 	}
 }

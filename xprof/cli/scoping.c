@@ -141,7 +141,6 @@ void scoping_apply(struct scoping *scoping, struct record_settings *settings,
 	else
 		return;
 	settings->scope_text =
-		format_text("%s%s--%s%s", settings->scope_text ? settings->scope_text : "",
-			    settings->scope_text ? " " : "", option->name,
-			    option->value ? format_text(" '%s'", value) : "");
+		join_text(settings->scope_text, " ",
+			  format_text(option->value ? "--%s '%s'" : "--%s", option->name, value));
 }

@@ -2,23 +2,6 @@
 
 #include "xprof/base/escape.h"
 
-void json_set_number(json_t *object, const char *key, uint64_t value)
-{
-	json_object_set_new(object, key, json_integer((json_int_t)value));
-}
-
-void json_set_text(json_t *object, const char *key, const char *value)
-{
-	json_object_set_new(object, key, json_string(escape_invalid(value)));
-}
-
-json_t *json_member(json_t *object, const char *key, json_t *(*make)(void))
-{
-	if (!json_object_get(object, key))
-		json_object_set_new(object, key, make());
-	return json_object_get(object, key);
-}
-
 static json_t *in_group(json_t *object, const char *group_or_null)
 {
 	return group_or_null ? json_member(object, group_or_null, json_object) : object;

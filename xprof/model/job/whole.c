@@ -29,9 +29,7 @@ static size_t *place_of(struct job_data *job, enum section section, const char *
 {
 	uintptr_t shown = (uintptr_t)backends_find(job->reading.shown, backend);
 
-	return shown ? index_get(&job->places,
-				 &(struct index_key){ { section, shown, stack }, name })
-		     : NULL;
+	return shown ? index_get(&job->places, INDEX_KEY(name, section, shown, stack)) : NULL;
 }
 
 static void add_caller(struct job_data *job, const struct caller *caller)

@@ -2,7 +2,6 @@
 
 #include "xprof/base/escape.h"
 #include "xprof/model/measures/counter.h"
-#include "xprof/store/run/names.h"
 
 #define GROUP_SIZE 32
 
@@ -48,8 +47,8 @@ static struct measure *row_of_call(struct counter *counter, struct thread_rows *
 static void count_caller(struct counter *counter, const struct measure *row, uint64_t stack,
 			 uint64_t time)
 {
-	struct caller *caller = index_get(&counter->callers,
-					  &(struct index_key){ { (uintptr_t)row, stack }, NULL });
+	struct caller *caller =
+		index_get(&counter->callers, INDEX_KEY(NULL, (uintptr_t)row, stack));
 
 	if (!caller->name) {
 		*caller = (struct caller){ row->section, row->backend, row->name, stack, 0, 0 };
@@ -116,8 +115,7 @@ static struct measure *row_like(struct counter *counter, const struct span *span
 static void count_untimed(struct counter *counter, const struct thread *thread,
 			  const struct span *span)
 {
-	struct measure *measure =
-		index_get(&counter->untimed, &(struct index_key){ { span->pid }, span->backend });
+	struct measure *measure = index_get(&counter->untimed, INDEX_KEY(span->backend, span->pid));
 
 	if (!measure->name) {
 		*measure = (struct measure){ .section = SECTION_DEVICE,

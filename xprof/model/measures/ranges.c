@@ -1,7 +1,6 @@
 /* Ranges and marks, in the tally from events. */
 #include "utils/format/range_names.h"
 #include "xprof/model/measures/counter.h"
-#include "xprof/store/run/names.h"
 
 struct range_row {
 	struct measure measure;
@@ -95,15 +94,12 @@ void counter_end_ranges(struct counter *counter)
 
 	FOR_EACH (measure, counter->counted->measures)
 		if (measure->ends_at_exit)
-			*(bool *)index_get(&end_at_exit,
-					   &(struct index_key){ .text = measure->name }) = true;
+			*(bool *)index_get(&end_at_exit, TEXT_KEY(measure->name)) = true;
 	FOR_EACH (row, counter->all_ranges) {
 		struct measure *range = &(*row)->measure;
 
 		range->ends_at_exit =
-			range->unended &&
-			*(bool *)index_get(&end_at_exit,
-					   &(struct index_key){ .text = range->name });
+			range->unended && *(bool *)index_get(&end_at_exit, TEXT_KEY(range->name));
 		measure_end_at_exit(range, (*row)->open_ticks);
 	}
 }

@@ -27,8 +27,7 @@ static void note_unreadable_code(struct notes *notes, const struct stacks *stack
 	uint64_t count = 0;
 
 	FOR_EACH (frame, stacks->frames) {
-		bool *is_known =
-			index_get(&known, &(struct index_key){ .text = (*frame)->library });
+		bool *is_known = index_get(&known, TEXT_KEY((*frame)->library));
 
 		if ((*frame)->is_unreadable && !*is_known) {
 			*is_known = true;
@@ -49,11 +48,6 @@ static bool is_first_of_its_name(const struct run *run, const struct gap *gap)
 	return first == gap;
 }
 
-static const char *listed(const char *list_or_null, const char *item)
-{
-	return list_or_null ? format_text("%s, %s", list_or_null, item) : item;
-}
-
 static void note_untraced_functions(struct notes *notes, const struct run *run)
 {
 	static const enum wording wordings[] = {
@@ -69,7 +63,7 @@ static void note_untraced_functions(struct notes *notes, const struct run *run)
 
 		FOR_EACH (gap, run->gaps)
 			if (gap->kind == kind && is_first_of_its_name(run, gap))
-				names = listed(names, gap->function);
+				names = join_text(names, ", ", gap->function);
 		if (names)
 			note(notes, wordings[kind], TEXT(names));
 	}
@@ -81,14 +75,14 @@ static void note_unknown_calls(struct notes *notes, const struct run *run)
 	const char *names = NULL;
 
 	FOR_EACH (gap, run->gaps)
-		*(uint64_t *)index_get(&totals, &(struct index_key){ .text = gap->function }) +=
-			gap->calls;
+		*(uint64_t *)index_get(&totals, TEXT_KEY(gap->function)) += gap->calls;
 	FOR_EACH (gap, run->gaps) {
-		uint64_t *calls = index_get(&totals, &(struct index_key){ .text = gap->function });
+		uint64_t *calls = index_get(&totals, TEXT_KEY(gap->function));
 
 		if (*calls)
-			names = listed(names, format_text("%s (%s)", gap->function,
-							  display_count(*calls, "call", "calls")));
+			names = join_text(names, ", ",
+					  format_text("%s (%s)", gap->function,
+						      display_count(*calls, "call", "calls")));
 		*calls = 0;
 	}
 	if (names)

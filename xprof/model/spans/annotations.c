@@ -93,9 +93,8 @@ static void describe_nested(struct span_reader *reader, const struct event *even
 	describe_range(reader, event, span, SPAN_RANGE);
 
 	uintptr_t backend = (uintptr_t)backends_find(reader->trace->shown, span->backend);
-	uint64_t *depth = index_get(
-		&reader->range_depths,
-		&(struct index_key){ { span->pid, span->tid, backend }, span->range.domain });
+	uint64_t *depth = index_get(&reader->range_depths,
+				    INDEX_KEY(span->range.domain, span->pid, span->tid, backend));
 
 	span->range.nests = true;
 	if (event->type->class == CLASS_RANGE_PUSH) {
@@ -110,7 +109,7 @@ static void describe_nested(struct span_reader *reader, const struct event *even
 
 struct range_path *spans_path(struct span_reader *reader, uint32_t pid, uint64_t id)
 {
-	struct path *known = index_get(&reader->paths, &(struct index_key){ { pid, id }, NULL });
+	struct path *known = index_get(&reader->paths, INDEX_KEY(NULL, pid, id));
 
 	if (!known->is_numbered)
 		*known = (struct path){ { reader->path_count++, NULL }, true };

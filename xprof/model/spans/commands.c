@@ -1,6 +1,5 @@
 /* The devices' work, and the filters on it that a replay may have: --kernels and --transfers. */
 #include "xprof/model/spans/reader.h"
-#include "xprof/store/run/names.h"
 
 /* An older run lacks an event's later fields. */
 static uint64_t number_or_zero(const struct event *event, size_t field)
@@ -51,8 +50,7 @@ static bool keeps_kernel(struct span_reader *reader, struct scope *filter, const
 
 	reader->kernel_verdicts.value_size = sizeof(struct verdict);
 
-	struct verdict *verdict =
-		index_get(&reader->kernel_verdicts, &(struct index_key){ .text = stored });
+	struct verdict *verdict = index_get(&reader->kernel_verdicts, TEXT_KEY(stored));
 
 	if (!verdict->is_known)
 		*verdict = (struct verdict){ true,

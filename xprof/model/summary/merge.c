@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define MAX_NOTES 40
 /* As many as a word has bits. Each kind has one, or one for each level. */
@@ -13,15 +14,9 @@ struct merge merge_start(backend_list shown)
 			       .tables_of_hosts = { .value_size = 2 * sizeof(uint64_t) } };
 }
 
-static uint64_t greater(uint64_t a, uint64_t b)
-{
-	return a > b ? a : b;
-}
-
 void merge_host(struct merge *merge, const char *hostname)
 {
-	uint64_t *host =
-		index_get(&merge->tables_of_hosts, &(struct index_key){ .text = hostname });
+	uint64_t *host = index_get(&merge->tables_of_hosts, TEXT_KEY(hostname));
 
 	merge->hosts += !host[0];
 	host[0] = true;
@@ -37,9 +32,9 @@ void merge_totals(struct merge *merge, const struct job_totals *totals)
 {
 	struct job_totals *sum = &merge->totals;
 
-	sum->wall_ns = greater(sum->wall_ns, totals->wall_ns);
-	sum->recorded_ns = greater(sum->recorded_ns, totals->recorded_ns);
-	sum->exit_status = greater(sum->exit_status, totals->exit_status);
+	sum->wall_ns = MAX(sum->wall_ns, totals->wall_ns);
+	sum->recorded_ns = MAX(sum->recorded_ns, totals->recorded_ns);
+	sum->exit_status = MAX(sum->exit_status, totals->exit_status);
 	sum->processes += totals->processes;
 	sum->untimed_commands += totals->untimed_commands;
 	sum->lost_records += totals->lost_records;
@@ -58,8 +53,7 @@ static const char *titles_of_both(const struct merge *merge, const char *first, 
 
 	FOR_EACH (backend, merge->shown)
 		if (strstr(both, format_text(",BACKEND_%s,", backend->title)))
-			titles = format_text("%s%sBACKEND_%s", titles, titles[0] ? "," : "",
-					     backend->title);
+			titles = join_text(titles, ",", format_text("BACKEND_%s", backend->title));
 	return titles;
 }
 
@@ -122,9 +116,7 @@ static int by_kind_and_level(const void *left, const void *right)
 	const struct table *a = *(const struct table *const *)left;
 	const struct table *b = *(const struct table *const *)right;
 
-	if (a->kind != b->kind)
-		return COMPARE(a->kind->number, b->kind->number);
-	return a->level != b->level ? COMPARE(b->level, a->level) : COMPARE(a, b);
+	return COMPARE(a->kind->number, b->kind->number) ?: COMPARE(b->level, a->level) ?: COMPARE(a, b);
 }
 
 struct tally merge_tally(const struct merge *merge)
@@ -137,8 +129,7 @@ struct tally merge_tally(const struct merge *merge)
 	FOR_EACH (table, all)
 		if (table->kind->title)
 			ARRAY_APPEND(sorted, table);
-	if (sorted.count)
-		qsort(sorted.items, sorted.count, sizeof(const struct table *), by_kind_and_level);
+	ARRAY_SORT(sorted, by_kind_and_level);
 	FOR_EACH (each, sorted) {
 		struct table table = **each;
 

@@ -16,13 +16,10 @@ static int by_falling_time(const void *left, const void *right)
 {
 	const struct row *a = left;
 	const struct row *b = right;
-	int order = COMPARE(b->cells[NS_OF_NAME], a->cells[NS_OF_NAME]);
+	int by_name =
+		COMPARE(b->cells[NS_OF_NAME], a->cells[NS_OF_NAME]) ?: strcmp(a->name, b->name);
 
-	if (!order)
-		order = strcmp(a->name, b->name);
-	if (!order)
-		order = COMPARE(b->cells[NS], a->cells[NS]);
-	return order ? order : COMPARE(a->stack->id, b->stack->id);
+	return by_name ?: COMPARE(b->cells[NS], a->cells[NS]) ?: COMPARE(a->stack->id, b->stack->id);
 }
 
 /* `known` has the cells of each key's row. The first stack of a key stands for all. */
@@ -78,8 +75,7 @@ static const char *short_stack(const struct stack *stack, long max_name_size)
 				continue;
 			frame.function = display_name(frame.function, max_name_size);
 			frame.file = display_name(frame.file, -1);
-			text = text ? format_text("%s < %s", text, frame_text(&frame))
-				    : frame_text(&frame);
+			text = join_text(text, " < ", frame_text(&frame));
 			shown++;
 		}
 	return text ? text : "(other stacks)";
@@ -94,8 +90,7 @@ static struct table short_stacks_of(const struct table *table, const struct row 
 
 	for (const char *name = (*first)->name; *first < end && !strcmp((*first)->name, name);
 	     ++*first)
-		add_by_key(&merged, &known,
-			   &(struct index_key){ .text = short_stack((*first)->stack, -1) }, *first);
+		add_by_key(&merged, &known, TEXT_KEY(short_stack((*first)->stack, -1)), *first);
 	table_sort(&merged);
 	return merged;
 }
@@ -173,8 +168,7 @@ static struct table callers_table(const struct run *run, backend_list shown, enu
 				   .cells = (uint64_t[CELLS]){ caller->calls, caller->total },
 				   .stack = stacks_find(run->stacks, caller->stack) };
 
-		add_by_key(&table, &known, &(struct index_key){ { caller->stack }, row.name },
-			   &row);
+		add_by_key(&table, &known, INDEX_KEY(row.name, caller->stack), &row);
 		table_add(&names, row.name, row.cells);
 	}
 	FOR_EACH (row, table.rows)

@@ -73,7 +73,7 @@ struct function {
 static uint64_t *count_inside(struct table *table, struct index *functions,
 			      const struct stack *stack, const char *name)
 {
-	struct function *function = index_get(functions, &(struct index_key){ .text = name });
+	struct function *function = index_get(functions, TEXT_KEY(name));
 
 	if (!function->cells)
 		function->cells = table_append(table, tally_row_name(name))->cells;

@@ -9,9 +9,8 @@ static int by_falling_total(const void *left, const void *right)
 {
 	const struct row *a = left;
 	const struct row *b = right;
-	int order = COMPARE(b->cells[CELL_TOTAL], a->cells[CELL_TOTAL]);
 
-	return order ? order : strcmp(a->name, b->name);
+	return COMPARE(b->cells[CELL_TOTAL], a->cells[CELL_TOTAL]) ?: strcmp(a->name, b->name);
 }
 
 /* Counts and amounts */

@@ -33,7 +33,7 @@ struct row *table_row(struct table *table, const char *name)
 		return &table->rows.items[table->next_row++];
 
 	/* Counted from 1, so that a new name has 0. */
-	size_t *place = index_get(&table->row_places, &(struct index_key){ .text = name });
+	size_t *place = index_get(&table->row_places, TEXT_KEY(name));
 
 	if (!*place || !table->rows.items) {
 		table_append(table, keep_text(name));
@@ -51,8 +51,8 @@ void table_add(struct table *table, const char *name, const uint64_t *cells)
 
 void table_sort(struct table *table)
 {
-	if (table->rows.count && table->kind->order)
-		qsort(table->rows.items, table->rows.count, sizeof(struct row), table->kind->order);
+	if (table->kind->order)
+		ARRAY_SORT(table->rows, table->kind->order);
 }
 
 static bool has_value(const struct table_kind *kind, const struct column *column,

@@ -4,10 +4,6 @@
 
 #include "xprof/store/run/run.h"
 
-#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
-/* For a parameter that only some of the callbacks below need. */
-#define UNUSED __attribute__((unused))
-
 enum unit {
 	UNIT_COUNT,
 	UNIT_NS,

@@ -33,19 +33,15 @@ static int by_host(const void *left, const void *right)
 
 static int by_process(const void *left, const void *right)
 {
-	int order = by_host(left, right);
-
-	return order ? order
-		     : COMPARE(measure_of(left)->thread->process->pid,
-			       measure_of(right)->thread->process->pid);
+	return by_host(left, right)
+		       ?: COMPARE(measure_of(left)->thread->process->pid,
+				  measure_of(right)->thread->process->pid);
 }
 
 static int by_thread(const void *left, const void *right)
 {
-	int order = by_process(left, right);
-
-	return order ? order
-		     : COMPARE(measure_of(left)->thread->tid, measure_of(right)->thread->tid);
+	return by_process(left, right)
+		       ?: COMPARE(measure_of(left)->thread->tid, measure_of(right)->thread->tid);
 }
 
 /* Records that several threads shared all have tid 0, and each has its own count. */
@@ -61,34 +57,30 @@ static int by_thread_record(const void *left, const void *right)
 /* A handle means something only in its own process. */
 static int by_device(const void *left, const void *right)
 {
-	int order = by_process(left, right);
-
-	return order ? order
-		     : COMPARE(measure_of(left)->device->handle, measure_of(right)->device->handle);
+	return by_process(left, right)
+		       ?: COMPARE(measure_of(left)->device->handle,
+				  measure_of(right)->device->handle);
 }
 
 static int by_subdevice(const void *left, const void *right)
 {
-	int order = by_device(left, right);
-
-	return order ? order
-		     : COMPARE(measure_of(left)->device->subdevice_handle,
-			       measure_of(right)->device->subdevice_handle);
+	return by_device(left, right)
+		       ?: COMPARE(measure_of(left)->device->subdevice_handle,
+				  measure_of(right)->device->subdevice_handle);
 }
 
 static int by_table(const void *left, const void *right)
 {
 	const struct entry *a = left;
 	const struct entry *b = right;
-	int order = COMPARE(a->measure->section, b->measure->section);
+	int order =
+		COMPARE(a->measure->section, b->measure->section) ?: COMPARE(b->level, a->level);
 
-	if (!order)
-		order = COMPARE(b->level, a->level);
-	if (!order && a->extended)
-		order = by_thread(a, b);
-	if (!order && a->extended && a->measure->section == SECTION_DEVICE)
-		order = by_subdevice(a, b);
-	return order;
+	if (order || !a->extended)
+		return order;
+	if (a->measure->section == SECTION_DEVICE)
+		return by_thread(a, b) ?: by_subdevice(a, b);
+	return by_thread(a, b);
 }
 
 static int by_name(const void *left, const void *right)
@@ -100,8 +92,7 @@ static uint64_t count_distinct(entry_list entries, entry_order *order)
 {
 	uint64_t count = 0;
 
-	if (entries.count)
-		qsort(entries.items, entries.count, sizeof(*entries.items), order);
+	ARRAY_SORT(entries, order);
 	FOR_EACH (entry, entries)
 		if (entry == entries.items || order(entry - 1, entry))
 			count += order == by_thread_record ? entry->measure->thread->count : 1;
@@ -146,8 +137,7 @@ static const char *backend_titles(entry_list entries, backend_list shown)
 		FOR_EACH (entry, entries)
 			present |= entry->backend == backend;
 		if (present)
-			titles = format_text("%s%sBACKEND_%s", titles, titles[0] ? "," : "",
-					     backend->title);
+			titles = join_text(titles, ",", format_text("BACKEND_%s", backend->title));
 	}
 	return titles;
 }
@@ -181,7 +171,7 @@ static struct table make_table(const struct run *run, entry_list entries, backen
 		table.devices = count_distinct(entries, by_device);
 		table.subdevices = count_distinct(entries, by_subdevice);
 	}
-	qsort(entries.items, entries.count, sizeof(*entries.items), by_name);
+	ARRAY_SORT(entries, by_name);
 	FOR_EACH (entry, entries) {
 		if (!row || by_name(entry - 1, entry))
 			row = table_append(&table, entry->name);
@@ -234,10 +224,8 @@ struct tally tally_build(const struct run *run, backend_list shown, const struct
 					     .extended = view->extended,
 				     });
 	}
-	if (!entries.count)
-		return tally;
 	tally.processes = count_distinct(entries, by_process);
-	qsort(entries.items, entries.count, sizeof(*entries.items), by_table);
+	ARRAY_SORT(entries, by_table);
 	for (size_t start = 0, end = 0; start < entries.count; start = end) {
 		while (end < entries.count && !by_table(&entries.items[start], &entries.items[end]))
 			end++;

@@ -85,7 +85,7 @@ static void unload_outer_tracer(void)
 		const char *item = strsep(&rest, ": ");
 
 		if (item[0] && !is_of_a_tracer(item))
-			kept = format_text("%s%s%s", kept, kept[0] ? ":" : "", item);
+			kept = join_text(kept, ":", item);
 		setenv("LD_PRELOAD", kept, 1);
 	}
 }

@@ -87,7 +87,7 @@ bool subscribers_prepare(const struct record_settings *settings)
 	FOR_EACH (given, settings->subscribers)
 		add(&paths, *given);
 	FOR_EACH (path, paths)
-		joined = joined ? format_text("%s,%s", joined, *path) : *path;
+		joined = join_text(joined, ",", *path);
 	if (joined)
 		setenv(SUBSCRIBERS_VARIABLE, joined, 1);
 	return joined;

@@ -1,5 +1,5 @@
+#include "xprof/reports/flame/flame.h"
 #include "xprof/base/paths.h"
-#include "xprof/reports/flame/writers.h"
 #include "xprof/reports/report.h"
 
 static const char *check(const char *file, const struct view *view)

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
 #include "xprof/base/buffer.h"
-#include "xprof/reports/flame/writers.h"
+#include "xprof/reports/flame/flame.h"
 
 /* NOLINTNEXTLINE(misc-no-recursion): the tree's depth has a limit */
 static void write_below(const struct flame *node, struct buffer *path, FILE *stream)

@@ -9,7 +9,7 @@
 #include "utils/format/stacks.h"
 #include "xprof/base/display.h"
 #include "xprof/base/escape.h"
-#include "xprof/reports/flame/writers.h"
+#include "xprof/reports/flame/flame.h"
 
 #define ROW_HEIGHT 17
 #define TOP_MARGIN 62

@@ -1,7 +1,8 @@
-#include "xprof/reports/flame/tree.h"
+#include "xprof/reports/flame/flame.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* With inlined frames a stack has no limit of its own, and the writers recurse. */
 #define MAX_DEPTH 4096
@@ -14,8 +15,7 @@ struct tree {
 
 static struct flame *descend(struct tree *tree, struct flame *parent, const char *name, uint64_t ns)
 {
-	struct flame *child =
-		index_get(&tree->nodes, &(struct index_key){ { (uintptr_t)parent }, name });
+	struct flame *child = index_get(&tree->nodes, INDEX_KEY(name, (uintptr_t)parent));
 
 	if (!child->name) {
 		child->name = name;
@@ -54,17 +54,13 @@ static void add_commands(struct tree *tree, const struct run *run, backend_list 
 		if (caller->section == SECTION_DEVICE && backends_find(shown, caller->backend)) {
 			add(tree, "device", stacks_find(run->stacks, caller->stack), caller->name,
 			    caller->total);
-			*(uint64_t *)index_get(&with_stack,
-					       &(struct index_key){ .text = caller->name }) +=
+			*(uint64_t *)index_get(&with_stack, TEXT_KEY(caller->name)) +=
 				caller->total;
 		}
 	FOR_EACH (measure, run->measures)
 		if (measure->section == SECTION_DEVICE && backends_find(shown, measure->backend)) {
-			uint64_t *placed = index_get(&with_stack,
-						     &(struct index_key){ .text = measure->name });
-			uint64_t covered = *placed < measure->statistics.total
-						   ? *placed
-						   : measure->statistics.total;
+			uint64_t *placed = index_get(&with_stack, TEXT_KEY(measure->name));
+			uint64_t covered = MIN(*placed, measure->statistics.total);
 
 			*placed -= covered;
 			add(tree, "device", NULL, measure->name,
@@ -88,8 +84,6 @@ const struct flame *flame_build(const struct run *run, backend_list shown)
 		add(&tree, "cpu", *stack, NULL,
 		    (*stack)->samples * description_sample_period_ns(&run->description));
 	FOR_EACH (node, tree.all)
-		if ((*node)->children.count)
-			qsort((*node)->children.items, (*node)->children.count,
-			      sizeof(struct flame *), by_name);
+		ARRAY_SORT((*node)->children, by_name);
 	return tree.top;
 }

@@ -43,18 +43,18 @@ static void add_run(json_t *object, const struct job_data *job)
 	if (!job->is_single)
 		add_job(object, job);
 	if (run->toggle_stops || run->toggle_starts) {
-		json_set_number(json_member(object, "toggle", json_object), "start",
-				run->toggle_starts);
-		json_set_number(json_member(object, "toggle", json_object), "stop",
-				run->toggle_stops);
+		json_t *toggle = json_member(object, "toggle", json_object);
+
+		json_set_number(toggle, "start", run->toggle_starts);
+		json_set_number(toggle, "stop", run->toggle_stops);
 	}
 
 	json_t *notes = json_member(object, "notes", json_array);
 	json_t *codes = json_member(object, "note_codes", json_array);
 
 	FOR_EACH (each, job->notes.all) {
-		json_array_append_new(notes, json_string(escape_invalid(note_line(each))));
-		json_array_append_new(codes, json_string(escape_invalid(note_code(each))));
+		json_append_text(notes, note_line(each));
+		json_append_text(codes, note_code(each));
 	}
 }
 
@@ -66,8 +66,7 @@ static void add_metadata(json_t *object, const struct run *run)
 	if (!run->described)
 		return;
 	FOR_EACH (word, description->command)
-		json_array_append_new(json_member(object, "command", json_array),
-				      json_string(escape_invalid(*word)));
+		json_append_text(json_member(object, "command", json_array), *word);
 	json_set_text(object, "hostname", description->hostname);
 	json_set_text(object, "started", description->started);
 	json_set_text(object, "version", description->version);

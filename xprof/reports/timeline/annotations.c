@@ -2,7 +2,6 @@
 #include "utils/format/range_names.h"
 #include "xprof/base/escape.h"
 #include "xprof/reports/timeline/state.h"
-#include "xprof/store/run/names.h"
 
 enum track_use { TRACK_TOGGLE, TRACK_RANGES, TRACK_EVENTS, TRACK_VALUES, TRACK_LANES, NAME };
 
@@ -27,7 +26,7 @@ void timeline_begin_annotations(struct timeline *timeline)
 static struct place *place_of(struct timeline *timeline, enum track_use use, uint64_t parent,
 			      const char *name)
 {
-	return index_get(&timeline->annotations, &(struct index_key){ { use, parent }, name });
+	return index_get(&timeline->annotations, INDEX_KEY(name, use, parent));
 }
 
 static uint64_t track_of(struct timeline *timeline, const struct span *span, enum track_use use,

@@ -3,7 +3,6 @@
 #include "xprof/model/tables/tally.h"
 #include "xprof/reports/timeline/lanes.h"
 #include "xprof/reports/timeline/state.h"
-#include "xprof/store/run/names.h"
 #include "xprof/store/run/queue_names.h"
 
 enum { QUEUE, GLOBAL, LOCAL, BYTES, DIRECTION, BANDWIDTH, LABEL_COUNT };
@@ -29,13 +28,12 @@ void timeline_begin_commands(struct timeline *timeline)
 static struct device_track *device_of(struct timeline *timeline, const struct span *span)
 {
 	struct device_track *device =
-		index_get(&timeline->devices,
-			  &(struct index_key){ { span->pid, span->command.subdevice }, NULL });
+		index_get(&timeline->devices, INDEX_KEY(NULL, span->pid, span->command.subdevice));
 
 	if (!device->track) {
 		const char *name = escape_invalid(span->command.device_name);
-		unsigned *of_that_name = index_get(&timeline->device_names,
-						   &(struct index_key){ { span->pid }, name });
+		unsigned *of_that_name =
+			index_get(&timeline->device_names, INDEX_KEY(name, span->pid));
 
 		if (++*of_that_name > 1)
 			name = format_text("%s #%u", name, *of_that_name);
@@ -70,8 +68,7 @@ static uint64_t place(struct timeline *timeline, const struct span *span, uint64
 	const char *label = queue_names_find(timeline->trace->run, span->pid, command->queue,
 					     command->call_start);
 	struct queue_track *queue = index_get(
-		&timeline->queues,
-		&(struct index_key){ { span->pid, command->subdevice, command->queue }, label });
+		&timeline->queues, INDEX_KEY(label, span->pid, command->subdevice, command->queue));
 
 	for (size_t i = 0;; i++) {
 		if (i == queue->lanes.count)
@@ -84,7 +81,7 @@ static uint64_t place(struct timeline *timeline, const struct span *span, uint64
 
 static uint64_t command_name(struct timeline *timeline, const char *stored)
 {
-	uint64_t *name = index_get(&timeline->commands, &(struct index_key){ .text = stored });
+	uint64_t *name = index_get(&timeline->commands, TEXT_KEY(stored));
 
 	if (!*name)
 		*name = perfetto_name(&timeline->writer, tally_row_name(name_for_report(stored)));

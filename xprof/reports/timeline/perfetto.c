@@ -43,8 +43,11 @@ void perfetto_start(struct perfetto *writer)
 	proto_end(&writer->out, writer->packet_start);
 }
 
-static void begin_content(struct perfetto *writer, unsigned field)
+/* A packet that defines a new id, which end_definition() returns. */
+static void begin_definition(struct perfetto *writer, unsigned field)
 {
+	writer->last_id++;
+	begin_packet(writer, NEEDS_STATE);
 	writer->event_start = proto_begin(&writer->out, field);
 }
 
@@ -54,26 +57,34 @@ static void end_packet(struct perfetto *writer)
 	proto_end(&writer->out, writer->packet_start);
 }
 
-/* One id serves for slices and for arguments. */
-uint64_t perfetto_unique_name(struct perfetto *writer, const char *name)
+static uint64_t end_definition(struct perfetto *writer)
 {
-	writer->last_id++;
-	begin_packet(writer, NEEDS_STATE);
-	begin_content(writer, PACKET_INTERNED);
-	for (unsigned use = INTERNED_EVENT_NAME; use <= INTERNED_ARGUMENT_NAME; use++) {
-		size_t start = proto_begin(&writer->out, use);
-
-		proto_number(&writer->out, NAME_ID, writer->last_id);
-		proto_text(&writer->out, NAME_TEXT, name);
-		proto_end(&writer->out, start);
-	}
 	end_packet(writer);
 	return writer->last_id;
 }
 
+/* Gives the latest id to a text. */
+static void intern(struct perfetto *writer, unsigned use, const char *text)
+{
+	size_t start = proto_begin(&writer->out, use);
+
+	proto_number(&writer->out, NAME_ID, writer->last_id);
+	proto_text(&writer->out, NAME_TEXT, text);
+	proto_end(&writer->out, start);
+}
+
+/* One id serves for slices and for arguments. */
+uint64_t perfetto_unique_name(struct perfetto *writer, const char *name)
+{
+	begin_definition(writer, PACKET_INTERNED);
+	intern(writer, INTERNED_EVENT_NAME, name);
+	intern(writer, INTERNED_ARGUMENT_NAME, name);
+	return end_definition(writer);
+}
+
 uint64_t perfetto_name(struct perfetto *writer, const char *name)
 {
-	uint64_t *id = index_get(&writer->names, &(struct index_key){ .text = name });
+	uint64_t *id = index_get(&writer->names, TEXT_KEY(name));
 
 	if (!*id)
 		*id = perfetto_unique_name(writer, name);
@@ -82,23 +93,15 @@ uint64_t perfetto_name(struct perfetto *writer, const char *name)
 
 uint64_t perfetto_shared_text(struct perfetto *writer, const char *text)
 {
-	begin_packet(writer, NEEDS_STATE);
-	begin_content(writer, PACKET_INTERNED);
-
-	size_t start = proto_begin(&writer->out, INTERNED_ARGUMENT_TEXT);
-
-	proto_number(&writer->out, NAME_ID, ++writer->last_id);
-	proto_text(&writer->out, NAME_TEXT, text);
-	proto_end(&writer->out, start);
-	end_packet(writer);
-	return writer->last_id;
+	begin_definition(writer, PACKET_INTERNED);
+	intern(writer, INTERNED_ARGUMENT_TEXT, text);
+	return end_definition(writer);
 }
 
 static void begin_track(struct perfetto *writer)
 {
-	begin_packet(writer, NEEDS_STATE);
-	begin_content(writer, PACKET_TRACK);
-	proto_number(&writer->out, TRACK_ID, ++writer->last_id);
+	begin_definition(writer, PACKET_TRACK);
+	proto_number(&writer->out, TRACK_ID, writer->last_id);
 }
 
 uint64_t perfetto_process_track(struct perfetto *writer, uint32_t pid, const char *name)
@@ -110,8 +113,7 @@ uint64_t perfetto_process_track(struct perfetto *writer, uint32_t pid, const cha
 	proto_number(&writer->out, PROCESS_PID, pid);
 	proto_text(&writer->out, PROCESS_NAME, name);
 	proto_end(&writer->out, start);
-	end_packet(writer);
-	return writer->last_id;
+	return end_definition(writer);
 }
 
 uint64_t perfetto_thread_track(struct perfetto *writer, uint32_t pid, uint32_t tid,
@@ -125,8 +127,7 @@ uint64_t perfetto_thread_track(struct perfetto *writer, uint32_t pid, uint32_t t
 	proto_number(&writer->out, THREAD_TID, tid);
 	proto_text(&writer->out, THREAD_NAME, name);
 	proto_end(&writer->out, start);
-	end_packet(writer);
-	return writer->last_id;
+	return end_definition(writer);
 }
 
 uint64_t perfetto_track(struct perfetto *writer, uint64_t parent, const char *name)
@@ -134,8 +135,7 @@ uint64_t perfetto_track(struct perfetto *writer, uint64_t parent, const char *na
 	begin_track(writer);
 	proto_number(&writer->out, TRACK_PARENT, parent);
 	proto_text(&writer->out, TRACK_NAME, name);
-	end_packet(writer);
-	return writer->last_id;
+	return end_definition(writer);
 }
 
 uint64_t perfetto_ordering_track(struct perfetto *writer, const char *name)
@@ -143,8 +143,7 @@ uint64_t perfetto_ordering_track(struct perfetto *writer, const char *name)
 	begin_track(writer);
 	proto_text(&writer->out, TRACK_NAME, name);
 	proto_number(&writer->out, TRACK_CHILD_ORDERING, ORDERING_EXPLICIT);
-	end_packet(writer);
-	return writer->last_id;
+	return end_definition(writer);
 }
 
 uint64_t perfetto_ordered_track(struct perfetto *writer, uint64_t parent, const char *name,
@@ -154,8 +153,7 @@ uint64_t perfetto_ordered_track(struct perfetto *writer, uint64_t parent, const 
 	proto_number(&writer->out, TRACK_PARENT, parent);
 	proto_text(&writer->out, TRACK_NAME, name);
 	proto_number(&writer->out, TRACK_ORDER, order);
-	end_packet(writer);
-	return writer->last_id;
+	return end_definition(writer);
 }
 
 uint64_t perfetto_counter_track(struct perfetto *writer, uint64_t parent, const char *name)
@@ -164,8 +162,7 @@ uint64_t perfetto_counter_track(struct perfetto *writer, uint64_t parent, const 
 	proto_number(&writer->out, TRACK_PARENT, parent);
 	proto_text(&writer->out, TRACK_NAME, name);
 	proto_text(&writer->out, TRACK_COUNTER, "");
-	end_packet(writer);
-	return writer->last_id;
+	return end_definition(writer);
 }
 
 /* This and perfetto_number() write most of a timeline, so they reserve their room at once. */

@@ -43,7 +43,7 @@ static void *begin(struct report_request *request)
 static void place_rank(struct timeline *timeline, const struct description *rank)
 {
 	const char *host = escape_invalid(rank->hostname);
-	uint64_t *track = index_get(&timeline->host_tracks, &(struct index_key){ .text = host });
+	uint64_t *track = index_get(&timeline->host_tracks, TEXT_KEY(host));
 
 	if (!*track)
 		*track = perfetto_ordering_track(&timeline->writer, host);

@@ -114,11 +114,11 @@ static bool convert(struct reader *reader, const bt_event *source, struct event 
 static bool is_of_this_run(const struct reader *reader, const struct event_type *type,
 			   const bt_event *source)
 {
+	const bt_field *context = bt_event_borrow_common_context_field_const(source);
+
 	if (type && type->class == CLASS_TRACEPOINT)
-		return index_has_word(
-			&reader->processes,
-			number_in(
-				member_at(bt_event_borrow_common_context_field_const(source), 0)));
+		return index_find(&reader->processes,
+				  INDEX_KEY(NULL, number_in(member_at(context, 0))));
 	return number_in(member_at(bt_event_borrow_payload_field_const(source), MEMBER_RUN)) ==
 	       reader->trace->clock.start.ns;
 }

@@ -11,5 +11,5 @@
 const struct event_type *user_event_type(const bt_event_class *class);
 void user_event_add_field(struct buffer *payload, const struct field *field,
 			  const bt_field *member);
-/* The ids of the run's processes, for index_has_word(). */
+/* The ids of the run's processes, for index_find(). */
 struct index user_event_processes(const struct run *run);

@@ -61,6 +61,6 @@ const char *backends_names(backend_list list)
 	const char *names = "";
 
 	FOR_EACH (backend, list)
-		names = format_text("%s%s%s", names, names[0] ? "," : "", backend->name);
+		names = join_text(names, ",", backend->name);
 	return names;
 }

@@ -1,4 +1,4 @@
-#include "xprof/store/run/counter_file.h"
+#include "xprof/store/run/reading.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -8,8 +8,6 @@
 #include "xprof/base/escape.h"
 #include "xprof/base/files.h"
 #include "xprof/store/run/clocks.h"
-#include "xprof/store/run/counter_header.h"
-#include "xprof/store/run/names.h"
 #include "xprof/store/run/queue_names.h"
 
 struct reader {

@@ -1,4 +1,4 @@
-#include "xprof/store/run/counter_header.h"
+#include "xprof/store/run/reading.h"
 
 #include <string.h>
 

@@ -31,71 +31,114 @@ const char *host_name(void)
 	return name;
 }
 
-static json_t *trace_to_json(const struct description *run)
-{
-	const struct trace_clock *clock = &run->clock;
+/* A member of the description, and its key in an object of run.json. */
+struct member {
+	const char *key; /* NULL ends a list */
+	enum { REQUIRED, OPTIONAL, OMITTED_IF_ZERO } presence;
+	enum { AS_TEXT, AS_FLAG, AS_WORD, AS_INT } type;
+	size_t offset;
+};
 
-	return json_pack(
-		"{ss ss* ss* sI sI sI sI sI}", "transport", transport_names[run->transport],
-		"lttng_events", run->lttng_events ? escape_invalid(run->lttng_events) : NULL,
-		"sent_to", run->sent_to ? escape_invalid(run->sent_to) : NULL, "discarded_events",
-		(json_int_t)run->discarded_events, "ticks", (json_int_t)clock->start.ticks, "ns",
-		(json_int_t)clock->start.ns, "time_of_day_ns", (json_int_t)clock->wall_ns,
-		"ticks_per_second", (json_int_t)clock->ticks_per_second);
+#define TYPE_OF(value) \
+	_Generic(value, const char *: AS_TEXT, bool: AS_FLAG, uint64_t: AS_WORD, default: AS_INT)
+#define MEMBER(key, name, presence)                                     \
+	{                                                               \
+		key, presence, TYPE_OF((struct description){ 0 }.name), \
+			offsetof(struct description, name)              \
+	}
+
+static const struct member run_members[] = {
+	MEMBER("format", format, OPTIONAL),
+	MEMBER("version", version, REQUIRED),
+	MEMBER("hostname", hostname, REQUIRED),
+	MEMBER("started", started, REQUIRED),
+	MEMBER("device_timing", device_timing, REQUIRED),
+	MEMBER("counts_cycles", counts_cycles, REQUIRED),
+	MEMBER("start_paused", start_paused, OPTIONAL),
+	MEMBER("has_delay", has_delay, OPTIONAL),
+	MEMBER("call_stacks", call_stacks, OPTIONAL),
+	MEMBER("ring_bytes", ring_bytes, OMITTED_IF_ZERO),
+	MEMBER("scratch", scratch, OMITTED_IF_ZERO),
+	MEMBER("scope", scope, OMITTED_IF_ZERO),
+	{ 0 },
+};
+
+static const struct member samples_members[] = {
+	MEMBER("hz", sample_hz, OPTIONAL),
+	MEMBER("taken", samples.taken, OPTIONAL),
+	MEMBER("lost", samples.lost, OPTIONAL),
+	MEMBER("throttled", samples.was_throttled, OPTIONAL),
+	MEMBER("missed_switches", samples.missed_switches, OPTIONAL),
+	{ 0 },
+};
+
+static const struct member trace_members[] = {
+	MEMBER("lttng_events", lttng_events, OMITTED_IF_ZERO),
+	MEMBER("sent_to", sent_to, OMITTED_IF_ZERO),
+	MEMBER("discarded_events", discarded_events, OPTIONAL),
+	MEMBER("ticks", clock.start.ticks, REQUIRED),
+	MEMBER("ns", clock.start.ns, REQUIRED),
+	MEMBER("time_of_day_ns", clock.wall_ns, REQUIRED),
+	MEMBER("ticks_per_second", clock.ticks_per_second, REQUIRED),
+	{ 0 },
+};
+
+static const struct member end_members[] = {
+	MEMBER("ticks", end.ticks, REQUIRED),
+	MEMBER("ns", end.ns, REQUIRED),
+	MEMBER("wall_ns", wall_ns, REQUIRED),
+	MEMBER("exit_status", exit_status, REQUIRED),
+	MEMBER("signal", signal, REQUIRED),
+	MEMBER("left_running", left_running, REQUIRED),
+	{ 0 },
+};
+
+static json_t *with_members(json_t *object, const struct description *run,
+			    const struct member *member)
+{
+	for (; member->key; member++) {
+		const void *place = (const char *)run + member->offset;
+
+		if (member->type == AS_FLAG)
+			json_object_set_new(object, member->key,
+					    json_boolean(*(const bool *)place));
+		else if (member->type == AS_INT)
+			json_object_set_new(object, member->key, json_integer(*(const int *)place));
+		else if (member->type == AS_TEXT && *(const char *const *)place)
+			json_set_text(object, member->key, *(const char *const *)place);
+		else if (member->type == AS_WORD &&
+			 (*(const uint64_t *)place || member->presence != OMITTED_IF_ZERO))
+			json_set_number(object, member->key, *(const uint64_t *)place);
+	}
+	return object;
 }
 
 static json_t *to_json(const struct description *run)
 {
-	json_t *command = json_array();
-	json_t *backends = json_array();
+	json_t *root = with_members(json_object(), run, run_members);
+	json_t *command = json_member(root, "command", json_array);
+	json_t *backends = json_member(root, "backends", json_array);
 
+	json_set_number(root, "format", FORMAT_VERSION);
+	json_set_text(root, "mode", mode_names[run->mode]);
 	FOR_EACH (word, run->command)
-		json_array_append_new(command, json_string(escape_invalid(*word)));
+		json_append_text(command, *word);
 	FOR_EACH (backend, run->backends)
 		json_array_append_new(backends,
 				      json_pack("{ss ss si}", "name", backend->name, "title",
 						backend->title, "level", backend->level));
-
-	json_t *root =
-		json_pack("{si ss ss ss so so sb sb}", "format", FORMAT_VERSION, "version",
-			  run->version, "hostname", escape_invalid(run->hostname), "started",
-			  run->started, "command", command, "backends", backends, "device_timing",
-			  run->device_timing, "counts_cycles", run->counts_cycles);
-
-	json_object_set_new(root, "mode", json_string(mode_names[run->mode]));
-	json_object_set_new(root, "start_paused", json_boolean(run->start_paused));
-	json_object_set_new(root, "has_delay", json_boolean(run->has_delay));
-	json_object_set_new(root, "call_stacks", json_boolean(run->call_stacks));
 	if (run->is_rank)
-		json_object_set_new(root, "rank", json_integer(run->rank));
-	if (run->ring_bytes)
-		json_object_set_new(root, "ring_bytes", json_integer((json_int_t)run->ring_bytes));
-	if (run->scratch)
-		json_object_set_new(root, "scratch", json_string(escape_invalid(run->scratch)));
+		json_set_number(root, "rank", run->rank);
 	if (run->sample_hz)
-
-		json_object_set_new(root, "samples",
-				    json_pack("{si sI sI sb sb}", "hz", (int)run->sample_hz,
-					      "taken", (json_int_t)run->samples.taken, "lost",
-					      (json_int_t)run->samples.lost, "throttled",
-					      run->samples.was_throttled, "missed_switches",
-					      run->samples.missed_switches));
-	if (run->scope)
-		json_object_set_new(root, "scope", json_string(escape_invalid(run->scope)));
+		with_members(json_member(root, "samples", json_object), run, samples_members);
 	if (run->transport != TRANSPORT_NONE)
-		json_object_set_new(root, "trace", trace_to_json(run));
+		json_set_text(
+			with_members(json_member(root, "trace", json_object), run, trace_members),
+			"transport", transport_names[run->transport]);
 	if (run->ended)
-		json_object_set_new(
-			root, "end",
-			json_pack("{sI sI sI si si si}", "ticks", (json_int_t)run->end.ticks, "ns",
-				  (json_int_t)run->end.ns, "wall_ns", (json_int_t)run->wall_ns,
-				  "exit_status", run->exit_status, "signal", run->signal,
-				  "left_running", run->left_running));
-	if (run->losses.count)
-		json_object_set_new(root, "losses", json_array());
+		with_members(json_member(root, "end", json_object), run, end_members);
 	FOR_EACH (loss, run->losses)
-		json_array_append_new(json_object_get(root, "losses"),
-				      json_string(escape_invalid(*loss)));
+		json_append_text(json_member(root, "losses", json_array), *loss);
 	return root;
 }
 
@@ -121,11 +164,25 @@ const char *description_write(const struct description *description, const char 
 	return strerror(error);
 }
 
-static const char *optional_text(const json_t *object, const char *key)
+/* False if one that is required is missing, or of another type. */
+static bool read_members(struct description *run, const json_t *object, const struct member *member)
 {
-	const char *text = json_string_value(json_object_get(object, key));
+	for (; member->key; member++) {
+		const json_t *value = json_object_get(object, member->key);
+		void *place = (char *)run + member->offset;
 
-	return text ? keep_text(text) : NULL;
+		if (member->type == AS_TEXT && json_is_string(value))
+			*(const char **)place = keep_text(json_string_value(value));
+		else if (member->type == AS_FLAG && json_is_boolean(value))
+			*(bool *)place = json_is_true(value);
+		else if (member->type == AS_WORD && json_is_integer(value))
+			*(uint64_t *)place = (uint64_t)json_integer_value(value);
+		else if (member->type == AS_INT && json_is_integer(value))
+			*(int *)place = (int)json_integer_value(value);
+		else if (member->presence == REQUIRED)
+			return false;
+	}
+	return true;
 }
 
 static bool lists_from_json(struct description *run, json_t *command, json_t *backends)
@@ -151,52 +208,14 @@ static bool lists_from_json(struct description *run, json_t *command, json_t *ba
 	return json_is_array(command) && json_is_array(backends);
 }
 
-static bool end_from_json(struct description *run, json_t *end)
+static bool trace_from_json(struct description *run, const json_t *trace)
 {
-	json_int_t ticks;
-	json_int_t ns;
-	json_int_t wall_ns;
+	int transport = description_choice(transport_names,
+					   json_string_value(json_object_get(trace, "transport")));
 
-	if (json_unpack(end, "{sI sI sI si si si}", "ticks", &ticks, "ns", &ns, "wall_ns", &wall_ns,
-			"exit_status", &run->exit_status, "signal", &run->signal, "left_running",
-			&run->left_running))
-		return false;
-	run->ended = true;
-	run->end = (struct clock_pair){ (uint64_t)ticks, (uint64_t)ns };
-	run->wall_ns = (uint64_t)wall_ns;
-	return true;
-}
-
-static bool trace_from_json(struct description *run, json_t *trace)
-{
-	const char *transport;
-	json_int_t numbers[4];
-
-	if (json_unpack(trace, "{ss sI sI sI sI}", "transport", &transport, "ticks", &numbers[0],
-			"ns", &numbers[1], "time_of_day_ns", &numbers[2], "ticks_per_second",
-			&numbers[3]) ||
-	    description_choice(transport_names, transport) < 0 || numbers[3] <= 0)
-		return false;
-	run->sent_to = optional_text(trace, "sent_to");
-	run->lttng_events = optional_text(trace, "lttng_events");
-	run->discarded_events =
-		(uint64_t)json_integer_value(json_object_get(trace, "discarded_events"));
-	run->transport = (enum transport)description_choice(transport_names, transport);
-	run->clock = (struct trace_clock){ { (uint64_t)numbers[0], (uint64_t)numbers[1] },
-					   (uint64_t)numbers[2],
-					   (uint64_t)numbers[3] };
-	return true;
-}
-
-static void samples_from_json(struct description *run, const json_t *samples)
-{
-	run->sample_hz = (unsigned)json_integer_value(json_object_get(samples, "hz"));
-	run->samples = (struct sample_counts){
-		(uint64_t)json_integer_value(json_object_get(samples, "taken")),
-		(uint64_t)json_integer_value(json_object_get(samples, "lost")),
-		json_is_true(json_object_get(samples, "throttled")),
-		json_is_true(json_object_get(samples, "missed_switches"))
-	};
+	run->transport = (enum transport)transport;
+	return transport >= 0 && read_members(run, trace, trace_members) &&
+	       (int64_t)run->clock.ticks_per_second > 0;
 }
 
 static void losses_from_json(struct description *run, const json_t *losses)
@@ -213,35 +232,19 @@ static const char *from_json(struct description *run, json_t *root)
 	json_t *end = json_object_get(root, "end");
 	json_t *trace = json_object_get(root, "trace");
 	int mode = description_choice(mode_names, json_string_value(json_object_get(root, "mode")));
-	json_t *command;
-	json_t *backends;
-	int device_timing;
-	int counts_cycles;
 
-	if (json_unpack(root, "{ss ss ss so so sb sb}", "version", &run->version, "hostname",
-			&run->hostname, "started", &run->started, "command", &command, "backends",
-			&backends, "device_timing", &device_timing, "counts_cycles",
-			&counts_cycles) ||
-	    !lists_from_json(run, command, backends) || (end && !end_from_json(run, end)) ||
+	if (!read_members(run, root, run_members) ||
+	    !lists_from_json(run, json_object_get(root, "command"),
+			     json_object_get(root, "backends")) ||
+	    (end && !read_members(run, end, end_members)) ||
 	    (trace && !trace_from_json(run, trace)))
 		return "a value is missing or of the wrong type";
-	run->format = (unsigned)json_integer_value(json_object_get(root, "format"));
-	run->version = keep_text(run->version);
-	run->hostname = keep_text(run->hostname);
-	run->started = keep_text(run->started);
-	run->mode = mode < 0 ? MODE_DEFAULT : (enum tracing_mode)mode;
-	run->device_timing = device_timing;
-	run->start_paused = json_is_true(json_object_get(root, "start_paused"));
-	run->has_delay = json_is_true(json_object_get(root, "has_delay"));
-	run->call_stacks = json_is_true(json_object_get(root, "call_stacks"));
-	samples_from_json(run, json_object_get(root, "samples"));
+	read_members(run, json_object_get(root, "samples"), samples_members);
 	losses_from_json(run, json_object_get(root, "losses"));
-	run->scope = optional_text(root, "scope");
+	run->ended = end;
+	run->mode = mode < 0 ? MODE_DEFAULT : (enum tracing_mode)mode;
 	run->is_rank = json_is_integer(json_object_get(root, "rank"));
 	run->rank = (uint32_t)json_integer_value(json_object_get(root, "rank"));
-	run->ring_bytes = (uint64_t)json_integer_value(json_object_get(root, "ring_bytes"));
-	run->scratch = optional_text(root, "scratch");
-	run->counts_cycles = counts_cycles;
 	return NULL;
 }
 

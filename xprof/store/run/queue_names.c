@@ -8,29 +8,23 @@ struct named_queue {
 /* Of one handle, oldest first. */
 typedef ARRAY(struct named_queue) queue_list;
 
-static queue_list *queues_with(const struct run *run, uint32_t pid, uint64_t handle)
-{
-	return index_get(run->queue_names, &(struct index_key){ { pid, handle }, NULL });
-}
-
 void queue_names_add(struct run *run, uint32_t pid, const struct queue_name_record *record,
 		     const char *name)
 {
-	if (!run->queue_names) {
-		run->queue_names = allocate(sizeof(*run->queue_names));
-		run->queue_names->value_size = sizeof(queue_list);
-	}
+	run->queue_names.value_size = sizeof(queue_list);
 
-	queue_list *queues = queues_with(run, pid, record->queue);
+	queue_list *queues = index_get(&run->queue_names, INDEX_KEY(NULL, pid, record->queue));
 
 	ARRAY_APPEND(*queues, (struct named_queue){ *record, name });
 }
 
-static const struct named_queue *queue_at(const queue_list *queues, uint64_t ticks)
+static const struct named_queue *queue_at(const struct run *run, uint32_t pid, uint64_t handle,
+					  uint64_t ticks)
 {
+	const queue_list *queues = index_find(&run->queue_names, INDEX_KEY(NULL, pid, handle));
 	size_t low = 0;
 
-	for (size_t high = queues->count; low < high;) {
+	for (size_t high = queues ? queues->count : 0; low < high;) {
 		size_t middle = (low + high) / 2;
 
 		if (queues->items[middle].record.since_ticks <= ticks)
@@ -47,10 +41,9 @@ static const struct named_queue *queue_at(const queue_list *queues, uint64_t tic
 
 const char *queue_names_find(const struct run *run, uint32_t pid, uint64_t handle, uint64_t ticks)
 {
-	const struct named_queue *queue =
-		run->queue_names ? queue_at(queues_with(run, pid, handle), ticks) : NULL;
+	const struct named_queue *queue = queue_at(run, pid, handle, ticks);
 
 	if (queue && !queue->name)
-		queue = queue_at(queues_with(run, pid, queue->record.same_as), ticks);
+		queue = queue_at(run, pid, queue->record.same_as, ticks);
 	return queue ? queue->name : NULL;
 }

@@ -7,10 +7,11 @@
 #include <unistd.h>
 
 #include "utils/format/control.h"
+#include "utils/format/demangle.h"
+#include "xprof/base/escape.h"
 #include "xprof/base/files.h"
 #include "xprof/base/paths.h"
-#include "xprof/store/run/counter_file.h"
-#include "xprof/store/run/times.h"
+#include "xprof/store/run/reading.h"
 
 void run_note_damage(struct run *run, const char *file, const char *problem)
 {
@@ -196,6 +197,15 @@ void run_clear_measures(struct run *run)
 	run->measures.count = run->callers.count = 0;
 }
 
+const char *name_for_report(const char *stored)
+{
+	char *demangled = thapi_demangle(stored);
+	const char *copy = keep_text(demangled ? demangled : stored);
+
+	free(demangled);
+	return escape_invalid(copy);
+}
+
 struct thread_title {
 	const char *name;
 	bool is_label;
@@ -203,22 +213,17 @@ struct thread_title {
 
 const char *run_thread_name(const struct run *run, uint32_t pid, uint32_t tid)
 {
-	uint64_t key = (uint64_t)pid << 32 | tid;
+	const struct thread_title *title =
+		index_find(&run->thread_names, INDEX_KEY(NULL, pid, tid));
 
-	return run->thread_names && index_has_word(run->thread_names, key)
-		       ? ((struct thread_title *)index_get_by_word(run->thread_names, key))->name
-		       : NULL;
+	return title ? title->name : NULL;
 }
 
 void run_name_thread(struct run *run, uint32_t pid, uint32_t tid, const char *name, bool is_label)
 {
-	if (!run->thread_names) {
-		run->thread_names = allocate(sizeof(*run->thread_names));
-		run->thread_names->value_size = sizeof(struct thread_title);
-	}
+	run->thread_names.value_size = sizeof(struct thread_title);
 
-	struct thread_title *title =
-		index_get_by_word(run->thread_names, (uint64_t)pid << 32 | tid);
+	struct thread_title *title = index_get(&run->thread_names, INDEX_KEY(NULL, pid, tid));
 
 	if (is_label || !title->is_label)
 		*title = (struct thread_title){ name, is_label };

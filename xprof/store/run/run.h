@@ -111,8 +111,7 @@ struct run {
 	uint64_t stray_range_ends;
 	struct scope scope;
 	struct scope *replay_filter; /* NULL if there is none */
-	struct index *thread_names;  /* NULL if there are none */
-	struct index *queue_names;   /* likewise */
+	struct index thread_names, queue_names;
 	/* What iprof did, and the number of its last --control. */
 	struct schedule schedule;
 	uint32_t last_control;
@@ -138,6 +137,8 @@ void run_read_counters(struct run *run);
 void run_clear_measures(struct run *run);
 void run_note_damage(struct run *run, const char *file, const char *problem);
 
+/* A stored name as reports show it: a copy that is demangled, and valid UTF-8. */
+const char *name_for_report(const char *stored);
 /* NULL for a thread that the application did not name. */
 const char *run_thread_name(const struct run *run, uint32_t pid, uint32_t tid);
 /* A label, which an annotation gave, goes before the system's name. */

@@ -29,9 +29,8 @@ const struct frame *stacks_frame(struct stacks *stacks, struct frame like)
 {
 	stacks->frame_index.value_size = sizeof(like);
 
-	struct frame *frame =
-		index_get(&stacks->frame_index,
-			  &(struct index_key){ { like.line, like.is_inlined }, key_of(&like) });
+	struct frame *frame = index_get(&stacks->frame_index,
+					INDEX_KEY(key_of(&like), like.line, like.is_inlined));
 
 	if (!frame->function) {
 		*frame = (struct frame){ kept(like.function), kept(like.library),  kept(like.file),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <stdint.h>
+#include "xprof/store/run/clocks.h"
 
 /* Nanoseconds or bytes. `total`, `min` and `max` are over the calls that did not fail. */
 struct statistics {
@@ -11,7 +11,12 @@ struct statistics {
 	uint64_t max;
 };
 
-void statistics_from_ticks(struct statistics *statistics, double ns_per_tick);
+static inline void statistics_from_ticks(struct statistics *statistics, double ns_per_tick)
+{
+	statistics->total = ticks_to_ns(statistics->total, ns_per_tick);
+	statistics->min = ticks_to_ns(statistics->min, ns_per_tick);
+	statistics->max = ticks_to_ns(statistics->max, ns_per_tick);
+}
 
 static inline void statistics_add(struct statistics *statistics, uint64_t value)
 {

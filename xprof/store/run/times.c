@@ -1,22 +1,20 @@
-#include "xprof/store/run/times.h"
+#include "xprof/store/run/reading.h"
 
 #include <stdlib.h>
-
-static uint64_t greater(uint64_t a, uint64_t b)
-{
-	return a > b ? a : b;
-}
+#include <sys/param.h>
 
 static uint64_t last_seen_ns(const struct run *run)
 {
 	uint64_t seen = run->seen_ns;
 
-	FOR_EACH (process, run->processes)
-		seen = greater(seen, (*process)->running
-					     ? clock_monotonic_ns()
-					     : (*process)->switch_time.counted_until_ns);
+	FOR_EACH (process, run->processes) {
+		uint64_t until = (*process)->running ? clock_monotonic_ns()
+						     : (*process)->switch_time.counted_until_ns;
+
+		seen = MAX(seen, until);
+	}
 	FOR_EACH (thread, run->threads)
-		seen = greater(seen, (*thread)->call_start_ns);
+		seen = MAX(seen, (*thread)->call_start_ns);
 	return seen;
 }
 
@@ -33,10 +31,8 @@ static struct switch_time up_to_the_end(const struct run *run, const struct proc
 
 static int by_first_on(const void *left, const void *right)
 {
-	uint64_t a = ((const struct switch_time *)left)->first_on_ns;
-	uint64_t b = ((const struct switch_time *)right)->first_on_ns;
-
-	return (a > b) - (a < b);
+	return COMPARE(((const struct switch_time *)left)->first_on_ns,
+		       ((const struct switch_time *)right)->first_on_ns);
 }
 
 /* Only the sum and the ends of each process's periods are known. So where those of two processes
@@ -48,8 +44,7 @@ static uint64_t time_of_any(struct switch_time *times, size_t count)
 
 	qsort(times, count, sizeof(*times), by_first_on);
 	for (const struct switch_time *time = times; time < times + count; time++) {
-		uint64_t shared_until =
-			time->last_on_ns < covered_until ? time->last_on_ns : covered_until;
+		uint64_t shared_until = MIN(time->last_on_ns, covered_until);
 		uint64_t shared =
 			shared_until > time->first_on_ns ? shared_until - time->first_on_ns : 0;
 
@@ -58,7 +53,7 @@ static uint64_t time_of_any(struct switch_time *times, size_t count)
 		if (time->on_ns > shared)
 			total += time->on_ns - shared;
 		if (time->on_ns)
-			covered_until = greater(covered_until, time->last_on_ns);
+			covered_until = MAX(covered_until, time->last_on_ns);
 	}
 	return total;
 }
@@ -89,8 +84,7 @@ void run_find_times(struct run *run)
 	if (has_schedule && description->ended)
 		run->schedule.launch_ns = description->end.ns - description->wall_ns;
 	else if (has_schedule)
-		run->wall_ns =
-			greater(run->seen_ns, run->schedule.launch_ns) - run->schedule.launch_ns;
+		run->wall_ns = MAX(run->seen_ns, run->schedule.launch_ns) - run->schedule.launch_ns;
 	run->recorded_ns = has_schedule ? recorded_time(run) : run->wall_ns;
 	if (run->recorded_ns > run->wall_ns)
 		run->recorded_ns = run->wall_ns;

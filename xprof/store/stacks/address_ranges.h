@@ -20,14 +20,7 @@ static inline int address_range_order(const void *left, const void *right)
 	const struct address_range *a = left;
 	const struct address_range *b = right;
 
-	return a->start != b->start ? (a->start > b->start) - (a->start < b->start)
-				    : a->priority - b->priority;
-}
-
-static inline void address_ranges_sort(address_ranges ranges)
-{
-	if (ranges.count)
-		qsort(ranges.items, ranges.count, sizeof(*ranges.items), address_range_order);
+	return COMPARE(a->start, b->start) ?: COMPARE(a->priority, b->priority);
 }
 
 /* NULL if none has it. A few before the nearest are tried, since a range may lie inside another. */

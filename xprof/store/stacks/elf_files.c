@@ -40,7 +40,7 @@ int elf_file_open(const struct code_file *file)
 const struct code_file *elf_file_named(const char *path, uint64_t changed_ns)
 {
 	static struct index files = { .value_size = sizeof(struct code_file) };
-	struct code_file *file = index_get(&files, &(struct index_key){ { changed_ns }, path });
+	struct code_file *file = index_get(&files, INDEX_KEY(path, changed_ns));
 
 	if (!file->path)
 		*file = (struct code_file){ keep_text(path), changed_ns };

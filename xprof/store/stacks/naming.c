@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "utils/format/stacks.h"
-#include "xprof/store/run/names.h"
 #include "xprof/store/stacks/elf_files.h"
 #include "xprof/store/stacks/source_lines.h"
 
@@ -54,7 +53,7 @@ static void index_symbols(struct binary *binary)
 					     (GELF_ST_BIND(symbol.st_info) != STB_LOCAL) * 8 -
 						     (int)strspn(name, "_") });
 	}
-	address_ranges_sort(binary->symbols);
+	ARRAY_SORT(binary->symbols, address_range_order);
 }
 
 static struct binary *binary_of(const struct code_file *file)
@@ -173,8 +172,7 @@ static const struct site *site_at(struct stacks *stacks, struct raw_frame raw)
 	const struct code_file *file =
 		raw.file ? elf_file_named(raw.file->path, raw.file->changed_ns) : NULL;
 	struct site *site =
-		index_get(&stacks->sites,
-			  &(struct index_key){ { (uintptr_t)file, file ? raw.address : 0 }, NULL });
+		index_get(&stacks->sites, INDEX_KEY(NULL, (uintptr_t)file, file ? raw.address : 0));
 
 	if (site->is_known)
 		return site;

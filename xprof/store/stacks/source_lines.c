@@ -30,7 +30,7 @@ static void index_units(struct source_lines *lines)
 	for (Dwarf_CU *each = NULL;
 	     !dwarf_get_units(lines->dwarf, each, &each, NULL, NULL, &unit, NULL);)
 		add_ranges(&lines->units, &unit);
-	address_ranges_sort(lines->units);
+	ARRAY_SORT(lines->units, address_range_order);
 	lines->functions.value_size = sizeof(struct unit_functions);
 	lines->is_indexed = true;
 }
@@ -58,7 +58,7 @@ static bool find_function(struct source_lines *lines, Dwarf_Die *unit, uint64_t 
 
 	if (!functions->is_indexed) {
 		index_functions(&functions->ranges, unit, 0);
-		address_ranges_sort(functions->ranges);
+		ARRAY_SORT(functions->ranges, address_range_order);
 		functions->is_indexed = true;
 	}
 

@@ -10,6 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "xprof/base/memory.h"
+
 struct packet_path packet_file_path(struct packet_file file)
 {
 	struct packet_path path;
@@ -36,9 +38,7 @@ static int in_order(const void *left, const void *right)
 	const struct packet_file *a = left;
 	const struct packet_file *b = right;
 
-	if (a->stream != b->stream)
-		return a->stream < b->stream ? -1 : 1;
-	return a->sequence < b->sequence ? -1 : a->sequence > b->sequence;
+	return COMPARE(a->stream, b->stream) ?: COMPARE(a->sequence, b->sequence);
 }
 
 static bool add_all(DIR *entries, struct packet_files *files)
@@ -76,8 +76,7 @@ bool packet_files_list(int run_directory, struct packet_files *files)
 	bool is_whole = add_all(entries, files);
 
 	closedir(entries);
-	if (files->count)
-		qsort(files->items, files->count, sizeof(*files->items), in_order);
+	ARRAY_SORT(*files, in_order);
 	errno = ENOMEM;
 	return is_whole;
 }

@@ -47,8 +47,7 @@ static uint64_t address_in(const struct code_file *file, uint64_t offset)
 		uint64_t address;
 	};
 	static struct index answers = { .value_size = sizeof(struct answer) };
-	struct answer *answer =
-		index_get(&answers, &(struct index_key){ { (uintptr_t)file, offset }, NULL });
+	struct answer *answer = index_get(&answers, INDEX_KEY(NULL, (uintptr_t)file, offset));
 
 	if (answer->is_known)
 		return answer->address;
@@ -76,7 +75,7 @@ static void add(struct address_space *space, struct mapping like)
 	struct mapping *mapping = malloc(sizeof(*mapping));
 
 	if (!mapping)
-		fail(EXIT_FAILURE, "out of memory");
+		out_of_memory();
 	like.next = space->mappings;
 	like.is_reported = false;
 	*mapping = like;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "xprof/base/message.h"
+#include "xprof/base/memory.h"
 
 /* For samples, in case unwinding falls behind. */
 #define MAX_BYTES (256u << 20)
@@ -27,7 +27,7 @@ static struct perf_event_header *add(const struct perf_event_header *record, siz
 	if (count == capacity)
 		entries = reallocarray(entries, capacity = capacity * 2 + 256, sizeof(*entries));
 	if (!copy || !entries)
-		fail(EXIT_FAILURE, "out of memory");
+		out_of_memory();
 	memcpy(copy, record, size);
 	copy->size = (uint16_t)room;
 	bytes += room;
@@ -106,9 +106,7 @@ static int by_time(const void *left, const void *right)
 	const struct entry *a = left;
 	const struct entry *b = right;
 
-	if (a->ns != b->ns)
-		return a->ns < b->ns ? -1 : 1;
-	return a->arrival < b->arrival ? -1 : 1;
+	return COMPARE(a->ns, b->ns) ?: COMPARE(a->arrival, b->arrival);
 }
 
 void queue_visit(uint64_t until_ns, void (*visit)(const struct perf_event_header *record))

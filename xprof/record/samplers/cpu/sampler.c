@@ -77,7 +77,7 @@ static struct raw_stack *stack_of(struct sampled_process *process,
 	uint64_t id = unwound->id;
 	size_t count = unwound->count;
 
-	if (sampler.frames > MAX_FRAMES && !index_has_word(&sampler.stacks, id)) {
+	if (sampler.frames > MAX_FRAMES && !index_find(&sampler.stacks, INDEX_KEY(NULL, id))) {
 		id = OTHER_STACKS_ID;
 		count = 0;
 	}
