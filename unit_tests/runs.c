@@ -3,7 +3,7 @@
 
 #include "unit_tests/unit.h"
 #include "xprof/model/job/job_data.h"
-#include "xprof/model/job/measure.h"
+#include "xprof/model/measures/measures.h"
 
 #ifndef SOURCE_DIRECTORY
 #define SOURCE_DIRECTORY "."

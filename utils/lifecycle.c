@@ -80,9 +80,8 @@ void at_end_of_fork_in_child(void)
  * exit() runs its thread's destructors before any exit handler. That is the last moment at which
  * all of a runtime is alive, with the parts that it loaded late, such as its compiler.
  */
-static void main_thread_exits(void *unused)
+static void main_thread_exits(UNUSED void *unused)
 {
-	(void)unused;
 	guard_check_at_end();
 	drain();
 	guard_abandon_interrupted_calls();

@@ -39,9 +39,8 @@ libiprof_a_SOURCES = \
 	xprof/base/rank_set.c \
 	xprof/base/waiting.c \
 	xprof/model/job/job_data.c \
-	xprof/model/job/measure.c \
 	xprof/model/job/whole.c \
-	xprof/model/measures/from_events.c \
+	xprof/model/measures/measures.c \
 	xprof/model/measures/ranges.c \
 	xprof/model/notes/gather.c \
 	xprof/model/notes/loss_notes.c \

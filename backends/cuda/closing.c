@@ -150,8 +150,7 @@ void cuda_primary_may_end(CUdevice ordinal)
 		cuda_primary_ends(ordinal);
 }
 
-/* References can also be taken unseen, and a reset may drop them,
- * so the driver is asked. */
+/* References can also be taken unseen, and a reset may drop them, so the driver is asked. */
 void cuda_primary_changed(const struct call *call, CUdevice ordinal, int references)
 {
 	__typeof__(&cuDevicePrimaryCtxGetState) query =

@@ -3,10 +3,9 @@
 #include "config.h"
 
 #ifndef HAVE_CUPTI_H
-const char *cupti_library_open(const struct cupti_listener *listener, bool is_before_cuda)
+const char *cupti_library_open(UNUSED const struct cupti_listener *listener,
+			       UNUSED bool is_before_cuda)
 {
-	(void)listener;
-	(void)is_before_cuda;
 	return "iprof was built without its headers";
 }
 
@@ -15,9 +14,8 @@ bool cupti_library_sees_device_graphs(void)
 	return false;
 }
 
-void cupti_library_flush(bool unfinished_too)
+void cupti_library_flush(UNUSED bool unfinished_too)
 {
-	(void)unfinished_too;
 }
 #else
 #include <cupti_activity.h>
@@ -149,13 +147,12 @@ static void CUPTIAPI give_buffer(uint8_t **buffer, size_t *size, size_t *most_re
 	*most_records = 0;
 }
 
-static void CUPTIAPI take_buffer(CUcontext context, uint32_t stream, uint8_t *buffer, size_t size,
-				 size_t filled)
+static void CUPTIAPI take_buffer(CUcontext context, uint32_t stream, uint8_t *buffer,
+				 UNUSED size_t size, size_t filled)
 {
 	CUpti_Activity *record = NULL;
 	size_t dropped = 0;
 
-	(void)size;
 	while (filled && !cupti.cuptiActivityGetNextRecord(buffer, filled, &record))
 		read_record(record);
 	/* One that is not ours is of a client whose callbacks ours have replaced. */
@@ -171,13 +168,11 @@ static void CUPTIAPI take_buffer(CUcontext context, uint32_t stream, uint8_t *bu
 		name_remark("CUPTI dropped records, so some kernels inside graphs may be missing");
 }
 
-static void CUPTIAPI driver_called(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
-				   const void *data)
+static void CUPTIAPI driver_called(UNUSED void *unused, CUpti_CallbackDomain domain,
+				   UNUSED CUpti_CallbackId id, const void *data)
 {
 	const CUpti_CallbackData *call = data;
 
-	(void)unused;
-	(void)id;
 	if (domain == CUPTI_CB_DOMAIN_DRIVER_API && call->callbackSite == CUPTI_API_ENTER)
 		listener->call_begins(call->correlationId);
 }

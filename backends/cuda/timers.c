@@ -262,13 +262,12 @@ static enum poll_result read_events(struct cuda_timer *timer, uint64_t submit_ti
 }
 
 static enum poll_result poll_timer(struct runtime *runtime, void *event, uint64_t submit_ticks,
-				   bool likely_finished, struct device_times *times)
+				   UNUSED bool likely_finished, struct device_times *times)
 {
 	struct cuda_timer *timer = event;
 	struct cuda_context *context = timer->context;
 
 	(void)runtime;
-	(void)likely_finished;
 	if (timer->result == POLL_RUNNING && timer->generation != context->generation)
 		timer->result = POLL_UNTIMED;
 	if (timer->result == POLL_RUNNING) {
@@ -294,9 +293,8 @@ static void end_polls(void *event)
 	cuda_unlock(&context->polling);
 }
 
-static void release_timer(struct runtime *runtime, void *event)
+static void release_timer(UNUSED struct runtime *runtime, void *event)
 {
-	(void)runtime;
 	discard(event);
 }
 

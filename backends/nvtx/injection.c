@@ -117,9 +117,8 @@ static void end(uint64_t id)
 	span_end(id);
 }
 
-static void end_in(const struct name *domain, uint64_t id)
+static void end_in(UNUSED const struct name *domain, uint64_t id)
 {
-	(void)domain;
 	span_end(id);
 }
 
@@ -139,15 +138,13 @@ static struct name *name_wide(const wchar_t *wide)
 	return name_ascii(nvtx_wide(&room, wide));
 }
 
-static struct name *register_ascii(const struct name *domain, const char *text)
+static struct name *register_ascii(UNUSED const struct name *domain, const char *text)
 {
-	(void)domain;
 	return name_ascii(text);
 }
 
-static struct name *register_wide(const struct name *domain, const wchar_t *text)
+static struct name *register_wide(UNUSED const struct name *domain, const wchar_t *text)
 {
-	(void)domain;
 	return name_wide(text);
 }
 

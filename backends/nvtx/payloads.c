@@ -38,10 +38,9 @@ static int push(const struct name *domain, const struct nvtx_payload *payloads, 
 	return NO_DEPTH;
 }
 
-static int pop(const struct name *domain, const struct nvtx_payload *payloads, size_t count)
+static int pop(const struct name *domain, UNUSED const struct nvtx_payload *payloads,
+	       UNUSED size_t count)
 {
-	(void)payloads;
-	(void)count;
 	return nvtx_pop(domain);
 }
 
@@ -50,18 +49,14 @@ static uint64_t start(const struct name *domain, const struct nvtx_payload *payl
 	return act(ACTION_START, domain, payloads, count);
 }
 
-static void end(const struct name *domain, uint64_t id, const struct nvtx_payload *payloads,
-		size_t count)
+static void end(UNUSED const struct name *domain, uint64_t id,
+		UNUSED const struct nvtx_payload *payloads, UNUSED size_t count)
 {
-	(void)domain;
-	(void)payloads;
-	(void)count;
 	span_end(id);
 }
 
-static uint8_t is_enabled(const struct name *domain)
+static uint8_t is_enabled(UNUSED const struct name *domain)
 {
-	(void)domain;
 	return 1;
 }
 

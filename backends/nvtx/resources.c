@@ -58,11 +58,10 @@ void nvtx_name_stream_wide(const void *stream, const wchar_t *name)
 }
 
 /* Returns no handle, as with no tool: a name lasts as long as what it names. */
-void *nvtx_create_resource(const struct name *domain, const struct nvtx_resource *resource)
+void *nvtx_create_resource(UNUSED const struct name *domain, const struct nvtx_resource *resource)
 {
 	struct nvtx_text room;
 
-	(void)domain;
 	if (!resource)
 		return NULL;
 

@@ -24,11 +24,10 @@ struct ze_timing *ze_timing_make(const struct ze_list *executor)
 	return timing;
 }
 
-void ze_timing_discard(struct runtime *runtime, void *event)
+void ze_timing_discard(UNUSED struct runtime *runtime, void *event)
 {
 	struct ze_timing *timing = event;
 
-	(void)runtime;
 	ze_lock();
 	if (timing->source)
 		ze_event_drop_timing(timing->source);
@@ -38,11 +37,10 @@ void ze_timing_discard(struct runtime *runtime, void *event)
 }
 
 static enum poll_result poll_timing(struct runtime *runtime, void *event, uint64_t submit_ticks,
-				    bool likely_finished, struct device_times *times)
+				    UNUSED bool likely_finished, struct device_times *times)
 {
 	struct ze_timing *timing = event;
 
-	(void)likely_finished;
 	ze_lock();
 	if (timing->source)
 		ze_event_try_read(timing->source);

@@ -18,9 +18,8 @@ THREAD_LOCAL struct range_stack range_stack;
 static pthread_key_t end_key;
 static bool have_end_key;
 
-static void thread_ended(void *unused)
+static void thread_ended(UNUSED void *unused)
 {
-	(void)unused;
 	while (range_stack.count) {
 		free(range_stack.ranges[--range_stack.count].whole_text);
 		if (range_stack.ranges[range_stack.count].captures)

@@ -68,12 +68,11 @@ static struct object describe(const struct dl_phdr_info *info, const void *addre
 	return object;
 }
 
-static int examine(struct dl_phdr_info *info, size_t size, void *data)
+static int examine(struct dl_phdr_info *info, UNUSED size_t size, void *data)
 {
 	struct search *search = data;
 	struct object object = describe(info, search->address);
 
-	(void)size;
 	if (search->address ? !object_contains(&object, search->address) : search->number-- > 0)
 		return 0;
 	*search->object = object;
@@ -81,11 +80,10 @@ static int examine(struct dl_phdr_info *info, size_t size, void *data)
 }
 
 /* Here the search's number is the room that is left. */
-static int add_to_list(struct dl_phdr_info *info, size_t size, void *data)
+static int add_to_list(struct dl_phdr_info *info, UNUSED size_t size, void *data)
 {
 	struct search *search = data;
 
-	(void)size;
 	*search->object++ = describe(info, NULL);
 	return !--search->number;
 }
@@ -122,9 +120,8 @@ bool object_is_main_program(const void *address)
 	       (uintptr_t)address < __atomic_load_n(&end, __ATOMIC_RELAXED);
 }
 
-static int read_counts(struct dl_phdr_info *info, size_t size, void *copy)
+static int read_counts(struct dl_phdr_info *info, UNUSED size_t size, void *copy)
 {
-	(void)size;
 	*(struct dl_phdr_info *)copy =
 		(struct dl_phdr_info){ .dlpi_adds = info->dlpi_adds, .dlpi_subs = info->dlpi_subs };
 	return 1;

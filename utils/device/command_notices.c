@@ -3,20 +3,10 @@
 #include "utils/record/correlation.h"
 #include "utils/record/counter_file.h"
 
-#define TEXT(name, value)                         \
-	{                                         \
-		name, "const char *", THAPI_TEXT, \
-		{                                 \
-			.text = (value)           \
-		}                                 \
-	}
-#define NUMBER(name, value)                       \
-	{                                         \
-		name, "uint64_t", THAPI_UNSIGNED, \
-		{                                 \
-			.natural = (value)        \
-		}                                 \
-	}
+#define TEXT(name, value) \
+	((struct thapi_value){ name, "const char *", THAPI_TEXT, { .text = (value) } })
+#define NUMBER(name, value) \
+	((struct thapi_value){ name, "uint64_t", THAPI_UNSIGNED, { .natural = (value) } })
 
 void commands_notify_now(const struct submission *submission)
 {

@@ -148,8 +148,7 @@ UNSANITIZED dlsym_function *dlsym_route(void *handle, const char *name, const vo
 	unsigned function;
 
 	loads_catch_up(handle);
-	/* From the main program RTLD_NEXT meets our exports. From a library it is passed on.
-	 */
+	/* From the main program RTLD_NEXT meets our exports. From a library it is passed on. */
 	if (backend_with(name, &function))
 		return handle != RTLD_NEXT || object_is_main_program(caller) ? dlsym_of_wrapped_name
 									     : next_dlsym();

@@ -84,11 +84,10 @@ void leaving_jumps_to(uintptr_t stack_pointer)
 }
 
 /* Frames are removed from the innermost on, so this one is the lowest. */
-int leaving_unwinds_call(int version, int actions)
+int leaving_unwinds_call(UNUSED int version, int actions)
 {
 	uintptr_t lowest = UINTPTR_MAX;
 
-	(void)version;
 	for (unsigned i = 0; i < BACKEND_COUNT; i++)
 		if (guards[i] && guard_frames[i] < lowest)
 			lowest = guard_frames[i];
@@ -98,9 +97,8 @@ int leaving_unwinds_call(int version, int actions)
 	return _URC_CONTINUE_UNWIND;
 }
 
-int leaving_unwinds_callback(int version, int actions)
+int leaving_unwinds_callback(UNUSED int version, int actions)
 {
-	(void)version;
 	if (actions & _UA_CLEANUP_PHASE && guard_callback)
 		leaving_jumps_to(guard_callback->frame);
 	return _URC_CONTINUE_UNWIND;

@@ -11,7 +11,6 @@
 #include "utils/base/disk_space.h"
 #include "utils/base/forks.h"
 #include "utils/base/retry.h"
-#include "utils/record/counter_mapping.h"
 #include "utils/record/loss.h"
 #include "utils/record/process.h"
 #include "utils/record/session.h"
@@ -102,7 +101,7 @@ static bool create(void)
 		return false;
 
 	struct beginning *stored = extend(file, sizeof(first))
-					   ? memcpy(counter_mapping_at(0), &first, sizeof(first))
+					   ? memcpy(counter_file_at(0), &first, sizeof(first))
 					   : NULL;
 	bool created = stored && !rename(hidden_path, path);
 	int error = errno;
@@ -159,7 +158,7 @@ static bool make_room(size_t size)
 static void *append(enum record_kind kind, size_t units, const void *record, size_t size,
 		    const void *tail, size_t tail_size)
 {
-	struct record_head *head = memcpy(counter_mapping_at(header->used), record, size);
+	struct record_head *head = memcpy(counter_file_at(header->used), record, size);
 
 	*head = (struct record_head){ (uint16_t)kind, (uint16_t)units };
 	if (tail)
@@ -199,16 +198,6 @@ void counter_file_make_room(size_t size)
 {
 	if (!header || header->used + size <= COUNTERS_MAX_SIZE)
 		make_room(size);
-}
-
-uint32_t counter_file_offset(const void *record)
-{
-	return counter_mapping_offset(record);
-}
-
-const void *counter_file_at(uint32_t offset)
-{
-	return counter_mapping_at(offset);
 }
 
 void counter_file_note_exit(void)

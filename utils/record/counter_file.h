@@ -7,6 +7,7 @@
 #include <stddef.h>
 
 #include "utils/format/counters.h"
+#include "utils/record/counter_mapping.h"
 
 /*
  * Appends a record and an optional tail, and fills in its head. Returns where it now lives, or NULL
@@ -16,8 +17,6 @@ void *counter_file_append(enum record_kind kind, const void *record, size_t size
 			  size_t tail_size);
 /* For a record that this thread could not add: for want of room in the file, or else of memory. */
 void counter_file_count_loss(void);
-uint32_t counter_file_offset(const void *record);
-const void *counter_file_at(uint32_t offset);
 
 static inline const char *counter_file_name_at(uint32_t offset)
 {

@@ -47,7 +47,7 @@ static const struct piece *newest_piece(void)
 	return &pieces[__atomic_load_n(&piece_count, __ATOMIC_ACQUIRE) - 1];
 }
 
-void *counter_mapping_at(uint32_t offset)
+void *counter_file_at(uint32_t offset)
 {
 	const struct piece *piece = newest_piece();
 
@@ -56,7 +56,7 @@ void *counter_mapping_at(uint32_t offset)
 	return piece->memory + (offset - piece->start);
 }
 
-uint32_t counter_mapping_offset(const void *record)
+uint32_t counter_file_offset(const void *record)
 {
 	for (unsigned i = __atomic_load_n(&piece_count, __ATOMIC_ACQUIRE); i-- > 0;) {
 		uintptr_t place = (uintptr_t)record - (uintptr_t)pieces[i].memory;

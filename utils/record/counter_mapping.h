@@ -15,8 +15,8 @@ bool counter_mapping_add(int file, size_t from, size_t file_size);
 /* Whether small pieces may still be spent, and the file yet reach its largest size. */
 bool counter_mapping_has_spare_pieces(void);
 
-void *counter_mapping_at(uint32_t offset);
-uint32_t counter_mapping_offset(const void *record);
+void *counter_file_at(uint32_t offset);
+uint32_t counter_file_offset(const void *record);
 
 /* A call that was under way at a fork still has a row to write, so the child keeps private memory
  * in their place. */

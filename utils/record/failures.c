@@ -7,14 +7,13 @@
 #include "utils/base/lock.h"
 #include "utils/record/backend.h"
 #include "utils/record/counter_file.h"
-#include "utils/record/counter_mapping.h"
 #include "utils/record/names.h"
 #include "utils/record/thread.h"
 
 static struct error_record *find(const struct thread_record *thread, uint32_t row, int64_t status)
 {
 	for (uint32_t offset = thread->latest_error; offset;) {
-		struct error_record *error = counter_mapping_at(offset);
+		struct error_record *error = counter_file_at(offset);
 
 		if (error->row == row && error->status == status)
 			return error;

@@ -131,34 +131,18 @@ void name_note_gap(const char *function, enum gap_kind kind)
 	tracer_unlock();
 }
 
-__attribute__((format(printf, 2, 0))) static void remark(enum gap_kind kind, const char *format,
-							 va_list arguments)
+void name_note_sentence(enum gap_kind kind, const char *format, ...)
 {
+	va_list arguments;
 	char *text;
 
+	va_start(arguments, format);
 	if (vasprintf(&text, format, arguments) < 0) {
 		loss_count(LOSS_MEMORY, 0);
-		return;
+	} else {
+		name_note_gap(text, kind);
+		free(text);
 	}
-	name_note_gap(text, kind);
-	free(text);
-}
-
-void name_remark(const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	remark(GAP_REMARK, format, arguments);
-	va_end(arguments);
-}
-
-void name_remark_on_limit(const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	remark(GAP_LIMIT, format, arguments);
 	va_end(arguments);
 }
 

@@ -26,6 +26,9 @@ void name_note_gap(const char *function, enum gap_kind kind) SHARED(name_note_ga
 /* Stores it even if it is known. NULL if there is no room. Needs the tracer's lock. */
 struct gap_record *name_add_gap(struct name *name, enum gap_kind kind);
 /* Stores, once, a sentence for the report's notes. */
-__attribute__((format(printf, 1, 2))) void name_remark(const char *format, ...) SHARED(name_remark);
-/* Likewise for what was not recorded past a limit, which makes the run incomplete. */
-__attribute__((format(printf, 1, 2))) void name_remark_on_limit(const char *format, ...);
+__attribute__((format(printf, 2, 3))) void name_note_sentence(enum gap_kind kind,
+							      const char *format, ...)
+	SHARED(name_note_sentence);
+#define name_remark(...) name_note_sentence(GAP_REMARK, __VA_ARGS__)
+/* For what was not recorded past a limit, which makes the run incomplete. */
+#define name_remark_on_limit(...) name_note_sentence(GAP_LIMIT, __VA_ARGS__)

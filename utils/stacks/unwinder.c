@@ -7,11 +7,9 @@ static bool (*copy)(void *to, const void *from, size_t size);
 
 /* libunwind's own tests an address by writing it to a pipe,
  * whose descriptors the program may have reused. */
-static int access_memory(unw_addr_space_t space, unw_word_t address, unw_word_t *value, int writes,
-			 void *unused)
+static int access_memory(UNUSED unw_addr_space_t space, unw_word_t address, unw_word_t *value,
+			 int writes, UNUSED void *unused)
 {
-	(void)space;
-	(void)unused;
 	if (!writes)
 		return copy(value, (const void *)address, sizeof(*value)) ? 0 : -UNW_EINVAL;
 	*(unw_word_t *)address = *value;

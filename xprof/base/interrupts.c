@@ -52,9 +52,8 @@ static void die_of_sigint(void)
 	raise(SIGINT);
 }
 
-static void end_iprof(int unused)
+static void end_iprof(UNUSED int unused)
 {
-	(void)unused;
 	if (!fatal_signal)
 		return;
 	/* stderr may be the very pipe that holds up the report. */

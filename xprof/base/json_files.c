@@ -21,9 +21,8 @@ static void *within_budget(size_t size)
 	return spent >> 20 < MAX_TREE_MIB ? source(size) : NULL;
 }
 
-static void keep(void *memory)
+static void keep(UNUSED void *memory)
 {
-	(void)memory;
 }
 
 static json_t *parse(const char *bytes, size_t size, const char **problem,

@@ -85,7 +85,7 @@ static int profile_rank(const struct membership *me, const struct options *optio
 		pipeline_cancel(pipeline_open(options));
 
 	struct job job;
-	struct recording recording = rank_record(&job, me, &launch, &options->record);
+	struct recording recording = rank_record(&job, me, &launch);
 	struct report_plan plan = { .view = &options->view,
 				    .wait_ns = options->analysis ? options->job_wait_ns : 0,
 				    .is_quick = !options_needing_trace(options) };
@@ -106,14 +106,13 @@ static int profile(const struct options *options)
 	launcher_warn_about(settings->command[0]);
 
 	struct launch launch = prepare(options);
-	struct recording recording =
-		record_begin(&launch, settings,
-			     &(struct record_request){
-				     .directory = run_directory_create(settings->trace_output) });
+	struct record_request request = { .directory =
+						  run_directory_create(settings->trace_output) };
+	struct recording recording = record_begin(&launch, &request);
 	/* Last of all that can fail before the start, so that a refused run leaves no file. */
 	struct pipeline *pipeline = pipeline_open(options);
 
-	record_run(&recording, &launch, settings);
+	record_run(&recording, &launch);
 
 	struct run run = recording_run(&recording);
 

@@ -2,8 +2,7 @@
 
 #include <stdlib.h>
 
-#include "xprof/model/job/measure.h"
-#include "xprof/model/measures/from_events.h"
+#include "xprof/model/measures/measures.h"
 
 struct open_report {
 	const struct report_type *type;

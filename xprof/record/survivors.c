@@ -18,11 +18,6 @@
 
 static pid_t found_last;
 
-static void pause_briefly(void)
-{
-	nanosleep(&(struct timespec){ 0, GRACE_STEP_NS }, NULL);
-}
-
 /* The kernel grants a lease for reading only on a file that nobody has open for writing. */
 static bool refuses_lease(int directory, const char *path)
 {
@@ -88,7 +83,7 @@ int survivors_count(pid_t above, const char *directory)
 	int count = count_after(above, directory);
 
 	for (int step = 0; count && step < GRACE_STEPS; step++) {
-		pause_briefly();
+		nanosleep(&(struct timespec){ 0, GRACE_STEP_NS }, NULL);
 		count = count_after(above, directory);
 	}
 	return count;

@@ -222,9 +222,8 @@ void spans_add_annotation(struct span_reader *reader, const struct event *event,
 	spans_give(reader, span);
 }
 
-static void keep_slot(void *slot)
+static void keep_slot(UNUSED void *slot)
 {
-	(void)slot;
 }
 
 void spans_end_annotations(struct span_reader *reader, uint64_t last_ticks)

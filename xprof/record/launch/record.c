@@ -33,13 +33,9 @@
 /* The kernel uses the cycle counter only where it is steady, and equal on all processors. */
 static bool kernel_counts_cycles(void)
 {
-	const char expected[] = CLOCK_CYCLES_SOURCE "\n";
-	struct file_content source;
-	bool matches = file_read(CLOCK_SOURCE_FILE, &source) && source.size == strlen(expected) &&
-		       !memcmp(source.bytes, expected, source.size);
+	const char *source = file_read_text(CLOCK_SOURCE_FILE, NULL);
 
-	free(source.bytes);
-	return matches;
+	return source && !strcmp(source, CLOCK_CYCLES_SOURCE "\n");
 }
 
 static struct description describe(const struct record_settings *settings, backend_list backends,
@@ -202,10 +198,9 @@ static void remove_unstarted_run(void)
 
 struct launch record_prepare(const struct record_settings *settings, backend_list backends)
 {
-	struct launch launch = { .path = command_find(settings->command[0]),
-				 .arguments = settings->command,
-				 .backends = backends,
-				 .uses_lttng = settings->transport == TRANSPORT_LTTNG };
+	struct launch launch = { .settings = settings,
+				 .path = command_find(settings->command[0]),
+				 .backends = backends };
 	const char *problem;
 
 	launch.libraries = environment_find_libraries(backends);
@@ -217,14 +212,14 @@ struct launch record_prepare(const struct record_settings *settings, backend_lis
 	environment_inject(backends);
 	if (settings->lttng_events)
 		setenv(ANNOUNCE_VARIABLE, "1", 1);
-	if (launch.uses_lttng && !settings->lttng_session)
+	if (settings->transport == TRANSPORT_LTTNG && !settings->lttng_session)
 		scratch_keep_lttng_local();
 	return launch;
 }
 
-struct recording record_begin(struct launch *launch, const struct record_settings *settings,
-			      const struct record_request *request)
+struct recording record_begin(struct launch *launch, const struct record_request *request)
 {
+	const struct record_settings *settings = launch->settings;
 	struct recording run = { .directory = request->directory,
 				 .description = describe(settings, launch->backends, request) };
 
@@ -244,9 +239,10 @@ struct recording record_begin(struct launch *launch, const struct record_setting
 	return run;
 }
 
-void record_run(struct recording *run, struct launch *launch,
-		const struct record_settings *settings)
+void record_run(struct recording *run, struct launch *launch)
 {
+	const struct record_settings *settings = launch->settings;
+
 	launch->window =
 		window_make(working_directory(run), settings->delay_ns, settings->duration_ns);
 	launch->mover.control = launch->window.control;

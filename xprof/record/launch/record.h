@@ -22,9 +22,7 @@ struct recording {
 /* The steps, in order. Each ends iprof if nothing can be run. The first needs no directory.
  * If iprof ends before the application starts, the run's directory is removed. */
 struct launch record_prepare(const struct record_settings *settings, backend_list backends);
-struct recording record_begin(struct launch *launch, const struct record_settings *settings,
-			      const struct record_request *request);
-void record_run(struct recording *run, struct launch *launch,
-		const struct record_settings *settings);
+struct recording record_begin(struct launch *launch, const struct record_request *request);
+void record_run(struct recording *run, struct launch *launch);
 
 struct run recording_run(const struct recording *recording);

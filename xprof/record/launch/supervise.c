@@ -30,14 +30,14 @@ static _Noreturn void become_application(const struct launch *launch, const sigs
 					 int error_pipe)
 {
 	environment_apply(launch->libraries, launch->run_directory);
-	if (launch->uses_lttng)
+	if (launch->settings->transport == TRANSPORT_LTTNG)
 		setenv("LTTNG_UST_ALLOW_BLOCKING", "1", 1);
 	signal(SIGCHLD, given_child_action);
 	signal(SIGXFSZ, given_file_size_action);
 	signal(SIGPIPE, given_pipe_action);
 	sigprocmask(SIG_SETMASK, given_mask, NULL);
 	/* Unlike execv, this gives a script without a #! line to the shell. */
-	execvp(launch->path, launch->arguments);
+	execvp(launch->path, launch->settings->command);
 
 	int error = errno;
 

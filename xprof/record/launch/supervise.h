@@ -7,14 +7,14 @@
 #include "xprof/record/launch/environment.h"
 #include "xprof/record/launch/window.h"
 #include "xprof/record/scratch/mover.h"
+#include "xprof/record/settings.h"
 
 struct launch {
+	const struct record_settings *settings;
 	const char *path;
-	char **arguments;
 	backend_list backends;
 	library_list libraries;
 	const char *run_directory;
-	bool uses_lttng;
 	bool has_subscribers;
 	struct mover mover;
 	struct window window;

@@ -12,9 +12,8 @@
 
 static uint64_t bytes_found;
 
-static int add_size(const char *path, const struct stat *status, int kind)
+static int add_size(UNUSED const char *path, const struct stat *status, int kind)
 {
-	(void)path;
 	bytes_found += kind == FTW_F ? (uint64_t)status->st_size : 0;
 	return 0;
 }

@@ -22,9 +22,8 @@ void request_note_progress(void)
 	shared->answers++;
 }
 
-static uint64_t count_answers(const void *unused)
+static uint64_t count_answers(UNUSED const void *unused)
 {
-	(void)unused;
 	return shared->answers;
 }
 

@@ -9,7 +9,7 @@
 
 #include "xprof/base/files.h"
 #include "xprof/base/paths.h"
-#include "xprof/model/job/measure.h"
+#include "xprof/model/measures/measures.h"
 #include "xprof/model/summary/summary.h"
 
 /* A rank's mark is named by its number, and has this ending until the rank leaves. */

@@ -9,7 +9,7 @@
 
 #include "xprof/base/interrupts.h"
 #include "xprof/base/waiting.h"
-#include "xprof/model/job/measure.h"
+#include "xprof/model/measures/measures.h"
 #include "xprof/record/launch/record.h"
 #include "xprof/record/ranks/node.h"
 #include "xprof/record/ranks/rendezvous.h"
@@ -102,9 +102,8 @@ static void wait_for_others(const struct job *job, uint64_t limit_ns)
 }
 
 /* The other ranks would wait in MPI_Init for good. */
-static void end_job_if_refused(int status, void *unused)
+static void end_job_if_refused(int status, UNUSED void *unused)
 {
-	(void)unused;
 	if (status == EXIT_USAGE && !has_run)
 		raise(SIGKILL);
 }
@@ -133,9 +132,10 @@ static void warn_of_ranks_past_the_end(const struct membership *self,
 		    self->size - 1);
 }
 
-struct recording rank_record(struct job *job, const struct membership *self, struct launch *launch,
-			     const struct record_settings *settings)
+struct recording rank_record(struct job *job, const struct membership *self, struct launch *launch)
 {
+	const struct record_settings *settings = launch->settings;
+
 	if (rank_is_lowest_traced(self, settings))
 		warn_of_ranks_past_the_end(self, settings);
 	*job = rendezvous_join(self, settings);
@@ -143,13 +143,12 @@ struct recording rank_record(struct job *job, const struct membership *self, str
 	atexit(node_abandon);
 
 	struct recording recording = record_begin(
-		launch, settings,
-		&(struct record_request){ .directory = job_rank_directory(job, self->rank),
-					  .is_rank = true,
-					  .rank = self->rank,
-					  .job_size = self->size });
+		launch, &(struct record_request){ .directory = job_rank_directory(job, self->rank),
+						  .is_rank = true,
+						  .rank = self->rank,
+						  .job_size = self->size });
 
-	record_run(&recording, launch, settings);
+	record_run(&recording, launch);
 
 	struct run run = recording_run(&recording);
 

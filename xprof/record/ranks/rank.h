@@ -21,8 +21,7 @@ bool rank_is_lowest_traced(const struct membership *self, const struct record_se
 /* The steps, in order. The first comes before anything that can refuse to run the command. */
 void rank_prepare(const struct membership *self);
 /* Joins the job, which it stores in `job`, and runs the application. */
-struct recording rank_record(struct job *job, const struct membership *self, struct launch *launch,
-			     const struct record_settings *settings);
+struct recording rank_record(struct job *job, const struct membership *self, struct launch *launch);
 /* True in the one rank that is to report, once it has waited for the others. */
 bool rank_leave(const struct job *job, const struct description *rank,
 		const struct report_plan *plan);

@@ -276,11 +276,10 @@ bool copies_remove_original(const char *path)
 	return true;
 }
 
-static void list_if_dropped(const void *node, VISIT visit, int depth)
+static void list_if_dropped(const void *node, VISIT visit, UNUSED int depth)
 {
 	struct copy *copy = *(struct copy *const *)node;
 
-	(void)depth;
 	if ((visit == postorder || visit == leaf) && copy->has_packets &&
 	    faccessat(copies_scratch, copy->path, F_OK, 0) && errno == ENOENT) {
 		copy->next_dropped = dropped;

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "utils/format/pid_namespace.h"
 #include "xprof/base/process_status.h"
 
 /* The kernel's PID_MAX_LIMIT. */
@@ -19,11 +20,9 @@ static uint8_t in_use[MAX_PID / 8];
 void ended_prepare(void)
 {
 	struct process_status status;
-	char own[16] = "";
 
 	/* /proc may be that of another namespace, in which this id is another process's. */
-	if (readlink("/proc/self", own, sizeof(own) - 1) > 0 &&
-	    process_status_read((pid_t)strtol(own, NULL, 10), &status))
+	if (process_status_read((pid_t)pid_in_proc_mount(), &status))
 		run_started = status.started;
 }
 

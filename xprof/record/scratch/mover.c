@@ -35,11 +35,9 @@ struct answer {
 
 static volatile uint64_t *removal_progress;
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+static int remove_entry(const char *path, UNUSED const struct stat *status, UNUSED int kind,
+			UNUSED struct FTW *place)
 {
-	(void)status;
-	(void)kind;
-	(void)place;
 	++*removal_progress;
 	remove(path);
 	return 0;

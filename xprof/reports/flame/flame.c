@@ -2,9 +2,8 @@
 #include "xprof/base/paths.h"
 #include "xprof/reports/report.h"
 
-static const char *check(const char *file, const struct view *view)
+static const char *check(const char *file, UNUSED const struct view *view)
 {
-	(void)view;
 	if (path_has_ending(file, ".svg") || path_has_ending(file, ".folded"))
 		return NULL;
 	return format_text("--flamegraph needs a file that ends in .svg or .folded, not '%s'",

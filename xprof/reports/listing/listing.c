@@ -68,9 +68,8 @@ static bool print_event(void *state, const struct span *span)
 	return buffer_drain(out, listing->stream, false);
 }
 
-static const char *check(const char *value, const struct view *view)
+static const char *check(UNUSED const char *value, const struct view *view)
 {
-	(void)value;
 	return view->format == FORMAT_TEXT
 		       ? NULL
 		       : "--trace lists events as text; get the tally afterwards with -r";

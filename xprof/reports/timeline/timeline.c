@@ -19,9 +19,8 @@ static bool add_span(void *state, const struct span *span)
 	return buffer_drain(&timeline->writer.out, timeline->stream, false);
 }
 
-static const char *check(const char *file, const struct view *view)
+static const char *check(const char *file, UNUSED const struct view *view)
 {
-	(void)view;
 	if (path_has_ending(file, ".json"))
 		say("--timeline writes Perfetto's protobuf, so '%s' will not be JSON; the usual ending is .pftrace",
 		    file);

@@ -182,12 +182,11 @@ static void note_slot(uint64_t address)
 }
 
 /* Generated code may have frame pointers; a second address in no file shows that it has none. */
-static int visit_frame(Dwfl_Frame *frame, void *unused)
+static int visit_frame(Dwfl_Frame *frame, UNUSED void *unused)
 {
 	Dwarf_Addr address;
 	bool was_in_file = !unwound.count || unwound.frames[unwound.count - 1].file;
 
-	(void)unused;
 	if (!dwfl_frame_pc(frame, &address, NULL))
 		return DWARF_CB_ABORT;
 	note_slot(address);
@@ -196,22 +195,19 @@ static int visit_frame(Dwfl_Frame *frame, void *unused)
 	return unwound.count < STACK_MAX_DEPTH ? DWARF_CB_OK : DWARF_CB_ABORT;
 }
 
-static pid_t next_thread(Dwfl *unwinder, void *unused, void **thread)
+static pid_t next_thread(UNUSED Dwfl *unwinder, UNUSED void *unused, void **thread)
 {
-	(void)unwinder;
-	(void)unused;
 	return *thread ? 0 : (*thread = &unwinding, 1);
 }
 
 /* A function that is about to return has its saved registers below the stack pointer,
  * where nothing was copied. */
-static bool read_memory(Dwfl *unwinder, Dwarf_Addr address, Dwarf_Word *word, void *unused)
+static bool read_memory(UNUSED Dwfl *unwinder, Dwarf_Addr address, Dwarf_Word *word,
+			UNUSED void *unused)
 {
 	const struct sample_record *sample = unwinding.sample;
 	uint64_t offset = address - sample->registers[PLACE_OF_SP];
 
-	(void)unwinder;
-	(void)unused;
 	if (sample->stack_size < sizeof(*word) || offset > sample->stack_size - sizeof(*word))
 		return false;
 	memcpy(word, sample->stack + offset, sizeof(*word));
@@ -220,11 +216,10 @@ static bool read_memory(Dwfl *unwinder, Dwarf_Addr address, Dwarf_Word *word, vo
 	return true;
 }
 
-static bool set_registers(Dwfl_Thread *thread, void *unused)
+static bool set_registers(Dwfl_Thread *thread, UNUSED void *unused)
 {
 	Dwarf_Word registers[DWARF_REGISTERS];
 
-	(void)unused;
 	for (int number = 0; number < DWARF_REGISTERS; number++)
 		registers[number] = unwinding.sample->registers[PLACE_OF(number)];
 	dwfl_thread_state_register_pc(thread, unwinding.sample->registers[PLACE_OF_PC]);

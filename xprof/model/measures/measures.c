@@ -1,4 +1,5 @@
-#include "xprof/model/measures/from_events.h"
+#include "xprof/model/measures/measures.h"
+#include "xprof/store/stacks/stored.h"
 
 #include "xprof/base/escape.h"
 #include "xprof/model/measures/counter.h"
@@ -265,13 +266,39 @@ static void take_processes(struct counter *counter)
 	}
 }
 
-struct span_consumer measures_begin(const struct trace *trace, const struct run *counted)
+void measure_run(struct run *run)
+{
+	run_read_control(run);
+	run_read_counters(run);
+	stacks_prepare(run);
+}
+
+/* The counters are still read, for what events lack: the frames of stacks, the names of threads,
+ * what was not traced, and how each process ended. Their damage costs no measure. */
+static const struct run *set_counters_aside(struct run *run)
+{
+	struct run *counted = allocate(sizeof(*counted));
+
+	run_read_control(run);
+
+	size_t damage = run->damage.count;
+
+	run_read_counters(run);
+	run->damage.count = damage;
+	*counted = *run;
+	run_clear_measures(run);
+	run->is_from_events = true;
+	stacks_prepare(run);
+	return counted;
+}
+
+struct span_consumer measure_run_from_events(const struct trace *trace)
 {
 	struct counter *counter = allocate(sizeof(*counter));
 
 	*counter = (struct counter){
 		.trace = trace,
-		.counted = counted,
+		.counted = set_counters_aside(trace->run),
 		.threads.size = sizeof(struct thread_rows),
 		.processes.value_size = sizeof(struct process),
 		.devices.value_size = sizeof(struct device),
