@@ -4,15 +4,8 @@ iprof_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) \
 	-DSCHEMAS_FROM_BINDIR="\"$$($(relative_path) '$(bindir)' '$(schemadir)')\""
 iprof_LDADD = $(libiprof)
 iprof_SOURCES = \
-	xprof/cli/backend_options.c \
-	xprof/cli/main.c \
-	xprof/cli/option_rules.c \
-	xprof/cli/option_table.c \
-	xprof/cli/options.c \
-	xprof/cli/pipeline.c \
-	xprof/cli/quantities.c \
-	xprof/cli/report_list.c \
-	xprof/cli/scoping.c
+	xprof/cli/backend_options.c xprof/cli/main.c xprof/cli/option_rules.c xprof/cli/option_table.c \
+	xprof/cli/options.c xprof/cli/pipeline.c xprof/cli/quantities.c xprof/cli/report_list.c xprof/cli/scoping.c
 
 # All that is below cli, which the fuzzer and the unit tests link too.
 noinst_LIBRARIES = libiprof.a
@@ -21,113 +14,49 @@ libiprof = libiprof.a $(JANSSON_LIBS) $(DEMANGLE_LIBS)
 libiprof_a_CPPFLAGS = $(iprof_CPPFLAGS)
 libiprof_a_SOURCES = \
 	examples/report/longest_calls.c \
-	utils/format/demangle.c \
-	utils/format/scope.c \
-	xprof/base/buffer.c \
-	xprof/base/display.c \
-	xprof/base/escape.c \
-	xprof/base/files.c \
-	xprof/base/index.c \
-	xprof/base/interrupts.c \
-	xprof/base/json_files.c \
-	xprof/base/memory.c \
-	xprof/base/message.c \
-	xprof/base/modules.c \
-	xprof/base/paths.c \
-	xprof/base/process_status.c \
-	xprof/base/progress.c \
-	xprof/base/rank_set.c \
+	utils/format/demangle.c utils/format/scope.c \
+	xprof/base/buffer.c xprof/base/display.c xprof/base/escape.c xprof/base/files.c xprof/base/index.c \
+	xprof/base/interrupts.c xprof/base/json_files.c xprof/base/memory.c xprof/base/message.c xprof/base/modules.c \
+	xprof/base/paths.c xprof/base/process_status.c xprof/base/progress.c xprof/base/rank_set.c \
 	xprof/base/waiting.c \
-	xprof/model/job/job_data.c \
-	xprof/model/job/whole.c \
-	xprof/model/measures/measures.c \
-	xprof/model/measures/ranges.c \
-	xprof/model/notes/gather.c \
-	xprof/model/notes/loss_notes.c \
-	xprof/model/notes/notes.c \
-	xprof/model/notes/process_notes.c \
-	xprof/model/notes/scope_notes.c \
-	xprof/model/notes/wordings.def \
-	xprof/model/spans/annotations.c \
-	xprof/model/spans/arguments.c \
-	xprof/model/spans/commands.c \
-	xprof/model/spans/samples.c \
-	xprof/model/spans/spans.c \
-	xprof/model/summary/merge.c \
-	xprof/model/summary/merge_rank.c \
-	xprof/model/summary/summary.c \
-	xprof/model/tables/callers.c \
-	xprof/model/tables/devices.c \
-	xprof/model/tables/hottest.c \
+	xprof/model/job/job_data.c xprof/model/job/whole.c \
+	xprof/model/measures/measures.c xprof/model/measures/ranges.c \
+	xprof/model/notes/gather.c xprof/model/notes/loss_notes.c xprof/model/notes/notes.c \
+	xprof/model/notes/process_notes.c xprof/model/notes/scope_notes.c xprof/model/notes/wordings.def \
+	xprof/model/spans/annotations.c xprof/model/spans/arguments.c xprof/model/spans/commands.c \
+	xprof/model/spans/samples.c xprof/model/spans/spans.c \
+	xprof/model/summary/merge.c xprof/model/summary/merge_rank.c xprof/model/summary/summary.c \
+	xprof/model/tables/callers.c xprof/model/tables/devices.c xprof/model/tables/hottest.c \
 	xprof/model/tables/kinds.c \
-	xprof/model/tables/table.c \
-	xprof/model/tables/tally.c \
-	xprof/record/launch/command.c \
-	xprof/record/launch/environment.c \
-	xprof/record/launch/metadata.c \
-	xprof/record/launch/record.c \
-	xprof/record/launch/relay.c \
-	xprof/record/launch/remote_control.c \
-	xprof/record/launch/run_directory.c \
-	xprof/record/launch/signal_helper.c \
-	xprof/record/launch/spare_files.c \
-	xprof/record/launch/subscribers.c \
-	xprof/record/launch/supervise.c \
-	xprof/record/launch/tracing.c \
+	xprof/model/tables/table.c xprof/model/tables/tally.c \
+	xprof/record/launch/command.c xprof/record/launch/environment.c xprof/record/launch/metadata.c \
+	xprof/record/launch/record.c xprof/record/launch/relay.c xprof/record/launch/remote_control.c \
+	xprof/record/launch/run_directory.c xprof/record/launch/signal_helper.c xprof/record/launch/spare_files.c \
+	xprof/record/launch/subscribers.c xprof/record/launch/supervise.c xprof/record/launch/tracing.c \
 	xprof/record/launch/window.c \
-	xprof/record/ranks/launcher.c \
-	xprof/record/ranks/node.c \
-	xprof/record/ranks/rank.c \
+	xprof/record/ranks/launcher.c xprof/record/ranks/node.c xprof/record/ranks/rank.c \
 	xprof/record/ranks/rendezvous.c \
 	xprof/record/samplers/samplers.c \
-	xprof/record/scratch/copies.c \
-	xprof/record/scratch/ended.c \
-	xprof/record/scratch/mover.c \
-	xprof/record/scratch/run_copy.c \
-	xprof/record/scratch/scratch.c \
+	xprof/record/scratch/copies.c xprof/record/scratch/ended.c xprof/record/scratch/mover.c \
+	xprof/record/scratch/run_copy.c xprof/record/scratch/scratch.c \
 	xprof/record/survivors.c \
-	xprof/render/csv.c \
-	xprof/render/json.c \
-	xprof/render/output.c \
-	xprof/render/print.c \
-	xprof/render/text.c \
-	xprof/reports/flame/flame.c \
-	xprof/reports/flame/folded.c \
-	xprof/reports/flame/svg.c \
-	xprof/reports/flame/texts.S \
+	xprof/render/csv.c xprof/render/json.c xprof/render/output.c xprof/render/print.c xprof/render/text.c \
+	xprof/reports/flame/flame.c xprof/reports/flame/folded.c xprof/reports/flame/svg.c xprof/reports/flame/texts.S \
 	xprof/reports/flame/tree.c \
 	xprof/reports/listing/listing.c \
-	xprof/reports/tally/json.c \
-	xprof/reports/tally/report.c \
-	xprof/reports/tally/text.c \
-	xprof/reports/timeline/annotations.c \
-	xprof/reports/timeline/calls.c \
-	xprof/reports/timeline/commands.c \
+	xprof/reports/tally/json.c xprof/reports/tally/report.c xprof/reports/tally/text.c \
+	xprof/reports/timeline/annotations.c xprof/reports/timeline/calls.c xprof/reports/timeline/commands.c \
 	xprof/reports/timeline/lanes.c \
-	xprof/reports/timeline/perfetto.c \
-	xprof/reports/timeline/samples.c \
-	xprof/reports/timeline/timeline.c \
+	xprof/reports/timeline/perfetto.c xprof/reports/timeline/samples.c xprof/reports/timeline/timeline.c \
 	xprof/reports/timeline/tracks.c \
-	xprof/store/job/job.c \
-	xprof/store/job/summary_file.c \
-	xprof/store/run/backends.c \
-	xprof/store/run/counter_file.c \
-	xprof/store/run/counter_header.c \
-	xprof/store/run/description.c \
-	xprof/store/run/errors.c \
-	xprof/store/run/liveness.c \
-	xprof/store/run/queue_names.c \
-	xprof/store/run/roles.c \
-	xprof/store/run/run.c \
+	xprof/store/job/job.c xprof/store/job/summary_file.c \
+	xprof/store/run/backends.c xprof/store/run/counter_file.c xprof/store/run/counter_header.c \
+	xprof/store/run/description.c xprof/store/run/errors.c xprof/store/run/liveness.c \
+	xprof/store/run/queue_names.c xprof/store/run/roles.c xprof/store/run/run.c xprof/store/run/stacks.c \
 	xprof/store/run/times.c \
-	xprof/store/run/stacks.c \
 	xprof/store/stacks/stored.c \
-	xprof/store/trace/cursor.c \
-	xprof/store/trace/event.c \
-	xprof/store/trace/packet_files.c \
-	xprof/store/trace/packets.c \
-	xprof/store/trace/schema.c \
-	xprof/store/trace/trace.c
+	xprof/store/trace/cursor.c xprof/store/trace/event.c xprof/store/trace/packet_files.c \
+	xprof/store/trace/packets.c xprof/store/trace/schema.c xprof/store/trace/trace.c
 
 flame_texts = xprof/reports/flame/flame.css xprof/reports/flame/flame.js
 EXTRA_DIST += $(flame_texts)
@@ -136,13 +65,9 @@ xprof/reports/flame/libiprof_a-texts.$(OBJEXT): $(flame_texts)
 # The modules call back into iprof, also functions that it does not use itself.
 iprof_LDFLAGS = -rdynamic -Wl,--whole-archive,libiprof.a,--no-whole-archive
 iprof_lttng_so_SOURCES = \
-	xprof/record/lttng/daemon.c \
-	xprof/record/lttng/ending.c \
-	xprof/record/lttng/requests.c \
+	xprof/record/lttng/daemon.c xprof/record/lttng/ending.c xprof/record/lttng/requests.c \
 	xprof/record/lttng/session.c \
-	xprof/store/lttng/reader.c \
-	xprof/store/lttng/strays.c \
-	xprof/store/lttng/user_events.c
+	xprof/store/lttng/reader.c xprof/store/lttng/strays.c xprof/store/lttng/user_events.c
 iprof_lttng_so_CFLAGS = $(AM_CFLAGS) -fPIC $(LTTNG_TOOLS_CFLAGS)
 iprof_lttng_so_LDFLAGS = -shared
 iprof_lttng_so_LDADD = $(LTTNG_TOOLS_LIBS)
@@ -151,14 +76,9 @@ preload_PROGRAMS += iprof_lttng.so
 endif
 
 iprof_stacks_so_SOURCES = \
-	xprof/record/samplers/cpu/address_space.c \
-	xprof/record/samplers/cpu/queue.c \
-	xprof/record/samplers/cpu/repeats.c \
-	xprof/record/samplers/cpu/rings.c \
-	xprof/record/samplers/cpu/sampler.c \
-	xprof/store/stacks/elf_files.c \
-	xprof/store/stacks/naming.c \
-	xprof/store/stacks/source_lines.c
+	xprof/record/samplers/cpu/address_space.c xprof/record/samplers/cpu/queue.c \
+	xprof/record/samplers/cpu/repeats.c xprof/record/samplers/cpu/rings.c xprof/record/samplers/cpu/sampler.c \
+	xprof/store/stacks/elf_files.c xprof/store/stacks/naming.c xprof/store/stacks/source_lines.c
 iprof_stacks_so_CFLAGS = $(AM_CFLAGS) -fPIC $(LIBDW_CFLAGS)
 iprof_stacks_so_LDFLAGS = -shared
 iprof_stacks_so_LDADD = $(LIBDW_LIBS)

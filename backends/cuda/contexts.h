@@ -16,8 +16,7 @@ struct cuda_device {
 	struct busy_set *computing; /* when kernels ran, once it has several streams */
 };
 
-/* The thread's context and capture mode, to restore after the tracer has used a context's events.
- */
+/* The thread's context and capture mode, to restore after the tracer's own calls. */
 struct cuda_saved_state {
 	struct runtime *runtime;
 	CUstreamCaptureMode capture_mode;

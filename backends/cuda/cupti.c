@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backends/cuda/contexts.h"
 #include "backends/cuda/cupti_library.h"
 #include "utils/base/forks.h"
 #include "utils/base/lock.h"

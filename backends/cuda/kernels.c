@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "backends/cuda/contexts.h"
-#include "utils/base/handle_map.h"
 #include "utils/base/lock.h"
 #include "utils/device/kernel_names.h"
 #include "utils/record/names.h"

@@ -1,5 +1,4 @@
-/* NVTX's payload extension, through which NCCL ends its ranges. Only a payload's message is used.
- */
+/* NVTX's payload extension, through which NCCL ends its ranges. Only its messages are used. */
 #include "backends/nvtx/nvtx.h"
 #include "utils/annotate/annotation.h"
 

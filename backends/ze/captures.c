@@ -1,5 +1,4 @@
-/* What is captured into a graph is only a host call. A list joins by waiting for a captured event.
- */
+/* Work in a graph capture is only a host call. A list joins by waiting for a captured event. */
 #include "backends/ze/lists.h"
 #include "utils/base/checked_copy.h"
 

@@ -45,8 +45,7 @@ struct ze_event {
 	struct interval seen;	  /* the last times that were read, to tell new ones from them */
 	struct ze_event *after;	  /* a checkpoint, before which it must not be read */
 
-	/* Where it was last appended as a signal, and whether a later command there waits for it.
-	 */
+	/* Where it was last appended as a signal, and if a later command there waits for it. */
 	const struct ze_list *appended_to;
 	uint64_t appended_at;
 	bool is_awaited;

@@ -53,8 +53,7 @@ static struct ze_timing **arm(const struct ze_list *list, const struct ze_execut
 		else if (step->event && step->kind != STEP_HOLD)
 			ze_event_arm(step->event, execution->executor,
 				     list->is_under_way ? NULL : timing);
-		/* An event that was not reset has signalled already, so only a wait shows the end.
-		 */
+		/* An event that was not reset is still signalled, so only a wait shows the end. */
 		if (list->is_under_way && own_event_of(step))
 			own_event_of(step)->is_ambiguous = true;
 	}

@@ -1,5 +1,4 @@
-/* Where an event of ours was substituted for the application's, queries about that one go to ours.
- */
+/* Where an event of ours replaced the application's, queries about that one go to ours. */
 #include <stdlib.h>
 
 #include "backends/ze/lists.h"

@@ -12,8 +12,7 @@
 #define MAX_SPANS_SEARCHED 1024
 
 static struct handle_map paths;
-/* Those that end in a thread's own range, and in another's, so that neither crowds out the other.
- */
+/* Those that end in a thread's own range, and others', so that neither crowds out the other. */
 static unsigned path_counts[2];
 static bool has_remarked;
 

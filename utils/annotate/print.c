@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "utils/annotate/annotation_events.h"
-#include "utils/annotate/open_ranges.h"
 #include "utils/base/value_text.h"
 #include "utils/record/correlation.h"
 #include "utils/record/names.h"

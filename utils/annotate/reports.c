@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "utils/annotate/annotation_events.h"
-#include "utils/annotate/open_ranges.h"
 #include "utils/record/correlation.h"
 #include "utils/sinks/subscribers/plugins.h"
 

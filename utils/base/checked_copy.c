@@ -7,7 +7,6 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "utils/base/compiler.h"
 #include "utils/base/thread_stack.h"
 
 /* For sandboxes that forbid process_vm_readv. Raw calls, since libc's are cancellation points. */

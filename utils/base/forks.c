@@ -58,8 +58,7 @@ void fork_take_locks(void)
 		if (part->lock && lock_wait_at_most(part->lock, MOST_NS_FOR_A_LOCK))
 			taken |= bit;
 	}
-	/* Counted as this thread's in any case, so that the child's handler does not wait for it.
-	 */
+	/* Counted as this thread's in any case, so the child's handler does not wait for it. */
 	if (lock_depth++ || lock_wait_at_most(&lock_state, MOST_NS_FOR_A_LOCK))
 		taken |= 1;
 }

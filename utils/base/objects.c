@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 #include <link.h>
-#include <stddef.h>
 
 #include "utils/base/forks.h"
 #include "utils/base/lock.h"

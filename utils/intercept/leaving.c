@@ -68,8 +68,7 @@ void leaving_jumps_to(uintptr_t stack_pointer)
 {
 	int saved_errno = errno;
 
-	/* Only a jump out of a signal handler finds it held. Other threads must not wait for ever.
-	 */
+	/* Only a jump out of a signal handler finds it held. Others must not wait for ever. */
 	if (lock_drop_if_held(&lock_state, &lock_depth))
 		stop_tracing();
 	/* Annotations write theirs with no guard up. */

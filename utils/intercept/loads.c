@@ -1,5 +1,4 @@
-/* Notices newly loaded objects after they are relocated, and as a rule before their constructors.
- */
+/* Notices newly loaded objects after relocation, and as a rule before their constructors. */
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>

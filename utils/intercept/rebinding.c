@@ -159,8 +159,7 @@ void rebind(const struct load *load)
 {
 	for (const struct object *object = &load->objects[load->first_new];
 	     object < load->objects + load->count; object++) {
-		/* With relocations in its code, a reference may be in a page that we cannot write.
-		 */
+		/* With relocations in its code, a reference may be in a read-only page. */
 		if (object_is_tracer((const void *)object->start) ||
 		    dynamic_number(object, DT_FLAGS) & DF_TEXTREL)
 			continue;

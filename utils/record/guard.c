@@ -109,8 +109,7 @@ bool guard_is_stale(unsigned backend, uintptr_t frame, const void *caller)
 	bool is_on_same_stack = is_on_thread_stack(frame) == is_on_thread_stack(guarded);
 
 	if (is_on_same_stack && frame < guarded) {
-		/* Deeper calls are the runtime's, ours or a subscriber's, and never the program's.
-		 */
+		/* Deeper calls are the runtime's, ours or a subscriber's, never the program's. */
 		if (caller && guards[backend] != &guard_for_own_calls &&
 		    object_is_main_program(caller))
 			count_loss_under(guarded);

@@ -31,8 +31,7 @@ static void do_tasks(unsigned tasks)
 		*place = counted;
 }
 
-/* If another thread, or the code that a signal interrupted, is running tasks, it runs this one too.
- */
+/* If another thread, or interrupted code, is running tasks, it runs this one too. */
 static void request(unsigned task)
 {
 	__atomic_fetch_or(&open_tasks, task, __ATOMIC_SEQ_CST);

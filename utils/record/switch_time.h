@@ -1,5 +1,4 @@
-/* Adds up for how long this process has recorded. It takes no lock, so a signal handler may switch.
- */
+/* Adds up this process's recorded time. It takes no lock, so a signal handler may switch. */
 #pragma once
 
 #include "utils/base/compiler.h"

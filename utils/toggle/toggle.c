@@ -5,7 +5,6 @@
 #include "utils/record/counter_file.h"
 #include "utils/record/process.h"
 #include "utils/record/session.h"
-#include "utils/record/switch_time.h"
 #include "utils/sinks/events/stream.h"
 #include "utils/sinks/events/tracer_events.h"
 #include "utils/sinks/lttng/transport.h"

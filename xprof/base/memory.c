@@ -2,7 +2,6 @@
 
 #include <obstack.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 

@@ -106,8 +106,7 @@ static bool grow_lttng_buffer(struct stream *stream, size_t needed)
 	return stream->next;
 }
 
-/* Signals are blocked, since a handler that jumped out of here would leave the stream half changed.
- */
+/* Signals are blocked: a handler that jumped out of here would leave the stream half changed. */
 bool stream_make_room(struct stream *stream, size_t needed)
 {
 	sigset_t all;

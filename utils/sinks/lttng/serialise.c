@@ -9,8 +9,7 @@
 
 #define IS_SET(flag) __atomic_load_n(&(flag), __ATOMIC_RELAXED)
 
-/* Most fields are laid out alike in the record and in LTTng's buffer, so they join the last piece.
- */
+/* Most fields look the same in the record and in LTTng's buffer, so they join the last piece. */
 static ALWAYS_INLINE void add_piece(struct serialised *out, const void *data, size_t size,
 				    size_t element_size)
 {

@@ -3,8 +3,7 @@
 
 #include "xprof/model/spans/spans.h"
 
-/* Rows are kept for each thread's record, as in the counters, so that sums round in the same way.
- */
+/* Rows are kept for each thread's record, as in the counters, so that sums round alike. */
 struct thread_rows {
 	struct thread thread;
 	/* By the index of the entry's type, in groups that are made on use. */

@@ -156,8 +156,7 @@ static void count_command(struct counter *counter, const struct thread *thread,
 	bool is_filtered = counter->trace->run->replay_filter;
 
 	count_untimed(counter, thread, span);
-	/* What a command overlapped may be filtered out, so then its whole length counts as busy.
-	 */
+	/* What a command overlapped may be filtered out, so its whole length counts as busy. */
 	device->busy_is_upper_bound |= is_filtered && command->busy_ns != command->duration_ns;
 	if (span->kind == SPAN_EXCLUDED_COMMAND)
 		return;

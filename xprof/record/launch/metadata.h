@@ -6,8 +6,7 @@
 
 typedef ARRAY(const char *) provider_list;
 
-/* `backends` has a bit for each of this build's to include. These return NULL, or what went wrong.
- */
+/* `backends` has a bit for each of this build's to include. NULL, or what went wrong. */
 const char *metadata_write_schema(uint64_t backends, const char *run_directory);
 const char *metadata_write(uint64_t backends, const struct description *description,
 			   const char *run_directory);

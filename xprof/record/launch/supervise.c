@@ -9,7 +9,6 @@
 
 #include "xprof/base/message.h"
 #include "xprof/base/waiting.h"
-#include "xprof/record/launch/environment.h"
 #include "xprof/record/launch/relay.h"
 #include "xprof/record/samplers/samplers.h"
 

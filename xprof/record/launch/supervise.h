@@ -28,6 +28,5 @@ struct outcome {
 
 /* Call before anything is written. The application gets the signal state that iprof was given. */
 void supervise_prepare_signals(void);
-/* Signals stay blocked afterwards, but for those that stop iprof; interrupts.h takes up some more.
- */
+/* Signals stay blocked afterwards, but for those that stop iprof; interrupts.h unblocks more. */
 struct outcome supervise(struct launch *launch);

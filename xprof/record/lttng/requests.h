@@ -4,8 +4,7 @@
 
 #include "xprof/base/waiting.h"
 
-/* Returns NULL, or what went wrong. What else it changes is lost, unless that is in shared memory.
- */
+/* Returns NULL, or what went wrong. What else it changes is lost, unless in shared memory. */
 typedef const char *request_steps(void);
 
 struct request_result {

@@ -10,7 +10,6 @@
 #include "xprof/base/interrupts.h"
 #include "xprof/base/waiting.h"
 #include "xprof/model/measures/measures.h"
-#include "xprof/record/launch/record.h"
 #include "xprof/record/ranks/node.h"
 #include "xprof/record/ranks/rendezvous.h"
 #include "xprof/store/job/summary_file.h"

@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "utils/base/compiler.h"
 #include "xprof/store/trace/packet_files.h"
 
 struct copy {

@@ -112,8 +112,7 @@ static _Noreturn void serve(const struct mover *mover, int socket)
 
 	if (!answer.error) {
 		move_until_the_end(mover, socket);
-		/* Before the last copy, or what a process wrote just before its end would be lost.
-		 */
+		/* Before the last copy, or a process's last writes would be lost. */
 		answer.stays = survivors_count(0, run->scratch);
 		answer.error = run_copy_update(run, COPY_ALL);
 	}

@@ -6,8 +6,7 @@ struct call_track {
 	uint32_t tid;
 };
 
-/* Handles, statuses and options mostly repeat, so a field's latest value is kept as it was written.
- */
+/* Handles, statuses and options mostly repeat, so a field's latest value is kept encoded. */
 struct field_cache {
 	uint64_t name;
 	bool is_scalar;

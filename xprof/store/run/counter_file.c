@@ -6,7 +6,6 @@
 
 #include "utils/format/control.h"
 #include "xprof/base/escape.h"
-#include "xprof/base/files.h"
 #include "xprof/store/run/clocks.h"
 #include "xprof/store/run/queue_names.h"
 

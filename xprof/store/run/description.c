@@ -6,7 +6,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "utils/format/control.h"
 #include "xprof/base/escape.h"
 #include "xprof/base/files.h"
 #include "xprof/base/json_files.h"

@@ -52,8 +52,7 @@ static ALWAYS_INLINE const char *event_decode(struct event *event, const char *e
 
 		uint32_t count = pointee_count_at(end - left);
 
-		/* With branches, the processor finds the next event without waiting for the count.
-		 */
+		/* Branches let the processor find the next event before it has the count. */
 		left -= POINTER_HEAD_SIZE;
 		if (unlikely(count > 1))
 			left -= (ptrdiff_t)count * *size;

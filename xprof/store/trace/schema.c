@@ -216,8 +216,7 @@ static enum event_class class_of(const struct event_type *type, const char *side
 	return CLASS_UNKNOWN;
 }
 
-/* An exit has the id after its entry's. One of its fields may name the entry's that gives its type.
- */
+/* An exit has the id after its entry's. A field of it may be typed by one of the entry's. */
 static void find_exit(const struct schema *schema, struct event_type *entry)
 {
 	const struct event_type *exit = schema->by_id[(entry->id + 1) & UINT16_MAX];
