@@ -249,8 +249,10 @@ void record_run(struct recording *run, struct launch *launch)
 	samplers_start(&(struct sampled_run){ working_directory(run), settings,
 					      &launch->window.control->schedule, &run->description,
 					      &run->sampled_stacks });
-	if (settings->transport == TRANSPORT_CTF && !settings->ring_bytes)
-		spare_files_start(working_directory(run), launch->window.control);
+	/* Scratch may be memory, and must hold little more than what is being written. */
+	if (settings->transport == TRANSPORT_CTF && !settings->ring_bytes &&
+	    !run->description.scratch)
+		spare_files_start(run->directory, launch->window.control);
 
 	uint64_t start_ns = clock_monotonic_ns();
 	struct outcome outcome = supervise(launch);
