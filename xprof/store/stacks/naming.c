@@ -9,6 +9,9 @@
 #include "xprof/store/stacks/elf_files.h"
 #include "xprof/store/stacks/source_lines.h"
 
+/* Of each API function's stub; see utils/intercept/stub_macros.h. */
+#define STUB_PREFIX "traced_"
+
 struct binary {
 	bool is_opened;
 	Dwfl_Module *module; /* NULL if the file cannot be had */
@@ -33,7 +36,20 @@ static bool starts_with(const char *text, const char *start)
 	return !strncmp(text, start, strlen(start));
 }
 
-static void index_symbols(struct binary *binary)
+/* Of aliases, the one that a program would write; but a stub's own name before its export's. */
+static int preference(const char *name, const GElf_Sym *symbol, bool is_ours)
+{
+	if (is_ours)
+		return starts_with(name, STUB_PREFIX);
+	return (GELF_ST_BIND(symbol->st_info) != STB_LOCAL) * 8 - (int)strspn(name, "_");
+}
+
+static bool is_our_library(const struct code_file *file)
+{
+	return starts_with(basename(file->path), "libThapi");
+}
+
+static void index_symbols(struct binary *binary, bool is_ours)
 {
 	int count = dwfl_module_getsymtab(binary->module);
 
@@ -44,14 +60,12 @@ static void index_symbols(struct binary *binary)
 							   NULL, NULL, NULL);
 		int type = name ? GELF_ST_TYPE(symbol.st_info) : STT_OBJECT;
 
-		/* Of aliases, the one that a program would write. */
 		if ((type == STT_FUNC || type == STT_GNU_IFUNC || type == STT_NOTYPE) &&
 		    symbol.st_size && symbol.st_shndx != SHN_UNDEF)
 			ARRAY_APPEND(binary->symbols,
-				     (struct address_range){
-					     address, address + symbol.st_size, (uintptr_t)name,
-					     (GELF_ST_BIND(symbol.st_info) != STB_LOCAL) * 8 -
-						     (int)strspn(name, "_") });
+				     (struct address_range){ address, address + symbol.st_size,
+							     (uintptr_t)name,
+							     preference(name, &symbol, is_ours) });
 	}
 	ARRAY_SORT(binary->symbols, address_range_order);
 }
@@ -78,7 +92,7 @@ static struct binary *binary_of(const struct code_file *file)
 	if (binary->module) {
 		dwfl_report_end(session, NULL, NULL);
 		binary->lines.dwarf = dwfl_module_getdwarf(binary->module, &binary->dwarf_bias);
-		index_symbols(binary);
+		index_symbols(binary, is_our_library(file));
 	}
 	return binary;
 }
@@ -155,9 +169,8 @@ static void name_our_site(struct site *site, const struct code_file *file, uint6
 	const char *name = symbol ? (const char *)symbol->value : "";
 
 	site->is_ours = true;
-	/* As the generator names a wrapper's body. */
-	if (starts_with(name, "traced_") || starts_with(name, "counted_"))
-		site->wrapped = function_name(strchr(name, '_') + 1, true);
+	if (starts_with(name, STUB_PREFIX))
+		site->wrapped = function_name(name + strlen(STUB_PREFIX), true);
 }
 
 static const struct frame *frame_named(struct stacks *stacks, const char *name)
@@ -180,7 +193,7 @@ static const struct site *site_at(struct stacks *stacks, struct raw_frame raw)
 	site->is_unwinder = file && starts_with(basename(file->path), "libunwind");
 	if (!file)
 		ARRAY_APPEND(site->frames, frame_named(stacks, "(generated code)"));
-	else if (starts_with(basename(file->path), "libThapi"))
+	else if (is_our_library(file))
 		name_our_site(site, file, raw.address);
 	else
 		name_site(site, stacks, file, raw.address);
