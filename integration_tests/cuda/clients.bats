@@ -138,6 +138,16 @@ wrappers_for() {
 	check '.host."2".data | .Total.call == 8 and .cudaGetLastError.call == 1'
 }
 
+@test "libThapiExports_cudart.so, preloaded by hand on either side of the core, adds the layer to the default backends" {
+	need_cudart
+	link_runtime shared program
+	exports=$LIBDIR/thapi/libThapiExports_cudart.so
+	for libraries in "$PRELOAD:$exports" "$exports:$PRELOAD"; do
+		profile -b cuda,cudart env LD_PRELOAD="$libraries" ./program
+		check '.host."2".data.Total.call == 7 and calls("cuInit") == 1'
+	done
+}
+
 @test "the layer steps aside for a runtime of another major version, and says so" {
 	need_cudart
 	echo 'libcudart.so.11.0 { global: cuda*; };' >versions
