@@ -49,6 +49,15 @@ load ../helpers/work
 	check 'commands("saxpy") > 0 and calls("clBuildProgram") == 1'
 }
 
+@test "without LTTng, a run that it recorded gives its tally, and asking for its events is a usage error" {
+	cp -a "$PREFIX" moved
+	rm -f "moved${LIBDIR#"$PREFIX"}/thapi/iprof_lttng.so"
+	frozen=$TESTS/frozen/format-1-lttng
+	diff "$frozen/tally.txt" <(moved/bin/iprof -r "$frozen/run")
+	run -2 moved/bin/iprof -r "$frozen/run" -t
+	[[ $output == "THAPI: this iprof was built without LTTng" ]]
+}
+
 @test "CMake finds the package, in a moved tree" {
 	need_command cmake
 	cp -a "$PREFIX" moved

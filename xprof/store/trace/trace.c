@@ -19,8 +19,8 @@ const char *trace_open(struct trace *trace, struct run *run, backend_list shown)
 		return format_text("cannot read '%s/" RUN_SCHEMA_FILE "': %s", run->directory,
 				   problem);
 	if (run->description.transport == TRANSPORT_LTTNG)
-		trace->lttng = module_load("lttng", "iprof_lttng_reader", "LTTng", &problem);
-	return problem;
+		trace->lttng = module_require("lttng", "iprof_lttng_reader", "LTTng");
+	return NULL;
 }
 
 const char *trace_read(const struct trace *trace, event_visitor *visit, void *context)

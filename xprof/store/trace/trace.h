@@ -18,7 +18,7 @@ struct lttng_reader {
 	const char *(*read)(const struct trace *trace, event_visitor *visit, void *context);
 };
 
-/* Returns NULL, or what went wrong. */
+/* Returns NULL, or what is wrong with the run. If its reader cannot be loaded, iprof ends. */
 const char *trace_open(struct trace *trace, struct run *run, backend_list shown);
 /* Visits the events in time order, and notes damage in the run.
  * Returns NULL, or why nothing could be read. */
