@@ -3,7 +3,7 @@ manifests =
 built_manifests =
 api_flags =
 # Job scripts for THAPI also name these in -b, so iprof ignores them with a message.
-other_backends = mpi omp hip cxi
+other_backends = omp hip cxi
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) $(api_flags) $(CMOCKA_CFLAGS)
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wstrict-prototypes
@@ -31,6 +31,7 @@ include backends/opencl/Makefile.am
 include backends/ze/Makefile.am
 include backends/cuda/Makefile.am
 include backends/cudart/Makefile.am
+include backends/mpi/Makefile.am
 include backends/nvtx/Makefile.am
 include backends/itt/Makefile.am
 include bindings/Makefile.am

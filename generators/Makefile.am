@@ -1,6 +1,7 @@
 generator_sources = \
 	generators/thapi_gen/__init__.py \
 	generators/thapi_gen/__main__.py \
+	generators/thapi_gen/abis.py \
 	generators/thapi_gen/build.py \
 	generators/thapi_gen/chains.py \
 	generators/thapi_gen/comments.py \

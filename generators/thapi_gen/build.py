@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from . import hooks, pointers
+from . import abis, hooks, pointers
 from .chains import read_chains
 from .constants import read_constants, read_symbol_version
 from .declarations import Declaration, Kind, Member
@@ -74,7 +74,7 @@ def _function(declared: Declaration, revision: Revision, spec: Spec, patterns: P
 def build_api(spec: Spec, header: Path, flags: list[str], problems: Problems) -> Api:
     unit = parse(header, flags)
     patterns = Patterns()
-    all_declarations = read_declarations(unit, spec.declared_in)
+    all_declarations = abis.adapt(read_declarations(unit, spec.declared_in), spec)
     declarations = [each for each in all_declarations if not patterns.match(spec.excluded, each.name)]
     types = read_typedefs(unit) if spec.revisions or spec.chain_members or spec.flag_suffixes else {}
     revisions = read_revisions(spec, types, all_declarations, problems)
@@ -93,4 +93,6 @@ def build_api(spec: Spec, header: Path, flags: list[str], problems: Problems) ->
     patterns.report_unused(spec.optional, problems)
     chains = read_chains(spec, types)
     constants = read_constants(spec, header, flags, declarations, types, chains)
-    return Api(spec, tuple(functions), constants, chains, read_symbol_version(spec, header, flags))
+    constants |= abis.status_classes(all_declarations, spec)
+    aliases = abis.aliases_of([each.name for each in functions], spec)
+    return Api(spec, tuple(functions), aliases, constants, chains, read_symbol_version(spec, header, flags))

@@ -40,6 +40,8 @@ class CType:
     # A structure's fields, or a callback's parameters.
     members: tuple[Member, ...] = ()
     enumeration: Enumeration | None = None
+    # A handle of 32 or 64 bits, as the runtime's ABI has it.
+    is_opaque: bool = False
 
     @property
     def is_word(self) -> bool:
@@ -47,6 +49,8 @@ class CType:
         return self.kind not in (Kind.FLOAT, Kind.STRUCTURE)
 
     def declare(self, name: str) -> str:
+        if self.is_opaque:
+            return f"uint64_t {name}"
         if "(" in self.spelling or "[" in self.spelling:
             return f"__typeof__({self.spelling}) {name}"
         return f"{self.spelling}{'' if self.spelling.endswith('*') else ' '}{name}"

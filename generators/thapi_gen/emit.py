@@ -51,6 +51,7 @@ def write_backend(api: Api, directory: Path, has_probes: bool) -> None:
             directory / f"{name}_{file}",
             spec=api.spec,
             functions=api.functions,
+            aliases=api.aliases,
             wrappers=wrappers,
             has_probes=has_probes,
             argument_words=argument_words,

@@ -32,6 +32,8 @@ class Field:
 
     @property
     def size(self) -> int:
+        if self.type.is_opaque:
+            return 4
         return self.type.size if self.pointee else min(self.type.size, 8)
 
     @property
@@ -150,7 +152,8 @@ def _events_of(api: Api, number: int, function: Function) -> list[Event]:
     exit_ = [Field("failed", _BYTE, failed)]
     if function.returns:
         names = constants_of(function.result, api) or (STATUS if function.failure is Failure.RESULT else None)
-        exit_.append(_by_value("result", function.result, result, names))
+        is_reduced = function.failure is Failure.RESULT and api.spec.status.classifier
+        exit_.append(_by_value("result", function.result, status if is_reduced else result, names))
     for parameter in parameters:
         entry += _pointed_to(api, function, parameter, "in")
         target = parameter.type.target

@@ -8,9 +8,10 @@ from enum import Enum
 from .declarations import CType, Kind
 from .spec import Spec
 
-# The wrappers' own variables. A parameter of the same name gains an underscore.
+# The variables that a wrapper sees. A parameter of the same name gains an underscore.
 _WRAPPER_VARIABLES = {
     "wrapper",
+    "session",
     "stub",
     "state",
     "result",
@@ -153,6 +154,7 @@ class Chain:
 class Api:
     spec: Spec
     functions: tuple[Function, ...]
+    aliases: dict[str, str]  # second names of the functions, in their order
     constants: dict[str, ConstantGroup]
     chains: dict[str, Chain]  # by the type of their tags
     symbol_version: str | None

@@ -72,6 +72,7 @@ class Status:
     parameter: str | None
     success: tuple[str, ...]
     no_runtime: str
+    classifier: Word | None  # the function that reduces a failure's status to an enumeration
     null_is_failure: tuple[Word, ...]
 
 
@@ -101,6 +102,9 @@ class Spec:
     hooks_header: str | None
     lock: tuple[str, ...]  # the functions that take and drop it
     declared_in: tuple[str, ...]
+    own_prefix: str
+    alias_prefix: Word | None
+    opaque_handles: tuple[str, ...]
     providers: tuple[tuple[str, str], ...]
     prefixes: tuple[str, ...]
     excluded: tuple[Word, ...]
@@ -176,12 +180,13 @@ def _hook_rule(value: Value, other_keys: list[str]) -> HookRule:
 
 
 def _status(value: Value) -> Status:
-    fields = value.fields(["type", "success", "no_runtime"], ["parameter", "null_is_failure"])
+    fields = value.fields(["type", "success", "no_runtime"], ["parameter", "class", "null_is_failure"])
     return Status(
         type=fields["type"].text(),
         parameter=fields.text("parameter"),
         success=fields.texts("success"),
         no_runtime=fields["no_runtime"].text(),
+        classifier=fields["class"].word() if "class" in fields else None,
         null_is_failure=fields.words("null_is_failure"),
     )
 
@@ -235,6 +240,7 @@ def load(path: Path) -> Spec:
     fields = whole.fields(
         ["header", "declared_in", "exported", "status"],
         [
+            *("own_prefix", "alias_prefix", "opaque_handles"),
             *("providers", "prefixes", "excluded", "optional", "revisions", "roles"),
             *(
                 "constants",
@@ -257,6 +263,9 @@ def load(path: Path) -> Spec:
         hooks_header=fields.text("hooks_header"),
         lock=_pair(fields, "lock"),
         declared_in=fields.texts("declared_in"),
+        own_prefix=fields.text("own_prefix") or "",
+        alias_prefix=fields["alias_prefix"].word() if "alias_prefix" in fields else None,
+        opaque_handles=fields.texts("opaque_handles"),
         providers=tuple((each["name"].text(), each["declared_in"].text()) for each in providers),
         prefixes=fields.texts("prefixes"),
         excluded=fields.words("excluded"),

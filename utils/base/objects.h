@@ -28,7 +28,7 @@ static inline bool object_contains(const struct object *object, const void *addr
 	return (uintptr_t)address >= object->start && (uintptr_t)address < object->end;
 }
 
-bool object_at(const void *address, struct object *object);
+bool object_at(const void *address, struct object *object) SHARED(object_at);
 /* In load order, from the main program at 0. */
 bool object_number(unsigned number, struct object *object);
 bool object_is_main_program(const void *address);

@@ -78,9 +78,10 @@ struct control {
 	uint64_t stand_in_pids; /* how many were given out */
 
 	/* A stored file of format 2 may end here. */
-	uint32_t spare_files_wanted; /* a futex: a thread adds 1 when it will soon need a large file
-				      */
-	uint32_t unused;
+	/* A futex: a thread adds 1 when it will soon need a large file. */
+	uint32_t spare_files_wanted;
+	/* How many processes a runtime has been asked to start, less those that have joined the run. */
+	int32_t awaited_processes;
 };
 
 #define SETTING_BITS 2

@@ -21,7 +21,7 @@ void *bound_wrapper(struct runtime *runtime, unsigned function, void *real)
 		if (slots[i].real == real || (!slot && !slots[i].real))
 			slot = &slots[i];
 	if (slot)
-		*slot = (struct binding){ real, runtime, function };
+		*slot = (struct binding){ real, runtime, function % backend->call_count };
 	tracer_unlock();
 	if (slot)
 		return (void *)(backend->bound_entries +
@@ -47,8 +47,9 @@ void bound_extension(const struct call *call, const char *name, void **function)
 
 void *bound_callback(struct callback_site *site, void *callback)
 {
-	if (!callback)
-		return NULL;
+	/* Small numbers stand for an API's own callbacks, or for none. */
+	if ((uintptr_t)callback < 4096)
+		return callback;
 	for (unsigned i = 0; i < CALLBACK_WRAPPERS; i++) {
 		void *held = __atomic_load_n(&site->callbacks[i], __ATOMIC_RELAXED);
 

@@ -20,10 +20,17 @@ struct call {
 	bool kept;	      /* recording was on at entry */
 	bool is_filtered_out; /* its command is known to be, and needs no event */
 	uint64_t start_ticks;
+	uint64_t end_ticks; /* only if it is kept */
 	/* What a hook has spent on work that the real call would have done,
 	 * and that counts as its. */
 	uint64_t advanced_ticks;
 };
+
+/* The time for the events of a hook that runs after the call. */
+static inline uint64_t call_end(const struct call *call)
+{
+	return likely(call->kept) ? call->end_ticks : session_ticks();
+}
 
 /* For a command that is named after its call. */
 static inline struct name *call_interned_name(const struct call *call)

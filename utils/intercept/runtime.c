@@ -63,7 +63,7 @@ static void bind_all(struct runtime *runtime, void **found)
 		if (binding->real || object_is_tracer(found[i]))
 			continue;
 		binding->runtime = runtime;
-		binding->function = i;
+		binding->function = i % runtime->backend->call_count;
 		__atomic_store_n(&binding->real, found[i], __ATOMIC_RELEASE);
 	}
 }

@@ -145,6 +145,21 @@ traced_\name:
 	.set	\symbol, traced_\name
 	.endm
 
+/* A second exported name, with a binding of its own. */
+	.macro	alias symbol, binding, name
+	.globl	\symbol, entry_\symbol
+	.hidden	entry_\symbol
+	.type	\symbol, %function
+	.p2align 4
+	.cfi_startproc
+entry_\symbol:
+\symbol:
+	enter_with \binding
+	jump_to	.Lhas_binding_\name
+	.cfi_endproc
+	.size	\symbol, . - \symbol
+	.endm
+
 /* The entries that look-ups hand out for one function, each with one of these bindings. */
 	.macro	bound_entries name, bindings, count
 	.set	.Lslot, 0

@@ -13,4 +13,4 @@ const char *dynamic_needed(const struct object *object, unsigned number);
 /* Its soname, or else the name of its file. */
 const char *dynamic_name(const struct object *object);
 /* The object's own definition, or NULL. */
-void *symbol_in(const struct object *object, const char *name);
+void *symbol_in(const struct object *object, const char *name) SHARED(symbol_in);

@@ -67,8 +67,8 @@ static NOT_INLINE void begin_in_general(struct wrapper *wrapper, const uint64_t 
 static NOT_INLINE void end_in_general(struct wrapper *wrapper, const uint64_t *words, bool returns,
 				      bool failed, int64_t status)
 {
-	const struct call *call = &wrapper->call;
-	uint64_t stop = session_ticks();
+	struct call *call = &wrapper->call;
+	uint64_t stop = call->end_ticks = session_ticks();
 	uint64_t ticks = ticks_between(call->start_ticks, stop);
 
 	if (likely(wrapper->watch.row))
@@ -118,11 +118,13 @@ void wrapper_begin(struct wrapper *wrapper, const uint64_t *words)
 void wrapper_end(struct wrapper *wrapper, const uint64_t *words, bool returns, bool failed,
 		 int64_t status)
 {
-	const struct call *call = &wrapper->call;
+	struct call *call = &wrapper->call;
 
-	if (wrapper->is_only_counted)
+	if (wrapper->is_only_counted) {
+		call->end_ticks = clock_cycles();
 		stopwatch_stop(wrapper->watch, wrapper->backend,
-			       ticks_between(call->start_ticks, clock_cycles()), failed, status);
-	else if (call->kept)
+			       ticks_between(call->start_ticks, call->end_ticks), failed, status);
+	} else if (call->kept) {
 		end_in_general(wrapper, words, returns, failed, status);
+	}
 }

@@ -9,7 +9,7 @@
 /* NULL until it has joined, and outside iprof. */
 extern struct control *session SHARED(session);
 extern bool session_counts_cycles SHARED(session_counts_cycles);
-extern HIDDEN bool session_keeps_events;
+extern bool session_keeps_events SHARED(session_keeps_events);
 extern HIDDEN bool session_has_subscribers;
 extern bool session_reports SHARED(session_reports); /* either of those two */
 extern HIDDEN bool session_is_minimal;

@@ -131,20 +131,21 @@ struct thread_record *thread_record(void)
 	return thread_counters.record;
 }
 
-static struct counter_row *find_or_add_row(const struct backend *backend, unsigned function)
+static struct counter_row *find_or_add_row(enum record_kind kind, const struct backend *backend, unsigned function)
 {
+	unsigned place = kind == RECORD_TRAFFIC ? backend->call_count + function : function;
 	struct counter_row ***rows = &thread_counters.call_rows[backend->index];
 
 	if (!thread_record())
 		return NULL;
 	if (!*rows) {
-		*rows = calloc(backend->function_count, sizeof(struct counter_row *));
+		*rows = calloc(2 * (size_t)backend->call_count, sizeof(struct counter_row *));
 		own_slot->counters = thread_counters;
 	}
 	if (!*rows)
 		return NULL;
-	if ((*rows)[function])
-		return (*rows)[function];
+	if ((*rows)[place])
+		return (*rows)[place];
 
 	struct counter_row row = {
 		.backend = name_offset(name_intern_api(backend->name)),
@@ -154,27 +155,37 @@ static struct counter_row *find_or_add_row(const struct backend *backend, unsign
 	};
 
 	if (row.backend && row.name)
-		(*rows)[function] = counter_file_append(RECORD_CALLS, &row, sizeof(row), NULL, 0);
+		(*rows)[place] = counter_file_append(kind, &row, sizeof(row), NULL, 0);
 	/* A thread is often named after its first call, and a killed process has no later chance.
 	 */
-	if ((*rows)[function])
+	if ((*rows)[place])
 		note_own_name();
-	return (*rows)[function];
+	return (*rows)[place];
 }
 
-struct counter_row *thread_add_call_row(const struct backend *backend, unsigned function)
+static struct counter_row *add_row(enum record_kind kind, const struct backend *backend, unsigned function)
 {
 	int saved_errno = errno;
 
 	tracer_lock();
 
-	struct counter_row *row = find_or_add_row(backend, function);
+	struct counter_row *row = find_or_add_row(kind, backend, function);
 
 	tracer_unlock();
 	if (!row)
 		counter_file_count_loss();
 	errno = saved_errno;
 	return row;
+}
+
+struct counter_row *thread_add_call_row(const struct backend *backend, unsigned function)
+{
+	return add_row(RECORD_CALLS, backend, function);
+}
+
+struct counter_row *thread_add_traffic_row(const struct backend *backend, unsigned function)
+{
+	return add_row(RECORD_TRAFFIC, backend, function);
 }
 
 void threads_note_names(void)

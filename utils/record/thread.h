@@ -8,7 +8,8 @@ struct thread_counters {
 	struct thread_record *record;
 	struct stream *stream;
 	struct label_set *labels;
-	/* For each backend a table by function, made when the thread first calls that backend. */
+	/* For each backend a table by function, made when the thread first calls that backend.
+	 * The rows of calls are followed by those of utils/device/call_traffic.h. */
 	struct counter_row **call_rows[BACKEND_COUNT];
 };
 
@@ -28,6 +29,8 @@ extern HIDDEN const struct stream_hooks *thread_stream_hooks;
 /* These return NULL when the counter file has no room. The first needs the tracer's lock. */
 struct thread_record *thread_record(void);
 struct counter_row *thread_add_call_row(const struct backend *backend, unsigned function);
+struct counter_row *thread_add_traffic_row(const struct backend *backend, unsigned function)
+	SHARED(thread_add_traffic_row);
 
 /* At exit, for the threads that are still running. */
 void threads_note_names(void);

@@ -23,16 +23,16 @@ static const char *read_parameter(struct parameter *parameter, const char *at)
 static struct notice *read_signatures(const struct backend *backend, struct channel *channel)
 {
 	struct notice *notices =
-		calloc(1, backend->function_count * sizeof(*notices) +
+		calloc(1, backend->call_count * sizeof(*notices) +
 				  backend->signature_items * sizeof(struct parameter));
 	const char *at = backend->signatures;
 
 	if (!notices)
 		return NULL;
 
-	struct parameter *next = (struct parameter *)(notices + backend->function_count);
+	struct parameter *next = (struct parameter *)(notices + backend->call_count);
 
-	for (unsigned i = 0; i < backend->function_count; i++, at++) {
+	for (unsigned i = 0; i < backend->call_count; i++, at++) {
 		const struct parameter *first = next;
 		bool returns = *at++ == 'r';
 

@@ -1,0 +1,3 @@
+api: mpi
+level: 3
+runtime: {libraries: [libmpi, libmpi_abi, libmpich]}

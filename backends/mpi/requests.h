@@ -1,0 +1,25 @@
+/* The operations behind the program's requests. */
+#pragma once
+
+#include "backends/mpi/hooks.h"
+
+/* Does what the form of the call asks for: blocking, non-blocking or persistent. */
+void request_submit(struct mpi_call *state, const struct description *what, int result);
+/* Takes over the reference. */
+void request_follow(struct mpi_call *state, struct operation *operation);
+
+/* Whether any request is followed; and what request_take() needs to know of this moment. */
+bool requests_mark(uint64_t *mark);
+/*
+ * The operation that the handle stood for at the mark, with a reference; or NULL. Its request is
+ * forgotten, unless it is persistent and not freed.
+ */
+struct operation *request_take(mpi_handle handle, const void *address, uint64_t mark,
+			       bool is_freed);
+
+static inline void release_unlocked(struct operation *operation)
+{
+	tracer_lock();
+	operation_release(operation);
+	tracer_unlock();
+}
