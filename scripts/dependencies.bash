@@ -4,7 +4,7 @@
 # What a build for OpenCL alone needs.
 base_packages=(autoconf automake gcc libc6-dev make pkg-config libjansson-dev libiberty-dev
 	python3 python3-clang python3-jinja2 python3-yaml opencl-c-headers)
-build_packages=("${base_packages[@]}" libze-dev python3-venv libunwind-dev libdw-dev
+build_packages=("${base_packages[@]}" libze-dev libmpich-dev python3-venv libunwind-dev libdw-dev
 	liblttng-ust-dev liblttng-ctl-dev libbabeltrace2-dev lttng-tools libcmocka-dev)
 run_packages=(ocl-icd-opencl-dev pocl-opencl-icd)
 mpi_packages=(openmpi-bin libopenmpi-dev mpich libmpich-dev)
@@ -16,8 +16,8 @@ intel_packages=(libze-intel-gpu1 intel-opencl-icd intel-ocloc libze-dev linux-li
 lint_packages=(systemtap-sdt-dev libmpich-dev clang-format clang-tidy shellcheck)
 # Debian 12 has no ruff, and pinned versions give everybody the same findings.
 lint_wheels=(ruff==0.17.8 mypy==2.5.0 types-PyYAML)
-# Perfetto's own protos, for decoding timelines.
-test_wheels=(perfetto protobuf)
+# Perfetto's own protos, for decoding timelines; and mpi4py, whose wheel finds its MPI at run time.
+test_wheels=(perfetto protobuf mpi4py)
 
 # NVIDIA's own, for a machine without a toolkit. They unpack into one tree that is laid out like one.
 cuda_wheels=(nvidia-cuda-{runtime==13.0.96,crt==13.0.88,profiler-api==13.0.85,cupti==13.0.85} nvidia-nvtx==13.0.85)

@@ -72,6 +72,7 @@ static void threads(void)
 	REQUIRE(!pthread_join(other, NULL));
 }
 
+#ifdef TOGGLED
 /* The ranks record different, overlapping parts of one series of messages. */
 static void toggled(void)
 {
@@ -83,6 +84,7 @@ static void toggled(void)
 		exchange(i + 1, 0);
 	}
 }
+#endif
 
 static long peak_kib(void)
 {
@@ -154,8 +156,6 @@ int main(int argc, char **argv)
 		errors_and_callbacks();
 	else if (!strcmp(name, "threads"))
 		threads();
-	else if (!strcmp(name, "toggled"))
-		toggled();
 	else if (!strcmp(name, "many"))
 		many_requests();
 	else if (!strcmp(name, "spawning"))
@@ -163,6 +163,10 @@ int main(int argc, char **argv)
 	else if (!strcmp(name, "abort"))
 		MPI_Abort(WORLD, 7);
 	else
+#ifdef TOGGLED
+		toggled();
+#else
 		exchange(3, 0);
+#endif
 	return finish();
 }

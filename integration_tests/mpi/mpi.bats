@@ -24,8 +24,7 @@ with_each_mpi() {
 # Prints the path of a program of this folder, built for $mpi.
 program() {
 	local path=$BATS_FILE_TMPDIR/$1.$mpi
-	[[ -x $path ]] ||
-		"mpicc.$mpi" -w -I"$SOURCE" "$HERE/$1.c" -o "$path" -pthread -L"$LIBDIR" -Wl,-rpath,"$LIBDIR",--as-needed -lThapi >&2
+	[[ -x $path ]] || "mpicc.$mpi" -w -I"$SOURCE" "$HERE/$1.c" -o "$path" -pthread >&2
 	echo "$path"
 }
 
@@ -48,9 +47,9 @@ check_known() {
 	check '.run.complete and .run.notes == []'
 }
 
-# check_pairs CONDITION, on what pairs.py makes of the newest trace.
+# check_pairs CONDITION, on what pairs.py makes of the only trace.
 check_pairs() {
-	iprof -r -t | python3 "$HERE/pairs.py" >pairs.json
+	babeltrace2 thapi-traces/* | "$PYTHON" "$HERE/pairs.py" >pairs.json
 	check "$1" pairs.json
 }
 
@@ -60,7 +59,7 @@ ALL_PAIRED='.unpaired + .of_other_size + .partial_collectives + .never_completed
 knows() {
 	job "$1" "$(program "$2")"
 	check_known
-	rm expected.*
+	rm -r expected.* thapi-traces
 	job "$1" --transport=ctf "$(program "$2")"
 	check_known
 	iprof -r -j --from-events >tally.json
@@ -98,7 +97,8 @@ in_threads() {
 }
 
 toggles() {
-	job 2 --transport=ctf --start-paused "$(program cases)" toggled
+	"mpicc.$mpi" -w -DTOGGLED -I"$SOURCE" "$HERE/cases.c" -o toggled -pthread -L"$LIBDIR" -Wl,-rpath,"$LIBDIR" -lThapi
+	job 2 --transport=ctf ./toggled
 	check '.traffic."3".data | .MPI_Isend.time == 55 and .MPI_Irecv.time == 55'
 	check_pairs '.pairs == 8 and .unpaired == 4 and .of_other_size == 0'
 }
@@ -156,13 +156,15 @@ from_fortran() {
 from_python() {
 	local library
 	library=$(ldd "$(program cases)" | awk '/libmpi(ch|_abi)?\.so/ { print $3 }')
-	MPI4PY_LIBMPI=$library job 2 "${PERFETTO_PYTHON:-python3}" "$HERE/with_python.py"
+	# Debian has renamed MPICH's library.
+	[[ $library != */libmpich.so.12 ]] || ln -s "$library" libmpi.so.12
+	LD_LIBRARY_PATH=$PWD:${library%/*} MPI4PY_LIBMPI=$library job 2 "${PERFETTO_PYTHON:-$PYTHON}" "$HERE/with_python.py"
 	check '.traffic."3".data | .MPI_Irecv.time == 10 and .MPI_Allreduce.time == 24 and .MPI_Isend.time == 10 + .MPI_Mrecv.time'
 	check '.run.complete and .host."3".data.MPI_Waitall.call == 2'
 }
 
 @test "mpi4py's wheel" {
-	"${PERFETTO_PYTHON:-python3}" -c 'import mpi4py' || skip "Python's mpi4py package is not installed"
+	"${PERFETTO_PYTHON:-$PYTHON}" -c 'import mpi4py' || skip "Python's mpi4py package is not installed"
 	with_each_mpi from_python
 }
 

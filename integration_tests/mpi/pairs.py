@@ -1,4 +1,4 @@
-"""Pairs the message events of a listing as docs/messages.md says, and prints the counts as JSON."""
+"""Pairs the message events that babeltrace2 prints as docs/messages.md says, and prints the counts as JSON."""
 
 import json
 import re
@@ -9,8 +9,8 @@ Event = dict[str, str]
 
 events: dict[str, list[Event]] = defaultdict(list)
 for line in sys.stdin:
-    if match := re.search(r"vpid: (\d+).* lttng_ust_message:(\w+): \{(.*)\}", line):
-        events[match[2]].append({"process": match[1], **dict(re.findall(r"(\w+): ([-\w]+)", match[3]))})
+    if match := re.search(r"lttng_ust_message:(\w+): (.*)", line):
+        events[match[1]].append(dict(re.findall(r'(\w+) = \(? ?"?([-\w]+)', match[2])))
 
 
 def key(event: Event, *names: str) -> tuple[str, ...]:
@@ -23,9 +23,9 @@ def by_message(ends: list[Event]) -> dict[tuple[str, ...], Event]:
     return found
 
 
-late = {key(each, "process", "operation"): each["number"] for each in events["number"]}
+late = {key(each, "vpid", "operation"): each["number"] for each in events["number"]}
 for receive in events["receive"]:
-    receive["number"] = late.get(key(receive, "process", "operation"), receive["number"])
+    receive["number"] = late.get(key(receive, "vpid", "operation"), receive["number"])
 sends, receives = by_message(events["send"]), by_message(events["receive"])
 pairs = sends.keys() & receives.keys()
 
@@ -34,8 +34,8 @@ for each in events["collective"]:
     collectives[key(each, "communicator", "number", "pattern", "root", "members")].append(each["rank"])
 whole = sum(len(set(ranks)) == len(ranks) == int(members) for (*_, members), ranks in collectives.items())
 
-posted = {key(each, "process", "operation") for name in ("send", "post", "collective") for each in events[name]}
-ended = {key(each, "process", "operation") for name in ("receive", "complete") for each in events[name]}
+posted = {key(each, "vpid", "operation") for name in ("send", "post", "collective") for each in events[name]}
+ended = {key(each, "vpid", "operation") for name in ("receive", "complete") for each in events[name]}
 counts = {
     "pairs": len(pairs),
     "of_other_size": sum(sends[each]["bytes"] != receives[each]["bytes"] for each in pairs),
