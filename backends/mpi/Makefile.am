@@ -17,6 +17,7 @@ nodist_libThapiBackend_mpi_so_SOURCES = generated/mpi_wrappers.c generated/mpi_s
 libThapiBackend_mpi_so_SOURCES = \
 	backends/mpi/collectives.c \
 	backends/mpi/communicators.c \
+	backends/mpi/fortran.c \
 	backends/mpi/launch.c \
 	backends/mpi/library.c \
 	backends/mpi/messages.c \

@@ -82,6 +82,9 @@ static inline void mpi_gives(struct mpi_call *state, int64_t count, mpi_handle t
 #define mpi_may_give_each_in_place(state, buffer, ...) \
 	IF_IN_PLACE(buffer, mpi_gives_each(state, __VA_ARGS__))
 
+/* fortran.c */
+void mpi_skip_bindings_query(struct call *call);
+
 /* launch.c */
 void mpi_initialised(const struct call *call);
 void mpi_session_began(const struct call *call);
@@ -103,7 +106,7 @@ void mpi_send(struct mpi_call *state, int64_t count, mpi_handle type, int dest, 
 	      mpi_handle comm);
 void mpi_receive(struct mpi_call *state, int source, int tag, mpi_handle comm, int result);
 void mpi_exchange(struct mpi_call *state, int64_t count, mpi_handle type, int dest, int send_tag,
-		  int source, int receive_tag, mpi_handle comm, int result);
+		  int64_t room, mpi_handle room_type, int source, int receive_tag, mpi_handle comm, int result);
 void mpi_partitioned(struct mpi_call *state, enum operation_kind kind, int partitions, int64_t count,
 		     mpi_handle type, int peer, int tag, mpi_handle comm);
 void mpi_probed(const struct mpi_call *state, mpi_handle comm, const int *flag, const void *message);

@@ -1,6 +1,7 @@
 /* Sends, receives and matched probes. */
 #include "backends/mpi/numbering.h"
 #include "backends/mpi/requests.h"
+#include "utils/record/caveats.h"
 
 /* The operation of each message that a probe has matched. */
 static struct handle_map probed;
@@ -42,24 +43,50 @@ void mpi_receive(struct mpi_call *state, int source, int tag, mpi_handle comm, i
 		request_submit(state, &receive, result);
 }
 
+/* MPICH 4 gives these receives no status, or an earlier one's. */
+static void distrust_status(const struct mpi_call *state, struct description *receive, int64_t count,
+			    mpi_handle type)
+{
+	static struct caveat unset = {
+		.code = "isendrecv-bytes",
+		.sentence = "this MPI does not tell what MPI_Isendrecv received, so the size of its buffer is counted"
+	};
+	int version = 0;
+	int subversion;
+
+	if (mpi.abi.family != ABI_MPICH || mpi.Get_version(&version, &subversion) || version >= 5)
+		return;
+	receive->lacks_status = true;
+	receive->bytes = bytes_of(count, type);
+	if (state->call->kept)
+		caveat_set(&unset, true);
+}
+
 void mpi_exchange(struct mpi_call *state, int64_t count, mpi_handle type, int dest, int send_tag,
-		  int source, int receive_tag, mpi_handle comm, int result)
+		  int64_t room, mpi_handle room_type, int source, int receive_tag, mpi_handle comm,
+		  int result)
 {
 	if (!has_happened(state, result))
 		return;
-	if (!state->request || dest == mpi.abi.proc_null || source == mpi.abi.proc_null) {
+	if (!state->request || source == mpi.abi.proc_null) {
 		mpi_send(state, count, type, dest, send_tag, comm);
 		mpi_receive(state, source, receive_tag, comm, result);
 		return;
 	}
 
-	struct description send = send_of(count, type, dest, send_tag, comm);
 	struct description receive = receive_of(source, receive_tag, comm);
+
+	distrust_status(state, &receive, room, room_type);
+
 	struct operation *both = operation_create(&receive, false);
 
 	if (!both)
 		return;
-	both->send = operation_create(&send, false);
+	if (dest != mpi.abi.proc_null) {
+		struct description send = send_of(count, type, dest, send_tag, comm);
+
+		both->send = operation_create(&send, false);
+	}
 	if (both->send)
 		operation_post(state->call, both->send);
 	operation_post(state->call, both);

@@ -207,7 +207,7 @@ static void complete_in_trace(const struct call *call, struct operation *operati
 	if (is_receive && is_cancelled)
 		numbering_withdraw(call, operation);
 	else if (is_receive)
-		numbering_match(call, operation, status);
+		numbering_match(call, operation, operation->is.lacks_status ? NULL : status);
 	else if (is_cancelled)
 		cancel_send(call, operation);
 
@@ -231,7 +231,7 @@ void operation_complete(const struct call *call, struct operation *operation,
 	if (outcome.status && operation->is_cancelling)
 		mpi.Test_cancelled(outcome.status, &is_cancelled);
 	if (!has_bytes_at_once(&operation->is) && !is_cancelled && !outcome.has_failed) {
-		if (operation->is.is_partitioned)
+		if (operation->is.is_partitioned || operation->is.lacks_status)
 			bytes = operation->is.bytes;
 		else if (outcome.status)
 			bytes = status_bytes(outcome.status);

@@ -29,6 +29,7 @@ struct description {
 	int tag;
 	uint64_t bytes; /* unless a status will tell */
 	bool is_partitioned;
+	bool lacks_status; /* MPI leaves it unset, so `bytes` is the room that there was */
 };
 
 struct operation {

@@ -37,6 +37,8 @@ hooks_header: backends/mpi/hooks.h
 hooks:
   - {for: [MPI_Init, MPI_Init_thread], after: mpi_initialised(call)}
   - {for: [MPI_Session_init], after: mpi_session_began(call)}
+  - for: [MPI_Comm_size, MPI_Comm_rank, MPI_Comm_remote_size, MPI_Comm_test_inter, MPI_Cartdim_get, MPI_Topo_test, "MPI_*raph_neighbors_count"]
+    before: mpi_skip_bindings_query(call)
 
   # These describe a call to the hooks below.
   - {for: *collectives, state: mpi_call, before: "mpi_begin(state, call)"}
@@ -70,11 +72,11 @@ hooks:
     after: mpi_receive(state, source, tag, comm, result)
     failed: mpi_receive(state, source, tag, comm, result)
   - for: ["MPI_*endrecv", "MPI_*endrecv_c"]
-    after: mpi_exchange(state, sendcount, sendtype, dest, sendtag, source, recvtag, comm, result)
-    failed: mpi_exchange(state, sendcount, sendtype, dest, sendtag, source, recvtag, comm, result)
+    after: mpi_exchange(state, sendcount, sendtype, dest, sendtag, recvcount, recvtype, source, recvtag, comm, result)
+    failed: mpi_exchange(state, sendcount, sendtype, dest, sendtag, recvcount, recvtype, source, recvtag, comm, result)
   - for: ["MPI_*endrecv_replace*"]
-    after: mpi_exchange(state, count, datatype, dest, sendtag, source, recvtag, comm, result)
-    failed: mpi_exchange(state, count, datatype, dest, sendtag, source, recvtag, comm, result)
+    after: mpi_exchange(state, count, datatype, dest, sendtag, count, datatype, source, recvtag, comm, result)
+    failed: mpi_exchange(state, count, datatype, dest, sendtag, count, datatype, source, recvtag, comm, result)
   - {for: [MPI_Psend_init], after: "mpi_partitioned(state, OPERATION_SEND, partitions, count, datatype, dest, tag, comm)"}
   - {for: [MPI_Precv_init], after: "mpi_partitioned(state, OPERATION_RECEIVE, partitions, count, datatype, source, tag, comm)"}
   - {for: [MPI_Mprobe], after: "mpi_probed(state, comm, NULL, message)"}

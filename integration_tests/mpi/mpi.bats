@@ -44,7 +44,7 @@ check_known() {
 		(.traffic."3".data // {} | to_entries[] | ["transfers", .key, .value.call], ["bytes", .key, .value.time])'
 	local summed='group_by(.[:2])[] | .[0][:2] + [map(.[2]) | add] | select(.[2] > 0 and .[1] != "Total")'
 	diff <(jq -c -s "$summed" expected.*) <(jq -c "[$ours] | $summed" tally.json)
-	check '.run.complete and .run.notes == []'
+	check '.run.complete and .run.note_codes - ["isendrecv-bytes"] == []'
 }
 
 # check_pairs CONDITION, on what pairs.py makes of the only trace.
@@ -189,6 +189,8 @@ aborts() {
 }
 
 spawns() {
+	# Shared memory does not reach another launch.
+	export OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo
 	job 1 "$(program cases)" spawning
 	check_known
 	timeout -k 5 60 "mpirun.$mpi" -n 1 iprof -j --analysis-output tally.json "$(program cases)" spawning </dev/null

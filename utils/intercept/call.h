@@ -3,6 +3,7 @@
 
 #include "utils/intercept/leaving.h"
 #include "utils/intercept/runtime.h"
+#include "utils/intercept/stub.h"
 #include "utils/record/failures.h"
 #include "utils/record/names.h"
 #include "utils/record/row.h"
@@ -25,6 +26,14 @@ struct call {
 	 * and that counts as its. */
 	uint64_t advanced_ticks;
 };
+
+/* Only from a hook. After a tail call it is in the caller's caller. */
+static inline const void *call_return_address(const struct call *call)
+{
+	uintptr_t frame = guard_frames[call->binding->runtime->backend->index];
+
+	return ((const struct stub_frame *)frame)->return_address;
+}
 
 /* The time for the events of a hook that runs after the call. */
 static inline uint64_t call_end(const struct call *call)
