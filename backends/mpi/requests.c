@@ -91,7 +91,7 @@ struct operation *request_take(mpi_handle handle, const void *address, uint64_t 
 	struct operation **link = choose(&newest, address, mark);
 	struct operation *operation = *link;
 
-	if (operation && operation->is_persistent && !is_freed) {
+	if (operation && !is_freed) {
 		operation->references++;
 	} else if (operation) {
 		*link = operation->older;

@@ -11,8 +11,8 @@ void request_follow(struct mpi_call *state, struct operation *operation);
 /* Whether any request is followed; and what request_take() needs to know of this moment. */
 bool requests_mark(uint64_t *mark);
 /*
- * The operation that the handle stood for at the mark, with a reference; or NULL. Its request is
- * forgotten, unless it is persistent and not freed.
+ * The operation that the handle stood for at the mark, with a reference; or NULL. A request that
+ * is freed is forgotten.
  */
 struct operation *request_take(mpi_handle handle, const void *address, uint64_t mark,
 			       bool is_freed);

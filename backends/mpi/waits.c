@@ -61,8 +61,9 @@ static void complete(const struct mpi_call *state, int index, struct outcome out
 {
 	const struct mpi_wait *wait = &state->wait;
 	const char *address = (const char *)wait->requests + (size_t)index * mpi.abi.handle_size;
+	mpi_handle handle = handle_at(wait->handles, index);
 	struct operation *operation =
-		request_take(handle_at(wait->handles, index), address, wait->mark, !outcome.status);
+		request_take(handle, address, wait->mark, handle != handle_at(address, 0));
 
 	if (!operation)
 		return;
