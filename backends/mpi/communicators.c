@@ -5,11 +5,12 @@
 
 #include "backends/mpi/hooks.h"
 #include "backends/mpi/numbering.h"
-#include "utils/base/lock.h"
 
 int own_world_rank = -1;
 
 static struct handle_map by_handle;
+static mpi_handle latest_handle;
+static struct communicator *latest;
 static struct communicator unknown = { .references = 1 };
 /* The parent of those that have no other. */
 static struct communicator launch;
@@ -17,12 +18,20 @@ static struct communicator launch;
 static bool has_world;
 static mpi_handle latest_session;
 
+struct communicator *communicator_find(mpi_handle handle)
+{
+	handle = handle_value(handle);
+	if (handle != latest_handle) {
+		latest_handle = handle;
+		latest = handle_map_get(&by_handle, handle);
+	}
+	return latest ? latest : &unknown;
+}
+
 struct communicator *communicator_get(mpi_handle handle)
 {
-	struct communicator *communicator = handle_map_get(&by_handle, handle_value(handle));
+	struct communicator *communicator = communicator_find(handle);
 
-	if (!communicator)
-		communicator = &unknown;
 	communicator->references++;
 	return communicator;
 }
@@ -32,7 +41,7 @@ void communicator_release(struct communicator *communicator)
 	if (--communicator->references)
 		return;
 	numbering_forget(communicator);
-	handle_map_clear(&communicator->children);
+	counts_free(&communicator->children);
 	free(communicator->peers);
 	free(communicator);
 }
@@ -41,6 +50,8 @@ static void forget(mpi_handle handle)
 {
 	struct communicator *communicator = handle_map_remove(&by_handle, handle);
 
+	latest_handle = 0;
+	latest = NULL;
 	if (communicator)
 		communicator_release(communicator);
 }
@@ -49,7 +60,8 @@ static void forget(mpi_handle handle)
 static void adopt(struct communicator *parent, uint64_t likeness, mpi_handle handle,
 		  struct communicator child)
 {
-	uint64_t order = parent->id && likeness ? count_in(&parent->children, likeness, 1) : 0;
+	uint64_t *count = parent->id && likeness ? counts_find(&parent->children, likeness, true) : NULL;
+	uint64_t order = count ? ++*count : 0;
 	struct communicator *stored = order ? malloc(sizeof(*stored)) : NULL;
 
 	forget(handle);
@@ -133,14 +145,14 @@ static void add(mpi_handle parent_handle, uint64_t tag, mpi_handle handle)
 
 	uint64_t members = describe(handle, &child);
 
-	tracer_lock();
+	mpi_lock();
 
 	struct communicator *parent = parent_handle ? communicator_get(parent_handle) : &launch;
 
 	adopt(parent, members ? hash_with(members, tag) : 0, handle, child);
 	if (parent_handle)
 		communicator_release(parent);
-	tracer_unlock();
+	mpi_unlock();
 }
 
 static uint64_t hash_of_text(const char *text)
@@ -205,7 +217,7 @@ void mpi_duplicated(const struct mpi_call *state, mpi_handle original, const voi
 {
 	if (!state->is_known || !session_keeps_events)
 		return;
-	tracer_lock();
+	mpi_lock();
 
 	struct communicator *parent = communicator_get(original);
 	struct communicator child = { .rank = parent->rank,
@@ -217,7 +229,7 @@ void mpi_duplicated(const struct mpi_call *state, mpi_handle original, const voi
 		memcpy(child.peers, parent->peers, bytes);
 	adopt(parent, !parent->peers || child.peers, handle_at(made, 0), child);
 	communicator_release(parent);
-	tracer_unlock();
+	mpi_unlock();
 }
 
 /* Callbacks may still use it during the call, and by its end another thread may have its handle. */
@@ -227,18 +239,18 @@ void mpi_freeing(struct mpi_call *state, const void *freed)
 	if (!state->is_known || !session_keeps_events || !freed)
 		return;
 	state->freed.handle = handle_at(freed, 0);
-	tracer_lock();
+	mpi_lock();
 	state->freed.communicator = communicator_get(state->freed.handle);
-	tracer_unlock();
+	mpi_unlock();
 }
 
 void mpi_freed(const struct mpi_call *state, int result)
 {
 	if (!state->freed.communicator)
 		return;
-	tracer_lock();
+	mpi_lock();
 	if (!result && handle_map_get(&by_handle, state->freed.handle) == state->freed.communicator)
 		forget(state->freed.handle);
 	communicator_release(state->freed.communicator);
-	tracer_unlock();
+	mpi_unlock();
 }

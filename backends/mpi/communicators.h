@@ -1,8 +1,17 @@
 /* What a trace needs to know of each communicator; see docs/messages.md. A tally has none of these. */
 #pragma once
 
+#include <stdlib.h>
+
 #include "backends/mpi/library.h"
 #include "utils/base/handle_map.h"
+
+/* A count for each key. All zeros is an empty one. */
+struct counts {
+	struct handle_map by_key;
+	uint64_t latest_key;
+	uint64_t *latest;
+};
 
 struct communicator {
 	uint64_t id;	     /* 0 if it is not known */
@@ -11,10 +20,10 @@ struct communicator {
 	int remote_size; /* 0 unless it is between two groups */
 	int *peers;	 /* the world rank of each rank that can be addressed; NULL if they are equal */
 	uint64_t collectives;
-	struct handle_map children; /* how many it has had, by a hash of their members */
+	struct counts children; /* how many it has had, by a hash of their members */
 
 	/* These are numbering.c's. */
-	struct handle_map sent, received; /* how many, by peer and tag */
+	struct counts sent, received; /* how many, by peer and tag */
 	struct operation *first_unnumbered, *last_unnumbered;
 	unsigned held_receives;
 	bool is_full;	     /* no further peer and tag is counted */
@@ -26,7 +35,8 @@ extern HIDDEN int own_world_rank;
 /* After MPI_Init. */
 void communicators_start(bool is_spawned);
 
-/* The rest need the tracer's lock. This one gives a reference, and never NULL. */
+/* The rest need mpi_lock(). These two never give NULL, and the second gives a reference. */
+struct communicator *communicator_find(mpi_handle handle);
 struct communicator *communicator_get(mpi_handle handle);
 void communicator_release(struct communicator *communicator);
 
@@ -48,10 +58,19 @@ static inline uint64_t hash_with(uint64_t hash, uint64_t word)
 	return (hash ^ hash >> 32) | 1;
 }
 
-/* Adds to a count that a map holds in place of a pointer. Returns it, or 0 when out of memory. */
-static inline uint64_t count_in(struct handle_map *map, uint64_t key, int change)
+/* NULL if it is new and may not be added, or when out of memory. */
+static inline uint64_t *counts_find(struct counts *counts, uint64_t key, bool may_add)
 {
-	uintptr_t count = (uintptr_t)handle_map_get(map, key) + change;
+	if (key != counts->latest_key) {
+		counts->latest_key = key;
+		counts->latest = may_add ? handle_map_get_or_make(&counts->by_key, key, sizeof(uint64_t))
+					 : handle_map_get(&counts->by_key, key);
+	}
+	return counts->latest;
+}
 
-	return handle_map_put(map, key, (void *)count) ? count : 0;
+static inline void counts_free(struct counts *counts)
+{
+	handle_map_each(&counts->by_key, free);
+	handle_map_clear(&counts->by_key);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "backends/mpi/operations.h"
-#include "utils/base/lock.h"
 
 /* The blocks of a collective's buffer: all alike, or each with a count and perhaps a type. */
 struct blocks {

@@ -11,6 +11,16 @@ static bool has_parent(void)
 	return mpi.Comm_get_parent && !mpi.Comm_get_parent(&parent) && parent != mpi.abi.null_comm;
 }
 
+/* Reading a status is much quicker than asking MPI about it. */
+static bool has_plain_statuses(void)
+{
+	const int64_t bytes = 0x123456789;
+	uint64_t status[LARGEST_STATUS / sizeof(uint64_t)] = { 0 };
+
+	return !mpi.Status_set_elements_x(status, mpi.abi.byte, bytes) &&
+	       status_stored_bytes(status) == bytes;
+}
+
 void mpi_initialised(const struct call *call)
 {
 	int is_initialised = 0;
@@ -19,6 +29,7 @@ void mpi_initialised(const struct call *call)
 	/* The call may have gone to stubs that come before a real MPI. */
 	if (!library_open(call) || mpi.Initialized(&is_initialised) || !is_initialised)
 		return;
+	mpi.has_plain_statuses = has_plain_statuses();
 	mpi.Query_thread(&level);
 	if (level == mpi.abi.thread_multiple)
 		mpi.is_threaded = true;

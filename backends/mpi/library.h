@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "generated/mpi_functions.h"
+#include "utils/base/lock.h"
 #include "utils/intercept/call.h"
 
 /* As a wrapper gets it: where handles have 32 bits, the others are undefined. */
@@ -28,7 +29,7 @@ struct abi {
 	X(Get_version, int *, int *) \
 	X(Query_thread, int *) \
 	X(Type_size_x, mpi_handle, int64_t *)                                       \
-	X(Get_count, const void *, mpi_handle, int *)                               \
+	X(Status_set_elements_x, void *, mpi_handle, int64_t) \
 	X(Get_elements_x, const void *, mpi_handle, int64_t *)                      \
 	X(Test_cancelled, const void *, int *)                                      \
 	X(Comm_rank, mpi_handle, int *)                                             \
@@ -55,6 +56,7 @@ struct library {
 	const void *init; /* its PMPI_Init, which tells it from another MPI; NULL until it is known */
 	struct abi abi;
 	bool is_threaded; /* several threads may be in it at once */
+	bool has_plain_statuses; /* status_stored_bytes() was tried, and is right */
 	FOR_EACH_QUERY(QUERY_MEMBER)
 	/* These may be NULL. */
 	int (*Comm_get_parent)(mpi_handle *);
@@ -71,6 +73,19 @@ static inline bool library_serves(const struct call *call)
 	const void *init = __atomic_load_n(&mpi.init, __ATOMIC_ACQUIRE);
 
 	return init && init == call->binding->runtime->functions[ID_PMPI_Init].real;
+}
+
+/* Over the backend's records. Below MPI_THREAD_MULTIPLE the program makes one call at a time. */
+static inline void mpi_lock(void)
+{
+	if (mpi.is_threaded)
+		tracer_lock();
+}
+
+static inline void mpi_unlock(void)
+{
+	if (mpi.is_threaded)
+		tracer_unlock();
 }
 
 static inline mpi_handle handle_value(mpi_handle handle)
@@ -91,16 +106,24 @@ static inline int status_get(const void *status, enum status_member member)
 	return ((const int *)((const char *)status + mpi.abi.status_source))[member];
 }
 
+/* From the members that are private to MPI, as Open MPI and MPICH have them. */
+static inline uint64_t status_stored_bytes(const void *status)
+{
+	const uint32_t *words = status;
+
+	if (mpi.abi.family == ABI_OPEN_MPI)
+		return words[4] | (uint64_t)words[5] << 32;
+	return words[0] | (uint64_t)(words[1] >> 1) << 32;
+}
+
 static inline uint64_t status_bytes(const void *status)
 {
-	int count = 0;
-	int64_t large_count = 0;
+	int64_t bytes = 0;
 
-	mpi.Get_count(status, mpi.abi.byte, &count);
-	if (likely(count >= 0))
-		return (uint64_t)count;
-	mpi.Get_elements_x(status, mpi.abi.byte, &large_count);
-	return large_count > 0 ? (uint64_t)large_count : 0;
+	if (likely(mpi.has_plain_statuses))
+		return status_stored_bytes(status);
+	mpi.Get_elements_x(status, mpi.abi.byte, &bytes);
+	return bytes > 0 ? (uint64_t)bytes : 0;
 }
 
 /* With no elements, some MPIs accept any type. */

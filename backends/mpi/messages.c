@@ -117,12 +117,12 @@ void mpi_probed(const struct mpi_call *state, mpi_handle comm, const int *flag, 
 
 	if (!operation)
 		return;
-	tracer_lock();
+	mpi_lock();
 	operation_post(state->call, operation);
 	if (operation->communicator)
 		numbering_match(state->call, operation, state->status);
 	operation_store(&probed, handle_at(message, 0), operation);
-	tracer_unlock();
+	mpi_unlock();
 }
 
 void mpi_take_probed(struct mpi_call *state, const void *message)
@@ -130,9 +130,9 @@ void mpi_take_probed(struct mpi_call *state, const void *message)
 	state->probed = NULL;
 	if (!state->is_known || !message)
 		return;
-	tracer_lock();
+	mpi_lock();
 	state->probed = handle_map_remove(&probed, handle_at(message, 0));
-	tracer_unlock();
+	mpi_unlock();
 }
 
 void mpi_receive_probed(struct mpi_call *state, int result)

@@ -21,21 +21,22 @@ static uint64_t key_of(int peer, int tag)
 	return ((uint64_t)peer + 1) << 32 | (uint32_t)tag;
 }
 
-static uint64_t next_number(struct communicator *communicator, struct handle_map *counts,
-			    uint64_t key)
+static NOT_INLINE uint64_t *find_count(struct communicator *communicator, struct counts *counts, uint64_t key)
 {
-	size_t before = counts->count;
-
+	size_t before = counts->by_key.count;
 	/* One that was refused once must not start counting later, from 1. */
-	communicator->is_full |= counts_in_use >= MOST_COUNTS;
-	if (!communicator->id || (communicator->is_full && !handle_map_get(counts, key)))
-		return 0;
+	uint64_t *count = counts_find(counts, key, communicator->id && !communicator->is_full);
 
-	uint64_t number = count_in(counts, key, 1);
+	counts_in_use += counts->by_key.count - before;
+	communicator->is_full |= !count || counts_in_use >= MOST_COUNTS;
+	return count;
+}
 
-	communicator->is_full |= !number;
-	counts_in_use += counts->count - before;
-	return number;
+static uint64_t next_number(struct communicator *communicator, struct counts *counts, uint64_t key)
+{
+	uint64_t *count = key == counts->latest_key ? counts->latest : find_count(communicator, counts, key);
+
+	return count ? ++*count : 0;
 }
 
 uint64_t numbering_send(struct communicator *communicator, int peer, int tag)
@@ -45,7 +46,12 @@ uint64_t numbering_send(struct communicator *communicator, int peer, int tag)
 
 void numbering_unsend(struct communicator *communicator, int peer, int tag)
 {
-	count_in(&communicator->sent, key_of(peer, tag), -1);
+	--*counts_find(&communicator->sent, key_of(peer, tag), false);
+}
+
+uint64_t numbering_receive(struct communicator *communicator, int peer, int tag)
+{
+	return communicator->has_lost_count ? 0 : next_number(communicator, &communicator->received, key_of(peer, tag));
 }
 
 uint64_t numbering_partitioned(struct communicator *communicator, const struct description *what)
@@ -57,9 +63,9 @@ uint64_t numbering_partitioned(struct communicator *communicator, const struct d
 
 void numbering_forget(struct communicator *communicator)
 {
-	counts_in_use -= communicator->sent.count + communicator->received.count;
-	handle_map_clear(&communicator->sent);
-	handle_map_clear(&communicator->received);
+	counts_in_use -= communicator->sent.by_key.count + communicator->received.by_key.count;
+	counts_free(&communicator->sent);
+	counts_free(&communicator->received);
 }
 
 void numbering_post(struct operation *receive)
@@ -95,10 +101,7 @@ static void unlist(struct operation *receive)
 
 static void give_number(const struct call *call, struct operation *receive)
 {
-	struct communicator *communicator = receive->communicator;
-
-	receive->number = next_number(communicator, &communicator->received,
-				      key_of(receive->source, receive->tag));
+	receive->number = numbering_receive(receive->communicator, receive->source, receive->tag);
 	if (receive->owes_number)
 		call_event_commit(EVENT_BEGIN(message_number, .operation = receive->id,
 					      .number = receive->number),

@@ -5,7 +5,6 @@
 
 #include "backends/mpi/numbering.h"
 #include "generated/own_event_writers.h"
-#include "utils/base/lock.h"
 #include "utils/device/call_traffic.h"
 #include "utils/record/caveats.h"
 #include "utils/record/loss.h"
@@ -14,7 +13,7 @@
 static struct pool spare_operations;
 static uint64_t latest_id;
 
-static void count_bytes(const struct call *call, unsigned function, uint64_t bytes)
+void operation_count_bytes(const struct call *call, unsigned function, uint64_t bytes)
 {
 	if (bytes != NO_BYTES)
 		call_traffic_count(&mpi_backend, function, bytes, call_end(call));
@@ -108,13 +107,25 @@ static struct operation *take_spare(void)
 	return operation;
 }
 
+/* Clearing all of it would be slow, so the rest is set by whoever uses it. */
+static ALWAYS_INLINE void initialise(struct operation *operation, const struct description *what)
+{
+	operation->is = *what;
+	operation->communicator = NULL;
+	operation->send = NULL;
+	operation->own_communicator = operation->id = operation->number = 0;
+	operation->references = 1;
+	operation->is_persistent = operation->is_active = operation->is_kept = false;
+	operation->is_cancelling = operation->is_unnumbered = false;
+}
+
 static struct operation *allocate(const struct description *what)
 {
 	struct operation *operation = take_spare();
 
 	if (!operation)
 		return NULL;
-	*operation = (struct operation){ .is = *what, .references = 1 };
+	initialise(operation, what);
 	if (session_keeps_events && what->kind != OPERATION_READ)
 		operation->communicator = communicator_get(what->comm);
 	return operation;
@@ -147,7 +158,7 @@ static uint64_t own_communicator_of(const struct operation *operation)
 
 struct operation *operation_create(const struct description *what, bool is_persistent)
 {
-	tracer_lock();
+	mpi_lock();
 
 	struct operation *operation = allocate(what);
 
@@ -156,7 +167,7 @@ struct operation *operation_create(const struct description *what, bool is_persi
 		if (operation->communicator)
 			operation->own_communicator = own_communicator_of(operation);
 	}
-	tracer_unlock();
+	mpi_unlock();
 	return operation;
 }
 
@@ -167,10 +178,10 @@ void operation_post(const struct call *call, struct operation *operation)
 	operation->is_kept = call->kept;
 	operation->function = call->binding->function;
 	if (call->kept && has_bytes_at_once(&operation->is))
-		count_bytes(call, operation->function, operation->is.bytes);
+		operation_count_bytes(call, operation->function, operation->is.bytes);
 	if (!operation->communicator)
 		return;
-	tracer_lock();
+	mpi_lock();
 	if (operation->is_unnumbered)
 		numbering_hand_over(operation, take_spare());
 	operation->id = ++latest_id;
@@ -185,7 +196,7 @@ void operation_post(const struct call *call, struct operation *operation)
 			call_event_commit(EVENT_BEGIN(message_post, .operation = operation->id),
 					  call_end(call));
 	}
-	tracer_unlock();
+	mpi_unlock();
 }
 
 static void note_freed_receive(const struct operation *receive)
@@ -238,47 +249,49 @@ void operation_complete(const struct call *call, struct operation *operation,
 		if (!outcome.status)
 			note_freed_receive(operation);
 		else if (operation->is_kept)
-			count_bytes(call, operation->function, bytes);
+			operation_count_bytes(call, operation->function, bytes);
 	}
 	if (!operation->communicator)
 		return;
-	tracer_lock();
+	mpi_lock();
 	complete_in_trace(call, operation, outcome.status, is_cancelled, bytes);
-	tracer_unlock();
+	mpi_unlock();
 }
 
-static NOT_INLINE void do_in_trace(const struct call *call, const struct description *what,
-				   const void *status, uint64_t bytes)
+static NOT_INLINE void receive_behind_others(const struct call *call, const struct description *what,
+					     const void *status, uint64_t bytes)
 {
-	tracer_lock();
+	struct operation *receive = allocate(what);
 
-	struct operation *operation = allocate(what);
-
-	if (operation && what->kind == OPERATION_SEND) {
-		post_send(call, operation);
-	} else if (operation && what->kind == OPERATION_COLLECTIVE) {
-		post_collective(call, operation);
-	} else if (operation) {
-		numbering_post(operation);
-		numbering_match(call, operation, status);
-		write_receive(call, operation, bytes);
-	}
-	if (operation)
-		operation_release(operation);
-	tracer_unlock();
+	if (!receive)
+		return;
+	numbering_post(receive);
+	numbering_match(call, receive, status);
+	write_receive(call, receive, bytes);
+	operation_release(receive);
 }
 
-void operation_do(const struct call *call, const struct description *what, struct outcome outcome)
+void operation_trace(const struct call *call, const struct description *what, const void *status,
+		     uint64_t bytes)
 {
-	uint64_t bytes = has_bytes_at_once(what) ? what->bytes : 0;
+	struct operation operation;
 
-	if (call->kept && !outcome.has_failed) {
-		if (!has_bytes_at_once(what))
-			bytes = status_bytes(outcome.status);
-		count_bytes(call, call->binding->function, bytes);
+	mpi_lock();
+	initialise(&operation, what);
+	operation.communicator = communicator_find(what->comm);
+	if (what->kind == OPERATION_SEND) {
+		post_send(call, &operation);
+	} else if (what->kind == OPERATION_COLLECTIVE) {
+		post_collective(call, &operation);
+	} else if (operation.communicator->first_unnumbered) {
+		receive_behind_others(call, what, status, bytes);
+	} else {
+		operation.source = status_get(status, STATUS_SOURCE);
+		operation.tag = status_get(status, STATUS_TAG);
+		operation.number = numbering_receive(operation.communicator, operation.source, operation.tag);
+		write_receive(call, &operation, bytes);
 	}
-	if (session_keeps_events && what->kind != OPERATION_READ)
-		do_in_trace(call, what, outcome.status, bytes);
+	mpi_unlock();
 }
 
 void operation_store(struct handle_map *map, uintptr_t key, struct operation *operation)

@@ -69,16 +69,13 @@ struct outcome {
 	bool has_failed;
 };
 
-/* For a call that posts and completes it. */
-void operation_do(const struct call *call, const struct description *what, struct outcome outcome);
-
 /* NULL, with the loss counted, when out of memory. */
 struct operation *operation_create(const struct description *what, bool is_persistent);
 void operation_post(const struct call *call, struct operation *operation);
 /* Only for one that is active. */
 void operation_complete(const struct call *call, struct operation *operation,
 			struct outcome outcome);
-/* These two need the tracer's lock. The map takes over the reference. */
+/* These two need mpi_lock(). The map takes over the reference. */
 void operation_release(struct operation *operation);
 void operation_store(struct handle_map *map, uintptr_t key, struct operation *operation);
 
@@ -86,4 +83,24 @@ void operation_store(struct handle_map *map, uintptr_t key, struct operation *op
 static inline bool has_bytes_at_once(const struct description *what)
 {
 	return what->kind == OPERATION_SEND || what->kind == OPERATION_COLLECTIVE;
+}
+
+/* The two halves of operation_do(). */
+void operation_count_bytes(const struct call *call, unsigned function, uint64_t bytes);
+void operation_trace(const struct call *call, const struct description *what, const void *status,
+		     uint64_t bytes);
+
+/* For a call that posts and completes it. */
+static ALWAYS_INLINE void operation_do(const struct call *call, const struct description *what,
+				       struct outcome outcome)
+{
+	uint64_t bytes = has_bytes_at_once(what) ? what->bytes : 0;
+
+	if (call->kept && !outcome.has_failed) {
+		if (!has_bytes_at_once(what))
+			bytes = status_bytes(outcome.status);
+		operation_count_bytes(call, call->binding->function, bytes);
+	}
+	if (session_keeps_events && what->kind != OPERATION_READ)
+		operation_trace(call, what, outcome.status, bytes);
 }

@@ -11,40 +11,42 @@
 /* How far down a list to look for the request that was put at the same address. */
 #define SEARCH_DEPTH 8
 
+/* A list stays when it is empty, since MPI uses its handles again. */
 static struct handle_map by_handle;
 static uint64_t latest_serial;
 static size_t followed;
 
+static struct operation *newest_with(mpi_handle handle)
+{
+	struct operation **list = handle_map_get(&by_handle, handle);
+
+	return list ? *list : NULL;
+}
+
 void request_follow(struct mpi_call *state, struct operation *operation)
 {
-	mpi_handle handle = handle_at(state->request, 0);
-
 	state->is_followed = true;
-	tracer_lock();
-	operation->address = state->request;
-	operation->older = handle_map_get(&by_handle, handle);
-	operation->serial = latest_serial + 1;
-	if (handle_map_put(&by_handle, handle, operation)) {
+	mpi_lock();
+
+	struct operation **list = handle_map_get_or_make(&by_handle, handle_at(state->request, 0),
+							 sizeof(struct operation *));
+
+	if (list) {
+		operation->address = state->request;
+		operation->older = *list;
+		operation->serial = latest_serial + 1;
+		*list = operation;
 		__atomic_store_n(&latest_serial, operation->serial, __ATOMIC_RELAXED);
 		__atomic_store_n(&followed, followed + 1, __ATOMIC_RELAXED);
 	} else {
 		loss_count(LOSS_MEMORY, ENOMEM);
 		operation_release(operation);
 	}
-	tracer_unlock();
+	mpi_unlock();
 }
 
-void request_submit(struct mpi_call *state, const struct description *what, int result)
+void request_create(struct mpi_call *state, const struct description *what)
 {
-	/* A tally has no use for the completion of what has its bytes at once. */
-	bool ends_here = !state->request ||
-			 (!state->is_persistent && !session_keeps_events && has_bytes_at_once(what));
-
-	if (ends_here) {
-		operation_do(state->call, what, (struct outcome){ state->status, result });
-		return;
-	}
-
 	struct operation *operation = operation_create(what, state->is_persistent);
 
 	if (!operation)
@@ -85,35 +87,32 @@ static struct operation **choose(struct operation **link, const void *address, u
 
 struct operation *request_take(mpi_handle handle, const void *address, uint64_t mark, bool is_freed)
 {
-	tracer_lock();
+	mpi_lock();
 
-	struct operation *newest = handle_map_get(&by_handle, handle);
-	struct operation **link = choose(&newest, address, mark);
-	struct operation *operation = *link;
+	struct operation **list = handle_map_get(&by_handle, handle);
+	struct operation **link = list ? choose(list, address, mark) : NULL;
+	struct operation *operation = link ? *link : NULL;
 
 	if (operation && !is_freed) {
 		operation->references++;
 	} else if (operation) {
 		*link = operation->older;
-		handle_map_remove(&by_handle, handle);
-		if (newest)
-			handle_map_put(&by_handle, handle, newest);
 		__atomic_store_n(&followed, followed - 1, __ATOMIC_RELAXED);
 	}
-	tracer_unlock();
+	mpi_unlock();
 	return operation;
 }
 
 void mpi_start(const struct mpi_call *state, int count, const void *requests)
 {
 	for (int i = 0; state->is_known && i < count; i++) {
-		tracer_lock();
+		mpi_lock();
 
-		struct operation *operation = handle_map_get(&by_handle, handle_at(requests, i));
+		struct operation *operation = newest_with(handle_at(requests, i));
 
 		if (operation && operation->is_persistent)
 			operation_post(state->call, operation);
-		tracer_unlock();
+		mpi_unlock();
 	}
 }
 
@@ -122,11 +121,11 @@ void mpi_cancel(const struct mpi_call *state, const void *request)
 {
 	if (!state->is_known || !request)
 		return;
-	tracer_lock();
+	mpi_lock();
 
-	struct operation *operation = handle_map_get(&by_handle, handle_at(request, 0));
+	struct operation *operation = newest_with(handle_at(request, 0));
 
 	if (operation && operation->is_active && operation->is.kind != OPERATION_COLLECTIVE)
 		operation->is_cancelling = true;
-	tracer_unlock();
+	mpi_unlock();
 }

@@ -34,6 +34,7 @@ pointers:
   - {is: address, names: ["*"]}
 
 hooks_header: backends/mpi/hooks.h
+hot: [MPI_Send, MPI_Recv, MPI_Isend, MPI_Irecv, MPI_Sendrecv, MPI_Wait, MPI_Waitall, MPI_Test, MPI_Allreduce]
 hooks:
   - {for: [MPI_Init, MPI_Init_thread], after: mpi_initialised(call)}
   - {for: [MPI_Session_init], after: mpi_session_began(call)}

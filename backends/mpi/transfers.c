@@ -41,19 +41,19 @@ void mpi_read_began(const struct mpi_call *state, mpi_handle file)
 
 	if (!read)
 		return;
-	tracer_lock();
+	mpi_lock();
 	operation_post(state->call, read);
 	operation_store(&split_reads, file, read);
-	tracer_unlock();
+	mpi_unlock();
 }
 
 void mpi_read_ended(const struct mpi_call *state, mpi_handle file)
 {
-	tracer_lock();
+	mpi_lock();
 
 	struct operation *read = state->is_known ? handle_map_remove(&split_reads, file) : NULL;
 
-	tracer_unlock();
+	mpi_unlock();
 	if (!read)
 		return;
 	operation_complete(state->call, read, (struct outcome){ state->status, false });

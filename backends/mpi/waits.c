@@ -16,11 +16,11 @@ static struct pool spare_buffers;
 
 static struct wait_buffer *take_buffer(size_t size)
 {
-	tracer_lock();
+	mpi_lock();
 
 	struct wait_buffer *buffer = pool_take(&spare_buffers);
 
-	tracer_unlock();
+	mpi_unlock();
 	if (buffer && buffer->size >= size)
 		return buffer;
 	free(buffer);
@@ -51,7 +51,8 @@ void mpi_wait_begin(struct mpi_call *state, int count, const void *requests, MPI
 	wait->count = count;
 	wait->requests = requests;
 	wait->handles = wait->buffer ? wait->buffer->room : wait->room;
-	memcpy(wait->handles, requests, (size_t)count * mpi.abi.handle_size);
+	for (int i = 0; i < count; i++)
+		wait->handles[i] = handle_at(requests, i);
 	if (supplies_statuses)
 		*statuses = (MPI_Status *)(wait->handles + count);
 	state->status = statuses ? *statuses : NULL;
@@ -61,7 +62,7 @@ static void complete(const struct mpi_call *state, int index, struct outcome out
 {
 	const struct mpi_wait *wait = &state->wait;
 	const char *address = (const char *)wait->requests + (size_t)index * mpi.abi.handle_size;
-	mpi_handle handle = handle_at(wait->handles, index);
+	mpi_handle handle = wait->handles[index];
 	struct operation *operation =
 		request_take(handle, address, wait->mark, handle != handle_at(address, 0));
 
@@ -94,7 +95,7 @@ static void forget_freed(const struct mpi_call *state)
 	const struct mpi_wait *wait = &state->wait;
 
 	for (int i = 0; i < wait->count; i++)
-		if (handle_at(wait->handles, i) != handle_at(wait->requests, i))
+		if (wait->handles[i] != handle_at(wait->requests, i))
 			complete(state, i, (struct outcome){ NULL, true });
 }
 
@@ -113,9 +114,9 @@ void mpi_wait_end(const struct mpi_call *state, const int *flag, const int *outc
 	else if (error || !flag || *flag)
 		complete_all(state, outcount ? *outcount : indices ? 1 : wait->count, indices, error);
 	if (wait->buffer) {
-		tracer_lock();
+		mpi_lock();
 		pool_put(&spare_buffers, &wait->buffer->link);
-		tracer_unlock();
+		mpi_unlock();
 	}
 }
 

@@ -64,6 +64,7 @@ def _function(declared: Declaration, revision: Revision, spec: Spec, patterns: P
         parameters=parameters,
         exported=patterns.match(spec.exported_functions, declared.name)
         or declared.location.is_in(spec.exported_headers),
+        is_hot=patterns.match(spec.hot, declared.name),
         role=roles[0] if roles else "other",
         failure=_failure(declared, spec.status, patterns),
         hooks=hooks.for_function(declared, spec, patterns, problems),

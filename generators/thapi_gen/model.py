@@ -13,6 +13,8 @@ _WRAPPER_VARIABLES = {
     "wrapper",
     "session",
     "stub",
+    "hot",
+    "taken",
     "state",
     "result",
     "failed",
@@ -116,6 +118,7 @@ class Wrapper:
 class Function(Wrapper):
     provider: str
     exported: bool
+    is_hot: bool
     role: str
     revision: Revision
 

@@ -123,6 +123,7 @@ class Spec:
     unwrapped_callbacks: tuple[Word, ...]
     callbacks: tuple[HookRule, ...]
     hooks: tuple[HookRule, ...]
+    hot: tuple[Word, ...]
 
     @property
     def api(self) -> str:
@@ -240,7 +241,7 @@ def load(path: Path) -> Spec:
     fields = whole.fields(
         ["header", "declared_in", "exported", "status"],
         [
-            *("own_prefix", "alias_prefix", "opaque_handles"),
+            *("own_prefix", "alias_prefix", "opaque_handles", "hot"),
             *("providers", "prefixes", "excluded", "optional", "revisions", "roles"),
             *(
                 "constants",
@@ -265,6 +266,7 @@ def load(path: Path) -> Spec:
         declared_in=fields.texts("declared_in"),
         own_prefix=fields.text("own_prefix") or "",
         alias_prefix=fields["alias_prefix"].word() if "alias_prefix" in fields else None,
+        hot=fields.words("hot"),
         opaque_handles=fields.texts("opaque_handles"),
         providers=tuple((each["name"].text(), each["declared_in"].text()) for each in providers),
         prefixes=fields.texts("prefixes"),
