@@ -1,4 +1,5 @@
-/* MPI's error classes, which each ABI numbers in its own way. A run stores the standard's numbers. */
+/* MPI's error classes, which each ABI numbers in its own way. A run stores the standard's numbers.
+ */
 #pragma once
 
 /* X(name, its number in the standard ABI, in Open MPI, in the MPICH family) */

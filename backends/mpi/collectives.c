@@ -8,7 +8,8 @@ static uint64_t block_bytes(const struct blocks *blocks, int index)
 	if (blocks->counts)
 		count = blocks->are_counts_large ? ((const int64_t *)blocks->counts)[index]
 						 : ((const int *)blocks->counts)[index];
-	return bytes_of(count, blocks->types && count ? handle_at(blocks->types, index) : blocks->type);
+	return bytes_of(count,
+			blocks->types && count ? handle_at(blocks->types, index) : blocks->type);
 }
 
 static uint64_t all_bytes(const struct blocks *blocks, int count)
@@ -49,9 +50,10 @@ static bool is_root(int root, mpi_handle comm)
 static void submit(struct mpi_call *state, enum pattern pattern, mpi_handle comm, int root,
 		   uint64_t bytes)
 {
-	request_submit(state,
-		       &(struct description){ OPERATION_COLLECTIVE, pattern, comm, root, .bytes = bytes },
-		       0);
+	request_submit(
+		state,
+		&(struct description){ OPERATION_COLLECTIVE, pattern, comm, root, .bytes = bytes },
+		0);
 }
 
 void mpi_synchronise(struct mpi_call *state, enum pattern pattern, mpi_handle comm)
@@ -90,7 +92,8 @@ void mpi_share(struct mpi_call *state, enum pattern pattern, mpi_handle comm)
 void mpi_all_to_all(struct mpi_call *state, mpi_handle comm)
 {
 	if (state->is_known)
-		submit(state, PATTERN_ALL_TO_ALL, comm, 0, all_bytes(&state->given, peer_count(comm)));
+		submit(state, PATTERN_ALL_TO_ALL, comm, 0,
+		       all_bytes(&state->given, peer_count(comm)));
 }
 
 void mpi_reduce_scatter(struct mpi_call *state, mpi_handle comm)

@@ -60,7 +60,8 @@ static void forget(mpi_handle handle)
 static void adopt(struct communicator *parent, uint64_t likeness, mpi_handle handle,
 		  struct communicator child)
 {
-	uint64_t *count = parent->id && likeness ? counts_find(&parent->children, likeness, true) : NULL;
+	uint64_t *count =
+		parent->id && likeness ? counts_find(&parent->children, likeness, true) : NULL;
 	uint64_t order = count ? ++*count : 0;
 	struct communicator *stored = order ? malloc(sizeof(*stored)) : NULL;
 
@@ -94,7 +95,8 @@ static uint64_t translate(mpi_handle group, mpi_handle world, int **world_ranks)
 		    mpi.Group_translate_ranks(group, size, ranks, world, *world_ranks))
 			hash = 0;
 		for (int i = 0; hash && i < size; i++)
-			hash = (*world_ranks)[i] < 0 ? 0 : hash_with(hash, (uint64_t)(*world_ranks)[i]);
+			hash = (*world_ranks)[i] < 0 ? 0
+						     : hash_with(hash, (uint64_t)(*world_ranks)[i]);
 		free(ranks);
 	}
 	mpi.Group_free(&group);

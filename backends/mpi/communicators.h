@@ -1,4 +1,5 @@
-/* What a trace needs to know of each communicator; see docs/messages.md. A tally has none of these. */
+/* What a trace needs to know of each communicator; see docs/messages.md. A tally has none of these.
+ */
 #pragma once
 
 #include <stdlib.h>
@@ -18,7 +19,7 @@ struct communicator {
 	unsigned references; /* its handle's, and its operations' */
 	int rank, size;
 	int remote_size; /* 0 unless it is between two groups */
-	int *peers;	 /* the world rank of each rank that can be addressed; NULL if they are equal */
+	int *peers; /* the world rank of each rank that can be addressed; NULL if they are equal */
 	uint64_t collectives;
 	struct counts children; /* how many it has had, by a hash of their members */
 
@@ -63,8 +64,9 @@ static inline uint64_t *counts_find(struct counts *counts, uint64_t key, bool ma
 {
 	if (key != counts->latest_key) {
 		counts->latest_key = key;
-		counts->latest = may_add ? handle_map_get_or_make(&counts->by_key, key, sizeof(uint64_t))
-					 : handle_map_get(&counts->by_key, key);
+		counts->latest =
+			may_add ? handle_map_get_or_make(&counts->by_key, key, sizeof(uint64_t))
+				: handle_map_get(&counts->by_key, key);
 	}
 	return counts->latest;
 }

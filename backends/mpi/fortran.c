@@ -19,7 +19,8 @@ static uintptr_t classify(const void *caller, const char *function)
 	    (fnmatch("*/libmpi*fort.so*", place.dli_fname, 0) &&
 	     fnmatch("*/libmpi_mpifh.so*", place.dli_fname, 0)))
 		return PROGRAMS_CALL;
-	return strcasestr(place.dli_sname, function + strlen("MPI_")) ? PROGRAMS_CALL : BINDINGS_CALL;
+	return strcasestr(place.dli_sname, function + strlen("MPI_")) ? PROGRAMS_CALL
+								      : BINDINGS_CALL;
 }
 
 void mpi_skip_bindings_query(struct call *call)

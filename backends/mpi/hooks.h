@@ -1,4 +1,5 @@
-/* What spec.yaml calls. Pointers to handles and statuses are untyped, since their size is the ABI's. */
+/* What spec.yaml calls. Pointers to handles and statuses are untyped, since their size is the
+ * ABI's. */
 #pragma once
 
 #include "backends/mpi/operations.h"
@@ -73,10 +74,12 @@ static inline void mpi_gives(struct mpi_call *state, int64_t count, mpi_handle t
 }
 
 #define mpi_gives_each(state, counts, type, types) \
-	((state)->given = (struct blocks){ 0, type, counts, types, sizeof(*(counts)) > sizeof(int) })
+	((state)->given =                          \
+		 (struct blocks){ 0, type, counts, types, sizeof(*(counts)) > sizeof(int) })
 
 /* With MPI_IN_PLACE, what a rank gives is in its receive buffer. */
-#define IF_IN_PLACE(buffer, action) ((intptr_t)(buffer) == mpi.abi.in_place ? (void)(action) : (void)0)
+#define IF_IN_PLACE(buffer, action) \
+	((intptr_t)(buffer) == mpi.abi.in_place ? (void)(action) : (void)0)
 #define mpi_may_give_in_place(state, buffer, ...) IF_IN_PLACE(buffer, mpi_gives(state, __VA_ARGS__))
 #define mpi_may_give_each_in_place(state, buffer, ...) \
 	IF_IN_PLACE(buffer, mpi_gives_each(state, __VA_ARGS__))
@@ -105,10 +108,12 @@ void mpi_send(struct mpi_call *state, int64_t count, mpi_handle type, int dest, 
 	      mpi_handle comm);
 void mpi_receive(struct mpi_call *state, int source, int tag, mpi_handle comm, int result);
 void mpi_exchange(struct mpi_call *state, int64_t count, mpi_handle type, int dest, int send_tag,
-		  int64_t room, mpi_handle room_type, int source, int receive_tag, mpi_handle comm, int result);
-void mpi_partitioned(struct mpi_call *state, enum operation_kind kind, int partitions, int64_t count,
-		     mpi_handle type, int peer, int tag, mpi_handle comm);
-void mpi_probed(const struct mpi_call *state, mpi_handle comm, const int *flag, const void *message);
+		  int64_t room, mpi_handle room_type, int source, int receive_tag, mpi_handle comm,
+		  int result);
+void mpi_partitioned(struct mpi_call *state, enum operation_kind kind, int partitions,
+		     int64_t count, mpi_handle type, int peer, int tag, mpi_handle comm);
+void mpi_probed(const struct mpi_call *state, mpi_handle comm, const int *flag,
+		const void *message);
 void mpi_take_probed(struct mpi_call *state, const void *message);
 void mpi_receive_probed(struct mpi_call *state, int result);
 

@@ -51,7 +51,8 @@ static void note_untraced_children(void)
 {
 	static struct caveat untraced = {
 		.code = "spawned-ranks",
-		.sentence = "processes from MPI_Comm_spawn are not in this run; `iprof -- mpirun ...` has those on its own host",
+		.sentence =
+			"processes from MPI_Comm_spawn are not in this run; `iprof -- mpirun ...` has those on its own host",
 		.is_loss = true
 	};
 

@@ -6,7 +6,8 @@
 #include "utils/intercept/symbols.h"
 #include "utils/record/caveats.h"
 
-/* In an error code of MPICH's, also under the standard ABI, the other bits describe the instance. */
+/* In an error code of MPICH's, also under the standard ABI, the other bits describe the instance.
+ */
 #define MPICH_CLASS_BITS 0x7f
 #define MPICH_PROGRAMS_OWN_CLASS 0x40000000
 #define STANDARD_LAST_CODE 16383
@@ -30,7 +31,8 @@ static const struct abi mpich = {
 };
 /* clang-format on */
 
-/* Open MPI's handles are addresses of its variables, of which the program may hold the copy in use. */
+/* Open MPI's handles are addresses of its variables, of which the program may hold the copy in use.
+ */
 static mpi_handle variable(const struct object *library, const char *name)
 {
 	void *global = libc_dlsym(RTLD_DEFAULT, name);
@@ -78,7 +80,8 @@ bool library_open(const struct call *call)
 {
 	static struct caveat unknown = {
 		.code = "unknown-mpi",
-		.sentence = "this MPI is not one that the tracer knows, so its calls are counted without their bytes and messages"
+		.sentence =
+			"this MPI is not one that the tracer knows, so its calls are counted without their bytes and messages"
 	};
 	const struct binding *functions = call->binding->runtime->functions;
 	struct library found = { 0 };

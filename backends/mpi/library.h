@@ -1,4 +1,5 @@
-/* The MPI library of this process: its ABI, which is known only at run time, and questions to it. */
+/* The MPI library of this process: its ABI, which is known only at run time, and questions to it.
+ */
 #pragma once
 
 #include <string.h>
@@ -24,38 +25,39 @@ struct abi {
 };
 
 /* X(name, parameters) for the functions that the backend calls. Every MPI 3 has them. */
-#define FOR_EACH_QUERY(X)                                                           \
-	X(Initialized, int *)                                                       \
-	X(Get_version, int *, int *) \
-	X(Query_thread, int *) \
-	X(Type_size_x, mpi_handle, int64_t *)                                       \
-	X(Status_set_elements_x, void *, mpi_handle, int64_t) \
-	X(Get_elements_x, const void *, mpi_handle, int64_t *)                      \
-	X(Test_cancelled, const void *, int *)                                      \
-	X(Comm_rank, mpi_handle, int *)                                             \
-	X(Comm_size, mpi_handle, int *)                                             \
-	X(Comm_remote_size, mpi_handle, int *)                                      \
-	X(Comm_test_inter, mpi_handle, int *)                                       \
-	X(Comm_group, mpi_handle, mpi_handle *)                                     \
-	X(Comm_remote_group, mpi_handle, mpi_handle *)                              \
-	X(Group_rank, mpi_handle, int *)                                            \
-	X(Group_size, mpi_handle, int *)                                            \
-	X(Group_compare, mpi_handle, mpi_handle, int *)                             \
-	X(Group_translate_ranks, mpi_handle, int, const int *, mpi_handle, int *)   \
-	X(Group_free, mpi_handle *)                                                 \
-	X(Topo_test, mpi_handle, int *)                                             \
-	X(Cartdim_get, mpi_handle, int *)                                           \
-	X(Cart_shift, mpi_handle, int, int, int *, int *)                           \
-	X(Graph_neighbors_count, mpi_handle, int, int *)                            \
+#define FOR_EACH_QUERY(X)                                                         \
+	X(Initialized, int *)                                                     \
+	X(Get_version, int *, int *)                                              \
+	X(Query_thread, int *)                                                    \
+	X(Type_size_x, mpi_handle, int64_t *)                                     \
+	X(Status_set_elements_x, void *, mpi_handle, int64_t)                     \
+	X(Get_elements_x, const void *, mpi_handle, int64_t *)                    \
+	X(Test_cancelled, const void *, int *)                                    \
+	X(Comm_rank, mpi_handle, int *)                                           \
+	X(Comm_size, mpi_handle, int *)                                           \
+	X(Comm_remote_size, mpi_handle, int *)                                    \
+	X(Comm_test_inter, mpi_handle, int *)                                     \
+	X(Comm_group, mpi_handle, mpi_handle *)                                   \
+	X(Comm_remote_group, mpi_handle, mpi_handle *)                            \
+	X(Group_rank, mpi_handle, int *)                                          \
+	X(Group_size, mpi_handle, int *)                                          \
+	X(Group_compare, mpi_handle, mpi_handle, int *)                           \
+	X(Group_translate_ranks, mpi_handle, int, const int *, mpi_handle, int *) \
+	X(Group_free, mpi_handle *)                                               \
+	X(Topo_test, mpi_handle, int *)                                           \
+	X(Cartdim_get, mpi_handle, int *)                                         \
+	X(Cart_shift, mpi_handle, int, int, int *, int *)                         \
+	X(Graph_neighbors_count, mpi_handle, int, int *)                          \
 	X(Dist_graph_neighbors_count, mpi_handle, int *, int *, int *)
 
 #define QUERY_MEMBER(name, ...) int (*name)(__VA_ARGS__);
 
 /* An argument that MPI ignores may be anything, and asking about it would abort the job. */
 struct library {
-	const void *init; /* its PMPI_Init, which tells it from another MPI; NULL until it is known */
+	const void
+		*init; /* its PMPI_Init, which tells it from another MPI; NULL until it is known */
 	struct abi abi;
-	bool is_threaded; /* several threads may be in it at once */
+	bool is_threaded;	 /* several threads may be in it at once */
 	bool has_plain_statuses; /* status_stored_bytes() was tried, and is right */
 	FOR_EACH_QUERY(QUERY_MEMBER)
 	/* These may be NULL. */

@@ -6,7 +6,8 @@
 /* The operation of each message that a probe has matched. */
 static struct handle_map probed;
 
-static struct description send_of(int64_t count, mpi_handle type, int dest, int tag, mpi_handle comm)
+static struct description send_of(int64_t count, mpi_handle type, int dest, int tag,
+				  mpi_handle comm)
 {
 	return (struct description){ OPERATION_SEND, .comm = comm, .peer = dest, .tag = tag,
 				     .bytes = bytes_of(count, type) };
@@ -44,12 +45,13 @@ void mpi_receive(struct mpi_call *state, int source, int tag, mpi_handle comm, i
 }
 
 /* MPICH 4 gives these receives no status, or an earlier one's. */
-static void distrust_status(const struct mpi_call *state, struct description *receive, int64_t count,
-			    mpi_handle type)
+static void distrust_status(const struct mpi_call *state, struct description *receive,
+			    int64_t count, mpi_handle type)
 {
 	static struct caveat unset = {
 		.code = "isendrecv-bytes",
-		.sentence = "this MPI does not tell what MPI_Isendrecv received, so the size of its buffer is counted"
+		.sentence =
+			"this MPI does not tell what MPI_Isendrecv received, so the size of its buffer is counted"
 	};
 	int version = 0;
 	int subversion;
@@ -94,8 +96,8 @@ void mpi_exchange(struct mpi_call *state, int64_t count, mpi_handle type, int de
 }
 
 /* Both ends must give the same size. */
-void mpi_partitioned(struct mpi_call *state, enum operation_kind kind, int partitions, int64_t count,
-		     mpi_handle type, int peer, int tag, mpi_handle comm)
+void mpi_partitioned(struct mpi_call *state, enum operation_kind kind, int partitions,
+		     int64_t count, mpi_handle type, int peer, int tag, mpi_handle comm)
 {
 	if (state->is_known && peer != mpi.abi.proc_null)
 		request_submit(state,

@@ -21,7 +21,8 @@ static uint64_t key_of(int peer, int tag)
 	return ((uint64_t)peer + 1) << 32 | (uint32_t)tag;
 }
 
-static NOT_INLINE uint64_t *find_count(struct communicator *communicator, struct counts *counts, uint64_t key)
+static NOT_INLINE uint64_t *find_count(struct communicator *communicator, struct counts *counts,
+				       uint64_t key)
 {
 	size_t before = counts->by_key.count;
 	/* One that was refused once must not start counting later, from 1. */
@@ -34,7 +35,8 @@ static NOT_INLINE uint64_t *find_count(struct communicator *communicator, struct
 
 static uint64_t next_number(struct communicator *communicator, struct counts *counts, uint64_t key)
 {
-	uint64_t *count = key == counts->latest_key ? counts->latest : find_count(communicator, counts, key);
+	uint64_t *count =
+		key == counts->latest_key ? counts->latest : find_count(communicator, counts, key);
 
 	return count ? ++*count : 0;
 }
@@ -51,13 +53,16 @@ void numbering_unsend(struct communicator *communicator, int peer, int tag)
 
 uint64_t numbering_receive(struct communicator *communicator, int peer, int tag)
 {
-	return communicator->has_lost_count ? 0 : next_number(communicator, &communicator->received, key_of(peer, tag));
+	return communicator->has_lost_count
+		       ? 0
+		       : next_number(communicator, &communicator->received, key_of(peer, tag));
 }
 
 uint64_t numbering_partitioned(struct communicator *communicator, const struct description *what)
 {
 	return next_number(communicator,
-			   what->kind == OPERATION_SEND ? &communicator->sent : &communicator->received,
+			   what->kind == OPERATION_SEND ? &communicator->sent
+							: &communicator->received,
 			   key_of(what->peer, what->tag) | PARTITIONED);
 }
 

@@ -19,7 +19,8 @@ void numbering_post(struct operation *receive);
 /* It has taken the status's message; without one, its request was freed. It may stay unnumbered. */
 void numbering_match(const struct call *call, struct operation *receive, const void *status);
 void numbering_withdraw(const struct call *call, struct operation *receive);
-/* A persistent one starts again while it is unnumbered. `copy`, which may be NULL, takes its place. */
+/* A persistent one starts again while it is unnumbered. `copy`, which may be NULL, takes its place.
+ */
 void numbering_hand_over(struct operation *receive, struct operation *copy);
 
 void numbering_forget(struct communicator *communicator);

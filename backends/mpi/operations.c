@@ -25,7 +25,7 @@ static uint64_t communicator_of(const struct operation *operation)
 					   : operation->communicator->id;
 }
 
-#define FIELDS_OF_SEND(send)                                                                   \
+#define FIELDS_OF_SEND(send)                                                                      \
 	.operation = (send)->id, .communicator = communicator_of(send), .source = own_world_rank, \
 	.destination = communicator_world_rank((send)->communicator, (send)->is.peer),            \
 	.tag = (send)->is.tag, .number = (send)->number, .bytes = (send)->is.bytes
@@ -75,9 +75,10 @@ static void post_collective(const struct call *call, struct operation *collectiv
 	if (call->kept && takes_part(what))
 		call_event_commit(EVENT_BEGIN(message_collective, .operation = collective->id,
 					      .communicator = communicator_of(collective),
-					      .number = collective->number, .pattern = what->pattern,
-					      .rank = own_world_rank, .root = root,
-					      .place = communicator->rank, .members = members,
+					      .number = collective->number,
+					      .pattern = what->pattern, .rank = own_world_rank,
+					      .root = root, .place = communicator->rank,
+					      .members = members,
 					      .bytes = what->bytes == NO_BYTES ? 0 : what->bytes),
 				  call_end(call));
 }
@@ -89,13 +90,13 @@ static void write_receive(const struct call *call, struct operation *receive, ui
 	if (receive->is_unnumbered && !receive->id)
 		receive->id = ++latest_id;
 	receive->owes_number = receive->is_unnumbered;
-	call_event_commit(
-		EVENT_BEGIN(message_receive, .operation = receive->id,
-			    .communicator = communicator_of(receive),
-			    .source = communicator_world_rank(receive->communicator, receive->source),
-			    .destination = own_world_rank, .tag = receive->tag,
-			    .number = receive->number, .bytes = bytes),
-		call_end(call));
+	call_event_commit(EVENT_BEGIN(message_receive, .operation = receive->id,
+				      .communicator = communicator_of(receive),
+				      .source = communicator_world_rank(receive->communicator,
+									receive->source),
+				      .destination = own_world_rank, .tag = receive->tag,
+				      .number = receive->number, .bytes = bytes),
+			  call_end(call));
 }
 
 static struct operation *take_spare(void)
@@ -203,7 +204,8 @@ static void note_freed_receive(const struct operation *receive)
 {
 	static struct caveat freed = {
 		.code = "freed-receives",
-		.sentence = "requests for receives were freed before they completed, so their bytes are not counted"
+		.sentence =
+			"requests for receives were freed before they completed, so their bytes are not counted"
 	};
 
 	if (receive->is_kept && !receive->is_cancelling)
@@ -258,8 +260,9 @@ void operation_complete(const struct call *call, struct operation *operation,
 	mpi_unlock();
 }
 
-static NOT_INLINE void receive_behind_others(const struct call *call, const struct description *what,
-					     const void *status, uint64_t bytes)
+static NOT_INLINE void receive_behind_others(const struct call *call,
+					     const struct description *what, const void *status,
+					     uint64_t bytes)
 {
 	struct operation *receive = allocate(what);
 
@@ -288,7 +291,8 @@ void operation_trace(const struct call *call, const struct description *what, co
 	} else {
 		operation.source = status_get(status, STATUS_SOURCE);
 		operation.tag = status_get(status, STATUS_TAG);
-		operation.number = numbering_receive(operation.communicator, operation.source, operation.tag);
+		operation.number =
+			numbering_receive(operation.communicator, operation.source, operation.tag);
 		write_receive(call, &operation, bytes);
 	}
 	mpi_unlock();

@@ -36,7 +36,7 @@ struct operation {
 	struct pool_link link;
 	struct description is;
 	struct communicator *communicator; /* NULL in a tally */
-	uint64_t own_communicator;	   /* not 0 if its starts are numbered apart from all else */
+	uint64_t own_communicator; /* not 0 if its starts are numbered apart from all else */
 	unsigned references;
 	bool is_persistent;
 

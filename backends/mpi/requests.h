@@ -8,10 +8,12 @@ void request_create(struct mpi_call *state, const struct description *what);
 void request_follow(struct mpi_call *state, struct operation *operation);
 
 /* Does what the form of the call asks for: blocking, non-blocking or persistent. */
-static ALWAYS_INLINE void request_submit(struct mpi_call *state, const struct description *what, int result)
+static ALWAYS_INLINE void request_submit(struct mpi_call *state, const struct description *what,
+					 int result)
 {
 	/* A tally has no use for the completion of what has its bytes at once. */
-	if (!state->request || (!state->is_persistent && !session_keeps_events && has_bytes_at_once(what)))
+	if (!state->request ||
+	    (!state->is_persistent && !session_keeps_events && has_bytes_at_once(what)))
 		operation_do(state->call, what, (struct outcome){ state->status, result });
 	else
 		request_create(state, what);

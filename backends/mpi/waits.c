@@ -85,11 +85,13 @@ static void complete_all(const struct mpi_call *state, int done, const int *indi
 		if (index < 0 || index >= state->wait.count ||
 		    (code && mpi_error_class(code) == thapi_MPI_ERR_PENDING))
 			continue;
-		complete(state, index, (struct outcome){ status, code || error == thapi_MPI_ERR_TRUNCATE });
+		complete(state, index,
+			 (struct outcome){ status, code || error == thapi_MPI_ERR_TRUNCATE });
 	}
 }
 
-/* After any other error the outputs mean nothing, but a request whose handle has changed is gone. */
+/* After any other error the outputs mean nothing, but a request whose handle has changed is gone.
+ */
 static void forget_freed(const struct mpi_call *state)
 {
 	const struct mpi_wait *wait = &state->wait;
@@ -112,7 +114,11 @@ void mpi_wait_end(const struct mpi_call *state, const int *flag, const int *outc
 	if (error && error != thapi_MPI_ERR_IN_STATUS && error != thapi_MPI_ERR_TRUNCATE)
 		forget_freed(state);
 	else if (error || !flag || *flag)
-		complete_all(state, outcount ? *outcount : indices ? 1 : wait->count, indices, error);
+		complete_all(state,
+			     outcount  ? *outcount
+			     : indices ? 1
+				       : wait->count,
+			     indices, error);
 	if (wait->buffer) {
 		mpi_lock();
 		pool_put(&spare_buffers, &wait->buffer->link);

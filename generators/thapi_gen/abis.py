@@ -23,7 +23,9 @@ def _for_every_abi(function: Declaration, spec: Spec) -> Declaration:
         function,
         name=function.name.removeprefix(spec.own_prefix),
         result=_with_opaque_handles(function.result, spec),
-        parameters=tuple(replace(each, type=_with_opaque_handles(each.type, spec)) for each in function.parameters),
+        parameters=tuple(
+            replace(each, type=_with_opaque_handles(each.type, spec)) for each in function.parameters
+        ),
     )
 
 

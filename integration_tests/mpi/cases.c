@@ -103,7 +103,8 @@ static void many_requests(void)
 		if (round == 1000)
 			settled = peak_kib();
 		for (int i = 0; i < 10; i++) {
-			MPI_Irecv(buffer + i, 1, MPI_CHAR, MPI_ANY_SOURCE, i, MPI_COMM_SELF, &requests[i]);
+			MPI_Irecv(buffer + i, 1, MPI_CHAR, MPI_ANY_SOURCE, i, MPI_COMM_SELF,
+				  &requests[i]);
 			MPI_Isend(buffer + 10, 1, MPI_CHAR, 0, i, MPI_COMM_SELF, &requests[10 + i]);
 		}
 		MPI_Waitall(20, requests, MPI_STATUSES_IGNORE);
@@ -117,7 +118,8 @@ static void spawning(char *program)
 
 	CALL(Comm_get_parent, &other);
 	if (other == MPI_COMM_NULL)
-		CALL(Comm_spawn, program, (char *[]){ "spawning", NULL }, 1, MPI_INFO_NULL, 0, WORLD, &other, MPI_ERRCODES_IGNORE);
+		CALL(Comm_spawn, program, (char *[]){ "spawning", NULL }, 1, MPI_INFO_NULL, 0,
+		     WORLD, &other, MPI_ERRCODES_IGNORE);
 	CALL(Barrier, other);
 	CALL(Comm_disconnect, &other);
 }
@@ -135,7 +137,8 @@ static int in_a_session(void)
 	CALL(Comm_create_from_group, group, "all", MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &comm);
 	CALL(Comm_rank, comm, &rank);
 	BYTES(Sendrecv_replace, 5);
-	MOVES(5, Sendrecv_replace, buffer, 5, MPI_CHAR, 1 - rank, 0, 1 - rank, 0, comm, MPI_STATUS_IGNORE);
+	MOVES(5, Sendrecv_replace, buffer, 5, MPI_CHAR, 1 - rank, 0, 1 - rank, 0, comm,
+	      MPI_STATUS_IGNORE);
 	CALL(Group_free, &group);
 	CALL(Comm_free, &comm);
 	CALL(Session_finalize, &session);

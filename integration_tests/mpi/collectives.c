@@ -13,7 +13,8 @@ static void rooted(void)
 	MOVES(12, Reduce, rank == 2 ? MPI_IN_PLACE : out, in, 3, MPI_INT, MPI_SUM, 2, WORLD);
 	if (rank == 1) {
 		MOVES(8, Gather, MPI_IN_PLACE, -7, MPI_DATATYPE_NULL, in, 2, MPI_INT, 1, WORLD);
-		MOVES(8, Gatherv, MPI_IN_PLACE, -7, MPI_DATATYPE_NULL, in, counts, places, MPI_INT, 1, WORLD);
+		MOVES(8, Gatherv, MPI_IN_PLACE, -7, MPI_DATATYPE_NULL, in, counts, places, MPI_INT,
+		      1, WORLD);
 		MOVES(48, Scatter, out, 4, MPI_INT, MPI_IN_PLACE, -7, MPI_DATATYPE_NULL, 1, WORLD);
 		MOVES(24, Scatterv, out, counts, places, MPI_INT, in, 2, MPI_INT, 1, WORLD);
 	} else {
@@ -32,10 +33,12 @@ static void among_all(void)
 	MPI_Request requests[4];
 
 	MOVES(16, Allreduce, MPI_IN_PLACE, in, 4, MPI_INT, MPI_SUM, WORLD);
-	MOVES(4 * counts[rank], Allgatherv, MPI_IN_PLACE, -7, MPI_DATATYPE_NULL, in, counts, places, MPI_INT, WORLD);
+	MOVES(4 * counts[rank], Allgatherv, MPI_IN_PLACE, -7, MPI_DATATYPE_NULL, in, counts, places,
+	      MPI_INT, WORLD);
 	MOVES(24, Alltoall, MPI_IN_PLACE, -7, MPI_DATATYPE_NULL, in, 2, MPI_INT, WORLD);
 	MOVES(24, Alltoallv, out, counts, places, MPI_INT, in, own, places, MPI_INT, WORLD);
-	MOVES(17, Alltoallw, out, counts, places, types, in, own, (int[]){ 0, 16, 32 }, own_types, WORLD);
+	MOVES(17, Alltoallw, out, counts, places, types, in, own, (int[]){ 0, 16, 32 }, own_types,
+	      WORLD);
 	MOVES(24, Reduce_scatter, out, in, counts, MPI_INT, MPI_SUM, WORLD);
 	MOVES(8, Iallgather, out, 2, MPI_INT, in, 2, MPI_INT, WORLD, &requests[0]);
 	MOVES(36, Ireduce_scatter_block, out, in + 20, 3, MPI_INT, MPI_SUM, WORLD, &requests[1]);
@@ -61,8 +64,10 @@ static void with_neighbours(void)
 	CALL(Cart_create, WORLD, 1, &size, (int[]){ 0 }, 0, &line);
 	MOVES(8, Neighbor_allgather, out, 2, MPI_INT, in, 2, MPI_INT, line);
 	MOVES(rank == 1 ? 16 : 8, Neighbor_alltoall, out, 2, MPI_INT, in, 2, MPI_INT, line);
-	CALL(Dist_graph_create_adjacent, WORLD, 1, &previous, counts, 1, &next, counts, MPI_INFO_NULL, 0, &ring);
-	MOVES(4, Neighbor_alltoallv, out, counts, places, MPI_INT, in, counts, places, MPI_INT, ring);
+	CALL(Dist_graph_create_adjacent, WORLD, 1, &previous, counts, 1, &next, counts,
+	     MPI_INFO_NULL, 0, &ring);
+	MOVES(4, Neighbor_alltoallv, out, counts, places, MPI_INT, in, counts, places, MPI_INT,
+	      ring);
 	CALL(Comm_free, &line);
 	CALL(Comm_free, &ring);
 }
@@ -97,7 +102,8 @@ static void one_sided(void)
 	CALL(Put, out, 3, MPI_INT, MPI_PROC_NULL, 0, 3, MPI_INT, window);
 	MOVES(16, Get, in, 4, MPI_INT, next, 10, 4, MPI_INT, window);
 	MOVES(20, Accumulate, out, 5, MPI_INT, next, 20, 5, MPI_INT, MPI_SUM, window);
-	MOVES(24, Get_accumulate, NULL, 0, MPI_DATATYPE_NULL, in + 10, 6, MPI_INT, next, 30, 6, MPI_INT, MPI_NO_OP, window);
+	MOVES(24, Get_accumulate, NULL, 0, MPI_DATATYPE_NULL, in + 10, 6, MPI_INT, next, 30, 6,
+	      MPI_INT, MPI_NO_OP, window);
 	BYTES(Fetch_and_op, 4);
 	MOVES(4, Fetch_and_op, out, in + 20, MPI_INT, next, 40, MPI_SUM, window);
 	CALL(Win_fence, 0, window);
@@ -109,7 +115,8 @@ static void with_a_file(void)
 	MPI_Request request;
 	MPI_File file;
 
-	CALL(File_open, WORLD, "data", MPI_MODE_CREATE | MPI_MODE_RDWR | MPI_MODE_DELETE_ON_CLOSE, MPI_INFO_NULL, &file);
+	CALL(File_open, WORLD, "data", MPI_MODE_CREATE | MPI_MODE_RDWR | MPI_MODE_DELETE_ON_CLOSE,
+	     MPI_INFO_NULL, &file);
 	MOVES(40, File_write_at_all, file, 40L * rank, out, 10, MPI_INT, MPI_STATUS_IGNORE);
 	CALL(File_sync, file);
 	CALL(Barrier, WORLD);

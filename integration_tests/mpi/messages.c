@@ -27,12 +27,24 @@ static void blocking(void)
 	CALL(Send, out, 5, MPI_INT, MPI_PROC_NULL, 0, WORLD);
 	CALL(Recv, in, 5, MPI_INT, MPI_PROC_NULL, 0, WORLD, &status);
 	BYTES(Sendrecv, 10 + peer);
-	MOVES(10 + rank, Sendrecv, out, 10 + rank, MPI_CHAR, peer, 3, in, 99, MPI_CHAR, peer, 3, WORLD, MPI_STATUS_IGNORE);
+	MOVES(10 + rank, Sendrecv, out, 10 + rank, MPI_CHAR, peer, 3, in, 99, MPI_CHAR, peer, 3,
+	      WORLD, MPI_STATUS_IGNORE);
 	BYTES(Sendrecv_replace, 12);
 	MOVES(12, Sendrecv_replace, in, 3, MPI_INT, peer, 3, peer, 3, WORLD, MPI_STATUS_IGNORE);
 }
 
-enum completion { WAIT, TEST, WAITANY, TESTANY, WAITSOME, TESTSOME, WAITALL, TESTALL, GET_STATUS, COMPLETIONS };
+enum completion {
+	WAIT,
+	TEST,
+	WAITANY,
+	TESTANY,
+	WAITSOME,
+	TESTSOME,
+	WAITALL,
+	TESTALL,
+	GET_STATUS,
+	COMPLETIONS
+};
 
 /* Returns how many have completed. Single requests are taken from the last to the first. */
 static int complete_some(enum completion how, MPI_Request *requests, int left)
@@ -86,9 +98,12 @@ static void non_blocking(enum completion how, MPI_Comm comm, int other)
 	MPI_Request receives[MANY], sends[MANY];
 
 	for (int i = 0; i < MANY; i++)
-		MOVES(MANY * how + i + 1, Irecv, in[i], 1000, MPI_CHAR, i % 3 == 1 ? MPI_ANY_SOURCE : other, i % 5 == 2 ? MPI_ANY_TAG : 10 + i % 2, comm, &receives[i]);
+		MOVES(MANY * how + i + 1, Irecv, in[i], 1000, MPI_CHAR,
+		      i % 3 == 1 ? MPI_ANY_SOURCE : other, i % 5 == 2 ? MPI_ANY_TAG : 10 + i % 2,
+		      comm, &receives[i]);
 	for (int i = 0; i < MANY; i++)
-		MOVES(MANY * how + i + 1, Isend, out, MANY * (int)how + i + 1, MPI_CHAR, other, 10 + i % 2, comm, &sends[i]);
+		MOVES(MANY * how + i + 1, Isend, out, MANY * (int)how + i + 1, MPI_CHAR, other,
+		      10 + i % 2, comm, &sends[i]);
 	complete(how, receives);
 	complete(how, sends);
 }
@@ -162,7 +177,10 @@ static void on_other_communicators(void)
 	CALL(Intercomm_create, rank ? MPI_COMM_SELF : alone, 0, WORLD, peer, 9, &comms[5]);
 	CALL(Intercomm_merge, comms[5], rank, &comms[6]);
 	for (int i = 0; i < 7; i++) {
-		non_blocking((enum completion)i, comms[i], i == 5 ? 0 : i == 2 || i == 3 ? rank : peer);
+		non_blocking((enum completion)i, comms[i],
+			     i == 5		? 0
+			     : i == 2 || i == 3 ? rank
+						: peer);
 		CALL(Comm_free, &comms[i]);
 	}
 	if (!rank)
@@ -178,7 +196,8 @@ static void since_version_4(void)
 	MOVES(44, Recv_c, in, 100, MPI_INT, peer, 7, WORLD, MPI_STATUS_IGNORE);
 	CALL(Wait, requests, MPI_STATUS_IGNORE);
 	BYTES(Isendrecv, 50);
-	MOVES(50, Isendrecv, out, 50, MPI_CHAR, peer, 7, in, MPI_VERSION >= 5 ? 100 : 50, MPI_CHAR, peer, 7, WORLD, requests);
+	MOVES(50, Isendrecv, out, 50, MPI_CHAR, peer, 7, in, MPI_VERSION >= 5 ? 100 : 50, MPI_CHAR,
+	      peer, 7, WORLD, requests);
 	CALL(Wait, requests, MPI_STATUS_IGNORE);
 
 	CALL(Psend_init, out, 2, 8, MPI_INT, peer, 7, WORLD, MPI_INFO_NULL, &requests[0]);

@@ -1,4 +1,5 @@
-/* Bytes that a call moves with no device command, such as a message's. No filter applies to them. */
+/* Bytes that a call moves with no device command, such as a message's. No filter applies to them.
+ */
 #pragma once
 
 #include "generated/own_event_writers.h"

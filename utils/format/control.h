@@ -80,7 +80,8 @@ struct control {
 	/* A stored file of format 2 may end here. */
 	/* A futex: a thread adds 1 when it will soon need a large file. */
 	uint32_t spare_files_wanted;
-	/* How many processes a runtime has been asked to start, less those that have joined the run. */
+	/* How many processes a runtime has been asked to start, less those that have joined the
+	 * run. */
 	int32_t awaited_processes;
 };
 

@@ -67,7 +67,8 @@ static ALWAYS_INLINE void hot_wrapper_end(struct wrapper *wrapper, struct hot_fu
 	stopwatch_stop(wrapper->watch, function.backend,
 		       ticks_between(call->start_ticks, call->end_ticks), failed, status);
 	if (path == PATH_TRACE)
-		call_event_commit(call_event_write_quickly(function.events, EXIT_OF(function.number),
-							   words, failed, &(uint64_t){ failed }, 1),
+		call_event_commit(call_event_write_quickly(function.events,
+							   EXIT_OF(function.number), words, failed,
+							   &(uint64_t){ failed }, 1),
 				  call->end_ticks);
 }

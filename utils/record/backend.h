@@ -40,8 +40,8 @@ struct backend {
 	const char *const *excluded;
 	unsigned index;
 	unsigned function_count;
-	/* The functions from here on are aliases of those before, in the same order. An alias has its
-	 * own real function, and its binding has the other's number. */
+	/* The functions from here on are aliases of those before, in the same order. An alias has
+	 * its own real function, and its binding has the other's number. */
 	unsigned call_count;
 	const struct api_function *functions; /* sorted by name */
 	/* NULL, or the symbol version of the runtimes that the headers fit,

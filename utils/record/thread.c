@@ -131,7 +131,8 @@ struct thread_record *thread_record(void)
 	return thread_counters.record;
 }
 
-static struct counter_row *find_or_add_row(enum record_kind kind, const struct backend *backend, unsigned function)
+static struct counter_row *find_or_add_row(enum record_kind kind, const struct backend *backend,
+					   unsigned function)
 {
 	unsigned place = kind == RECORD_TRAFFIC ? backend->call_count + function : function;
 	struct counter_row ***rows = &thread_counters.call_rows[backend->index];
@@ -163,7 +164,8 @@ static struct counter_row *find_or_add_row(enum record_kind kind, const struct b
 	return (*rows)[place];
 }
 
-static struct counter_row *add_row(enum record_kind kind, const struct backend *backend, unsigned function)
+static struct counter_row *add_row(enum record_kind kind, const struct backend *backend,
+				   unsigned function)
 {
 	int saved_errno = errno;
 
