@@ -27,7 +27,6 @@ struct abi {
 /* X(name, parameters) for the functions that the backend calls. Every MPI 3 has them. */
 #define FOR_EACH_QUERY(X)                                                         \
 	X(Initialized, int *)                                                     \
-	X(Get_version, int *, int *)                                              \
 	X(Query_thread, int *)                                                    \
 	X(Type_size_x, mpi_handle, int64_t *)                                     \
 	X(Status_set_elements_x, void *, mpi_handle, int64_t)                     \

@@ -44,7 +44,7 @@ void mpi_receive(struct mpi_call *state, int source, int tag, mpi_handle comm, i
 		request_submit(state, &receive, result);
 }
 
-/* MPICH 4 gives these receives no status, or an earlier one's. */
+/* MPICH, under either ABI, gives these receives no status, or an earlier one's. */
 static void distrust_status(const struct mpi_call *state, struct description *receive,
 			    int64_t count, mpi_handle type)
 {
@@ -53,10 +53,8 @@ static void distrust_status(const struct mpi_call *state, struct description *re
 		.sentence =
 			"this MPI does not tell what MPI_Isendrecv received, so the size of its buffer is counted"
 	};
-	int version = 0;
-	int subversion;
 
-	if (mpi.abi.family != ABI_MPICH || mpi.Get_version(&version, &subversion) || version >= 5)
+	if (mpi.abi.family == ABI_OPEN_MPI)
 		return;
 	receive->lacks_status = true;
 	receive->bytes = bytes_of(count, type);

@@ -196,7 +196,7 @@ static void since_version_4(void)
 	MOVES(44, Recv_c, in, 100, MPI_INT, peer, 7, WORLD, MPI_STATUS_IGNORE);
 	CALL(Wait, requests, MPI_STATUS_IGNORE);
 	BYTES(Isendrecv, 50);
-	MOVES(50, Isendrecv, out, 50, MPI_CHAR, peer, 7, in, MPI_VERSION >= 5 ? 100 : 50, MPI_CHAR,
+	MOVES(50, Isendrecv, out, 50, MPI_CHAR, peer, 7, in, 50, MPI_CHAR,
 	      peer, 7, WORLD, requests);
 	CALL(Wait, requests, MPI_STATUS_IGNORE);
 
