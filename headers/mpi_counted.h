@@ -1,5 +1,6 @@
 /* The functions that also have a large-count form. mpi_api.h includes this once for each form. */
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names */
 /* clang-format off */
 #define SEND const void *buf, COUNT count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm
 #define RECEIVE void *buf, COUNT count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm
@@ -108,6 +109,7 @@ COUNTED(Type_create_indexed_block, COUNT count, COUNT blocklength, const COUNT *
 COUNTED(Type_create_subarray, int ndims, const COUNT *array_of_sizes, const COUNT *array_of_subsizes, const COUNT *array_of_starts, int order, DERIVED);
 COUNTED(Type_create_darray, int size, int rank, int ndims, const COUNT *array_of_gsizes, const int *array_of_distribs, const int *array_of_dargs, const int *array_of_psizes, int order, DERIVED);
 /* clang-format on */
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #undef COUNT
 #undef DISPLACEMENT

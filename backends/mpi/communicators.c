@@ -11,7 +11,7 @@ int own_world_rank = -1;
 static struct handle_map by_handle;
 static mpi_handle latest_handle;
 static struct communicator *latest;
-static struct communicator unknown = { .references = 1 };
+static struct communicator unknown;
 /* The parent of those that have no other. */
 static struct communicator launch;
 /* Where to get the group of all ranks. */
@@ -38,7 +38,7 @@ struct communicator *communicator_get(mpi_handle handle)
 
 void communicator_release(struct communicator *communicator)
 {
-	if (--communicator->references)
+	if (--communicator->references || communicator == &unknown)
 		return;
 	numbering_forget(communicator);
 	counts_free(&communicator->children);

@@ -132,6 +132,7 @@ static struct operation *allocate(const struct description *what)
 	return operation;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): a send has no other half */
 void operation_release(struct operation *operation)
 {
 	if (--operation->references)
@@ -232,6 +233,7 @@ static void complete_in_trace(const struct call *call, struct operation *operati
 				  call_end(call));
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): a send has no other half */
 void operation_complete(const struct call *call, struct operation *operation,
 			struct outcome outcome)
 {

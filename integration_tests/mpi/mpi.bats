@@ -1,5 +1,5 @@
 # The MPI backend, with one build on each of the MPIs in $THAPI_TEST_MPIS: mpicc.NAME, mpifort.NAME and mpirun.NAME.
-# shellcheck disable=SC2016,SC2154 # jq's variables; and those set by bats' run
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154 # jq's variables; and those set by bats' run
 # bats file_tags=unsanitized
 load ../helpers/common
 load ../helpers/mpi

@@ -1,4 +1,4 @@
-"""Pairs the message events that babeltrace2 prints as docs/messages.md says, and prints the counts as JSON."""
+"""Pairs the message events that babeltrace2 prints (see docs/messages.md), and prints counts."""
 
 import json
 import re
