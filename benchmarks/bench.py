@@ -19,6 +19,7 @@ from growth import run_growth
 from intel import run_intel
 from jobs import run_jobs
 from measuring import Command, Sample, Starter, bursts, measure_rounds, verdict, whole_processes
+from messages import run_messages
 from soak import run_soak
 from stacks import run_stacks
 from traces import run_traces
@@ -27,7 +28,7 @@ CALLS = 500_000
 LAUNCHES = 5_000
 CALL_TARGET_FLOORS = 1.5
 MIB = 1 << 20
-GROUPS = ("memory", "traces", "stacks", "jobs", "growth", "intel", "soak", "build")
+GROUPS = ("memory", "traces", "stacks", "jobs", "messages", "growth", "intel", "soak", "build")
 
 
 @dataclass(frozen=True)
@@ -222,6 +223,7 @@ def run_group(name: str, arguments: argparse.Namespace, scratch: Path) -> bool:
         "traces": lambda: run_traces(prefix, programs, pairs, scratch),
         "stacks": lambda: run_stacks(prefix, programs, pairs, scratch),
         "jobs": lambda: run_jobs(prefix, scratch),
+        "messages": lambda: run_messages(prefix, scratch),
         "growth": lambda: run_growth(prefix, programs, scratch),
         "intel": lambda: run_intel(prefix, programs, pairs, scratch),
         "soak": lambda: run_soak(prefix, programs, drivers, scratch),

@@ -28,6 +28,8 @@ lint() {
 	read -ra api_flags < <(make -s -C "$build" print-api-flags)
 	mapfile -t scripts < <(sources '*.bats' && sources '*.bash')
 
+	echo "dev: layers"
+	python3 -B scripts/check_layers.py
 	echo "dev: clang-format"
 	clang-format --dry-run --Werror "${c_files[@]}" "${headers[@]}"
 	echo "dev: shellcheck"

@@ -21,14 +21,14 @@ libiprof_a_SOURCES = \
 	xprof/base/waiting.c \
 	xprof/model/job/job_data.c xprof/model/job/whole.c \
 	xprof/model/measures/measures.c xprof/model/measures/ranges.c \
+	xprof/model/messages/pairing.c \
 	xprof/model/notes/gather.c xprof/model/notes/loss_notes.c xprof/model/notes/notes.c \
 	xprof/model/notes/process_notes.c xprof/model/notes/scope_notes.c xprof/model/notes/wordings.def \
 	xprof/model/spans/annotations.c xprof/model/spans/arguments.c xprof/model/spans/commands.c \
-	xprof/model/spans/samples.c xprof/model/spans/spans.c \
+	xprof/model/spans/messages.c xprof/model/spans/samples.c xprof/model/spans/spans.c \
 	xprof/model/summary/merge.c xprof/model/summary/merge_rank.c xprof/model/summary/summary.c \
 	xprof/model/tables/callers.c xprof/model/tables/devices.c xprof/model/tables/hottest.c \
-	xprof/model/tables/kinds.c \
-	xprof/model/tables/table.c xprof/model/tables/tally.c \
+	xprof/model/tables/kinds.c xprof/model/tables/rank_times.c xprof/model/tables/table.c xprof/model/tables/tally.c \
 	xprof/record/launch/command.c xprof/record/launch/environment.c xprof/record/launch/metadata.c \
 	xprof/record/launch/record.c xprof/record/launch/relay.c xprof/record/launch/remote_control.c \
 	xprof/record/launch/run_directory.c xprof/record/launch/signal_helper.c xprof/record/launch/spare_files.c \
@@ -46,7 +46,7 @@ libiprof_a_SOURCES = \
 	xprof/reports/listing/listing.c \
 	xprof/reports/tally/json.c xprof/reports/tally/report.c xprof/reports/tally/text.c \
 	xprof/reports/timeline/annotations.c xprof/reports/timeline/calls.c xprof/reports/timeline/commands.c \
-	xprof/reports/timeline/lanes.c \
+	xprof/reports/timeline/lanes.c xprof/reports/timeline/messages.c \
 	xprof/reports/timeline/perfetto.c xprof/reports/timeline/samples.c xprof/reports/timeline/timeline.c \
 	xprof/reports/timeline/tracks.c \
 	xprof/store/job/job.c xprof/store/job/summary_file.c \

@@ -44,6 +44,7 @@ enum record_kind {
 	RECORD_THREAD_NAME,
 	RECORD_THREAD_LABEL,
 	RECORD_QUEUE_NAME,
+	RECORD_PROGRAM_NAME, /* a thread_name_record with the name that the process started with */
 	RECORD_KIND_END
 };
 

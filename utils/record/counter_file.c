@@ -32,6 +32,7 @@ static char path[PATH_MAX + 160];
 struct beginning {
 	struct counters_header header;
 	struct process_record process;
+	_Alignas(RECORD_UNIT) struct thread_name_record program;
 };
 
 static bool extend_to(int file, size_t needed, size_t step)
@@ -78,13 +79,15 @@ static void describe_process(struct beginning *first)
 						  .own_pid = (uint32_t)getpid(),
 						  .pid_namespace = process_pid_namespace(),
 						  .created_ns = now.ns };
+	first->program.head = (struct record_head){ RECORD_PROGRAM_NAME, 1 };
+	memcpy(first->program.name, process_first_name(), THREAD_NAME_SIZE);
 }
 
 /* The file has a hidden name until its header is written, so the reader never meets half of one. */
 static bool create(void)
 {
 	static char hidden_path[sizeof(path)];
-	struct beginning first;
+	struct beginning first = { 0 };
 	char name[48];
 
 	describe_process(&first);

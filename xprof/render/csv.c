@@ -67,6 +67,8 @@ static const char *about_table(const struct table *table, const char *section, c
 		return format_text("%d", table->level);
 	if (!strcmp(field, "unit"))
 		return table->kind->unit == UNIT_BYTES ? "bytes" : "ns";
+	if (!strcmp(field, "rank") && table->rank)
+		return format_text("%u", table->rank->rank);
 	return table->thread ? about_thread(table, field) : NULL;
 }
 
@@ -131,7 +133,7 @@ static void print_table(const struct table *table, csv_field_list fields, FILE *
 		FOR_EACH (line, lines)
 			print_line(*line, table, row, stream);
 	FOR_EACH (line, lines)
-		if (!table->kind->is_by_stack)
+		if (!table->kind->lacks_total)
 			print_line(*line, table, &table->total, stream);
 }
 

@@ -106,7 +106,9 @@ void json_add_table(json_t *root, const struct table *table)
 		parent = in_group(parent, key);
 		key = format_text("%d", table->level);
 	}
-	if (table->thread)
+	if (table->rank)
+		json_set_number(entry, "Rank", table->rank->rank);
+	if (table->thread || table->rank)
 		json_array_append_new(json_member(parent, key, json_array), entry);
 	else
 		json_object_set_new(parent, key, entry);
@@ -121,7 +123,8 @@ void json_add_table(json_t *root, const struct table *table)
 
 	FOR_EACH (row, table->rows)
 		with_cells(in_group(data, row->name), table, row);
-	with_cells(in_group(data, table->total.name), table, &table->total);
+	if (!table->kind->lacks_total)
+		with_cells(in_group(data, table->total.name), table, &table->total);
 }
 
 void json_add_list(json_t *object, const struct table *table)

@@ -13,6 +13,8 @@ typedef ARRAY(const char *) cell_list;
 
 static void print_origin(const struct table *table, FILE *stream)
 {
+	if (table->rank)
+		fprintf(stream, "Rank: %u | ", table->rank->rank);
 	if (table->thread && table->ranks)
 		fprintf(stream, "Rank: %u | ", table->thread->process->rank);
 	if (table->thread)
@@ -155,7 +157,7 @@ static void print_whole(const struct table *table, long max_name_size, FILE *str
 		ARRAY_APPEND(cells, (*column)->title);
 	FOR_EACH (row, table->rows)
 		add_line(&cells, columns, table, row, display_name(row->name, max_name_size));
-	if (!table->kind->is_by_stack)
+	if (!table->kind->lacks_total)
 		add_line(&cells, columns, table, &table->total, table->total.name);
 	print_heading(table, stream);
 	print_grid(cells, columns, stream);

@@ -15,6 +15,7 @@ struct open_call {
 struct thread_state {
 	struct span_thread thread;
 	uint64_t first_ticks, last_ticks;
+	uint64_t last_exit_ticks;
 	uint64_t next_stack; /* from the event that comes before an entry */
 	struct open_call *calls;
 	uint32_t depth, capacity;
@@ -37,6 +38,10 @@ struct span_reader {
 	void *open_slots; /* a tsearch() tree */
 	struct slot *free_slots;
 	struct buffer domain;
+
+	void *held_receives; /* a tsearch() tree */
+	ARRAY(struct held_receive *) receives;
+	struct held_receive *free_receives;
 
 	FILE *samples;
 	struct span next_sample; /* its end is UINT64_MAX if there is none */
@@ -70,6 +75,13 @@ void spans_begin_annotations(struct span_reader *reader);
 void spans_add_annotation(struct span_reader *reader, const struct event *event, struct span *span);
 struct range_path *spans_path(struct span_reader *reader, uint32_t pid, uint64_t id);
 void spans_end_annotations(struct span_reader *reader, uint64_t last_ticks);
+
+/* messages.c */
+
+void spans_add_message(struct span_reader *reader, const struct thread_state *thread,
+		       const struct event *event, struct span *span);
+void spans_number_message(struct span_reader *reader, const struct event *event);
+void spans_end_messages(struct span_reader *reader);
 
 /* samples.c */
 

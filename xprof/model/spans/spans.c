@@ -158,6 +158,7 @@ static ALWAYS_INLINE void leave_call(struct span_reader *reader, struct thread_s
 		return;
 	if (unlikely(depth < thread->depth))
 		abandon_calls(reader, thread, depth, SPAN_END_LOST, exit->ticks);
+	thread->last_exit_ticks = exit->ticks;
 	give_call(reader, &thread->calls[--thread->depth], SPAN_WHOLE, exit, exit->ticks);
 }
 
@@ -251,6 +252,14 @@ static NOT_INLINE void add_other_event(struct span_reader *reader, struct thread
 	case CLASS_COMMAND:
 		spans_add_command(reader, event, &span);
 		break;
+	case CLASS_MESSAGE_SEND:
+	case CLASS_MESSAGE_RECEIVE:
+	case CLASS_MESSAGE_CANCEL:
+		spans_add_message(reader, thread, event, &span);
+		break;
+	case CLASS_MESSAGE_NUMBER:
+		spans_number_message(reader, event);
+		break;
 	default:
 		spans_add_annotation(reader, event, &span);
 	}
@@ -328,7 +337,7 @@ static bool add_events(struct event_batch *batch, void *context)
 {
 	struct span_reader *reader = context;
 
-	if (reader->hides_backends || reader->samples || reader->kinds & SPAN_BIT(SPAN_EVENT) ||
+	if (reader->hides_backends || reader->samples || reader->kinds & (SPAN_BIT(SPAN_EVENT) | MESSAGE_SPANS) ||
 	    reader->openings & SPAN_BIT(SPAN_CALL) || batch->event.type->class == CLASS_TRACEPOINT)
 		add_each_event(reader, batch);
 	else
@@ -345,6 +354,7 @@ static void end_threads(struct span_reader *reader)
 		if ((*state)->last_ticks > last_ticks)
 			last_ticks = (*state)->last_ticks;
 	}
+	spans_end_messages(reader);
 	spans_end_annotations(reader, last_ticks);
 	FOR_EACH (state, reader->threads)
 		spans_give(reader, &(struct span){ .kind = SPAN_THREAD,

@@ -28,6 +28,9 @@ enum span_kind {
 	SPAN_TRAFFIC,	 /* a call moved, allocated or mapped bytes */
 	SPAN_COMMAND,
 	SPAN_EXCLUDED_COMMAND, /* one that the filters of a replay leave out */
+	SPAN_SEND,	       /* over the call that posted it */
+	SPAN_RECEIVE,	       /* over the call that completed it */
+	SPAN_CANCELLED_SEND,
 	SPAN_RANGE,
 	SPAN_RANGE_PATH, /* defines a path that later commands refer to */
 	SPAN_MARK,
@@ -42,6 +45,7 @@ enum span_kind {
 };
 
 #define SPAN_BIT(kind) (1u << (kind))
+#define MESSAGE_SPANS (SPAN_BIT(SPAN_SEND) | SPAN_BIT(SPAN_RECEIVE) | SPAN_BIT(SPAN_CANCELLED_SEND))
 
 enum span_state {
 	SPAN_WHOLE,
@@ -84,6 +88,13 @@ struct span_command {
 	const struct range_path *ranges;  /* or NULL */
 };
 
+/* Both ends of a message have the same. A communicator or a number of 0 is not known. */
+struct span_message {
+	uint64_t communicator;
+	uint64_t number;
+	int32_t source, destination, tag;
+};
+
 /* Also of a mark and of a path. A range's thread is the one that started it. */
 struct span_range {
 	const char *domain; /* "" for none; the name starts with it */
@@ -112,11 +123,12 @@ struct span {
 	union {
 		struct span_call call;
 		struct span_command command;
+		struct span_message message;
 		struct span_range range;
 		struct span_value value;
 		uint64_t sample_ns; /* since the run's start, exactly */
 	};
-	/* Of traffic and of commands. */
+	/* Of traffic, commands and messages. */
 	enum direction direction;
 	uint64_t bytes;
 	/* Of operations and ranges that don't nest: a number for span_state_of() that is the same

@@ -5,6 +5,7 @@
 #include "xprof/model/notes/gather.h"
 #include "xprof/model/summary/merge.h"
 #include "xprof/model/tables/devices.h"
+#include "xprof/model/tables/rank_times.h"
 
 static uint64_t hash_of_command(const struct description *description)
 {
@@ -29,6 +30,7 @@ void merge_rank(struct merge *merge, const struct run *run, const struct view *v
 	struct arena *merge_arena = arena_use(run->arena);
 	struct tally tally = tally_build(run, merge->shown, view);
 	struct table device_models = device_models_table(run);
+	struct table rank_times = rank_times_of(run, merge->shown);
 	struct notes notes = notes_gather(run, &tally);
 
 	if (description->exit_status && !description->signal)
@@ -49,6 +51,7 @@ void merge_rank(struct merge *merge, const struct run *run, const struct view *v
 						  .settings = hash_of_settings(description),
 						  .is_incomplete = !notes.complete });
 	merge_table(merge, &device_models);
+	merge_table(merge, &rank_times);
 	FOR_EACH (table, tally.tables)
 		if (table->thread)
 			ARRAY_APPEND(merge->threads_tables, *table);

@@ -145,7 +145,7 @@ COLUMN(caller_text, NULL, "Caller", UNIT_TEXT, MERGE_NONE, 0);
 		.cell_count = CELLS, .columns = COLUMNS(&calls, &own_time, &name_time),        \
 		.text_columns = COLUMNS(&own_time, &share, &calls, &caller_text),              \
 		.json_group = "callers", .csv_name = section "_callers", .is_by_stack = true,  \
-		.order = by_falling_time, .abridge = costliest_few,                            \
+		.lacks_total = true, .order = by_falling_time, .abridge = costliest_few,       \
 	}
 
 static const struct table_kind kinds[] = {

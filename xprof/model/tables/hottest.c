@@ -54,16 +54,16 @@ COLUMN(time_with_callees, "time_with_callees", NULL, UNIT_NS, MERGE_NONE, NS_WIT
 COLUMN(share_with_callees, NULL, "With callees(%)", UNIT_SHARE, MERGE_NONE, SAMPLES_WITH_CALLEES,
        .is_blank_in_total = true, .applies = counts_callees);
 
-static const struct table_kind hottest_kind = {
-	.name = "cpu",
-	.title = "CPU samples",
-	.unit = UNIT_NS,
-	.cell_count = CELLS,
-	.columns = COLUMNS(&samples, &own_time, &time_with_callees),
-	.text_columns = COLUMNS(&own_time, &own_share, &samples, &share_with_callees),
-	.order = by_falling_samples,
-	.abridge = hottest_few,
-};
+#define HOTTEST_KIND(its_name)                                                                    \
+	{                                                                                         \
+		.name = (its_name), .title = "CPU samples", .unit = UNIT_NS, .cell_count = CELLS, \
+		.columns = COLUMNS(&samples, &own_time, &time_with_callees),                      \
+		.text_columns = COLUMNS(&own_time, &own_share, &samples, &share_with_callees),    \
+		.order = by_falling_samples, .abridge = hottest_few,                              \
+	}
+
+static const struct table_kind hottest_kind = HOTTEST_KIND("cpu");
+static const struct table_kind hottest_of_rank_kind = HOTTEST_KIND("cpu_by_rank");
 
 struct function {
 	uint64_t *cells;
@@ -133,5 +133,14 @@ struct table hottest_table(const struct run *run)
 	FOR_EACH (row, table.rows)
 		set_times(row->cells, description);
 	table_sort(&table);
+	return table;
+}
+
+struct table hottest_table_of_rank(const struct run *rank)
+{
+	struct table table = hottest_table(rank);
+
+	table.kind = &hottest_of_rank_kind;
+	table.rank = &rank->description;
 	return table;
 }

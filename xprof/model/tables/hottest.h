@@ -4,3 +4,5 @@
 #include "xprof/model/tables/table.h"
 
 struct table hottest_table(const struct run *run);
+/* Likewise, to stand beside that of its job. */
+struct table hottest_table_of_rank(const struct run *rank);

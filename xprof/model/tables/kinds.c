@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "xprof/base/display.h"
+#include "xprof/model/tables/rank_times.h"
 
 static int by_falling_total(const void *left, const void *right)
 {
@@ -254,8 +255,8 @@ const struct table_kind device_models_kind = {
 const struct table_kind *kind_numbered(uint64_t number)
 {
 	static const struct table_kind *const kinds[] = {
-		&host_kind,   &device_kind, &traffic_kind,
-		&ranges_kind, &marks_kind,  &device_models_kind,
+		&host_kind,  &device_kind,	  &traffic_kind,    &ranges_kind,
+		&marks_kind, &device_models_kind, &rank_times_kind,
 	};
 
 	for (size_t i = 0; i < COUNT_OF(kinds); i++)

@@ -91,7 +91,8 @@ struct table_kind {
 	const char *json_group;	     /* an object in the report's, which holds it */
 	const char *csv_name;	     /* if that is not `name` */
 	bool has_levels;	     /* there is a table for each level of backends */
-	bool is_by_stack;	     /* a name has a row for each stack, and there is no total */
+	bool is_by_stack;	     /* a name has a row for each stack */
+	bool lacks_total;
 	int (*order)(const void *left_row, const void *right_row);
 	/* A shorter table for the text, with its names shortened already. */
 	struct table (*abridge)(const struct table *table, long max_name_size);
@@ -122,6 +123,7 @@ struct table {
 	const struct thread *thread;
 	const char *thread_name;
 	const struct device *device;
+	const struct description *rank; /* of a table that is a whole rank's; else NULL */
 
 	struct index row_places;
 	size_t next_row; /* tried first, since rows often come in one order */

@@ -4,6 +4,7 @@
 
 #include "xprof/model/tables/callers.h"
 #include "xprof/model/tables/hottest.h"
+#include "xprof/model/tables/rank_times.h"
 #include "xprof/render/csv.h"
 
 static void add_fields(csv_field_list *fields, const char *names, const char *absent)
@@ -27,6 +28,19 @@ static void print_csv(const struct report_request *request, table_list tables)
 	csv_print(tables, fields, request->output.stream);
 }
 
+static void add_tables_of_ranks(table_list *tables, const struct report_request *request)
+{
+	struct table all = merge_table_of(&request->job->merge, &rank_times_kind);
+	struct table spread = rank_times_spread(&all);
+
+	FOR_EACH (rank, request->job->kept)
+		if ((*rank)->description.sample_hz)
+			ARRAY_APPEND(*tables, hottest_table_of_rank(*rank));
+	/* CSV has no columns for it. */
+	if (spread.rows.count && request->view->format != FORMAT_CSV)
+		ARRAY_APPEND(*tables, spread);
+}
+
 static const char *end(void *state)
 {
 	const struct report_request *request = state;
@@ -44,6 +58,8 @@ static const char *end(void *state)
 	/* Samples have no times if the description, which has their rate, is lost. */
 	if (job->whole->description.sample_hz || view->format != FORMAT_JSON)
 		ARRAY_APPEND(tables, hottest);
+	if (!job->is_single)
+		add_tables_of_ranks(&tables, request);
 
 	/* The text has the notes too, and a terminal should show them once. */
 	if (!has_text || !output_is_stderr_too(&request->output))

@@ -19,11 +19,8 @@ enum {
 	TRACK_PROCESS = 3,
 	TRACK_THREAD = 4,
 	TRACK_PARENT = 5,
-	TRACK_COUNTER = 8,
-	TRACK_CHILD_ORDERING = 11,
-	TRACK_ORDER = 12
+	TRACK_COUNTER = 8
 };
-enum { ORDERING_EXPLICIT = 3 };
 enum { PROCESS_PID = 1, PROCESS_NAME = 6 };
 enum { THREAD_PID = 1, THREAD_TID = 2, THREAD_NAME = 5 };
 enum { EVENT_ARGUMENT = 4, EVENT_TYPE = 9, EVENT_NAME = 10, EVENT_TRACK = 11, EVENT_COUNTER = 44 };
@@ -135,24 +132,6 @@ uint64_t perfetto_track(struct perfetto *writer, uint64_t parent, const char *na
 	begin_track(writer);
 	proto_number(&writer->out, TRACK_PARENT, parent);
 	proto_text(&writer->out, TRACK_NAME, name);
-	return end_definition(writer);
-}
-
-uint64_t perfetto_ordering_track(struct perfetto *writer, const char *name)
-{
-	begin_track(writer);
-	proto_text(&writer->out, TRACK_NAME, name);
-	proto_number(&writer->out, TRACK_CHILD_ORDERING, ORDERING_EXPLICIT);
-	return end_definition(writer);
-}
-
-uint64_t perfetto_ordered_track(struct perfetto *writer, uint64_t parent, const char *name,
-				uint32_t order)
-{
-	begin_track(writer);
-	proto_number(&writer->out, TRACK_PARENT, parent);
-	proto_text(&writer->out, TRACK_NAME, name);
-	proto_number(&writer->out, TRACK_ORDER, order);
 	return end_definition(writer);
 }
 

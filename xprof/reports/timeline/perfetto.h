@@ -33,10 +33,6 @@ uint64_t perfetto_process_track(struct perfetto *writer, uint32_t pid, const cha
 uint64_t perfetto_thread_track(struct perfetto *writer, uint32_t pid, uint32_t tid,
 			       const char *name);
 uint64_t perfetto_track(struct perfetto *writer, uint64_t parent, const char *name);
-/* The children of the first are shown by their `order`. */
-uint64_t perfetto_ordering_track(struct perfetto *writer, const char *name);
-uint64_t perfetto_ordered_track(struct perfetto *writer, uint64_t parent, const char *name,
-				uint32_t order);
 uint64_t perfetto_counter_track(struct perfetto *writer, uint64_t parent, const char *name);
 
 /* `name` is 0 for an end. Arguments and flows may follow, and then perfetto_slice_done() must. */

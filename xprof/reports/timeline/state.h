@@ -2,6 +2,7 @@
 #pragma once
 
 #include "xprof/model/job/job_data.h"
+#include "xprof/model/messages/pairing.h"
 #include "xprof/model/spans/spans.h"
 #include "xprof/reports/timeline/perfetto.h"
 
@@ -9,12 +10,13 @@ struct timeline {
 	const struct job_data *job;
 	FILE *stream;
 	struct perfetto writer;
-	struct buffer text; /* of one argument or title */
-	struct index host_tracks;
+	struct buffer text;	 /* of one argument or title */
+	struct index used_ids;	 /* of processes and threads, as the viewer gets them */
+	uint32_t substitute_ids; /* how many were given out */
+	struct pairing *pairing; /* NULL until the first message */
 
 	/* The rest is of the run that is being added. */
 	const struct trace *trace;
-	uint64_t host_track; /* 0 outside a job */
 	struct index processes, threads, stacks;
 	struct span_states call_tracks;
 	struct type_names **type_names; /* by the index of an event type */
@@ -64,6 +66,9 @@ void timeline_end_commands(struct timeline *timeline);
 
 void timeline_begin_annotations(struct timeline *timeline);
 void timeline_add_annotation(struct timeline *timeline, const struct span *span);
+
+void timeline_add_message(struct timeline *timeline, const struct span *span);
+void timeline_end_messages(struct timeline *timeline);
 
 void timeline_begin_samples(struct timeline *timeline);
 void timeline_add_sample(struct timeline *timeline, const struct span *span);

@@ -1,5 +1,4 @@
 /* A Perfetto trace of one run, or of ranks in their order. */
-#include "xprof/base/escape.h"
 #include "xprof/base/paths.h"
 #include "xprof/reports/report.h"
 #include "xprof/reports/timeline/state.h"
@@ -14,6 +13,8 @@ static bool add_span(void *state, const struct span *span)
 		timeline_add_command(timeline, span);
 	else if (span->kind == SPAN_SAMPLE)
 		timeline_add_sample(timeline, span);
+	else if (SPAN_BIT(span->kind) & MESSAGE_SPANS)
+		timeline_add_message(timeline, span);
 	else
 		timeline_add_annotation(timeline, span);
 	return buffer_drain(&timeline->writer.out, timeline->stream, false);
@@ -33,22 +34,9 @@ static void *begin(struct report_request *request)
 
 	timeline->job = request->job;
 	timeline->stream = request->output.stream;
-	timeline->host_tracks =
-		(struct index){ .value_size = sizeof(uint64_t), .is_lasting = true };
+	timeline->used_ids = (struct index){ .value_size = sizeof(bool), .is_lasting = true };
 	perfetto_start(&timeline->writer);
 	return timeline;
-}
-
-static void place_rank(struct timeline *timeline, const struct description *rank)
-{
-	const char *host = escape_invalid(rank->hostname);
-	uint64_t *track = index_get(&timeline->host_tracks, TEXT_KEY(host));
-
-	if (!*track)
-		*track = perfetto_ordering_track(&timeline->writer, host);
-	timeline->host_track = *track;
-	timeline->writer.start_ns =
-		run_clock_start_in_job_ns(&timeline->trace->clock, timeline->job->start_ns);
 }
 
 static struct span_consumer begin_rank(void *state, const struct trace *trace)
@@ -62,7 +50,9 @@ static struct span_consumer begin_rank(void *state, const struct trace *trace)
 	*timeline = (struct timeline){ .job = timeline->job,
 				       .stream = timeline->stream,
 				       .writer = timeline->writer,
-				       .host_tracks = timeline->host_tracks,
+				       .used_ids = timeline->used_ids,
+				       .substitute_ids = timeline->substitute_ids,
+				       .pairing = timeline->pairing,
 				       .trace = trace };
 	timeline_begin_tracks(timeline);
 	timeline_begin_calls(timeline);
@@ -70,8 +60,9 @@ static struct span_consumer begin_rank(void *state, const struct trace *trace)
 	timeline_begin_annotations(timeline);
 	timeline_begin_samples(timeline);
 	if (!timeline->job->is_single)
-		place_rank(timeline, &trace->run->description);
-	return (struct span_consumer){ lasting | others, lasting, add_span, timeline };
+		timeline->writer.start_ns =
+			run_clock_start_in_job_ns(&trace->clock, timeline->job->start_ns);
+	return (struct span_consumer){ lasting | others | MESSAGE_SPANS, lasting, add_span, timeline };
 }
 
 static void end_rank(void *state)
@@ -89,6 +80,7 @@ static const char *end(void *state)
 {
 	struct timeline *timeline = state;
 
+	timeline_end_messages(timeline);
 	buffer_drain(&timeline->writer.out, timeline->stream, true);
 	return NULL;
 }

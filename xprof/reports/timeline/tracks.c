@@ -2,28 +2,66 @@
 #include "xprof/base/escape.h"
 #include "xprof/reports/timeline/state.h"
 
+/* Above the ids that Linux gives, and those that stand in for a process of another namespace. */
+#define FIRST_SUBSTITUTE_ID (1u << 30)
+
+struct process_track {
+	uint64_t track;
+	uint32_t shown_pid;
+};
+
 void timeline_begin_tracks(struct timeline *timeline)
 {
-	timeline->processes.value_size = sizeof(uint64_t);
+	timeline->processes.value_size = sizeof(struct process_track);
 	timeline->threads.value_size = sizeof(uint64_t);
 	timeline->stacks.value_size = sizeof(struct stack_argument);
 }
 
+/* A viewer would take two hosts' processes or threads of one id for one, so the later gets another.
+ */
+static uint32_t shown_id(struct timeline *timeline, uint32_t id)
+{
+	if (timeline->job->is_single)
+		return id;
+
+	bool *is_used = index_get_by_word(&timeline->used_ids, id);
+
+	if (*is_used)
+		return FIRST_SUBSTITUTE_ID + timeline->substitute_ids++;
+	*is_used = true;
+	return id;
+}
+
+static const char *process_title(const struct timeline *timeline, uint32_t pid, bool has_own_id)
+{
+	const struct run *run = timeline->trace->run;
+	const char *program = run_program_name(run, pid);
+	const char *host = escape_invalid(run->description.hostname);
+	const char *title = program ? format_text("%s on %s, process", program, host)
+				    : format_text("%s, process", host);
+
+	if (!timeline->job->is_single)
+		title = format_text("Rank %u: %s", run->description.rank, title);
+	/* The viewer adds the id that it is given. */
+	return has_own_id ? title : format_text("%s %u, shown as", title, pid);
+}
+
+static const struct process_track *process_of(struct timeline *timeline, uint32_t pid)
+{
+	struct process_track *process = index_get_by_word(&timeline->processes, pid);
+
+	if (!process->track) {
+		process->shown_pid = shown_id(timeline, pid);
+		process->track = perfetto_process_track(
+			&timeline->writer, process->shown_pid,
+			process_title(timeline, pid, process->shown_pid == pid));
+	}
+	return process;
+}
+
 uint64_t timeline_process_track(struct timeline *timeline, uint32_t pid)
 {
-	const struct description *run = &timeline->trace->run->description;
-	uint64_t *track = index_get_by_word(&timeline->processes, pid);
-
-	/* Perfetto would take two hosts' processes of one id for one. */
-	if (!*track && timeline->host_track)
-		*track = perfetto_ordered_track(&timeline->writer, timeline->host_track,
-						format_text("Rank %u, process %u", run->rank, pid),
-						run->rank);
-	if (!*track)
-		*track = perfetto_process_track(
-			&timeline->writer, pid,
-			format_text("%s, process", escape_invalid(run->hostname)));
-	return *track;
+	return process_of(timeline, pid)->track;
 }
 
 uint64_t timeline_thread_track(struct timeline *timeline, uint32_t pid, uint32_t tid)
@@ -31,14 +69,12 @@ uint64_t timeline_thread_track(struct timeline *timeline, uint32_t pid, uint32_t
 	uint64_t *track = index_get_by_word(&timeline->threads, (uint64_t)pid << 32 | tid);
 
 	if (!*track) {
-		uint64_t process = timeline_process_track(timeline, pid);
+		uint32_t shown_pid = process_of(timeline, pid)->shown_pid;
 		const char *name = run_thread_name(timeline->trace->run, pid, tid);
 
-		name = name ? name : "Host thread";
-		*track = timeline->host_track
-				 ? perfetto_track(&timeline->writer, process,
-						  format_text("%s %u", name, tid))
-				 : perfetto_thread_track(&timeline->writer, pid, tid, name);
+		*track = perfetto_thread_track(&timeline->writer, shown_pid,
+					       tid == pid ? shown_pid : shown_id(timeline, tid),
+					       name ? name : "Host thread");
 	}
 	return *track;
 }

@@ -59,7 +59,8 @@ static const void *read_thread(struct reader *reader, const struct thread_record
 
 static const void *read_thread_name(struct reader *reader, const struct thread_name_record *record)
 {
-	run_name_thread(reader->run, reader->process->pid, record->tid,
+	run_name_thread(reader->run, reader->process->pid,
+			record->head.kind == RECORD_PROGRAM_NAME ? PROGRAM_TID : record->tid,
 			escape_invalid(copy_text(record->name,
 						 strnlen(record->name, sizeof(record->name)))),
 			false);
@@ -289,6 +290,7 @@ static const void *read_record(struct reader *reader, const struct record_head *
 	case RECORD_ERROR:
 		return read_error(reader, record);
 	case RECORD_THREAD_NAME:
+	case RECORD_PROGRAM_NAME:
 		return read_thread_name(reader, record);
 	case RECORD_THREAD_LABEL:
 		return read_thread_label(reader, record);

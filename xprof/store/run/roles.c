@@ -19,3 +19,11 @@ enum role role_of(const char *backend, const char *function)
 			return rule->role;
 	return ROLE_OTHER;
 }
+
+bool backend_has_role(const char *backend, enum role role)
+{
+	for (const struct rule *rule = rules; rule < rules + COUNT_OF(rules); rule++)
+		if (rule->role == role && !strcmp(rule->backend, backend))
+			return true;
+	return false;
+}

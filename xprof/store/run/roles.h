@@ -1,6 +1,8 @@
 /* What a call is for, as its backend's spec says. docs/generator.md explains each role. */
 #pragma once
 
+#include <stdbool.h>
+
 enum role {
 	ROLE_OTHER,
 	ROLE_COMPILE,
@@ -16,3 +18,4 @@ enum role {
 
 /* `backend` is the name that runs store. It matches patterns, so ask once for each function. */
 enum role role_of(const char *backend, const char *function);
+bool backend_has_role(const char *backend, enum role role);

@@ -141,6 +141,15 @@ void run_note_damage(struct run *run, const char *file, const char *problem);
 const char *name_for_report(const char *stored);
 /* NULL for a thread that the application did not name. */
 const char *run_thread_name(const struct run *run, uint32_t pid, uint32_t tid);
+/* A program's name is kept as that of a thread with this id. */
+#define PROGRAM_TID UINT32_MAX
+
+/* The last that the process ran. NULL in a run of format 1. */
+static inline const char *run_program_name(const struct run *run, uint32_t pid)
+{
+	return run_thread_name(run, pid, PROGRAM_TID);
+}
+
 /* A label, which an annotation gave, goes before the system's name. */
 void run_name_thread(struct run *run, uint32_t pid, uint32_t tid, const char *name, bool is_label);
 
