@@ -62,6 +62,7 @@ clean-local:
 EXTRA_DIST += $(shell cd $(srcdir) && find integration_tests -name '*.bats' -o -name '*.[ch]' -o -name '*.cpp' \
 		-o -name '*.py' -o -name '*.js' -o -name '*.F90' -o -name '*.tp' -o -name '*.env' -o -name '*.yaml') \
 	$(srcdir)/scripts/*.bash \
+	scripts/check_layers.py \
 	integration_tests/count \
 	integration_tests/run \
 	integration_tests/drivers/xe \

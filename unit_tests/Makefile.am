@@ -24,6 +24,9 @@ unit_tests_merging_LDADD = $(libiprof) $(CMOCKA_LIBS)
 unit_tests += unit_tests/notes
 unit_tests_notes_LDADD = $(libiprof) $(CMOCKA_LIBS)
 
+unit_tests += unit_tests/pairing
+unit_tests_pairing_LDADD = $(libiprof) $(CMOCKA_LIBS)
+
 unit_tests += unit_tests/rank_sets
 unit_tests_rank_sets_LDADD = $(libiprof) $(CMOCKA_LIBS)
 

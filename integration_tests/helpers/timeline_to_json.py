@@ -14,7 +14,7 @@ trace.DiscardUnknownFields()
 assert trace.ByteSize() == size, "there are fields that Perfetto does not know"
 
 tracks, names, labels, open_slices, slices = {}, {}, {}, defaultdict(list), []
-texts = {}
+texts, owners, process_names = {}, {}, {}
 for packet in trace.packet:
     texts.update(
         (each.iid, each.str.decode()) for each in packet.interned_data.debug_annotation_string_values
@@ -25,6 +25,14 @@ for packet in trace.packet:
         track = packet.track_descriptor
         own = f"thread {track.thread.tid}" if track.HasField("thread") else track.name or "process"
         tracks[track.uuid] = f"{tracks[track.parent_uuid]}/{own}" if track.parent_uuid else own
+        if track.HasField("process"):
+            assert track.process.pid not in process_names, "two processes have one id"
+            process_names[track.process.pid] = track.process.process_name
+            owners[track.uuid] = {"process": track.process.process_name}
+        elif track.HasField("thread"):
+            owners[track.uuid] = {"process": process_names[track.thread.pid], "thread": track.thread.thread_name}
+        else:
+            owners[track.uuid] = owners[track.parent_uuid]
     if not packet.HasField("track_event"):
         continue
     event = packet.track_event
@@ -39,6 +47,7 @@ for packet in trace.packet:
             "from": [str(flow) for flow in event.flow_ids],
             "to": [str(flow) for flow in event.terminating_flow_ids],
             "args": {},
+            **owners[event.track_uuid],
         }
         slices.append(current)
         if event.type == TrackEvent.TYPE_INSTANT:

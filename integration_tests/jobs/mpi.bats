@@ -103,7 +103,7 @@ on_two_hosts() {
 	contains "$output" "| 2 Hostnames | 4 Processes |"
 	[[ $(find thapi-traces/*/summaries -type f | wc -l) == 2 ]]
 	decode_timeline
-	check 'map(select(.name == "plain").track | capture("^(?<place>Rank .: [a-z]+ on node.), process").place | sub(": [a-z]+"; "")) | group_by(.) | map([.[0], length]) ==
+	check 'map(select(.name == "plain").process | capture("^(?<place>Rank .: [a-z]+ on node.), process").place | sub(": [a-z]+"; "")) | group_by(.) | map([.[0], length]) ==
 		[["Rank 0 on node0", 10], ["Rank 1 on node1", 20], ["Rank 2 on node0", 30], ["Rank 3 on node1", 40]]'
 	# No rank leaves the reduction before the last has entered it.
 	check '(map(select(.name == "clFinish").end) | max) <= (map(select(.name == "met").start) | min) + 50000'

@@ -24,6 +24,7 @@ int main(int argc, char **argv)
 	int rank;
 	int sum;
 
+	thapi_start();
 	MPI_Init(&argc, &argv);
 	MPI_Comm_rank(MPI_COMM_WORLD, &rank);
 	pthread_setname_np(pthread_self(), "solver");

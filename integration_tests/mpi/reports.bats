@@ -1,0 +1,114 @@
+# What the reports make of MPI: arrows, processes and threads in the timeline, and each rank's time.
+# shellcheck disable=SC2016,SC2154 # jq's variables; and those set by bats' run
+# bats file_tags=unsanitized
+load ../helpers/common
+load ../helpers/traces
+load ../helpers/mpi
+
+setup() {
+	enter_test_directory
+	[[ -e $LIBDIR/thapi/libThapiBackend_mpi.so ]] || skip "built without MPI"
+}
+
+with_each_mpi() {
+	local mpi
+	for mpi in ${THAPI_TEST_MPIS:-openmpi mpich}; do
+		command -v "mpicc.$mpi" >/dev/null || skip "mpicc.$mpi is not installed"
+		echo "with $mpi"
+		rm -rf ./*
+		"$@"
+	done
+}
+
+# launch RANKS COMMAND
+launch() {
+	run -0 --separate-stderr timeout -k 5 60 "mpirun.$mpi" -n "$@" </dev/null
+}
+
+# Turns the decoded timeline into the two ends of each arrow.
+ARROWS='(map(select(.name == "receive") | {key: .to[0], value: .}) | from_entries) as $receives |
+	map(select(.name == "send") | {send: ., receive: $receives[.from[0]]})'
+
+random_messages() {
+	local seed
+	"mpicc.$mpi" "$BATS_TEST_DIRNAME/random.c" -o random
+	for seed in 1 2 3; do
+		echo "seed $seed"
+		launch 3 iprof -l ./random "$seed" 25
+		[[ $stderr != *"no arrow"* ]]
+		decode_timeline
+		check "$ARROWS | map(.send.args.bytes) | sort == [range(1; $output + 1)]"
+		check "$ARROWS"' | all(.send as $send | .receive | .args.bytes == $send.args.bytes and .args.tag == $send.args.tag and
+			.start >= $send.start and (.process | startswith("Rank \($send.args.destination):")) and
+			(.args.source as $source | $send.process | startswith("Rank \($source):")))'
+	done
+}
+
+@test "random programs with wildcards, split communicators and every kind of wait have every pair right" {
+	with_each_mpi random_messages
+}
+
+build_late() {
+	"mpicc.$mpi" -D_GNU_SOURCE -I"$PREFIX/include" "$BATS_TEST_DIRNAME/late.c" -o late -L"$LIBDIR" -Wl,-rpath,"$LIBDIR" -lThapi
+}
+
+late_rank() {
+	build_late
+	launch 2 iprof --ignore-toggle ./late
+	contains "$output" "Time of each rank"
+	iprof -r -j >tally.json
+	check '.rank_times.data | .["In MPI"].max_rank == 0 and .["In MPI"].max > 2.9e8 and .Elsewhere.max_rank == 1 and
+		.Elsewhere.max > 2.9e8 and .Elsewhere.median_rank == 0 and .["Waiting for the device"].max == 0'
+	# From the ranks' own runs, and not from their summary.
+	iprof -r -j -e >extended.json
+	[[ $(tally .rank_times) == "$(tally .rank_times extended.json)" ]]
+}
+
+@test "a job's tally names the rank that waited and the rank that computed" {
+	with_each_mpi late_rank
+}
+
+partly_recorded() {
+	build_late
+	launch 2 iprof -l ./late
+	contains "$stderr" "0 sends and 2 receives have no arrow"
+	decode_timeline
+	check "$ARROWS"' | map([.send.args.bytes, .receive.args.bytes]) | sort == [[1, 1], [4, 4], [5, 5]]'
+	check 'map(select(.name == "unpaired receive").args.bytes) | sort == [2, 3]'
+	check 'map(select(.name == "MPI_Allreduce") | [(.process | sub(" on .*"; "")), .thread]) | sort ==
+		[["Rank 0: late", "solver"], ["Rank 1: late", "solver"]]'
+	check '. as $all | map(select(.name == "receive")) |
+		all(. as $end | $all | any(.name == "MPI_Recv" and .start <= $end.start and $end.start < .end))'
+}
+
+@test "the timeline has processes and threads by name, and says which messages have no arrow" {
+	with_each_mpi partly_recorded
+}
+
+@test "-e splits a job's CPU samples by rank" {
+	local mpi=mpich
+	[[ -e $LIBDIR/thapi/iprof_stacks.so ]] || skip "built without libunwind and elfutils"
+	iprof --sample-cpu true 2>/dev/null || skip "this kernel does not let the user sample"
+	build_late
+	launch 2 iprof --ignore-toggle --sample-cpu -e ./late
+	contains "$output" "CPU samples | Rank: 1 | "
+	iprof -r -e -j >tally.json
+	check '.cpu_by_rank | map([.Rank, (.data.compute.samples // 0) > 100]) == [[0, false], [1, true]]'
+	check '(.cpu_by_rank | map(.data.Total.samples) | add) == .cpu.data.Total.samples'
+}
+
+@test "HPC Challenge gives the same verdicts" {
+	local mpi=openmpi
+	command -v hpcc >/dev/null || skip "hpcc is not installed"
+	# HPL's parameters, a line each: one matrix of 200 rows, in blocks of 20, on a grid of 1 by 2.
+	printf '%s\n' title title HPL.out 8 1 200 1 20 0 1 1 2 16.0 1 2 1 4 1 2 1 1 1 1 1 1 2 64 0 0 1 8 separator 0 0 0 0 >hpccinf.txt
+	verdicts() {
+		grep -E '^(Success|.*_Errors)=|tests completed and' hpccoutf.txt && rm hpccoutf.txt
+	}
+	launch 2 hpcc
+	verdicts >untraced
+	grep -qx Success=1 untraced
+	launch 2 iprof -j --analysis-output tally.json hpcc
+	verdicts | diff untraced -
+	check '.run.complete and (.traffic."3".data | (.MPI_Send.time + .MPI_Isend.time) > 1e6)'
+}
