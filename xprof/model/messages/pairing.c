@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "utils/base/compiler.h"
 #include "xprof/base/files.h"
-#include "xprof/model/tables/table.h"
 
 #define PART_BITS 7
 #define ENDS_IN_MEMORY 1024 /* of each part */

@@ -49,9 +49,7 @@ struct table rank_times_of(const struct run *run, backend_list shown)
 				 : waits_for_device(call)			       ? WAITING
 									       : ELSEWHERE;
 		uint64_t *sum = index_get(
-			&sums,
-			&(struct index_key){ .words = { (uintptr_t)call->thread, (uintptr_t)backend,
-							part } });
+			&sums, INDEX_KEY(NULL, (uintptr_t)call->thread, (uintptr_t)backend, part));
 
 		*sum += call->statistics.total;
 		if (*sum > cells[part])
