@@ -7,17 +7,7 @@ load ../helpers/mpi
 
 setup() {
 	enter_test_directory
-	[[ -e $LIBDIR/thapi/libThapiBackend_mpi.so ]] || skip "built without MPI"
-}
-
-with_each_mpi() {
-	local mpi
-	for mpi in ${THAPI_TEST_MPIS:-openmpi mpich}; do
-		command -v "mpicc.$mpi" >/dev/null || skip "mpicc.$mpi is not installed"
-		echo "with $mpi"
-		rm -rf ./*
-		"$@"
-	done
+	needs_mpi_backend
 }
 
 # launch RANKS COMMAND
