@@ -21,7 +21,8 @@ scratch_is_under_mib() {
 	eventually test -e ready
 	for process in $! $(pgrep -P $!); do
 		cat "/proc/$process/maps"
-		cat "/proc/$process/fdinfo"/*
+		# One may be closed meanwhile.
+		cat "/proc/$process/fdinfo"/* || true
 	done >seen
 	touch go
 	wait $!

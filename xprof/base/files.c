@@ -153,6 +153,20 @@ bool file_overwrite(int directory, const char *path, const void *bytes, size_t s
 	return is_written;
 }
 
+bool file_update(const char *directory, const char *name, const void *bytes, size_t size)
+{
+	if (file_replace(directory, name, bytes, size))
+		return true;
+
+	int error = errno;
+
+	if (error_is_lack_of_room(error) &&
+	    file_overwrite(AT_FDCWD, format_text("%s/%s", directory, name), bytes, size))
+		return true;
+	errno = error;
+	return false;
+}
+
 bool error_is_lack_of_room(int error)
 {
 	return error == ENOSPC || error == EDQUOT;

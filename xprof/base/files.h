@@ -24,5 +24,8 @@ void *file_map(const char *path, size_t size);
 bool file_replace(const char *directory, const char *name, const void *bytes, size_t size);
 /* For a disk with no room for a second file. A reader may see a mixture while it is written. */
 bool file_overwrite(int directory, const char *path, const void *bytes, size_t size);
+/* Replaces it, or overwrites it if there is no room for a copy, so that a run that has filled the
+ * disk can still be finished. */
+bool file_update(const char *directory, const char *name, const void *bytes, size_t size);
 bool error_is_lack_of_room(int error);
 uint64_t content_hash(const char *bytes, size_t size);

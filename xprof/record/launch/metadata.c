@@ -94,7 +94,7 @@ struct draft {
 static const char *save(struct draft *draft, const char *directory, const char *name)
 {
 	bool is_saved =
-		!fclose(draft->stream) && file_replace(directory, name, draft->text, draft->size);
+		!fclose(draft->stream) && file_update(directory, name, draft->text, draft->size);
 	const char *problem = is_saved ? NULL : strerror(errno);
 
 	free(draft->text);

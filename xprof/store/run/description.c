@@ -150,17 +150,8 @@ const char *description_write(const struct description *description, const char 
 {
 	const char *text = description_text(description);
 
-	if (file_replace(directory, RUN_DESCRIPTION_FILE, text, strlen(text)))
-		return NULL;
-
-	int error = errno;
-
-	/* A run that has filled the disk must still be able to say how it ended. */
-	if (error_is_lack_of_room(error) &&
-	    file_overwrite(AT_FDCWD, format_text("%s/" RUN_DESCRIPTION_FILE, directory), text,
-			   strlen(text)))
-		return NULL;
-	return strerror(error);
+	return file_update(directory, RUN_DESCRIPTION_FILE, text, strlen(text)) ? NULL
+										: strerror(errno);
 }
 
 /* False if one that is required is missing, or of another type. */
