@@ -6,6 +6,7 @@ test_programs += \
 	integration_tests/opencl/commands \
 	integration_tests/opencl/device_work \
 	integration_tests/processes/dying \
+	integration_tests/explain/waste \
 	integration_tests/traces/listing \
 	integration_tests/opencl/on_test_driver \
 	integration_tests/processes/processes \
@@ -20,6 +21,9 @@ driver_cflags = $(library_cflags) -Wno-unused-parameter
 
 integration_tests_scoping_toggle_LDADD = -lOpenCL libThapi.so.0
 integration_tests_scoping_toggle_LDFLAGS = -Wl,-rpath,$(abs_builddir)
+
+integration_tests_explain_waste_LDADD = $(integration_tests_scoping_toggle_LDADD)
+integration_tests_explain_waste_LDFLAGS = $(integration_tests_scoping_toggle_LDFLAGS)
 
 integration_tests_drivers_opencl_so_SOURCES = \
 	integration_tests/drivers/opencl.h \

@@ -14,6 +14,9 @@ unit_tests_clocks_SOURCES = unit_tests/clocks.c utils/device/counter.c
 unit_tests_clocks_LDFLAGS = -Wl,--wrap=clock_gettime
 unit_tests_clocks_LDADD = $(CMOCKA_LIBS)
 
+unit_tests += unit_tests/explain
+unit_tests_explain_LDADD = $(libiprof) $(CMOCKA_LIBS)
+
 unit_tests += unit_tests/handle_map
 unit_tests_handle_map_SOURCES = unit_tests/handle_map.c utils/base/handle_map.c
 unit_tests_handle_map_LDADD = $(CMOCKA_LIBS)

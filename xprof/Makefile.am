@@ -19,6 +19,13 @@ libiprof_a_SOURCES = \
 	xprof/base/interrupts.c xprof/base/json_files.c xprof/base/memory.c xprof/base/message.c xprof/base/modules.c \
 	xprof/base/paths.c xprof/base/process_status.c xprof/base/progress.c xprof/base/rank_set.c \
 	xprof/base/waiting.c \
+	xprof/model/explain/activities.c xprof/model/explain/explainer.c xprof/model/explain/explanation.c \
+	xprof/model/explain/findings.c xprof/model/explain/idle.c xprof/model/explain/periods.c \
+	xprof/model/explain/pieces.c xprof/model/explain/results.c xprof/model/explain/sites.c \
+	xprof/model/explain/steps.c xprof/model/explain/walk.c xprof/model/explain/window.c \
+	xprof/model/explain/rules/compile.c xprof/model/explain/rules/host_gap.c \
+	xprof/model/explain/rules/small_transfers.c xprof/model/explain/rules/tiny_kernels.c \
+	xprof/model/explain/rules/wait_each_launch.c xprof/model/explain/rules/warm_up.c \
 	xprof/model/job/job_data.c xprof/model/job/whole.c \
 	xprof/model/measures/measures.c xprof/model/measures/ranges.c \
 	xprof/model/messages/pairing.c \
@@ -41,6 +48,8 @@ libiprof_a_SOURCES = \
 	xprof/record/scratch/run_copy.c xprof/record/scratch/scratch.c \
 	xprof/record/survivors.c \
 	xprof/render/csv.c xprof/render/json.c xprof/render/output.c xprof/render/print.c xprof/render/text.c \
+	xprof/render/explanation.c \
+	xprof/reports/explain/report.c xprof/reports/explain/text.c \
 	xprof/reports/flame/flame.c xprof/reports/flame/folded.c xprof/reports/flame/svg.c xprof/reports/flame/texts.S \
 	xprof/reports/flame/tree.c \
 	xprof/reports/listing/listing.c \

@@ -7,3 +7,10 @@ options:
     help: events (the default), or cupti for exact times and kernels in graphs
     choices: [events, cupti]
     needs_device_timing: true
+fixes:
+  small-transfers: Gather the data in one buffer for one cudaMemcpyAsync; pass scalars as kernel arguments, and leave results on the device until the end.
+  wait-each-launch: Call cudaStreamSynchronize once, where the host needs a result. A stream keeps its kernels in order.
+  tiny-kernels: Fuse the kernels, or capture the loop with cudaStreamBeginCapture and replay it with cudaGraphLaunch.
+  compile: Ship a cubin for this GPU (nvcc -gencode), so that no PTX is compiled; or keep the cache at CUDA_CACHE_PATH from one run to the next.
+  warm-up: A kernel is loaded at its first launch. Ship a cubin for this GPU, or load it during set-up with CUDA_MODULE_LOADING=EAGER.
+  host-gap: Launch the next work before this code, and synchronize after it, so that the two overlap; or make the code faster.

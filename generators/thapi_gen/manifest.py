@@ -14,6 +14,20 @@ SETTING_BITS = 2
 MOST_SETTINGS = 32 // SETTING_BITS
 # An event's id has four bits for its source, and the tracer itself is one.
 MOST_WRAPPED = 15
+# Those of --explain whose fix depends on the API.
+RULES = [
+    "round-trip",
+    "repeated-upload",
+    "rebuild",
+    "allocate-in-loop",
+    "small-transfers",
+    "pageable-transfer",
+    "wait-each-launch",
+    "tiny-kernels",
+    "compile",
+    "warm-up",
+    "host-gap",
+]
 
 
 @dataclass(frozen=True)
@@ -49,6 +63,7 @@ class Manifest:
     runtime_libraries: tuple[str, ...]
     symbol_version: SymbolVersion | None
     settings: tuple[Setting, ...]
+    fixes: tuple[tuple[str, str], ...]  # a rule of --explain, and its fix in the API's own terms
 
 
 def _setting(value: Value) -> Setting:
@@ -69,10 +84,15 @@ def _symbol_version(value: Value) -> SymbolVersion:
     return SymbolVersion(fields["prefix"].text(), fields["number"].word())
 
 
+def _fixes(value: Value) -> tuple[tuple[str, str], ...]:
+    fields = value.fields([], RULES)
+    return tuple((rule, fields[rule].text()) for rule in RULES if rule in fields)
+
+
 def load(path: Path) -> Manifest:
     whole = located_yaml.load(path)
     fields = whole.fields(
-        ["api", "level"], ["name", "aliases", "title", "on_request", "runtime", "tool_variable", "options"]
+        ["api", "level"], ["name", "aliases", "title", "on_request", "runtime", "tool_variable", "options", "fixes"]
     )
     if ("runtime" in fields) == ("tool_variable" in fields):
         raise GeneratorError(whole.location, "expected either 'runtime' or 'tool_variable'")
@@ -89,6 +109,7 @@ def load(path: Path) -> Manifest:
         runtime_libraries=runtime.texts("libraries"),
         symbol_version=_symbol_version(runtime["symbol_version"]) if "symbol_version" in runtime else None,
         settings=tuple(_setting(each) for each in fields.each("options")),
+        fixes=_fixes(fields["fixes"]) if "fixes" in fields else (),
     )
 
 

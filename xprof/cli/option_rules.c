@@ -12,6 +12,14 @@ const char *options_needing_trace(const struct options *options)
 	return options->from_events ? "--from-events" : NULL;
 }
 
+const char *options_wanting_trace(const struct options *options)
+{
+	FOR_EACH (report, options->reports)
+		if (report->type->wants_trace)
+			return format_text("--%s", report->type->option);
+	return options_needing_trace(options);
+}
+
 const char *options_needing_stacks(const struct options *options)
 {
 	FOR_EACH (report, options->reports)
@@ -36,9 +44,9 @@ static void check_lttng(const struct options *options)
 		fail(EXIT_USAGE, "--lttng-url and --lttng-session exclude each other");
 	if (record->transport != TRANSPORT_LTTNG)
 		fail(EXIT_USAGE, "%s needs --transport lttng", option);
-	if (options_needing_trace(options))
+	if (options_wanting_trace(options))
 		fail(EXIT_USAGE, "%s sends the events elsewhere, so %s cannot read them", option,
-		     options_needing_trace(options));
+		     options_wanting_trace(options));
 }
 
 static void check_combination(const struct options *options)
@@ -57,13 +65,15 @@ static void check_combination(const struct options *options)
 		fail(EXIT_USAGE, "--no-profile times no kernel, so there are none to filter");
 	if (options->from_events && !options->replay)
 		fail(EXIT_USAGE, "--from-events needs --replay");
-	if (!options->analysis && (options->replay || options_needing_trace(options) ||
+	if (!options->analysis && (options->replay || options_wanting_trace(options) ||
 				   options->view.format != FORMAT_TEXT))
 		fail(EXIT_USAGE, "--no-analysis prints no report, but one was asked for");
 }
 
 static bool hides_tally(const struct report_type *type, const struct options *options)
 {
+	if (type->add_json && options->view.format == FORMAT_JSON)
+		return false;
 	return (type->option && !type->file_title) ||
 	       (type->hides_text_tally && options->view.format == FORMAT_TEXT &&
 		!options->analysis_output);
@@ -86,7 +96,7 @@ void options_complete(struct options *options)
 		options->view.hides_tally |= hides_tally(type, options);
 	}
 	if (!record->transport &&
-	    (options_needing_trace(options) || !options->analysis || record->ring_bytes))
+	    (options_wanting_trace(options) || !options->analysis || record->ring_bytes))
 		record->transport = TRANSPORT_CTF;
 	if (options_needing_stacks(options) && !record->call_stacks && !record->sample_hz) {
 		record->call_stacks = true;

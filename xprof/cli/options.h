@@ -36,3 +36,5 @@ void options_complete(struct options *options);
 /* Both return one such option, as "--name", or NULL. */
 const char *options_needing_trace(const struct options *options);
 const char *options_needing_stacks(const struct options *options);
+/* One that needs a trace, or makes use of one. */
+const char *options_wanting_trace(const struct options *options);

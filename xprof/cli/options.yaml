@@ -68,6 +68,9 @@ Which device work to keep, also with -r on a trace:
   - {name: min-transfer, value: SIZE, help: "no smaller transfers; bytes, or 64K, 1.5MB, 2GiB"}
 Report:
   - {name: replay, short: r, value: "[DIR]", help: report on a kept run; by default the newest, complete: directory}
+  - name: explain
+    help: keep a full trace, and say why the device was idle and what to change
+    more: It is printed in place of the tally; with -j it is the key "explanation". On a run with only a tally, it says what counters can tell.
   - {name: trace, short: t, help: "keep a full trace, and list its events"}
   - name: timeline
     short: l

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "xprof/model/explain/explainer.h"
 #include "xprof/model/measures/measures.h"
 
 struct open_report {
@@ -15,6 +16,7 @@ struct pipeline {
 	const struct options *options;
 	struct output main; /* of the reports that have no file of their own */
 	ARRAY(struct open_report) reports;
+	struct explainer *explainer; /* if a report needs an explanation */
 };
 
 struct pipeline *pipeline_open(const struct options *options)
@@ -29,6 +31,8 @@ struct pipeline *pipeline_open(const struct options *options)
 						  .value = report->value,
 						  .output = pipeline->main };
 
+		if (type->needs_explanation && !pipeline->explainer)
+			pipeline->explainer = explainer_create();
 		if (type->file_title)
 			request.output =
 				output_open(format_text("--%s", type->option), report->value);
@@ -60,6 +64,8 @@ static bool end_report(const struct open_report *report)
 	const struct report_type *type = report->type;
 	const char *remark = type->end ? type->end(report->state) : NULL;
 
+	if (type->add_json && report->request.view->format == FORMAT_JSON)
+		type->add_json(report->state, report->request.json);
 	if (type->file_title && !output_finish(&report->request.output))
 		return false;
 	if (type->file_title)
@@ -84,6 +90,14 @@ static const char *feed_reports(struct pipeline *pipeline, const struct trace *t
 			ARRAY_APPEND(consumers, report->type->begin_rank(report->state, trace));
 			report->rank_state = consumers.items[consumers.count - 1].state;
 		}
+	if (pipeline->explainer) {
+		size_t count;
+		const struct span_consumer *explaining =
+			explainer_begin_rank(pipeline->explainer, trace, &count);
+
+		while (count--)
+			ARRAY_APPEND(consumers, *explaining++);
+	}
 
 	const char *problem = spans_read(trace, consumers.items, consumers.count);
 
@@ -108,16 +122,49 @@ static void read_rank(struct pipeline *pipeline, const struct job_data *job, str
 		measure_run(run);
 	else if ((problem = feed_reports(pipeline, &trace)))
 		run_note_damage(run, RUN_TRACE_DIRECTORY, problem);
+	if (pipeline->explainer) {
+		struct rank_explanation rank = explainer_end_rank(pipeline->explainer, run);
+
+		explainer_add_rank(pipeline->explainer, &rank);
+	}
+}
+
+/* The option for which the trace is read, or NULL. */
+static const char *option_reading_trace(const struct options *options, const struct run *run)
+{
+	const struct description *description = &run->description;
+
+	if (run->described && description->transport != TRANSPORT_NONE && !description->sent_to)
+		FOR_EACH (report, options->reports)
+			if (report->type->wants_trace || report->type->needs_explanation)
+				return format_text("--%s", report->type->option);
+	return options_needing_trace(options);
+}
+
+static bool end_reports(struct pipeline *pipeline)
+{
+	const struct explanation *explanation =
+		pipeline->explainer ? explainer_finish(pipeline->explainer) : NULL;
+	json_t *json = json_object();
+	bool written = true;
+
+	FOR_EACH (report, pipeline->reports) {
+		report->request.explanation = explanation;
+		report->request.json = json;
+		written &= end_report(report);
+	}
+	json_decref(json);
+	return written;
 }
 
 bool pipeline_run(struct pipeline *pipeline, struct job_data *job, backend_list shown)
 {
 	const struct options *options = pipeline->options;
-	const char *needs_trace = options_needing_trace(options);
+	const char *needs_trace = option_reading_trace(options, job->whole);
 	struct job_reading reading = { .shown = shown,
 				       .view = &options->view,
-				       .needs_trace = needs_trace };
-	bool written = true;
+				       .needs_trace = needs_trace,
+				       .opens_each_rank = pipeline->explainer };
 
 	if (options->replay && options->scoping.work_option)
 		reading.filter = &options->record.scope;
@@ -133,7 +180,8 @@ bool pipeline_run(struct pipeline *pipeline, struct job_data *job, backend_list 
 	for (struct run *run; (run = job_data_next_rank(job)); job_data_add_rank(job, run))
 		read_rank(pipeline, job, run);
 	job_data_end(job);
-	FOR_EACH (report, pipeline->reports)
-		written &= end_report(report);
+
+	bool written = end_reports(pipeline);
+
 	return output_finish(&pipeline->main) && written;
 }

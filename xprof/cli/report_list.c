@@ -8,6 +8,7 @@
 	X(timeline) \
 	X(flame)    \
 	X(example)  \
+	X(explain)  \
 	X(tally)
 
 #define DECLARE(name) extern const struct report_type name##_report;

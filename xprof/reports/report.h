@@ -1,6 +1,7 @@
 /* What a report gives to the list in xprof/cli/report_list.c. */
 #pragma once
 
+#include "xprof/base/json_files.h"
 #include "xprof/model/job/job_data.h"
 #include "xprof/model/spans/spans.h"
 #include "xprof/render/output.h"
@@ -11,6 +12,8 @@ struct report_request {
 	const struct view *view;
 	const char *value; /* of its option; "" if that takes none */
 	struct output output;
+	const struct explanation *explanation; /* by the report's end, if it needs one */
+	json_t *json; /* the keys that earlier reports have added for the tally */
 };
 
 /* Any member may be left out. */
@@ -19,6 +22,9 @@ struct report_type {
 	/* Recording turns on what is needed, and a replay refuses a run that lacks it. */
 	bool needs_trace;
 	bool needs_stacks;
+	bool wants_trace; /* recording keeps one, and a replay reads it if it is there */
+	/* From the trace if the run has one, and otherwise from its counters. */
+	bool needs_explanation;
 
 	/* With this, the option's value is the report's file, announced as "<title> location".
 	 * Without, the report is printed in place of the tally. */
@@ -37,4 +43,6 @@ struct report_type {
 	void (*end_rank)(void *rank_state);
 	/* The job's totals are there now. Returns NULL, or a remark for the user. */
 	const char *(*end)(void *state);
+	/* With this and --json, the tally is printed after all, with the keys that this adds. */
+	void (*add_json)(void *state, json_t *root);
 };

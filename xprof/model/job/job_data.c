@@ -112,7 +112,7 @@ const char *job_data_begin(struct job_data *job, const struct job_reading *readi
 	FOR_EACH (damage, job->whole->damage)
 		note(&job->notes, NOTE_DAMAGED_FILE, TEXT(*damage));
 	whole_begin(job);
-	if (!reading->view->extended && !reading->needs_trace)
+	if (!reading->view->extended && !reading->needs_trace && !reading->opens_each_rank)
 		summaries_read(&job->stored, &job->merge, reading->view);
 	find_unread_ranks(job);
 	if (reading->needs_trace)

@@ -14,6 +14,7 @@ struct job_reading {
 	const struct view *view;
 	const struct scope *filter; /* of device work, or NULL */
 	bool needs_trace;
+	bool opens_each_rank; /* even those that a summary covers */
 };
 
 struct job_data {

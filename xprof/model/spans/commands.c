@@ -82,6 +82,7 @@ void spans_add_command(struct span_reader *reader, const struct event *event, st
 {
 	uint64_t duration_ns = event_number(event, COMMAND_DURATION_NS);
 	uint64_t path = number_or_zero(event, COMMAND_RANGE_PATH);
+	const struct span_thread *learnt_by = span->thread;
 	struct launch_shape shape;
 
 	for (size_t i = 0; i < COUNT_OF(shape.global); i++) {
@@ -109,6 +110,8 @@ void spans_add_command(struct span_reader *reader, const struct event *event, st
 		.busy_ns = event_number(event, COMMAND_BUSY_NS),
 		.shape = event_number(event, COMMAND_HAS_SHAPE) ? &shape : NULL,
 		.ranges = path ? spans_path(reader, span->pid, path) : NULL,
+		.learnt = event->ticks,
+		.learnt_by = learnt_by,
 	};
 	spans_give(reader, span);
 }

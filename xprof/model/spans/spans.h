@@ -86,6 +86,9 @@ struct span_command {
 	uint64_t busy_ns;     /* the part that no earlier command of the device overlapped */
 	const struct launch_shape *shape; /* or NULL */
 	const struct range_path *ranges;  /* or NULL */
+	/* When the tracer learnt its times, and on which thread. */
+	uint64_t learnt;
+	const struct span_thread *learnt_by;
 };
 
 /* Both ends of a message have the same. A communicator or a number of 0 is not known. */

@@ -91,5 +91,6 @@ void tally_print_json(const struct report_request *request, table_list tables)
 	add_run(json_member(root, "run", json_object), request->job);
 	if (request->view->metadata)
 		add_metadata(json_member(root, "metadata", json_object), request->job->whole);
+	json_object_update(root, request->json);
 	json_print(root, request->output.stream);
 }

@@ -21,6 +21,18 @@ const struct manifest *backend_manifest(const char *name)
 	return NULL;
 }
 
+const char *backend_fix(const char *backend, const char *rule)
+{
+	static const struct fix {
+		const char *backend, *rule, *text;
+	} fixes[] = { FIX_ENTRIES };
+	const struct fix *fix = fixes;
+
+	while (fix->backend && (strcmp(fix->backend, backend) != 0 || strcmp(fix->rule, rule) != 0))
+		fix++;
+	return fix->text;
+}
+
 static backend_list built(bool with_those_on_request)
 {
 	backend_list list = { 0 };

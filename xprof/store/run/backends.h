@@ -26,6 +26,8 @@ struct manifest {
 
 /* Also of a backend that is not built. NULL for an unknown name. */
 const struct manifest *backend_manifest(const char *name);
+/* What to do about a finding of that rule, in the API's own terms; or NULL. */
+const char *backend_fix(const char *backend, const char *rule);
 
 /* Those with calls come first, in the order of their indexes. */
 backend_list backends_built(void);

@@ -1,0 +1,167 @@
+/* Cuts the path's legs into pieces, and gives them to the listener in time order. */
+#include "xprof/model/explain/window.h"
+
+/* A command that is shorter hides nothing: it goes away with the call that submits it. */
+#define BRIEF_COMMAND_US 10
+/* Fewer are no habit. */
+#define LEAST_NEEDLESS_WAITS 8
+
+/* Goes through the window's commands that last at least so long, by their starts. */
+struct busy_cursor {
+	uint64_t least_length;
+	size_t next;
+	uint64_t busy_until;
+};
+
+struct giving {
+	struct window *window;
+	bool is_final;
+	struct busy_cursor any, lasting;
+	struct piece piece;
+};
+
+/* For how long none of them ran between the two times, which must not go back. */
+static inline uint64_t idle_between(const struct window *window, struct busy_cursor *cursor,
+				    uint64_t from, uint64_t to)
+{
+	uint64_t idle = 0;
+
+	for (; cursor->next < window->by_start.count; cursor->next++) {
+		const struct path_command *command = window->by_start.items[cursor->next];
+
+		if (command->start >= to)
+			break;
+		if (command->end - command->start < cursor->least_length)
+			continue;
+		idle += recorded_between(window, MAX(from, cursor->busy_until), command->start);
+		cursor->busy_until = MAX(cursor->busy_until, command->end);
+	}
+	return idle + recorded_between(window, MAX(from, cursor->busy_until), to);
+}
+
+/* The time for which a thread did work of its own, and did not only feed or await the device. */
+static uint64_t own_work_between(const struct window *window, struct thread_steps *thread,
+				 uint64_t from, uint64_t to)
+{
+	uint64_t work = 0;
+
+	FOR_EACH_STEP (step, thread, from, to) {
+		enum role role = step->activity->role;
+
+		if ((step->activity->kind == PART_HOST && !step->is_polling) ||
+		    role == ROLE_COMPILE || role == ROLE_MESSAGE || role == ROLE_COLLECTIVE)
+			work += step_length(window, thread, step, from, to);
+	}
+	return work;
+}
+
+static inline bool begin_piece(struct giving *giving, enum piece_kind kind, uint64_t from,
+			       uint64_t to)
+{
+	const struct window *window = giving->window;
+	struct piece *piece = &giving->piece;
+
+	piece->kind = kind;
+	piece->start = from;
+	piece->end = to;
+	piece->length = recorded_between(window, from, to);
+	piece->idle_length = idle_between(window, &giving->any, from, to);
+	piece->is_before_commands = to <= window->first_submit;
+	piece->is_after_commands = giving->is_final && from >= window->last_end;
+	return piece->length;
+}
+
+static inline void give_piece(struct giving *giving)
+{
+	struct piece *piece = &giving->piece;
+
+	if (piece->kind == PIECE_QUEUED)
+		piece->activity->queued_on_path += piece->length;
+	else
+		piece->activity->on_path += piece->length;
+	giving->window->listener.take(giving->window->listener.state, piece);
+}
+
+static inline void describe_step(struct giving *giving, const struct thread_steps *thread,
+				 const struct step *step)
+{
+	struct piece *piece = &giving->piece;
+
+	piece->activity = step->activity;
+	piece->site =
+		step->activity->kind == PART_HOST && giving->window->trace->run->stacks->all.count
+			? site_of_step(giving->window, thread, step, piece->start, piece->end)
+			: (struct site){ step->range, step->stack, false };
+	piece->thread = thread->thread;
+	piece->is_needless_wait =
+		step->is_needless_wait && step->activity->needless_waits >= LEAST_NEEDLESS_WAITS;
+	piece->claim = (struct claim){ step->claimant, step->share };
+}
+
+static void give_steps(struct giving *giving, const struct leg *leg, uint64_t end)
+{
+	struct thread_steps *thread = leg->thread;
+	const struct step *last = &thread->steps.items[thread->steps.count - 1];
+	const struct step *submitting = NULL;
+	struct piece *piece = &giving->piece;
+	uint64_t from = leg->start;
+
+	for (const struct step *step = step_at(thread, from); from < end; step++) {
+		uint64_t to = MIN(step_end(thread, step), end);
+
+		if (begin_piece(giving, step->activity->kind == PART_HOST ? PIECE_HOST : PIECE_CALL,
+				from, to)) {
+			if (!submitting || submitting < step)
+				for (submitting = step; !submitting->command && submitting < last &&
+							submitting->start < end;)
+					submitting++;
+			describe_step(giving, thread, step);
+			piece->slack = idle_between(giving->window, &giving->lasting, from, to);
+			piece->command = step->command;
+			piece->next_command = submitting->command;
+			give_piece(giving);
+		}
+		from = MAX(from, to);
+	}
+}
+
+static void give_command(struct giving *giving, const struct leg *leg, uint64_t end)
+{
+	const struct path_command *command = leg->command;
+	struct piece *piece = &giving->piece;
+
+	if (!begin_piece(giving, leg->kind, leg->start, end))
+		return;
+	if (leg->kind == PIECE_RETURN) {
+		describe_step(giving, leg->thread, step_at(leg->thread, leg->start));
+		piece->slack = piece->length;
+		piece->claim = piece->claim.waste ? piece->claim : command->claim;
+	} else {
+		piece->activity = command->activity;
+		piece->site = command->site;
+		piece->thread = command->thread->thread;
+		piece->is_needless_wait = false;
+		piece->slack = piece->length -
+			       own_work_between(giving->window, leg->thread, leg->start, end);
+		piece->claim = command->claim;
+	}
+	piece->command = command;
+	piece->next_command = NULL;
+	give_piece(giving);
+}
+
+void pieces_give(struct window *window, uint64_t until, bool is_final)
+{
+	struct giving giving = { .window = window,
+				 .is_final = is_final,
+				 .lasting.least_length = BRIEF_COMMAND_US * window->microsecond };
+
+	for (size_t i = window->legs.count; i-- > 0 && window->legs.items[i].start < until;) {
+		const struct leg *leg = &window->legs.items[i];
+
+		if (leg->kind == PIECE_HOST)
+			give_steps(&giving, leg, MIN(leg->end, until));
+		else
+			give_command(&giving, leg, MIN(leg->end, until));
+	}
+}

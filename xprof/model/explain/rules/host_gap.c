@@ -1,0 +1,83 @@
+/* The device idles while the host works outside the API. */
+#include "xprof/base/display.h"
+#include "xprof/model/explain/rule.h"
+
+#define START_UP "(start-up)"
+#define SHUT_DOWN "(shut-down)"
+
+enum { IDLE_NS };
+
+extern const struct rule host_gap_rule;
+
+/* Time outside any range is told apart by when it is, since each has another fix. */
+struct gaps {
+	struct waste *start_up, *shut_down;
+};
+
+static struct span_consumer begin(struct claims *claims, UNUSED const struct trace *trace)
+{
+	struct gaps *gaps = allocate(sizeof(*gaps));
+
+	gaps->start_up = waste_of(claims, &host_gap_rule, "", START_UP);
+	gaps->shut_down = waste_of(claims, &host_gap_rule, "", SHUT_DOWN);
+	return (struct span_consumer){ .state = gaps };
+}
+
+static void take_piece(void *state, struct claims *claims, const struct piece *piece)
+{
+	const struct gaps *gaps = state;
+
+	/* Both hold only where there is no device. */
+	if (piece->kind != PIECE_HOST || !piece->idle_length ||
+	    (piece->is_before_commands && piece->is_after_commands))
+		return;
+
+	struct waste *waste = piece->site.range		  ? NULL
+			      : piece->is_before_commands ? gaps->start_up
+			      : piece->is_after_commands  ? gaps->shut_down
+							  : NULL;
+
+	waste = waste ?: waste_of_activity(claims, &host_gap_rule, piece->activity);
+	if (piece->next_command)
+		waste->backend = piece->next_command->activity->backend;
+	waste->figures[IDLE_NS] += claims_ns(claims, piece->idle_length);
+	claim_piece(claims, waste, piece->idle_length);
+}
+
+static const char *describe(const struct waste *waste)
+{
+	const char *idle = display_time((double)waste->figures[IDLE_NS]);
+
+	if (waste->subjects > 1)
+		return format_text("The device was idle for %s in all while the host was in %s.",
+				   idle, waste_subjects(waste));
+	if (!strcmp(waste->subject, START_UP))
+		return format_text("The host ran its own code for %s before the first command.",
+				   idle);
+	if (!strcmp(waste->subject, SHUT_DOWN))
+		return format_text("The host ran its own code for %s after the last command.",
+				   idle);
+	if (!strcmp(waste->subject, UNNAMED_HOST))
+		return format_text(
+			"The device was idle for %s between commands, while the host ran its own code.",
+			idle);
+	return format_text("The device was idle for %s while the host was in %s.", idle,
+			   waste_subjects(waste));
+}
+
+static const char *fix_for(const struct waste *waste)
+{
+	if (!strcmp(waste->subject, START_UP) || !strcmp(waste->subject, SHUT_DOWN))
+		return "If real runs are longer, leave this out with --delay or a range; otherwise --flamegraph shows what the host does.";
+	return NULL;
+}
+
+const struct rule host_gap_rule = {
+	.name = "host-gap",
+	.fix = "Submit the device's next work before this code, so that the two overlap; or make the code faster.",
+	.is_by_subject = true,
+	.begin = begin,
+	.take_piece = take_piece,
+	.describe = describe,
+	.fix_for = fix_for,
+};

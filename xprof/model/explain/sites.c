@@ -1,0 +1,90 @@
+/* Finds where in the user's code a thread was, from stacks and samples. */
+#include "xprof/model/explain/window.h"
+
+#define SAMPLES_COMPARED 32
+#define STEPS_TO_NEXT_STACK 64
+/* A thread that is not sampled for so many periods was asleep. */
+#define PERIODS_ASLEEP 4
+
+static const struct frame *stack_own_frame(const struct stack *stack)
+{
+	for (size_t i = stack->frames.count; i-- > 0;)
+		if (stack->frames.items[i]->file[0])
+			return stack->frames.items[i];
+	return NULL;
+}
+
+sample_list *samples_of(struct window *window, uint32_t pid, uint32_t tid)
+{
+	size_t known = window->samples.count;
+	sample_list *samples = index_get_by_word(&window->samples, (uint64_t)pid << 32 | tid);
+
+	if (window->samples.count > known)
+		ARRAY_APPEND(window->sample_lists, samples);
+	return samples;
+}
+
+/* Of some that are spread evenly, a stack whose own frame is the commonest; or 0. */
+static uint64_t commonest_stack(const struct run *run, const sample_list *samples, uint64_t from,
+				uint64_t to)
+{
+	size_t first = COUNT_WHILE(*samples, sample, sample->time < from);
+	size_t count = MAX(COUNT_WHILE(*samples, sample, sample->time < to), first) - first;
+	size_t compared = MIN(count, SAMPLES_COMPARED);
+	const struct frame *frames[SAMPLES_COMPARED];
+	uint64_t commonest = 0;
+	size_t most = 0;
+
+	for (size_t i = 0; i < compared; i++) {
+		uint64_t stack = samples->items[first + i * count / compared].stack;
+		size_t same = 0;
+
+		frames[i] = stack_own_frame(stacks_find(run->stacks, stack));
+		for (size_t j = 0; j <= i; j++)
+			same += frames[j] == frames[i];
+		if (same > most) {
+			most = same;
+			commonest = stack;
+		}
+	}
+	return commonest;
+}
+
+struct site site_of_step(struct window *window, const struct thread_steps *thread,
+			 const struct step *step, uint64_t from, uint64_t to)
+{
+	const struct run *run = window->trace->run;
+	const struct step *end = thread->steps.items + thread->steps.count;
+	struct site site = { step->range, step->stack, false };
+
+	from = MAX(from, step->start);
+	to = MAX(from, MIN(to, step_end(thread, step)));
+	if (!site.stack && run->description.sample_hz) {
+		site.stack = commonest_stack(
+			run, samples_of(window, thread->thread->pid, thread->thread->tid), from,
+			to);
+		if ((to - from) / window->microsecond * 1000 <
+		    PERIODS_ASLEEP * description_sample_period_ns(&run->description))
+			return site;
+	}
+	if (!site.stack && run->description.call_stacks) {
+		for (int i = 0; i < STEPS_TO_NEXT_STACK && step < end && !site.stack; i++)
+			site.stack = (step++)->stack;
+		site.is_before = site.stack;
+	}
+	return site;
+}
+
+struct place place_of_site(const struct run *run, struct site site)
+{
+	const struct frame *frame =
+		site.stack ? stack_own_frame(stacks_find(run->stacks, site.stack)) : NULL;
+	struct place place = { .range = site.range ? site.range->name : NULL };
+
+	if (frame && frame->file[0])
+		place.line = format_text("%s:%u", basename(frame->file), frame->line);
+	else if (frame)
+		place.line = frame->function;
+	place.is_before = frame && site.is_before;
+	return place;
+}

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "xprof/base/json_files.h"
+#include "xprof/model/explain/explanation.h"
+
+/* The caller releases it. */
+json_t *explanation_to_json(const struct explanation *explanation);
