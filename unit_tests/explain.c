@@ -83,7 +83,8 @@ static void command(const char *name, uint64_t bytes, uint64_t submit, uint64_t 
 					       .kind = bytes ? COMMAND_TRANSFER : COMMAND_KERNEL,
 					       .device_name = "device",
 					       .subdevice = device,
-					       .queue = queue, .learnt_by = &threads[thread],
+					       .queue = queue,
+					       .learnt_by = &threads[thread],
 					       .busy_ns = (end - start) * US } });
 }
 
@@ -170,7 +171,7 @@ static uint64_t saving(const char *rule)
 	return sum;
 }
 
-#define assert_us(ns, us) assert_int_equal(ns, (uint64_t)(int)(us) * US)
+#define assert_us(ns, us) assert_int_equal(ns, (uint64_t)(int)(us)*US)
 
 TEST(each_idle_instant_has_one_cause)
 {

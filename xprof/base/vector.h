@@ -26,10 +26,10 @@ static inline void *vector_resized(void *items, size_t capacity, size_t item_siz
 	 (vector).items =                    \
 		 vector_resized((vector).items, (vector).capacity, VECTOR_ITEM_SIZE(vector)))
 
-#define VECTOR_APPEND(vector, ...)                                     \
-	(unlikely((vector).count == (vector).capacity || !(vector).items)                 \
-		 ? (void)VECTOR_RESIZE(vector, 2 * (vector).count + 4) \
-		 : (void)0,                                            \
+#define VECTOR_APPEND(vector, ...)                                        \
+	(unlikely((vector).count == (vector).capacity || !(vector).items) \
+		 ? (void)VECTOR_RESIZE(vector, 2 * (vector).count + 4)    \
+		 : (void)0,                                               \
 	 (vector).items[(vector).count] = (__VA_ARGS__), (vector).count++)
 
 /* The rest move to the front. */

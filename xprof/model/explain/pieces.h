@@ -20,7 +20,7 @@ struct activity {
 	/* Of a command. */
 	uint64_t queued_on_path;
 	uint64_t small_count, small_bytes; /* of transfers of at most SMALL_TRANSFER bytes */
-	uint64_t capped_total; /* in which one that was held up counts for little */
+	uint64_t capped_total;		   /* in which one that was held up counts for little */
 	/* What so many of them cost to launch: their calls, and their wait on an idle device. */
 	uint64_t launch_count, launch_total;
 

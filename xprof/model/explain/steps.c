@@ -120,7 +120,8 @@ static void extend_call(struct window *window, struct thread_steps *thread, uint
 {
 	struct step *last = &thread->steps.items[thread->steps.count - 1];
 
-	if (thread->steps.count > 1 && !thread->calls.count && last[-1].activity->kind == PART_CALL && step_may_block(last - 1) &&
+	if (thread->steps.count > 1 && !thread->calls.count &&
+	    last[-1].activity->kind == PART_CALL && step_may_block(last - 1) &&
 	    time - last->start < LONGEST_HOOK_US * window->microsecond)
 		last->start = time;
 }
@@ -216,7 +217,8 @@ static void add_command(struct window *window, const struct span *span)
 	    command.end - wait_end < CLOCK_ERROR_US * window->microsecond)
 		command.seen_end = wait_end;
 	command.activity->count++;
-	command.activity->capped_total += MIN(command.end - command.start, LONGEST_LAUNCH_US * window->microsecond);
+	command.activity->capped_total +=
+		MIN(command.end - command.start, LONGEST_LAUNCH_US * window->microsecond);
 	command.activity->total += recorded_between(window, command.start, command.end);
 	if (command.kind == COMMAND_TRANSFER && command.bytes && command.bytes <= SMALL_TRANSFER) {
 		command.activity->small_count++;
@@ -268,6 +270,7 @@ struct span_consumer steps_consumer(struct window *window)
 {
 	unsigned paired = SPAN_BIT(SPAN_CALL) | SPAN_BIT(SPAN_RANGE) | SPAN_BIT(SPAN_RECORDING);
 
-	return (struct span_consumer){ paired | SPAN_BIT(SPAN_SUBMISSION) | SPAN_BIT(SPAN_COMMAND) | SPAN_BIT(SPAN_SAMPLE),
+	return (struct span_consumer){ paired | SPAN_BIT(SPAN_SUBMISSION) | SPAN_BIT(SPAN_COMMAND) |
+					       SPAN_BIT(SPAN_SAMPLE),
 				       paired, take_span, window };
 }

@@ -109,8 +109,8 @@ static void walk_thread(struct walk *walk)
 
 	for (uint64_t end = walk->time;; end = (step--)->start) {
 		if (step_may_block(step) ? follow_wait(walk, step, end)
-				    : has_others && step->activity->kind == PART_HOST &&
-					      follow_other_thread(walk, step, end))
+					 : has_others && step->activity->kind == PART_HOST &&
+						   follow_other_thread(walk, step, end))
 			return;
 		if (step == first || step->start <= walk->window->start)
 			break;
