@@ -9,7 +9,7 @@ build_packages=("${base_packages[@]}" libze-dev libmpich-dev python3-venv libunw
 run_packages=(ocl-icd-opencl-dev pocl-opencl-icd)
 mpi_packages=(openmpi-bin libopenmpi-dev mpich libmpich-dev)
 test_packages=(bats jq clinfo clpeak python3-pyopencl procps babeltrace2 systemtap-sdt-dev gdb g++ gfortran clang
-	cmake man-db locales patchelf valgrind libtbb-dev libjemalloc-dev hpcc)
+	cmake man-db locales patchelf valgrind libtbb-dev libjemalloc-dev scalapack-mpi-test)
 # Installed where the distribution has them; without one its tests skip.
 optional_packages=(oclgrind clang-14 libomp-14-dev linux-perf chromium)
 intel_packages=(libze-intel-gpu1 intel-opencl-icd intel-ocloc libze-dev linux-libc-dev)

@@ -43,8 +43,31 @@ struct mpi_call {
 	};
 };
 
+/*
+ * MPICH 5 returns success from a call whose error the program's own handler has seen. The call has
+ * still failed, and a question about its arguments would raise another error.
+ */
+extern HIDDEN THREAD_LOCAL int mpi_handled_error;
+
+static inline void mpi_error_was_handled(long address_of_code)
+{
+	int code = *(const int *)address_of_code;
+
+	/* The handler may have cleared it. */
+	mpi_handled_error = code ? code : -1;
+}
+
+static inline int mpi_real_result(int returned)
+{
+	int handled = mpi_handled_error;
+
+	mpi_handled_error = 0;
+	return returned ? returned : handled;
+}
+
 static inline void mpi_begin(struct mpi_call *state, const struct call *call)
 {
+	mpi_handled_error = 0;
 	state->call = call;
 	state->is_known = library_serves(call);
 	state->is_persistent = state->is_followed = false;

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include "backends/mpi/hooks.h"
 #include "utils/base/lock.h"
 #include "utils/intercept/symbols.h"
 #include "utils/record/caveats.h"
@@ -11,6 +12,8 @@
 #define MPICH_CLASS_BITS 0x7f
 #define MPICH_PROGRAMS_OWN_CLASS 0x40000000
 #define STANDARD_LAST_CODE 16383
+
+THREAD_LOCAL int mpi_handled_error;
 
 struct library mpi;
 

@@ -8,7 +8,7 @@ exported: {functions: ["*"]}
 # The conversions of handles are the bindings' own calls.
 excluded: ["[!M]*", "MPI[!_]*", "*_c2f*", "*_f2c", "*_f2f08", "*_f082?", "*_toint", "*_fromint", "*_FN", "*_FN_NULL*"]
 optional: ["MPI[[]*", "[*]_*"]
-status: {type: int, success: [MPI_SUCCESS], no_runtime: MPI_ERR_OTHER, class: mpi_error_class}
+status: {type: int, success: [MPI_SUCCESS], no_runtime: MPI_ERR_OTHER, class: mpi_error_class, unreported: mpi_real_result}
 opaque_handles: [MPI_Comm, MPI_Datatype, MPI_Errhandler, MPI_File, MPI_Group, MPI_Info, MPI_Message, MPI_Op, MPI_Request,
   MPI_Session, MPI_Win]
 
@@ -34,6 +34,8 @@ pointers:
   - {is: address, names: ["*"]}
 
 hooks_header: backends/mpi/hooks.h
+callbacks:
+  - {for: ["MPI_*_create_errhandler.*_fn", "MPI_Errhandler_create.*_fn"], after: "mpi_error_was_handled(argument1)"}
 hot: [MPI_Send, MPI_Recv, MPI_Isend, MPI_Irecv, MPI_Sendrecv, MPI_Wait, MPI_Waitall, MPI_Test, MPI_Allreduce]
 hooks:
   - {for: [MPI_Init, MPI_Init_thread], after: mpi_initialised(call)}

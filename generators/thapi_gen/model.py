@@ -17,6 +17,7 @@ _WRAPPER_VARIABLES = {
     "taken",
     "state",
     "result",
+    "returned",
     "failed",
     "own_status",
     "own_filled",

@@ -73,6 +73,7 @@ class Status:
     success: tuple[str, ...]
     no_runtime: str
     classifier: Word | None  # the function that reduces a failure's status to an enumeration
+    unreported: str | None  # the function that knows of a failure that the runtime calls a success
     null_is_failure: tuple[Word, ...]
 
 
@@ -181,13 +182,14 @@ def _hook_rule(value: Value, other_keys: list[str]) -> HookRule:
 
 
 def _status(value: Value) -> Status:
-    fields = value.fields(["type", "success", "no_runtime"], ["parameter", "class", "null_is_failure"])
+    fields = value.fields(["type", "success", "no_runtime"], ["parameter", "class", "unreported", "null_is_failure"])
     return Status(
         type=fields["type"].text(),
         parameter=fields.text("parameter"),
         success=fields.texts("success"),
         no_runtime=fields["no_runtime"].text(),
         classifier=fields["class"].word() if "class" in fields else None,
+        unreported=fields.text("unreported"),
         null_is_failure=fields.words("null_is_failure"),
     )
 

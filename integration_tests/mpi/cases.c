@@ -5,7 +5,13 @@
 #include "headers/thapi.h"
 #include "integration_tests/mpi/known.h"
 
+/* The handler must run once for it, and not again for a question of the tracer's. */
+#define FAILS(name, ...)                                                     \
+	(expect("calls", #name, 1), expect("errors", #name, 1), handled = 0, \
+	 MPI_##name(__VA_ARGS__), REQUIRE(handled == 1))
+
 static char buffer[1000];
+static int handled;
 
 static void exchange(int bytes, int tag)
 {
@@ -23,6 +29,7 @@ static void on_error(MPI_Comm *comm, int *code, ...)
 	int class;
 
 	(void)comm;
+	handled++;
 	CALL(Error_class, *code, &class);
 }
 

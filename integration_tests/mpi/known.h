@@ -11,8 +11,6 @@
 #define REQUIRE(condition) ((condition) ? (void)0 : fail(__LINE__, #condition))
 
 #define CALL(name, ...) (expect("calls", #name, 1), REQUIRE(!MPI_##name(__VA_ARGS__)))
-#define FAILS(name, ...) \
-	(expect("calls", #name, 1), expect("errors", #name, 1), REQUIRE(MPI_##name(__VA_ARGS__)))
 #define BYTES(name, bytes) (expect("transfers", #name, 1), expect("bytes", #name, (long)(bytes)))
 /* A call that moves these bytes, or nothing at all if they are negative. */
 #define MOVES(bytes, name, ...) \

@@ -128,9 +128,16 @@ stays_flat() {
 	THAPI_TEST_MPIS=mpich with_each_mpi stays_flat
 }
 
+# is_left_out MPI REASON
+is_left_out() {
+	[[ $mpi == "$1" ]] && echo "# skipped on $1: $2" >&3
+}
+
 from_fortran() {
 	local binding
+	! is_left_out abi "it has no Fortran" || return 0
 	for binding in 1 2 3; do
+		((binding < 3)) || ! is_left_out intel "its mpi_f08 is not for gfortran" || return 0
 		"mpifort.$mpi" -w -DBINDING=$binding "$HERE/bindings.F90" -o bindings
 		job 2 ./bindings
 		check '.host."3".data | del(.Total) | map_values(.call) == ({MPI_Init, MPI_Comm_rank, MPI_Irecv, MPI_Isend,
@@ -143,19 +150,51 @@ from_fortran() {
 	with_each_mpi from_fortran
 }
 
-from_python() {
+# Tells mpi4py's wheel which library is that of $mpi.
+choose_for_python() {
 	local library
 	library=$(ldd "$(program cases)" | awk '/libmpi(ch|_abi)?\.so/ { print $3 }')
 	# Debian has renamed MPICH's library.
 	[[ $library != */libmpich.so.12 ]] || ln -s "$library" libmpi.so.12
-	LD_LIBRARY_PATH=$PWD:${library%/*} MPI4PY_LIBMPI=$library job 2 "${PERFETTO_PYTHON:-$PYTHON}" "$HERE/with_python.py"
-	check '.traffic."3".data | .MPI_Irecv.time == 10 and .MPI_Allreduce.time == 24 and .MPI_Isend.time == 10 + .MPI_Mrecv.time'
+	with_python=(env LD_LIBRARY_PATH="$PWD:${library%/*}" MPI4PY_LIBMPI="$library" "${PERFETTO_PYTHON:-$PYTHON}")
+}
+
+from_python() {
+	! is_left_out abi "the wheel has no module for it" || return 0
+	choose_for_python
+	job 2 "${with_python[@]}" "$HERE/with_python.py"
+	# It calls the functions for large counts where it finds them.
+	check '.traffic."3".data | with_entries(.key |= rtrimstr("_c")) |
+		.MPI_Irecv.time == 10 and .MPI_Allreduce.time == 24 and .MPI_Isend.time == 10 + .MPI_Mrecv.time'
 	check '.run.complete and .host."3".data.MPI_Waitall.call == 2'
 }
 
 @test "mpi4py's wheel" {
 	"${PERFETTO_PYTHON:-$PYTHON}" -c 'import mpi4py' || skip "Python's mpi4py package is not installed"
 	with_each_mpi from_python
+}
+
+# verdicts [IPROF ARGUMENTS]: each rank's result of each test. Those left out need other launches or a network.
+verdicts() {
+	timeout -k 5 900 "mpirun.$mpi" -n 2 "$@" sh -c '"$@" 2>verdicts.${OMPI_COMM_WORLD_RANK-$PMI_RANK}' - \
+		"${with_python[@]}" -B "$THAPI_TEST_MPI4PY/test/main.py" -v -x spawn -x dynproc -x util_pool -x doc </dev/null >&2 || true
+	grep -hE '^test|^OK|^FAILED' verdicts.0 verdicts.1
+}
+
+own_tests() {
+	! is_left_out abi "the wheel has no module for it" || return 0
+	choose_for_python
+	verdicts >untraced
+	verdicts iprof --ring-size=16M -j --analysis-output tally.json >traced
+	echo "# $mpi: $(grep -c ' ok$' untraced) passed on both ranks together, $(tail -1 untraced)" >&3
+	(($(grep -c ' ok$' untraced) > 1000))
+	diff untraced traced
+	check '.host."3".data | length > 300'
+}
+
+@test "mpi4py's own tests have the same verdicts" {
+	[[ -d ${THAPI_TEST_MPI4PY-} ]] || skip "THAPI_TEST_MPI4PY does not name mpi4py's sources"
+	with_each_mpi own_tests
 }
 
 beside_a_tool() {

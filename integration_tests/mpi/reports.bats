@@ -87,18 +87,23 @@ partly_recorded() {
 	check '(.cpu_by_rank | map(.data.Total.samples) | add) == .cpu.data.Total.samples'
 }
 
-@test "HPC Challenge gives the same verdicts" {
-	local mpi=openmpi
-	command -v hpcc >/dev/null || skip "hpcc is not installed"
-	# HPL's parameters, a line each: one matrix of 200 rows, in blocks of 20, on a grid of 1 by 2.
-	printf '%s\n' title title HPL.out 8 1 200 1 20 0 1 1 2 16.0 1 2 1 4 1 2 1 1 1 1 1 1 2 64 0 0 1 8 separator 0 0 0 0 >hpccinf.txt
+factorises() {
+	local tester
+	tester=$(echo /usr/lib/*/scalapack/"$mpi"-tests/xdlu)
+	[[ -x $tester ]] || skip "ScaLAPACK's tests are not installed"
+	# A line each: two matrices, in blocks of 4, with 3 right-hand sides, on a grid of 1 by 2.
+	printf '%s\n' "'title'" "'machine'" "'LU.out'" 6 2 '13 31' '13 31' 1 4 1 3 1 3 1 1 2 1.0 F >LU.dat
 	verdicts() {
-		grep -E '^(Success|.*_Errors)=|tests completed and' hpccoutf.txt && rm hpccoutf.txt
+		grep -oE 'PASSED|FAILED|[0-9]+ tests.*' <<<"$output"
 	}
-	launch 2 hpcc
+	launch 2 "$tester"
 	verdicts >untraced
-	grep -qx Success=1 untraced
-	launch 2 iprof -j --analysis-output tally.json hpcc
+	grep -q '^2 tests completed and passed' untraced
+	launch 2 iprof -j --analysis-output tally.json "$tester"
 	verdicts | diff untraced -
-	check '.run.complete and (.traffic."3".data | (.MPI_Send.time + .MPI_Isend.time) > 1e6)'
+	check '.run.complete and (.traffic."3".data | .MPI_Recv.time == (.MPI_Send.time // 0) + .MPI_Isend.time)'
+}
+
+@test "ScaLAPACK's tests give the same verdicts" {
+	THAPI_TEST_MPIS="openmpi mpich" with_each_mpi factorises
 }
