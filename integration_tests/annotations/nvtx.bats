@@ -61,7 +61,7 @@ whole_names() {
 		done
 		[[ $output != *system* ]]
 		decode_timeline
-		check 'map(select(.name == "work")) | sort_by(.end - .start) | map(.track | sub(".*/Queue [0-9]"; "")) ==
+		check 'map(select(.name == "work")) | sort_by(.end - .start) | map(.track | sub(".*/Queue [0-9]"; "") | sub(" on .*"; "")) ==
 			[": named late", ": resource", ": default", ": own", ""]'
 	done
 }

@@ -85,7 +85,7 @@ load ../helpers/cuda
 	TEST_CUDA_OVERLAP_NODES=1 profile -l --cuda-timing cupti "$PROGRAMS/cuda/streams" graph
 	commands=$(tally 'commands("Total")')
 	decode_timeline
-	check "map(select(.track | test(\"/Queue \"))) | length == $commands and any(.track | test(\"lane 2\"))"
+	check "map(select(.track | test(\"/Queue \"))) | length == $commands and (group_by(.track) | any(unique_by(.lane) | length > 1))"
 }
 
 @test "a capture that the program breaks fails as it does untraced" {
@@ -193,7 +193,7 @@ load ../helpers/cuda
 		check '(map(select(.from != []) | {key: .from[0], value: .}) | from_entries) as $calls |
 			map(select(.name == "work")) | length == 90 and
 			all($calls[.to[0]] as $call | $call.name == "cuLaunchKernel" and $call.start <= .start) and
-			(map([(.track | capture("Test GPU 0/Queue (?<n>.)").n), .end - .start]) | unique | length == 2)'
+			(map([(.track | capture("/Queue (?<n>.) on Test GPU 0").n), .end - .start]) | unique | length == 2)'
 	done
 }
 

@@ -14,14 +14,15 @@ trace.DiscardUnknownFields()
 assert trace.ByteSize() == size, "there are fields that Perfetto does not know"
 
 tracks, names, labels, open_slices, slices = {}, {}, {}, defaultdict(list), []
-texts, owners, process_names = {}, {}, {}
+texts, owners, process_names, categories = {}, {}, {}, {}
 for packet in trace.packet:
     texts.update(
         (each.iid, each.str.decode()) for each in packet.interned_data.debug_annotation_string_values
     )
     names.update((each.iid, each.name) for each in packet.interned_data.event_names)
     labels.update((each.iid, each.name) for each in packet.interned_data.debug_annotation_names)
-    if packet.HasField("track_descriptor"):
+    categories.update((each.iid, each.name) for each in packet.interned_data.event_categories)
+    if packet.track_descriptor.uuid:
         track = packet.track_descriptor
         own = f"thread {track.thread.tid}" if track.HasField("thread") else track.name or "process"
         tracks[track.uuid] = f"{tracks[track.parent_uuid]}/{own}" if track.parent_uuid else own
@@ -42,7 +43,9 @@ for packet in trace.packet:
     if event.type != TrackEvent.TYPE_SLICE_END:
         current = {
             "track": tracks[event.track_uuid],
+            "lane": event.track_uuid,
             "name": names[event.name_iid],
+            "category": categories[event.category_iids[0]],
             "start": packet.timestamp,
             "from": [str(flow) for flow in event.flow_ids],
             "to": [str(flow) for flow in event.terminating_flow_ids],

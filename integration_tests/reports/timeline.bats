@@ -3,7 +3,7 @@
 load ../helpers/common
 load ../helpers/traces
 
-COMMANDS='[.[] | select(.track | test("/Queue"))]'
+COMMANDS='[.[] | select(.category == "command")]'
 
 @test "calls with their arguments, and transfers with bytes and bandwidth under the device's name" {
 	run -0 --separate-stderr iprof -l "$PROGRAMS/opencl/commands" buffers events
@@ -14,7 +14,8 @@ COMMANDS='[.[] | select(.track | test("/Queue"))]'
 		[.blocking_read, .size, .result] == ["CL_TRUE", 4096, "CL_SUCCESS"]'
 	check "$COMMANDS"'[] | select(.name == "clEnqueueReadBuffer") | .args |
 		.bytes == 4096 and .direction == "d2h" and (.bandwidth | test(" GB/s$"))'
-	check "$COMMANDS | all(.track | contains($(tally '.run.devices[0].name' live.json)))"
+	check "$COMMANDS | all(.track == \"process/Queue 1 on \" + $(tally '.run.devices[0].name' live.json))"
+	check 'map(select(.name == "clEnqueueReadBuffer") | .category) | unique == ["call", "command"]'
 	check "$COMMANDS | [length, (map(.end - .start) | add)] == $(tally '.device.data.Total | [.call, .time]' live.json)"
 	check "map(select(.track | test(\"^thread\"))) | length == $(tally 'calls("Total")' live.json)"
 }
@@ -26,7 +27,7 @@ COMMANDS='[.[] | select(.track | test("/Queue"))]'
 		length == 8000 and all($calls[.to[0]] as $call | $call.name == "clEnqueueNDRangeKernel" and $call.start <= .start)'
 	check 'map(.track | select(test("^thread"))) | unique | length == 5'
 	# A few may seem to overlap, where the estimate of the device's clock took a step.
-	check "$COMMANDS"' | map(select(.track | endswith("/Queue 1"))) | length > 7900'
+	check "$COMMANDS"' | group_by(.lane) | any(length > 7900)'
 	check "$COMMANDS"'[0] | [.name, .args.global_size, .args.local_size] == ["empty", "{1,1,1}", "{1,1,1}"]'
 }
 
@@ -34,8 +35,8 @@ COMMANDS='[.[] | select(.track | test("/Queue"))]'
 	use_test_driver
 	iprof -l "$PROGRAMS/opencl/on_test_driver" overlap
 	decode_timeline
-	check "$COMMANDS"' | length == 9 and all(.end - .start == 20e6) and any(.track | endswith("lane 2"))'
-	check "$COMMANDS"' | group_by(.track) | all(sort_by(.start) | [.[:-1], .[1:]] | transpose | all(.[0].end <= .[1].start))'
+	check "$COMMANDS"' | length == 9 and all(.end - .start == 20e6) and (unique_by(.lane) | length > 1) and (unique_by(.track) | length == 1)'
+	check "$COMMANDS"' | group_by(.lane) | all(sort_by(.start) | [.[:-1], .[1:]] | transpose | all(.[0].end <= .[1].start))'
 }
 
 @test "nothing starts before its submission on a clock that wraps (test driver)" {

@@ -100,7 +100,8 @@ import struct, sys
 times = [ns for ns, *_ in struct.iter_unpack("QQII", open(sys.argv[1], "rb").read())]
 assert len(times) > 200 and times == sorted(times)' thapi-traces/*/samples
 	decode_timeline
-	check 'map(select(.name == "wanted"))[0] as $range | map(select(.track | endswith("/CPU samples"))) |
+	check 'map(select(.name == "wanted"))[0] as $range | map(select(.category == "sample")) |
+		all(.track | startswith("process/Samples of the CPU/")) and (unique_by(.process) | length == 1) and
 		(map(select(.name == "for_a_while").track) | unique | length) == 2 and
 		(map(select(.name == "while_on")) | all(.start >= $range.start - 1.6e6 and .end <= $range.end) and (map(.end - .start) | add) > 50e6) and
 		(map(select(.name == "while_off")) | length > 1 and all(.end <= $range.start or .start >= $range.end - 1.6e6))'
@@ -112,6 +113,21 @@ assert len(times) > 200 and times == sorted(times)' thapi-traces/*/samples
 	truncate -s 240 thapi-traces/*/samples
 	LTTNG_HOME=$PWD run -1 iprof -r -l
 	contains "$output" "samples could not be read whole: it is cut short"
+}
+
+@test "in the timeline a function goes on over a pre-emption, and ends at a sleep" {
+	need_sampling
+	iprof --sample-cpu --no-analysis ./busy ranges
+	# One sample, repeated: a period apart, after 20 ms, and after 200 ms.
+	"$PYTHON" -c '
+import struct, sys
+ns, *rest = struct.unpack_from("QQII", open(sys.argv[1], "rb").read())
+count = len(open(sys.argv[1], "rb").read()) // 24
+times = [0, 1, 2, 22, 23, *range(223, 218 + count)]
+open(sys.argv[1], "wb").write(b"".join(struct.pack("QQII", ns + ms * 10**6, *rest) for ms in times))' thapi-traces/*/samples
+	iprof -r -l
+	decode_timeline
+	check 'map(select(.category == "sample")) | group_by(.end) | length == 2 and (.[0] | all(.end - .start | . > 23e6 and . < 25e6))'
 }
 
 @test "lost samples are counted, also if no record follows them" {

@@ -102,7 +102,7 @@ load ../helpers/ze
 @test "overlapping commands get lanes" {
 	iprof -l "$PROGRAMS/ze/immediate" own-events
 	decode_timeline
-	check 'map(select(.track | test("Test GPU/Queue 1"))) | length == 3 and any(.track | endswith("lane 2"))'
+	check 'map(select(.track | test("/Queue 1 on .*Test GPU"))) | length == 3 and (unique_by(.lane) | length > 1)'
 }
 
 @test "every way of waiting keeps the work through SIGKILL" {

@@ -58,6 +58,22 @@ static uint64_t name_of(struct timeline *timeline, const char *stored)
 	return place->id;
 }
 
+static enum category category_of(const struct span *span)
+{
+	switch (span->kind) {
+	case SPAN_RECORDING:
+		return CATEGORY_TOGGLE;
+	case SPAN_RANGE:
+		return CATEGORY_RANGE;
+	case SPAN_MARK:
+		return CATEGORY_MARK;
+	case SPAN_VALUE:
+		return CATEGORY_VALUE;
+	default:
+		return CATEGORY_EVENT;
+	}
+}
+
 static void add_slice(struct timeline *timeline, const struct span *span, enum slice_side side,
 		      uint64_t track, const char *name)
 {
@@ -70,7 +86,8 @@ static void add_slice(struct timeline *timeline, const struct span *span, enum s
 
 	while (arguments_next(&arguments, &each))
 		labels[count++] = name_of(timeline, each.field->name);
-	perfetto_slice(writer, side, track, timeline_ns(timeline, span->start), id);
+	perfetto_slice(writer, side, track, timeline_ns(timeline, span->start), id,
+		       category_of(span));
 	arguments = span->arguments;
 	for (size_t i = 0; i < count && arguments_next(&arguments, &each); i++) {
 		if (each.field->kind == KIND_TEXT) {
@@ -165,7 +182,7 @@ static void add_value(struct timeline *timeline, const struct span *span)
 	uint64_t track = track_of(timeline, span, TRACK_VALUES, span->name);
 
 	perfetto_slice(&timeline->writer, SLICE_COUNTER, track, timeline_ns(timeline, span->start),
-		       0);
+		       0, NO_CATEGORY);
 	perfetto_counter(&timeline->writer, span->value.number);
 	perfetto_slice_done(&timeline->writer);
 }

@@ -153,14 +153,14 @@ void timeline_add_call(struct timeline *timeline, const struct span *span)
 	if (unlikely(!names))
 		names = timeline->type_names[type->index] = make_names(writer, type);
 	if (span->state == SPAN_WHOLE) {
-		perfetto_slice(writer, SLICE_END, track, ns, 0);
+		perfetto_slice(writer, SLICE_END, track, ns, 0, NO_CATEGORY);
 	} else if (span->stack) {
 		struct stack_argument stack = timeline_stack(timeline, span->stack);
 
-		perfetto_slice(writer, SLICE_BEGIN, track, ns, names->function);
+		perfetto_slice(writer, SLICE_BEGIN, track, ns, names->function, CATEGORY_CALL);
 		timeline_add_stack(timeline, stack);
 	} else {
-		perfetto_slice(writer, SLICE_BEGIN, track, ns, names->function);
+		perfetto_slice(writer, SLICE_BEGIN, track, ns, names->function, CATEGORY_CALL);
 	}
 	if (span->state == SPAN_OPENING && type->submits)
 		perfetto_flow(writer, FLOW_FROM, span_call_id(timeline->trace, span));

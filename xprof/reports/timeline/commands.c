@@ -1,4 +1,5 @@
-/* The devices' side of the timeline: a track for each queue, with lanes where commands overlap. */
+/* The devices' side of the timeline: a track for each queue, with lanes where commands overlap.
+ * They are right under their process, since a viewer starts with any group inside that closed. */
 #include "xprof/base/escape.h"
 #include "xprof/model/tables/tally.h"
 #include "xprof/reports/timeline/lanes.h"
@@ -7,8 +8,8 @@
 
 enum { QUEUE, GLOBAL, LOCAL, BYTES, DIRECTION, BANDWIDTH, LABEL_COUNT };
 
-struct device_track {
-	uint64_t track;
+struct shown_device {
+	const char *name;
 	unsigned queues;
 };
 
@@ -19,46 +20,46 @@ struct queue_track {
 
 void timeline_begin_commands(struct timeline *timeline)
 {
-	timeline->devices.value_size = sizeof(struct device_track);
+	timeline->devices.value_size = sizeof(struct shown_device);
 	timeline->device_names.value_size = sizeof(unsigned);
 	timeline->queues.value_size = sizeof(struct queue_track);
 	timeline->commands.value_size = sizeof(uint64_t);
 }
 
-static struct device_track *device_of(struct timeline *timeline, const struct span *span)
+static struct shown_device *device_of(struct timeline *timeline, const struct span *span)
 {
-	struct device_track *device =
+	struct shown_device *device =
 		index_get(&timeline->devices, INDEX_KEY(NULL, span->pid, span->command.subdevice));
 
-	if (!device->track) {
-		const char *name = escape_invalid(span->command.device_name);
+	if (!device->name) {
+		const char *name = escape_invalid(keep_text(span->command.device_name));
 		unsigned *of_that_name =
 			index_get(&timeline->device_names, INDEX_KEY(name, span->pid));
 
-		if (++*of_that_name > 1)
-			name = format_text("%s #%u", name, *of_that_name);
-		device->track = perfetto_track(&timeline->writer,
-					       timeline_process_track(timeline, span->pid), name);
+		device->name =
+			++*of_that_name > 1 ? format_text("%s #%u", name, *of_that_name) : name;
 	}
 	return device;
 }
 
-/* `label` is the application's name for the queue, or NULL. */
-static void add_lane(struct timeline *timeline, struct device_track *device,
-		     struct queue_track *queue, const char *label)
+/* `label` is the application's name for the queue, or NULL. A viewer draws the tracks of one name
+ * as one, so a queue's lanes stay together. */
+static void add_lane(struct timeline *timeline, const struct span *span, struct queue_track *queue,
+		     const char *label)
 {
+	struct shown_device *device = device_of(timeline, span);
+
 	if (!queue->number) {
 		queue->number = ++device->queues;
 		ARRAY_APPEND(timeline->all_queues, queue);
 	}
 
-	const char *name = label ? format_text("Queue %u: %s", queue->number, label)
-				 : format_text("Queue %u", queue->number);
+	uint64_t process = timeline_process_track(timeline, span->pid);
+	const char *name = format_text("Queue %u%s%s on %s", queue->number, label ? ": " : "",
+				       label ? label : "", device->name);
 
-	if (queue->lanes.count)
-		name = format_text("%s, lane %zu", name, queue->lanes.count + 1);
-	ARRAY_APPEND(queue->lanes, (struct lane){ .track = perfetto_track(&timeline->writer,
-									  device->track, name) });
+	ARRAY_APPEND(queue->lanes,
+		     (struct lane){ .track = perfetto_track(&timeline->writer, process, name) });
 }
 
 /* Returns the track of the first lane that has room. `start` may be moved, as by lane_take(). */
@@ -72,7 +73,7 @@ static uint64_t place(struct timeline *timeline, const struct span *span, uint64
 
 	for (size_t i = 0;; i++) {
 		if (i == queue->lanes.count)
-			add_lane(timeline, device_of(timeline, span), queue, label);
+			add_lane(timeline, span, queue, label);
 		if (lane_take(&queue->lanes.items[i], start, command->duration_ns,
 			      &timeline->remembered_slices))
 			return queue->lanes.items[i].track;
@@ -129,7 +130,7 @@ void timeline_add_command(struct timeline *timeline, const struct span *span)
 	struct stack_argument stack = timeline_stack(timeline, span->stack);
 	const uint64_t *labels = labels_of(timeline);
 
-	perfetto_slice(writer, SLICE_BEGIN, track, start, name);
+	perfetto_slice(writer, SLICE_BEGIN, track, start, name, CATEGORY_COMMAND);
 	perfetto_flow(writer, FLOW_TO, span_call_id(timeline->trace, span));
 	perfetto_number(writer, labels[QUEUE], ARGUMENT_POINTER, command->queue);
 	timeline_add_stack(timeline, stack);

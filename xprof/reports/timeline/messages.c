@@ -40,7 +40,8 @@ static void write_end(struct arrows *arrows, const struct message_end *end, uint
 	struct perfetto *writer = &arrows->timeline->writer;
 	int64_t peer = end->is_receive ? end->message.source : end->message.destination;
 
-	perfetto_slice(writer, SLICE_INSTANT, end->place, ns, arrows->names[end->is_receive][!!flow]);
+	perfetto_slice(writer, SLICE_INSTANT, end->place, ns,
+		       arrows->names[end->is_receive][!!flow], CATEGORY_MESSAGE);
 	if (flow)
 		perfetto_flow(writer, end->is_receive ? FLOW_TO : FLOW_FROM, flow);
 	perfetto_number(writer, arrows->peer_labels[end->is_receive], ARGUMENT_SIGNED,
@@ -85,7 +86,8 @@ void timeline_end_messages(struct timeline *timeline)
 
 	struct arrows arrows = {
 		.timeline = timeline,
-		.names = { { perfetto_name(writer, "unpaired send"), perfetto_name(writer, "send") },
+		.names = { { perfetto_name(writer, "unpaired send"),
+			     perfetto_name(writer, "send") },
 			   { perfetto_name(writer, "unpaired receive"),
 			     perfetto_name(writer, "receive") } },
 		.peer_labels = { perfetto_name(writer, "destination"),

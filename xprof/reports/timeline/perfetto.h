@@ -12,6 +12,19 @@ enum argument_type {
 	ARGUMENT_POINTER = 7,
 	ARGUMENT_SHARED_TEXT = 17 /* an id from perfetto_shared_text() */
 };
+/* What a slice stands for, so that a query can tell a call from its command of the same name. */
+enum category {
+	NO_CATEGORY,
+	CATEGORY_CALL,
+	CATEGORY_COMMAND,
+	CATEGORY_MESSAGE,
+	CATEGORY_RANGE,
+	CATEGORY_MARK,
+	CATEGORY_VALUE,
+	CATEGORY_EVENT,
+	CATEGORY_TOGGLE,
+	CATEGORY_SAMPLE,
+};
 enum flow_side { FLOW_FROM = 47, FLOW_TO = 48 };
 
 struct perfetto {
@@ -29,15 +42,18 @@ uint64_t perfetto_name(struct perfetto *writer, const char *name);
 /* For a name that will not come again, and so is not remembered. */
 uint64_t perfetto_unique_name(struct perfetto *writer, const char *name);
 uint64_t perfetto_shared_text(struct perfetto *writer, const char *text);
-uint64_t perfetto_process_track(struct perfetto *writer, uint32_t pid, const char *name);
+/* Viewers that take an order from the trace show processes by `place`. */
+uint64_t perfetto_process_track(struct perfetto *writer, uint32_t pid, uint32_t place,
+				const char *name);
 uint64_t perfetto_thread_track(struct perfetto *writer, uint32_t pid, uint32_t tid,
 			       const char *name);
 uint64_t perfetto_track(struct perfetto *writer, uint64_t parent, const char *name);
 uint64_t perfetto_counter_track(struct perfetto *writer, uint64_t parent, const char *name);
 
-/* `name` is 0 for an end. Arguments and flows may follow, and then perfetto_slice_done() must. */
+/* An end has no name or category. Arguments and flows may follow, and then perfetto_slice_done()
+ * must. */
 void perfetto_slice(struct perfetto *writer, enum slice_side side, uint64_t track, uint64_t ns,
-		    uint64_t name);
+		    uint64_t name, enum category category);
 void perfetto_flow(struct perfetto *writer, enum flow_side side, uint64_t flow);
 void perfetto_number(struct perfetto *writer, uint64_t name, enum argument_type type,
 		     uint64_t value);

@@ -29,7 +29,7 @@ struct timeline {
 	struct index annotations;
 	struct span_states open_lanes;
 
-	struct index samples;
+	struct index samples, sample_groups;
 	ARRAY(struct sample_track *) all_samples;
 };
 

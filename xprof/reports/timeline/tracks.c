@@ -54,6 +54,7 @@ static const struct process_track *process_of(struct timeline *timeline, uint32_
 		process->shown_pid = shown_id(timeline, pid);
 		process->track = perfetto_process_track(
 			&timeline->writer, process->shown_pid,
+			timeline->trace->run->description.rank,
 			process_title(timeline, pid, process->shown_pid == pid));
 	}
 	return process;
