@@ -48,10 +48,10 @@ libiprof_a_SOURCES = \
 	xprof/record/scratch/run_copy.c xprof/record/scratch/scratch.c \
 	xprof/record/survivors.c \
 	xprof/render/csv.c xprof/render/json.c xprof/render/output.c xprof/render/print.c xprof/render/text.c \
-	xprof/render/explanation.c \
+	xprof/render/explanation.c xprof/render/markup.c \
 	xprof/reports/explain/report.c xprof/reports/explain/text.c \
-	xprof/reports/flame/flame.c xprof/reports/flame/folded.c xprof/reports/flame/svg.c xprof/reports/flame/texts.S \
-	xprof/reports/flame/tree.c \
+	xprof/reports/flame/flame.c xprof/reports/flame/folded.c xprof/reports/flame/json.c xprof/reports/flame/svg.c \
+	xprof/reports/flame/tree.c xprof/reports/texts.S \
 	xprof/reports/listing/listing.c \
 	xprof/reports/tally/json.c xprof/reports/tally/report.c xprof/reports/tally/text.c \
 	xprof/reports/timeline/annotations.c xprof/reports/timeline/calls.c xprof/reports/timeline/commands.c \
@@ -67,9 +67,9 @@ libiprof_a_SOURCES = \
 	xprof/store/trace/cursor.c xprof/store/trace/event.c xprof/store/trace/packet_files.c \
 	xprof/store/trace/packets.c xprof/store/trace/schema.c xprof/store/trace/trace.c
 
-flame_texts = xprof/reports/flame/flame.css xprof/reports/flame/flame.js
-EXTRA_DIST += $(flame_texts)
-xprof/reports/flame/libiprof_a-texts.$(OBJEXT): $(flame_texts)
+browser_texts = xprof/render/markup.js xprof/reports/flame/flame.css xprof/reports/flame/flame.js xprof/reports/flame/window.js
+EXTRA_DIST += $(browser_texts)
+xprof/reports/libiprof_a-texts.$(OBJEXT): $(browser_texts)
 
 # The modules call back into iprof, also functions that it does not use itself.
 iprof_LDFLAGS = -rdynamic -Wl,--whole-archive,libiprof.a,--no-whole-archive

@@ -1,8 +1,8 @@
 // Added to a flame graph: uses it as a reader would, and leaves what it saw in the document.
 {
   const named = (name) =>
-    Array.from(document.querySelectorAll(".box")).find((box) => box.querySelector("text").textContent.split(":")[0] === name);
-  const rectangle = (name) => named(name).querySelector("rect").getBoundingClientRect();
+    Array.from(document.querySelectorAll(".box")).find((box) => box.querySelector("text")?.textContent.split(":")[0] === name);
+  const rectangle = (name) => named(name)?.querySelector("rect").getBoundingClientRect() ?? { width: 0 };
   const perMille = (name) => Math.round((1000 * rectangle(name).width) / rectangle("device").width);
   const widths = () => ({ heavy: perMille("heavy"), light: perMille("light") });
   const seen = { start: widths() };
@@ -13,7 +13,7 @@
   document.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape" }));
   seen.back = widths();
 
-  const input = document.getElementById("search");
+  const input = document.querySelector("[type=search]");
   input.value = "LIGH";
   input.dispatchEvent(new Event("input"));
   seen.found = Array.from(document.querySelectorAll(".found text"), (text) => text.textContent);

@@ -49,6 +49,25 @@ assert any("<" in each for each in texts) and any(each.startswith("device: ") fo
 		found: ["light"], status: "Found: 24.85% of device"}'
 }
 
+@test "the picture of deep stacks is small, and still ends in the commands" {
+	build_callers
+	profile --call-stacks --trace-output run ./callers split
+	# Each stack gets 200 frames on top of its own, and then 50 of Python's.
+	jq -cs 'map(select(.[0] == "frame")) as $frames | $frames[],
+		(range(250) | ["frame", "f\(.)", if . < 200 then "/app" else "/usr/bin/python3.11" end, "", 0, false, false, false]),
+		(.[] | select(.[0] == "stack") | .[4] |= [range(250) + ($frames | length)] + .)' run/stacks.jsonl >deeper
+	mv deeper run/stacks.jsonl
+	iprof -r run --flamegraph out.svg
+	"$PYTHON" -c '
+import xml.etree.ElementTree as tree
+picture = tree.parse("out.svg").getroot()
+texts = [each.text for each in picture.iter("{http://www.w3.org/2000/svg}text") if each.text]
+assert int(picture.get("height")) < 500 and texts[2].startswith("… f1") and texts.count("(Python)") == 1, texts
+assert "heavy" in texts and "saxpy(float*, int)" in texts and "f200" not in texts, texts'
+	iprof -r run --flamegraph out.folded
+	has_stack '^device;f0;f1;.*;f249;_start;'
+}
+
 @test "a name with another ending, and a run without stacks, are refused" {
 	refuses 2 "ends in .svg or .folded, not 'out.png'" --flamegraph out.png touch started
 	refuses 2 "cannot write 'absent/out.svg'" --flamegraph absent/out.svg touch started

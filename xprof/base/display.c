@@ -69,10 +69,8 @@ static const char *skip_characters(const char *text, size_t count)
 	return text;
 }
 
-const char *display_name(const char *name, long max_size)
+const char *display_shortened(const char *name, long max_size)
 {
-	name = escape_controls(name, "|");
-
 	size_t width = display_width(name);
 	size_t limit = (size_t)max_size;
 
@@ -86,4 +84,9 @@ const char *display_name(const char *name, long max_size)
 	return format_text("%.*s" ELLIPSIS "%s",
 			   (int)(skip_characters(name, kept - kept / 2) - name), name,
 			   skip_characters(name, width - kept / 2));
+}
+
+const char *display_name(const char *name, long max_size)
+{
+	return display_shortened(escape_controls(name, "|"), max_size);
 }

@@ -9,7 +9,9 @@ const char *display_bytes(double bytes);
 const char *display_share(double part, double whole);
 /* "1 rank", "2 ranks" */
 const char *display_count(uint64_t count, const char *one, const char *several);
-/* Safe for a terminal and for `cut -d'|'`, and shortened in the middle. -1 is no limit. */
+/* Valid UTF-8, shortened in the middle. -1 is no limit. */
+const char *display_shortened(const char *name, long max_size);
+/* Any text likewise, and safe for a terminal and for `cut -d'|'`. */
 const char *display_name(const char *name, long max_size);
 /* In characters. */
 size_t display_width(const char *text);

@@ -82,17 +82,12 @@ static uint64_t *count_inside(struct table *table, struct index *functions,
 	return function->cells;
 }
 
-/* Nothing tells where a stripped function starts, so a library's are one row. */
 static const char **row_names_of(const struct stacks *stacks)
 {
 	const char **names = allocate(stacks->frames.count * sizeof(const char *));
 
 	FOR_EACH (frame, stacks->frames)
-		names[(*frame)->number] =
-			(*frame)->is_stripped
-				? format_text("%s (%s)", basename((*frame)->library),
-					      (*frame)->is_unreadable ? "unreadable" : "stripped")
-				: (*frame)->function;
+		names[(*frame)->number] = frame_function_or_library(*frame);
 	return names;
 }
 

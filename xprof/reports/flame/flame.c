@@ -14,12 +14,14 @@ static const char *end(void *state)
 {
 	const struct report_request *request = state;
 	const struct run *whole = request->job->whole;
-	const struct flame *top = flame_build(whole, request->job->reading.shown);
+	bool is_picture = path_has_ending(request->value, ".svg");
+	const struct flame *top = flame_build(whole, request->job->reading.shown,
+					      is_picture ? FLAME_TO_DRAW : FLAME_EXACT);
 	const char *title = "iprof";
 
 	FOR_EACH (word, whole->description.command)
 		title = format_text("%s %s", title, *word);
-	if (path_has_ending(request->value, ".svg"))
+	if (is_picture)
 		flame_write_svg(top, title, request->output.stream);
 	else
 		flame_write_folded(top, request->output.stream);

@@ -1,25 +1,25 @@
 /*
- * A flame graph that needs nothing else. It shows without its script, which adds zoom and search.
- * Each root has the whole width, and grows downwards, so that deep stacks leave no blank first
- * screen.
+ * A flame graph that needs nothing else. What is drawn here is for a viewer that runs no script;
+ * flame.js draws it again, by the same rules, to fit the window.
  */
-#include <inttypes.h>
 #include <string.h>
 
-#include "utils/format/stacks.h"
 #include "xprof/base/display.h"
-#include "xprof/base/escape.h"
+#include "xprof/render/markup.h"
 #include "xprof/reports/flame/flame.h"
 
-#define ROW_HEIGHT 17
+#define ROWS 22 /* of a root */
+#define ROW_HEIGHT 18
 #define TOP_MARGIN 62
-#define ROOT_MARGIN 20
-/* Narrower boxes, as a share of their root, are left out. */
-#define NARROWEST 1e-4
+#define ROOT_MARGIN 14
+/* As shares of the root: what is drawn, and what should fit into the rows. */
+#define NARROWEST 0.001
+#define NARROWEST_TO_FIT 0.01
+/* A frame tells little if this much of its caller's time goes on to one callee. */
+#define PASSES_ON 0.95
 
-/* flame.css and flame.js */
-extern const char flame_style[];
-extern const char flame_script[];
+/* window.js */
+extern const char flame_window_script[];
 
 struct canvas {
 	FILE *stream;
@@ -27,104 +27,115 @@ struct canvas {
 	unsigned top;
 };
 
-static void write_text(const char *text, FILE *stream)
+static bool has_share(const struct flame *node, double share, const struct flame *whole)
 {
-	for (text = escape_controls(text, ""); *text; text++)
-		if (strchr("<>&\"", *text))
-			fprintf(stream, "&#%d;", *text);
-		/* XML has no U+FFFE or U+FFFF. */
-		else if (!strncmp(text, "\xef\xbf\xbe", 3) || !strncmp(text, "\xef\xbf\xbf", 3))
-			text += 2;
-		else
-			fputc(*text, stream);
-}
-
-static bool is_shown(const struct flame *node, const struct flame *root)
-{
-	return (double)node->total_ns >= NARROWEST * (double)root->total_ns;
+	return (double)node->total_ns >= share * (double)whole->total_ns;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): the tree's depth has a limit */
-static unsigned height_of(const struct flame *node, const struct flame *root)
+static unsigned height_of(const struct flame *node, double narrowest, const struct flame *root)
 {
 	unsigned highest = 0;
 
 	FOR_EACH (child, node->children) {
-		unsigned height = is_shown(*child, root) ? height_of(*child, root) : 0;
+		unsigned height =
+			has_share(*child, narrowest, root) ? height_of(*child, narrowest, root) : 0;
 
 		highest = height > highest ? height : highest;
 	}
 	return highest + 1;
 }
 
-/* The device's side is blue, with its commands green, and the CPU's is warm.
- * A name always has one shade. */
+/* The device's side is blue, with its commands green, and the CPU's is warm. */
 static unsigned hue_of(const struct canvas *canvas, const struct flame *node)
 {
-	unsigned shade = (unsigned)(stack_id_of_path(node->name) % 40);
+	unsigned shade = (unsigned)(strlen(node->name) * 7 % 30);
 
 	if (strcmp(canvas->root->name, "device") != 0)
-		return 8 + shade;
-	return (node->children.count ? 190 : 100) + shade;
+		return 14 + shade;
+	return (node->children.count ? 195 : 125) + shade;
 }
 
 /* A nested <svg> clips its label, with no need to measure that. */
-/* NOLINTNEXTLINE(misc-no-recursion): the tree's depth has a limit */
 static void write_box(const struct canvas *canvas, const struct flame *node, uint64_t start_ns,
-		      unsigned depth)
+		      unsigned row, bool follows_hidden)
 {
 	FILE *stream = canvas->stream;
 	double whole = (double)canvas->root->total_ns;
+	const char *name = display_name(node->name, FLAME_NAME_SIZE);
 
-	fprintf(stream,
-		"<svg class=\"box\" x=\"%.4f%%\" y=\"%u\" width=\"%.4f%%\" height=\"%d\" data-start=\"%" PRIu64
-		"\" data-ns=\"%" PRIu64 "\" data-depth=\"%u\"><title>",
-		100 * (double)start_ns / whole, canvas->top + depth * ROW_HEIGHT,
-		100 * (double)node->total_ns / whole, ROW_HEIGHT - 1, start_ns, node->total_ns,
-		depth);
-	write_text(node->name, stream);
-	fprintf(stream,
-		": %s, %s of %s</title><rect width=\"100%%\" height=\"100%%\" fill=\"hsl(%u,75%%,70%%)\"/><text x=\"3\" y=\"12\">",
-		display_time((double)node->total_ns),
-		display_share((double)node->total_ns, (double)canvas->root->total_ns),
-		canvas->root->name, hue_of(canvas, node));
-	write_text(node->name, stream);
-	fprintf(stream, "%s</text></svg>\n", depth ? "" : format_text(": %s", display_time(whole)));
+	fprintf(stream, "<svg class=\"box\" x=\"%.3f%%\" y=\"%u\" width=\"%.3f%%\" height=\"%d\">",
+		100 * (double)start_ns / whole, canvas->top + row * ROW_HEIGHT,
+		100 * (double)node->total_ns / whole, ROW_HEIGHT - 1);
+	fprintf(stream, "<rect width=\"100%%\" height=\"100%%\" fill=\"hsl(%u,70%%,72%%)\"/>",
+		hue_of(canvas, node));
+	if (has_share(node, NARROWEST_TO_FIT, canvas->root)) {
+		fprintf(stream, "<text x=\"4\" y=\"13\">%s", follows_hidden ? "\u2026 " : "");
+		markup_write_text(name, stream);
+		fprintf(stream, "%s</text>", row ? "" : format_text(": %s", display_time(whole)));
+	}
+	fputs("</svg>\n", stream);
+}
+
+/* What is drawn in a child's place: itself, or a callee further down if the rows are too few. */
+static const struct flame *stand_in(const struct canvas *canvas, const struct flame *parent,
+				    const struct flame *child, unsigned rows_left)
+{
+	for (unsigned height = height_of(child, NARROWEST_TO_FIT, canvas->root);
+	     height > rows_left && child->children.count &&
+	     has_share(child->children.items[0], PASSES_ON, parent);
+	     height--)
+		child = child->children.items[0];
+	return child;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): there are few rows */
+static void write_children(const struct canvas *canvas, const struct flame *node, uint64_t start_ns,
+			   unsigned row)
+{
 	FOR_EACH (child, node->children) {
-		if (is_shown(*child, canvas->root))
-			write_box(canvas, *child, start_ns, depth + 1);
+		if (row == ROWS || !has_share(*child, NARROWEST, canvas->root))
+			return;
+
+		const struct flame *shown = stand_in(canvas, node, *child, ROWS - row);
+
+		write_box(canvas, shown, start_ns, row, shown != *child);
+		write_children(canvas, shown, start_ns, row + 1);
 		start_ns += (*child)->total_ns;
 	}
 }
 
 static unsigned room_for(const struct flame *root)
 {
-	return height_of(root, root) * ROW_HEIGHT + ROOT_MARGIN;
+	unsigned height = height_of(root, NARROWEST, root);
+
+	return (height < ROWS ? height : ROWS) * ROW_HEIGHT + ROOT_MARGIN;
 }
 
 void flame_write_svg(const struct flame *top, const char *title, FILE *stream)
 {
-	struct canvas canvas = { .stream = stream, .top = TOP_MARGIN };
+	struct canvas canvas = { .stream = stream };
 	unsigned height = TOP_MARGIN;
 
 	FOR_EACH (root, top->children)
 		height += room_for(*root);
 	fprintf(stream,
-		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"1200\" height=\"%u\">\n"
-		"<style>\n%s</style>\n<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n<svg width=\"70%%\"><text id=\"title\" x=\"6\" y=\"24\">",
+		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"flames\" width=\"1200\" height=\"%u\">\n"
+		"<style>\n%s</style>\n<rect id=\"paper\" width=\"100%%\" height=\"100%%\"/>\n<svg width=\"62%%\"><text id=\"title\" x=\"6\" y=\"24\">",
 		height, flame_style);
-	write_text(title, stream);
+	markup_write_text(title, stream);
 	fprintf(stream,
-		"</text></svg>\n<foreignObject x=\"72%%\" y=\"6\" width=\"28%%\" height=\"30\">"
-		"<input xmlns=\"http://www.w3.org/1999/xhtml\" id=\"search\" type=\"search\" placeholder=\"Search\" hidden=\"\"/></foreignObject>\n"
-		"<text id=\"status\" x=\"6\" y=\"50\">%s</text>\n",
-		top->total_ns ? "" : "This run has no device time and no samples.");
+		"</text></svg>\n<foreignObject id=\"controls\" x=\"64%%\" y=\"6\" width=\"36%%\" height=\"30\"/>\n"
+		"<text id=\"status\" x=\"6\" y=\"50\">%s</text>\n<svg id=\"graphs\" y=\"%d\">\n",
+		top->total_ns ? "" : "This run has no device time and no samples.", TOP_MARGIN);
 	FOR_EACH (root, top->children) {
 		canvas.root = *root;
-		fputs("<g class=\"root\">\n", stream);
-		write_box(&canvas, *root, 0, 0);
-		fputs("</g>\n", stream);
+		write_box(&canvas, *root, 0, 0, false);
+		write_children(&canvas, *root, 0, 1);
 		canvas.top += room_for(*root);
 	}
-	fprintf(stream, "<script><![CDATA[\n%s]]></script>\n</svg>\n", flame_script);
+	fprintf(stream,
+		"</svg>\n<script><![CDATA[\n%s%sconst FLAMES = %s;\n%s]]></script>\n</svg>\n",
+		markup_script, flame_script, markup_json(flame_to_json(top, FLAME_BOXES)),
+		flame_window_script);
 }

@@ -1,5 +1,6 @@
 #include "xprof/reports/flame/flame.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -8,6 +9,8 @@
 #define MAX_DEPTH 4096
 
 struct tree {
+	enum flame_detail detail;
+	const char **frame_names; /* by their numbers, as far as they were needed */
 	struct flame *top;
 	struct index nodes;
 	ARRAY(struct flame *) all;
@@ -26,6 +29,30 @@ static struct flame *descend(struct tree *tree, struct flame *parent, const char
 	return child;
 }
 
+/* The interpreter's own functions fill most of a Python program's stacks, and tell nothing of it.
+ */
+static const char *name_to_draw(const struct frame *frame)
+{
+	const char *file = basename(frame->library);
+
+	return !fnmatch("?(lib)python[0-9]*", file, FNM_EXTMATCH)
+		       ? "(Python)"
+		       : frame_function_or_library(frame);
+}
+
+static struct flame *enter_frame(struct tree *tree, struct flame *parent, const struct frame *frame,
+				 bool is_outermost, uint64_t ns)
+{
+	if (tree->detail == FLAME_EXACT)
+		return descend(tree, parent, frame->function, ns);
+
+	const char **name = &tree->frame_names[frame->number];
+
+	*name = *name ? *name : name_to_draw(frame);
+	return is_outermost || strcmp(*name, parent->name) != 0 ? descend(tree, parent, *name, ns)
+								: parent;
+}
+
 /* `stack` and `leaf` may be NULL. */
 static void add(struct tree *tree, const char *root, const struct stack *stack, const char *leaf,
 		uint64_t ns)
@@ -39,7 +66,7 @@ static void add(struct tree *tree, const char *root, const struct stack *stack, 
 	if (stack && stack->is_cut)
 		node = descend(tree, node, CUT_STACK_MARK, ns);
 	for (size_t i = 0; stack && i < stack->frames.count && i < MAX_DEPTH; i++)
-		node = descend(tree, node, stack->frames.items[i]->function, ns);
+		node = enter_frame(tree, node, stack->frames.items[i], !i, ns);
 	if (leaf)
 		node = descend(tree, node, leaf, ns);
 	node->own_ns += ns;
@@ -73,9 +100,19 @@ static int by_name(const void *left, const void *right)
 	return strcmp((*(struct flame *const *)left)->name, (*(struct flame *const *)right)->name);
 }
 
-const struct flame *flame_build(const struct run *run, backend_list shown)
+static int by_falling_time(const void *left, const void *right)
 {
-	struct tree tree = { .top = allocate(sizeof(*tree.top)),
+	return COMPARE((*(struct flame *const *)right)->total_ns,
+		       (*(struct flame *const *)left)->total_ns)
+		       ?: by_name(left, right);
+}
+
+const struct flame *flame_build(const struct run *run, backend_list shown, enum flame_detail detail)
+{
+	struct tree tree = { .detail = detail,
+			     .frame_names =
+				     allocate(run->stacks->frames.count * sizeof(const char *)),
+			     .top = allocate(sizeof(*tree.top)),
 			     .nodes = { .value_size = sizeof(struct flame) } };
 
 	tree.top->name = "all";
@@ -84,6 +121,6 @@ const struct flame *flame_build(const struct run *run, backend_list shown)
 		add(&tree, "cpu", *stack, NULL,
 		    (*stack)->samples * description_sample_period_ns(&run->description));
 	FOR_EACH (node, tree.all)
-		ARRAY_SORT((*node)->children, by_name);
+		ARRAY_SORT((*node)->children, detail == FLAME_EXACT ? by_name : by_falling_time);
 	return tree.top;
 }

@@ -69,6 +69,13 @@ const struct stack *stacks_find(struct stacks *stacks, uint64_t id)
 	return stacks_have(stacks, id) ? place_of(stacks, id) : &unknown;
 }
 
+const char *frame_function_or_library(const struct frame *frame)
+{
+	return frame->is_stripped ? format_text("%s (%s)", basename(frame->library),
+						frame->is_unreadable ? "unreadable" : "stripped")
+				  : frame->function;
+}
+
 const char *frame_text(const struct frame *frame)
 {
 	return frame->file[0] ? format_text("%s (%s:%u)", frame->function, basename(frame->file),

@@ -67,6 +67,9 @@ bool stacks_have(struct stacks *stacks, uint64_t id);
 /* One that is not known is a cut one with no frames. */
 const struct stack *stacks_find(struct stacks *stacks, uint64_t id);
 
+/* Nothing tells where a stripped function starts, so all of a library's are "libm.so (stripped)".
+ */
+const char *frame_function_or_library(const struct frame *frame);
 /* "solve (cg.c:88)" */
 const char *frame_text(const struct frame *frame);
 /* All of its frames, outermost first. */
