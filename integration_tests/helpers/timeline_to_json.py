@@ -31,7 +31,10 @@ for packet in trace.packet:
             process_names[track.process.pid] = track.process.process_name
             owners[track.uuid] = {"process": track.process.process_name}
         elif track.HasField("thread"):
-            owners[track.uuid] = {"process": process_names[track.thread.pid], "thread": track.thread.thread_name}
+            owners[track.uuid] = {
+                "process": process_names[track.thread.pid],
+                "thread": track.thread.thread_name,
+            }
         else:
             owners[track.uuid] = owners[track.parent_uuid]
     if not packet.HasField("track_event"):
