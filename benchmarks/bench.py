@@ -15,6 +15,7 @@ from typing import Callable
 
 from compiling import run_build
 from counting import CALLS_IN_TALLY, COMMANDS_IN_TALLY, counted, each_sample, require_counts, tally_of
+from explain import run_explain
 from growth import run_growth
 from intel import run_intel
 from jobs import run_jobs
@@ -28,7 +29,7 @@ CALLS = 500_000
 LAUNCHES = 5_000
 CALL_TARGET_FLOORS = 1.5
 MIB = 1 << 20
-GROUPS = ("memory", "traces", "stacks", "jobs", "messages", "growth", "intel", "soak", "build")
+GROUPS = ("memory", "traces", "stacks", "explain", "jobs", "messages", "growth", "intel", "soak", "build")
 
 
 @dataclass(frozen=True)
@@ -222,6 +223,7 @@ def run_group(name: str, arguments: argparse.Namespace, scratch: Path) -> bool:
         "memory": lambda: run_footprint(prefix, programs, scratch),
         "traces": lambda: run_traces(prefix, programs, pairs, scratch),
         "stacks": lambda: run_stacks(prefix, programs, pairs, scratch),
+        "explain": lambda: run_explain(prefix, programs, drivers["cuda"], scratch),
         "jobs": lambda: run_jobs(prefix, scratch),
         "messages": lambda: run_messages(prefix, scratch),
         "growth": lambda: run_growth(prefix, programs, scratch),

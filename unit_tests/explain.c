@@ -260,12 +260,13 @@ TEST(the_path_follows_a_dependency_to_another_queue)
 TEST(the_path_follows_a_thread_that_is_joined)
 {
 	call(QUERY, 0, 1);
-	call(QUERY, 9000, 9001);
+	range("write", 8010, 9001);
 	thread = 1;
 	launch("k", 100, 102, 8000);
 	call(FINISH, 102, 8000);
 	explain(9001);
 	assert_us(part("k").time, 7898);
+	assert_us(part("write").time, 991);
 }
 
 TEST(polling_is_waiting)

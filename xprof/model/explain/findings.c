@@ -29,7 +29,8 @@ static const struct rule *const rules[] = { RULES(ADDRESS) };
 #define MOST_WASTES 10000
 #define OTHER_SUBJECTS "(others)"
 #define LONGEST_SUBJECT 60
-#define SMALL_SUBJECTS_DIVISOR 10
+/* Subjects that each need their own fix, and each save little, must save this together. */
+#define LEAST_SHARE_OF_SMALL_SUBJECTS 0.1
 #define PREPARING_NS 20000
 
 struct claims {
@@ -326,10 +327,10 @@ static bool add_finding(struct explanation *explanation, const struct waste *was
 	size_t before = explanation->findings.count;
 	const struct rule *rule = waste->rule;
 	const char *evidence = rule->describe(waste);
-	const char *fix = rule->fix_for ? rule->fix_for(waste) : NULL;
+	const char *fix = rule->fix_for ? rule->fix_for(waste, explanation) : NULL;
 
 	fix = fix ?: backend_fix(waste->backend, rule->name) ?: rule->fix;
-	if (evidence)
+	if (evidence && (double)waste->saving >= waste->least_share * (double)explanation->time * ranks)
 		explanation_add_finding(explanation,
 					(struct finding){ rule->name, waste->subject,
 							  waste->saving / ranks, waste->place,
@@ -339,27 +340,26 @@ static bool add_finding(struct explanation *explanation, const struct waste *was
 
 void findings_make(struct explanation *explanation, waste_list wastes, uint32_t ranks)
 {
-	if (!wastes.count)
-		return;
-
-	const struct waste *end = wastes.items + wastes.count;
+	struct waste sums[COUNT_OF(rules)] = { 0 };
 
 	ARRAY_SORT(wastes, by_saving);
-	for (const struct waste *waste = wastes.items; waste < end;) {
-		struct waste sum = *waste++;
+	FOR_EACH (waste, wastes) {
+		struct waste *sum = &sums[waste->order];
 
-		sum.subjects = 1;
-		if (sum.rule->is_by_subject && add_finding(explanation, &sum, ranks))
+		if (waste->rule->is_by_subject &&
+		    (add_finding(explanation, waste, ranks) || waste->least_share))
 			continue;
-		for (; waste < end && waste->rule == sum.rule; waste++) {
-			waste_add(&sum, waste);
-			sum.subjects += waste->saving || waste->count;
-		}
-		/* Subjects that each need a fix of their own are worth naming only if they are
-		 * much. */
-		if (!sum.rule->is_by_subject ||
-		    sum.saving / ranks >= explanation->time / SMALL_SUBJECTS_DIVISOR)
-			add_finding(explanation, &sum, ranks);
+		if (sum->rule)
+			waste_add(sum, waste);
+		else
+			*sum = *waste;
+		sum->subjects += waste->saving || waste->count;
+	}
+	for (struct waste *sum = sums; sum < sums + COUNT_OF(rules); sum++) {
+		if (sum->rule && sum->rule->is_by_subject)
+			sum->least_share = LEAST_SHARE_OF_SMALL_SUBJECTS;
+		if (sum->rule)
+			add_finding(explanation, sum, ranks);
 	}
 }
 

@@ -101,7 +101,7 @@ static inline void describe_step(struct giving *giving, const struct thread_step
 static void give_steps(struct giving *giving, const struct leg *leg, uint64_t end)
 {
 	struct thread_steps *thread = leg->thread;
-	const struct step *last = &thread->steps.items[thread->steps.count - 1];
+	const struct step *last = last_step(thread);
 	const struct step *submitting = NULL;
 	struct piece *piece = &giving->piece;
 	uint64_t from = leg->start;

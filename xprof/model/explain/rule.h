@@ -16,6 +16,7 @@ struct waste {
 	/* The evidence, which the rule adds to. All of it is summed over subjects and ranks. */
 	uint64_t count, bytes;
 	uint64_t figures[3]; /* the rule's own; times are in nanoseconds */
+	double least_share;  /* of the run, if a finding needs more than the usual 2% */
 
 	/* The rest is the framework's. */
 	size_t order;
@@ -49,7 +50,7 @@ struct rule {
 	/* The evidence as a sentence, or NULL if it is too little for a finding. */
 	const char *(*describe)(const struct waste *waste);
 	/* A fix for this subject alone, or NULL. */
-	const char *(*fix_for)(const struct waste *waste);
+	const char *(*fix_for)(const struct waste *waste, const struct explanation *explanation);
 };
 
 /* The same one for the same rule and subject, which is copied. This hashes the subject. */

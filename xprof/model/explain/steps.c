@@ -34,7 +34,7 @@ struct step *step_at(struct thread_steps *thread, uint64_t time)
 		}
 		if (step->start > time && step > first)
 			step--;
-		else if (step_end(thread, step) <= time && time < UINT64_MAX)
+		else if (step < last_step(thread) && step[1].start <= time)
 			step++;
 		else
 			break;
@@ -58,7 +58,7 @@ struct step *step_of_call(struct thread_steps *thread, uint64_t call_start)
 static ALWAYS_INLINE struct step *add_step(struct window *window, struct thread_steps *thread,
 					   uint64_t time)
 {
-	const struct step *last = &thread->steps.items[thread->steps.count - 1];
+	const struct step *last = last_step(thread);
 	struct step step = { .start = MAX(time, last->start), .activity = window->unnamed_host };
 
 	if (last->activity != window->unnamed_host)
@@ -73,7 +73,7 @@ static ALWAYS_INLINE struct step *add_step(struct window *window, struct thread_
 	VECTOR_APPEND(thread->steps, step);
 	window->now = MAX(window->now, time);
 	window->step_count++;
-	return &thread->steps.items[thread->steps.count - 1];
+	return last_step(thread);
 }
 
 static void open_call(struct window *window, struct thread_steps *thread, const struct span *call)
@@ -118,7 +118,7 @@ static void end_call(struct window *window, struct thread_steps *thread, const s
  * not the program's. An event that comes much later is from elsewhere, such as the exit. */
 static void extend_call(struct window *window, struct thread_steps *thread, uint64_t time)
 {
-	struct step *last = &thread->steps.items[thread->steps.count - 1];
+	struct step *last = last_step(thread);
 
 	if (thread->steps.count > 1 && !thread->calls.count &&
 	    last[-1].activity->kind == PART_CALL && step_may_block(last - 1) &&

@@ -141,7 +141,7 @@ static void account(struct window *window, uint64_t until, bool is_final)
 
 		if (thread->steps.count > busiest->steps.count)
 			busiest = thread;
-		if (step_at(thread, UINT64_MAX)->start > step_at(last, UINT64_MAX)->start)
+		if (last_step(thread)->start > last_step(last)->start)
 			last = thread;
 	}
 	idle_account(window, until, busiest);

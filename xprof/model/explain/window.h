@@ -147,9 +147,14 @@ struct step *step_at(struct thread_steps *thread, uint64_t time);
 /* NULL if that call is not in the window. */
 struct step *step_of_call(struct thread_steps *thread, uint64_t call_start);
 
+static inline struct step *last_step(const struct thread_steps *thread)
+{
+	return &thread->steps.items[thread->steps.count - 1];
+}
+
 static inline uint64_t step_end(const struct thread_steps *thread, const struct step *step)
 {
-	return step + 1 < thread->steps.items + thread->steps.count ? step[1].start : UINT64_MAX;
+	return step < last_step(thread) ? step[1].start : UINT64_MAX;
 }
 
 static inline bool step_may_block(const struct step *step)

@@ -136,6 +136,27 @@ static void print_devices(const struct screen *screen)
 	fputc('\n', screen->stream);
 }
 
+static void print_gap(const struct screen *screen, const struct idle_gap *gap)
+{
+	const char *when = gap->start ? display_time((double)gap->start) : "the start";
+	const char *what = short_name(screen, gap->name);
+	struct place place = gap->place;
+
+	if (!screen->request->job->is_single)
+		when = format_text("%s on rank %u", when, gap->rank);
+	if (gap->cause == IDLE_QUEUED)
+		what = format_text("%s waiting to start", what);
+	if (gap->cause == IDLE_HOST) {
+		what = place.range ? format_text("in range %s", what) : idle_cause_titles[IDLE_HOST];
+		place.range = NULL;
+	}
+
+	const char *where = short_place(screen, place);
+
+	fprintf(screen->stream, "%10s  at %s: %.0f%% %s%s%s\n", display_time((double)gap->time), when,
+		100.0 * (double)gap->filled / (double)gap->time, what, where[0] ? ", " : "", where);
+}
+
 static void print_gaps(const struct screen *screen)
 {
 	const struct explanation *explanation = screen->explanation;
@@ -144,24 +165,9 @@ static void print_gaps(const struct screen *screen)
 	FOR_EACH (gap, explanation->gaps) {
 		if (shown == GAPS_SHOWN || !is_worth_a_line(gap->time, explanation->time))
 			break;
-
-		struct place place = gap->place;
-
-		/* The host's time has its range's name already. */
-		place.range = gap->cause == IDLE_HOST ? NULL : place.range;
 		if (!shown++)
 			fputs("Longest idle gaps\n", screen->stream);
-
-		const char *where = short_place(screen, place);
-
-		fprintf(screen->stream, "%10s  at %s%s: %.0f%% %s%s%s%s\n",
-			display_time((double)gap->time), display_time((double)gap->start),
-			screen->request->job->is_single ? ""
-							: format_text(" on rank %u", gap->rank),
-			100.0 * (double)gap->filled / (double)gap->time,
-			short_name(screen, gap->name),
-			gap->cause == IDLE_QUEUED ? QUEUED_SUFFIX : "", where[0] ? ", " : "",
-			where);
+		print_gap(screen, gap);
 	}
 	if (shown)
 		fputc('\n', screen->stream);

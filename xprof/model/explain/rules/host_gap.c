@@ -4,6 +4,8 @@
 
 #define START_UP "(start-up)"
 #define SHUT_DOWN "(shut-down)"
+/* Every program takes some time to start and to end. */
+#define LEAST_SHARE_AT_AN_END 0.1
 
 enum { IDLE_NS };
 
@@ -20,6 +22,7 @@ static struct span_consumer begin(struct claims *claims, UNUSED const struct tra
 
 	gaps->start_up = waste_of(claims, &host_gap_rule, "", START_UP);
 	gaps->shut_down = waste_of(claims, &host_gap_rule, "", SHUT_DOWN);
+	gaps->start_up->least_share = gaps->shut_down->least_share = LEAST_SHARE_AT_AN_END;
 	return (struct span_consumer){ .state = gaps };
 }
 
@@ -65,11 +68,20 @@ static const char *describe(const struct waste *waste)
 			   waste_subjects(waste));
 }
 
-static const char *fix_for(const struct waste *waste)
+/* Overlapping hides no more than the device's time on the path. */
+static const char *fix_for(const struct waste *waste, const struct explanation *explanation)
 {
-	if (!strcmp(waste->subject, START_UP) || !strcmp(waste->subject, SHUT_DOWN))
-		return "If real runs are longer, leave this out with --delay or a range; otherwise --flamegraph shows what the host does.";
-	return NULL;
+	uint64_t on_device = 0;
+
+	if (waste->least_share && waste->subjects <= 1)
+		return "If real runs are longer, leave this out with --delay or --capture-range; if not, --flamegraph shows what the host does.";
+	FOR_EACH (part, explanation->parts)
+		on_device += part->kind == PART_COMMAND ? part->time : 0;
+	if (on_device >= waste->saving / explanation->ranks / 2)
+		return NULL;
+	return format_text(
+		"Make that code faster, or run it less often: the device has only %s of work that it could overlap. --flamegraph shows what the host does.",
+		display_time((double)on_device));
 }
 
 const struct rule host_gap_rule = {
