@@ -17,6 +17,10 @@ unit_tests_clocks_LDADD = $(CMOCKA_LIBS)
 unit_tests += unit_tests/explain
 unit_tests_explain_LDADD = $(libiprof) $(CMOCKA_LIBS)
 
+unit_tests += unit_tests/distribution
+unit_tests_distribution_SOURCES = unit_tests/distribution.c utils/base/lock.c utils/record/row.c
+unit_tests_distribution_LDADD = $(libiprof) $(CMOCKA_LIBS)
+
 unit_tests += unit_tests/handle_map
 unit_tests_handle_map_SOURCES = unit_tests/handle_map.c utils/base/handle_map.c
 unit_tests_handle_map_LDADD = $(CMOCKA_LIBS)
@@ -29,6 +33,9 @@ unit_tests_notes_LDADD = $(libiprof) $(CMOCKA_LIBS)
 
 unit_tests += unit_tests/pairing
 unit_tests_pairing_LDADD = $(libiprof) $(CMOCKA_LIBS)
+
+unit_tests += unit_tests/places
+unit_tests_places_LDADD = $(libiprof) $(CMOCKA_LIBS)
 
 unit_tests += unit_tests/rank_sets
 unit_tests_rank_sets_LDADD = $(libiprof) $(CMOCKA_LIBS)

@@ -88,7 +88,18 @@ TEST(a_sample_expires_long_before_the_counter_wraps)
 
 	assert_false(counter_needs_sample(&narrow, host_ns + MILLISECOND));
 	assert_true(counter_needs_sample(&narrow, host_ns + 10 * MILLISECOND));
-	assert_false(counter_needs_sample(&wide, host_ns + SECOND));
+	assert_false(counter_needs_sample(&wide, host_ns + 10 * MILLISECOND));
+}
+
+TEST(a_sample_lasts_longer_once_the_drift_is_known)
+{
+	struct device_counter counter = counter_at(0, 64, 64);
+
+	assert_true(counter_needs_sample(&counter, host_ns + 11 * MILLISECOND));
+	host_ns += SECOND;
+	counter_add_sample(&counter, SECOND / 10, 0);
+	assert_false(counter_needs_sample(&counter, host_ns + SECOND));
+	assert_true(counter_needs_sample(&counter, host_ns + 2 * SECOND));
 }
 
 TEST(drift_moves_a_commands_start_and_not_its_length)
@@ -112,12 +123,11 @@ TEST(a_command_never_starts_before_its_submission)
 	assert_int_equal(convert(&counter, 900, 950).start_ticks, SECOND);
 }
 
-TEST(a_length_alone_needs_no_sample_and_is_rounded)
+TEST(a_length_is_rounded)
 {
 	struct device_counter counter = { .ns_per_tick = 1e9 / 19.2e6, .command_bits = 32 };
-	struct device_times times = { 0 };
+	struct device_times times = convert(&counter, UINT32_MAX - 3, 4);
 
-	counter_measure(&counter, (struct interval){ UINT32_MAX - 3, 4 }, &times);
 	assert_int_equal(times.work.end - times.work.start, 417); /* 8 ticks of 52.083 ns */
 }
 
@@ -136,9 +146,10 @@ int main(void)
 		cmocka_unit_test(wraps_between_two_samples_are_counted_from_the_hosts_clock),
 		cmocka_unit_test(a_commands_times_may_have_fewer_bits_than_the_counter),
 		cmocka_unit_test(a_sample_expires_long_before_the_counter_wraps),
+		cmocka_unit_test(a_sample_lasts_longer_once_the_drift_is_known),
 		cmocka_unit_test(drift_moves_a_commands_start_and_not_its_length),
 		cmocka_unit_test(a_command_never_starts_before_its_submission),
-		cmocka_unit_test(a_length_alone_needs_no_sample_and_is_rounded),
+		cmocka_unit_test(a_length_is_rounded),
 		cmocka_unit_test(two_pairs_give_the_length_of_a_host_tick),
 	};
 

@@ -31,7 +31,7 @@ libThapiPreload_so_SOURCES = \
 	utils/lifecycle.c \
 	utils/record/access.c utils/record/caveats.c utils/record/correlation.c utils/record/counter_file.c \
 	utils/record/counter_mapping.c utils/record/failures.c utils/record/guard.c utils/record/loss.c \
-	utils/record/names.c utils/record/process.c utils/record/queue_names.c utils/record/run_mark.c \
+	utils/record/names.c utils/record/process.c utils/record/queue_names.c utils/record/row.c utils/record/run_mark.c \
 	utils/record/session.c utils/record/switch_time.c utils/record/thread.c utils/record/thread_names.c \
 	utils/sinks/events/call_events.c utils/sinks/events/file_reuse.c utils/sinks/events/packet_files.c \
 	utils/sinks/events/stream.c utils/sinks/events/tracer_events.c \

@@ -10,7 +10,7 @@ iprof_SOURCES = \
 # All that is below cli, which the fuzzer and the unit tests link too.
 noinst_LIBRARIES = libiprof.a
 ARFLAGS = cr
-libiprof = libiprof.a $(JANSSON_LIBS) $(DEMANGLE_LIBS)
+libiprof = libiprof.a $(JANSSON_LIBS) $(DEMANGLE_LIBS) -lm
 libiprof_a_CPPFLAGS = $(iprof_CPPFLAGS)
 libiprof_a_SOURCES = \
 	examples/report/longest_calls.c \
@@ -36,6 +36,7 @@ libiprof_a_SOURCES = \
 	xprof/model/summary/merge.c xprof/model/summary/merge_rank.c xprof/model/summary/summary.c \
 	xprof/model/tables/callers.c xprof/model/tables/devices.c xprof/model/tables/hottest.c \
 	xprof/model/tables/kinds.c xprof/model/tables/rank_times.c xprof/model/tables/table.c xprof/model/tables/tally.c \
+	xprof/model/tables/host_time.c xprof/model/tables/places.c xprof/model/tables/selection.c xprof/model/tables/statistics.c \
 	xprof/record/launch/command.c xprof/record/launch/environment.c xprof/record/launch/metadata.c \
 	xprof/record/launch/record.c xprof/record/launch/relay.c xprof/record/launch/remote_control.c \
 	xprof/record/launch/run_directory.c xprof/record/launch/signal_helper.c xprof/record/launch/spare_files.c \
@@ -53,14 +54,14 @@ libiprof_a_SOURCES = \
 	xprof/reports/flame/flame.c xprof/reports/flame/folded.c xprof/reports/flame/json.c xprof/reports/flame/svg.c \
 	xprof/reports/flame/tree.c xprof/reports/texts.S \
 	xprof/reports/listing/listing.c \
-	xprof/reports/tally/json.c xprof/reports/tally/report.c xprof/reports/tally/text.c \
+	xprof/reports/tally/json.c xprof/reports/tally/overview.c xprof/reports/tally/report.c xprof/reports/tally/text.c \
 	xprof/reports/timeline/annotations.c xprof/reports/timeline/calls.c xprof/reports/timeline/commands.c \
 	xprof/reports/timeline/lanes.c xprof/reports/timeline/messages.c \
 	xprof/reports/timeline/perfetto.c xprof/reports/timeline/samples.c xprof/reports/timeline/timeline.c \
 	xprof/reports/timeline/tracks.c \
 	xprof/store/job/job.c xprof/store/job/summary_file.c \
 	xprof/store/run/backends.c xprof/store/run/counter_file.c xprof/store/run/counter_header.c \
-	xprof/store/run/description.c xprof/store/run/errors.c xprof/store/run/liveness.c \
+	xprof/store/run/description.c xprof/store/run/distribution.c xprof/store/run/errors.c xprof/store/run/liveness.c \
 	xprof/store/run/queue_names.c xprof/store/run/roles.c xprof/store/run/run.c xprof/store/run/stacks.c \
 	xprof/store/run/times.c \
 	xprof/store/stacks/stored.c \

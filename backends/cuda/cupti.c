@@ -210,8 +210,7 @@ static void count_unmatched(struct cupti_activity *activity)
 	if (activity->kind != ACTIVITY_KERNEL)
 		count_graph_transfer(activity);
 	activity->command.queue = (const void *)(uintptr_t)activity->stream_number;
-	activity->command.submit_ticks =
-		session_ticks() - (uint64_t)(age * (double)session->ticks_per_second / 1e9);
+	activity->command.submit_ticks = session_ticks() - (uint64_t)(age / session_ns_per_tick());
 	if (!submission_open(&submission, &activity->command))
 		return;
 	/* They are this thread's, and not the launching one's. */

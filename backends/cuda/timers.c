@@ -252,11 +252,10 @@ static enum poll_result read_events(struct cuda_timer *timer, uint64_t submit_ti
 		return POLL_RUNNING;
 	if (status || elapsed < 0)
 		return POLL_UNTIMED;
-	/* Placing costs a second call, and a tally needs it only to count overlapping work once. */
 	times->ran_alone =
 		!session_reports &&
 		!__atomic_load_n(&timer->context->device->has_several_streams, __ATOMIC_RELAXED);
-	times->queued = times->work.start = times->ran_alone ? 0 : place_start(timer, submit_ticks);
+	times->queued = times->work.start = place_start(timer, submit_ticks);
 	times->work.end = times->work.start + (uint64_t)nanoseconds(elapsed);
 	return POLL_TIMED;
 }

@@ -29,8 +29,7 @@ static bool read_times(struct runtime *runtime, cl_event event, struct device_ti
 	if (query(event, CL_PROFILING_COMMAND_END, sizeof(cl_ulong), &times->work.end, NULL) ||
 	    query(event, CL_PROFILING_COMMAND_START, sizeof(cl_ulong), &times->work.start, NULL))
 		return false;
-	if (session_reports &&
-	    query(event, CL_PROFILING_COMMAND_QUEUED, sizeof(cl_ulong), &times->queued, NULL))
+	if (query(event, CL_PROFILING_COMMAND_QUEUED, sizeof(cl_ulong), &times->queued, NULL))
 		times->queued = times->work.start;
 	return true;
 }

@@ -97,11 +97,8 @@ static NOT_INLINE void take_sample(struct runtime *runtime, struct ze_device *de
 void ze_device_convert(struct runtime *runtime, struct ze_device *device, struct interval ticks,
 		       uint64_t submit_ticks, struct device_times *times)
 {
-	if (!device->work_may_overlap && !session_reports) {
-		counter_measure(&device->counter, ticks, times);
-		return;
-	}
 	if (unlikely(counter_needs_sample(&device->counter, submit_ticks)))
 		take_sample(runtime, device);
 	counter_convert(&device->counter, ticks, submit_ticks, times);
+	times->ran_alone = !device->work_may_overlap && !session_reports;
 }

@@ -9,6 +9,7 @@
 #include "utils/base/lock.h"
 #include "utils/record/counter_file.h"
 #include "utils/record/names.h"
+#include "utils/record/row.h"
 #include "utils/record/session.h"
 #include "utils/record/thread.h"
 
@@ -76,7 +77,7 @@ static struct counter_row *append_row(enum label_kind kind, const struct domain 
 		return NULL;
 	if (kind == LABEL_MARK)
 		return counter_file_append(RECORD_MARKS, &row, sizeof(row), NULL, 0);
-	return counter_file_append(RECORD_RANGES, &row, sizeof(row), &tail, sizeof(tail));
+	return row_append_for_times(RECORD_RANGES, &row, &tail, sizeof(tail));
 }
 
 static struct label *add(enum label_kind kind, const struct domain *domain, const char *name,

@@ -85,8 +85,9 @@ static ALWAYS_INLINE void range_begin(struct open_range *range, enum label_kind 
 
 static ALWAYS_INLINE void range_count(const struct open_range *range, uint64_t ticks)
 {
-	row_add(range->label->row,
-		likely(ticks > range->start_ticks) ? ticks - range->start_ticks : 0);
+	row_add_time(range->label->row,
+		     likely(ticks > range->start_ticks) ? ticks - range->start_ticks : 0,
+		     range->start_ticks);
 	if (unlikely(range->label->ends_at_exit))
 		label_tail(range->label)->open_ticks -= range->start_ticks;
 }

@@ -9,6 +9,7 @@
 #include "utils/record/backend.h"
 #include "utils/record/counter_file.h"
 #include "utils/record/names.h"
+#include "utils/record/row.h"
 #include "utils/record/session.h"
 #include "utils/record/thread.h"
 
@@ -70,11 +71,19 @@ static struct counter_row *append(enum record_kind kind, const struct thread_rec
 
 	if (!row.backend || !row.name || (command->device && !row.device))
 		return NULL;
-	if (!command->has_shape)
-		return counter_file_append(kind, &row, sizeof(row), NULL, 0);
-	shaped_rows++;
-	return counter_file_append(kind, &row, sizeof(row), &command->shape,
-				   sizeof(command->shape));
+
+	const struct launch_shape *shape = command->has_shape ? &command->shape : NULL;
+	size_t shape_size = shape ? sizeof(*shape) : 0;
+
+	shaped_rows += command->has_shape;
+	if (kind == RECORD_TRAFFIC)
+		return counter_file_append(kind, &row, sizeof(row), shape, shape_size);
+
+	struct counter_row *added = row_append_for_times(kind, &row, shape, shape_size);
+
+	if (added)
+		row_distribution(added)->command_kind = (uint8_t)command->kind;
+	return added;
 }
 
 static struct counter_row *find_or_add(enum record_kind kind, const struct thread_record *thread,

@@ -2,8 +2,8 @@
 
 #include "utils/record/session.h"
 
-/* A tally needs samples only to count wraps; a timeline must follow the drift. */
-#define TALLY_SAMPLE_LIFE_NS 10e9
+/* A timeline must follow the drift closely. A tally needs it only for times in the queue. */
+#define TALLY_SAMPLE_LIFE_NS 1e9
 #define TRACE_SAMPLE_LIFE_NS 50e6
 /* Two samples that are closer say more of their own errors than of the drift. */
 #define SHORTEST_BASE_NS 10e6
@@ -44,6 +44,17 @@ bool counter_needs_sample(const struct device_counter *counter, uint64_t submit_
 	       (int64_t)(needed_at - counter->sample.host_ticks) > (int64_t)counter->sample_life;
 }
 
+/* The drift is known only as well as the time since the sample before allows. */
+static double sample_life_ns(double since_previous_ns)
+{
+	double life_ns = 5 * since_previous_ns;
+	double longest = session_reports ? TRACE_SAMPLE_LIFE_NS : TALLY_SAMPLE_LIFE_NS;
+
+	return life_ns < SHORTEST_BASE_NS ? SHORTEST_BASE_NS
+	       : life_ns < longest	  ? life_ns
+					  : longest;
+}
+
 void counter_add_sample(struct device_counter *counter, uint64_t ticks, uint64_t age_ns)
 {
 	struct clock_pair now = clock_pair_now(session->clock_kind);
@@ -52,10 +63,7 @@ void counter_add_sample(struct device_counter *counter, uint64_t ticks, uint64_t
 	struct counter_sample new = { now.ticks - (uint64_t)((double)age_ns / ns_per_host_tick),
 				      ticks };
 	double base = (double)(int64_t)(new.host_ticks - old.host_ticks);
-	/* The first is short, since until the second the drift is not known. */
-	double life_ns = !session_reports ? TALLY_SAMPLE_LIFE_NS
-			 : old.host_ticks ? TRACE_SAMPLE_LIFE_NS
-					  : SHORTEST_BASE_NS;
+	double life_ns = sample_life_ns(old.host_ticks ? base * ns_per_host_tick : 0);
 	double wrap_ns = (double)mask_of(counter->command_bits) * counter->ns_per_tick;
 	uint64_t mask = mask_of(counter->bits);
 
@@ -91,13 +99,4 @@ void counter_convert(struct device_counter *counter, struct interval ticks, uint
 	times->work.end = times->work.start +
 			  nanoseconds(counter, (int64_t)((ticks.end - ticks.start) & mask));
 	times->start_ticks = (int64_t)(on_host - submit_ticks) > 0 ? on_host : submit_ticks;
-}
-
-void counter_measure(const struct device_counter *counter, struct interval ticks,
-		     struct device_times *times)
-{
-	uint64_t length = (ticks.end - ticks.start) & mask_of(counter->command_bits);
-
-	times->work = (struct interval){ 0, nanoseconds(counter, (int64_t)length) };
-	times->ran_alone = true;
 }

@@ -32,6 +32,3 @@ void counter_add_sample(struct device_counter *counter, uint64_t ticks, uint64_t
 /* Without a sample, for want of the API's function, the first command stands in for one. */
 void counter_convert(struct device_counter *counter, struct interval ticks, uint64_t submit_ticks,
 		     struct device_times *times) SHARED(counter_convert);
-/* Only its length, for a command that nothing overlapped. It needs no sample. */
-void counter_measure(const struct device_counter *counter, struct interval ticks,
-		     struct device_times *times) SHARED(counter_measure);

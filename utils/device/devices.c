@@ -20,6 +20,7 @@ struct device {
 	struct name *name;
 	struct device_record *record;
 	struct clock_pair anchor; /* the host's ticks, and the device's nanoseconds */
+	double ticks_per_ns;	  /* of the host; 0 until a command has been placed */
 	struct busy_set busy;
 };
 
@@ -101,7 +102,10 @@ uint64_t device_add_lone_work(struct device *device, uint64_t duration)
 uint64_t device_start_on_host(struct device *device, uint64_t submit_ticks, uint64_t queued_ns,
 			      uint64_t start_ns)
 {
-	double ticks_per_ns = (double)session->ticks_per_second / 1e9;
+	if (unlikely(!device->ticks_per_ns))
+		device->ticks_per_ns = 1 / session_ns_per_tick();
+
+	double ticks_per_ns = device->ticks_per_ns;
 	double since_anchor = (double)(int64_t)(queued_ns - device->anchor.ns) * ticks_per_ns;
 	double waited = start_ns > queued_ns ? (double)(start_ns - queued_ns) * ticks_per_ns : 0;
 	double elapsed = (double)(int64_t)(session_ticks() - submit_ticks);

@@ -65,18 +65,19 @@ void submission_finish(struct submission *submission, const struct device_times 
 	uint64_t duration = times->work.end - times->work.start;
 	uint64_t busy = times->ran_alone ? device_add_lone_work(device, duration)
 					 : device_add_work(device, times->work, submission->ticks);
+	struct distribution_record *distribution = row_distribution(submission->row);
 
-	row_add(submission->row, duration);
-	path_add_device_time(submission->path, duration);
-	if (unlikely(submission->origin.stack))
-		stack_count(submission->origin.stack, submission->row, duration);
-	if (!session_reports)
-		return;
 	submission->duration_ns = duration;
 	submission->start_ticks = times->start_ticks
 					  ? times->start_ticks
 					  : device_start_on_host(device, submission->ticks,
 								 times->queued, times->work.start);
+	distribution->queued_ticks += submission->start_ticks - submission->ticks;
+	distribution->timed_bytes += submission->origin.bytes;
+	row_add_any_time(submission->row, duration, submission->ticks);
+	path_add_device_time(submission->path, duration);
+	if (unlikely(submission->origin.stack))
+		stack_count(submission->origin.stack, submission->row, duration);
 	if (session_keeps_events)
 		event_command(submission->row, &submission->origin, submission->ticks,
 			      submission->start_ticks, duration, busy);

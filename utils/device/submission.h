@@ -8,11 +8,11 @@
 /* Nanoseconds on the device's clock. */
 struct device_times {
 	struct interval work;
-	/* A moment as soon as known after the submitting call began; only if session_reports. */
+	/* A moment as soon as known after the submitting call began. */
 	uint64_t queued;
 	/* Its start on the host's clock, or 0 if that is to be estimated from `queued`. */
 	uint64_t start_ticks;
-	/* Nothing overlapped it, so only its length is given. Never if session_reports. */
+	/* Nothing overlapped it, so all of it is busy time. Never if session_reports. */
 	bool ran_alone;
 };
 

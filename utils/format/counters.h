@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "utils/format/clock.h"
@@ -45,6 +46,8 @@ enum record_kind {
 	RECORD_THREAD_LABEL,
 	RECORD_QUEUE_NAME,
 	RECORD_PROGRAM_NAME, /* a thread_name_record with the name that the process started with */
+	RECORD_DISTRIBUTION,
+	RECORD_BUCKETS,
 	RECORD_KIND_END
 };
 
@@ -158,6 +161,51 @@ struct counter_row {
 	uint64_t max;
 };
 
+/* It belongs to the row of calls, commands or ranges that comes right after it, and has its unit.
+ */
+struct distribution_record {
+	struct record_head head;
+	uint32_t newest_buckets;
+	uint64_t first;	       /* the one time that is in no bucket */
+	uint64_t first_start;  /* in ticks; UINT64_MAX until there is one */
+	uint64_t squares[2];   /* the sum of those of all times; the low word first */
+	uint8_t lacks_buckets; /* there was no room for some */
+	uint8_t command_kind;
+	uint16_t unused;
+	uint16_t usual_least, usual_width; /* only for the recording process */
+	union {
+		struct {
+			uint64_t nested_ticks;	/* of the calls that were made inside another */
+			uint32_t *short_counts; /* only for the recording process */
+		};
+		struct {
+			uint64_t queued_ticks; /* of commands, from submission to start */
+			uint64_t timed_bytes;
+		};
+	};
+};
+
+static inline unsigned __int128 distribution_squares(const struct distribution_record *record)
+{
+	return (unsigned __int128)record->squares[1] << 64 | record->squares[0];
+}
+
+/* Of two that start together the longer is the first, so that the order of counting has no say. */
+static inline bool time_comes_first(uint64_t time, uint64_t start, uint64_t first,
+				    uint64_t first_start)
+{
+	return start < first_start || (start == first_start && time > first);
+}
+
+/* A part of a row's histogram; see buckets.h. Counts of one bucket in several records add up. */
+struct buckets_record {
+	struct record_head head;
+	uint32_t row;
+	uint32_t older; /* the row's previous one */
+	uint32_t first; /* the number of a bucket */
+	uint32_t counts[];
+};
+
 /* In the API's own terms. A local size of zero was left to the runtime. */
 struct launch_shape {
 	uint64_t global[3];
@@ -240,6 +288,8 @@ _Static_assert(sizeof(struct error_record) == 40, "stored layout");
 _Static_assert(sizeof(struct range_tail) == 32, "stored layout");
 _Static_assert(sizeof(struct device_record) == 40, "stored layout");
 _Static_assert(sizeof(struct counter_row) == RECORD_UNIT, "stored layout");
+_Static_assert(sizeof(struct distribution_record) == RECORD_UNIT, "stored layout");
+_Static_assert(sizeof(struct buckets_record) == 16, "stored layout");
 _Static_assert(sizeof(struct launch_shape) == 48, "stored layout");
 _Static_assert(sizeof(struct gap_record) == 24, "stored layout");
 _Static_assert(sizeof(struct file_record) == 16, "stored layout");

@@ -64,8 +64,8 @@ static ALWAYS_INLINE void hot_wrapper_end(struct wrapper *wrapper, struct hot_fu
 		return;
 	}
 	call->end_ticks = clock_cycles();
-	stopwatch_stop(wrapper->watch, function.backend,
-		       ticks_between(call->start_ticks, call->end_ticks), failed, status);
+	stopwatch_stop(wrapper->watch, function.backend, call->start_ticks, call->end_ticks, failed,
+		       status);
 	if (path == PATH_TRACE)
 		call_event_commit(call_event_write_quickly(function.events,
 							   EXIT_OF(function.number), words, failed,

@@ -72,7 +72,8 @@ static NOT_INLINE void end_in_general(struct wrapper *wrapper, const uint64_t *w
 	uint64_t ticks = ticks_between(call->start_ticks, stop);
 
 	if (likely(wrapper->watch.row))
-		stopwatch_stop(wrapper->watch, wrapper->backend, ticks, failed, status);
+		stopwatch_stop(wrapper->watch, wrapper->backend, call->start_ticks, stop, failed,
+			       status);
 	if (unlikely(wrapper->stack.offset))
 		stack_count_call(wrapper->stack, wrapper->watch.row, failed ? 0 : ticks);
 	if (session_keeps_events)
@@ -122,8 +123,8 @@ void wrapper_end(struct wrapper *wrapper, const uint64_t *words, bool returns, b
 
 	if (wrapper->is_only_counted) {
 		call->end_ticks = clock_cycles();
-		stopwatch_stop(wrapper->watch, wrapper->backend,
-			       ticks_between(call->start_ticks, call->end_ticks), failed, status);
+		stopwatch_stop(wrapper->watch, wrapper->backend, call->start_ticks, call->end_ticks,
+			       failed, status);
 	} else if (call->kept) {
 		end_in_general(wrapper, words, returns, failed, status);
 	}

@@ -170,10 +170,14 @@ static void *append(enum record_kind kind, size_t units, const void *record, siz
 	return head;
 }
 
-void *counter_file_append(enum record_kind kind, const void *record, size_t size, const void *tail,
-			  size_t tail_size)
+static size_t units_for(size_t size)
 {
-	size_t units = (size + tail_size + RECORD_UNIT - 1) / RECORD_UNIT;
+	return (size + RECORD_UNIT - 1) / RECORD_UNIT;
+}
+
+bool counter_file_reserve(size_t size)
+{
+	size_t units = units_for(size);
 
 	if (units > UINT16_MAX ||
 	    (header && header->used + units * RECORD_UNIT > COUNTERS_MAX_SIZE))
@@ -181,8 +185,22 @@ void *counter_file_append(enum record_kind kind, const void *record, size_t size
 	else if (!make_room(units * RECORD_UNIT))
 		refusal = LOSS_COUNTER_FILE;
 	else
-		return append(kind, units, record, size, tail, tail_size);
-	return NULL;
+		return true;
+	return false;
+}
+
+bool counter_file_can_spare(size_t size)
+{
+	return header && header->used < COUNTERS_MAX_SIZE / 2 &&
+	       make_room(units_for(size) * RECORD_UNIT);
+}
+
+void *counter_file_append(enum record_kind kind, const void *record, size_t size, const void *tail,
+			  size_t tail_size)
+{
+	if (!counter_file_reserve(size + tail_size))
+		return NULL;
+	return append(kind, units_for(size + tail_size), record, size, tail, tail_size);
 }
 
 void counter_file_count_loss(void)

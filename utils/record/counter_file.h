@@ -15,6 +15,10 @@
  */
 void *counter_file_append(enum record_kind kind, const void *record, size_t size, const void *tail,
 			  size_t tail_size);
+/* Whether records of this size in all can be appended. Both need the lock too. */
+bool counter_file_reserve(size_t size);
+/* Likewise for one that the counts do not need. Half of the file is kept for those that they do. */
+bool counter_file_can_spare(size_t size);
 /* For a record that this thread could not add: for want of room in the file, or else of memory. */
 void counter_file_count_loss(void);
 

@@ -43,4 +43,10 @@ static ALWAYS_INLINE uint64_t session_ticks(void)
 	return likely(session_counts_cycles) ? clock_cycles() : clock_monotonic_ns();
 }
 
+/* As measured from the run's start until now. */
+static inline double session_ns_per_tick(void)
+{
+	return clock_ns_per_tick(session->start, clock_pair_now(session->clock_kind));
+}
+
 uint64_t session_ns_since(uint64_t ticks) SHARED(session_ns_since);

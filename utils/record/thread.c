@@ -11,6 +11,7 @@
 #include "utils/record/counter_file.h"
 #include "utils/record/guard.h"
 #include "utils/record/names.h"
+#include "utils/record/row.h"
 #include "utils/record/session.h"
 #include "utils/record/thread_names.h"
 
@@ -156,7 +157,9 @@ static struct counter_row *find_or_add_row(enum record_kind kind, const struct b
 	};
 
 	if (row.backend && row.name)
-		(*rows)[place] = counter_file_append(kind, &row, sizeof(row), NULL, 0);
+		(*rows)[place] = kind == RECORD_TRAFFIC
+					 ? counter_file_append(kind, &row, sizeof(row), NULL, 0)
+					 : row_append_for_times(kind, &row, NULL, 0);
 	/* A thread is often named after its first call, and a killed process has no later chance.
 	 */
 	if ((*rows)[place])

@@ -105,6 +105,25 @@ static long parse_name_size(const char *text)
 	return size;
 }
 
+static size_t parse_top(const char *text)
+{
+	size_t top = is_number(text) ? strtoul(text, NULL, 10) : 0;
+
+	if (!top)
+		fail(EXIT_USAGE, "--top needs a positive number of rows, not '%s'", text);
+	return top;
+}
+
+static enum row_order parse_order(const char *text)
+{
+	static const char *const names[] = { "time", "calls", "max", "name" };
+
+	for (enum row_order order = 0; order < COUNT_OF(names); order++)
+		if (!strcasecmp(text, names[order]))
+			return order;
+	fail(EXIT_USAGE, "--sort must be time, calls, max or name, not '%s'", text);
+}
+
 static void set_format(struct options *options, enum report_format format)
 {
 	if (options->view.format != FORMAT_TEXT && options->view.format != format)
@@ -346,6 +365,15 @@ static void apply(struct parser *parser, int key)
 		break;
 	case OPTION_MAX_NAME_SIZE:
 		options->view.max_name_size = parse_name_size(optarg);
+		break;
+	case OPTION_STATISTICS:
+		options->view.statistics = true;
+		break;
+	case OPTION_TOP:
+		options->view.top = parse_top(optarg);
+		break;
+	case OPTION_SORT:
+		options->view.sort = parse_order(optarg);
 		break;
 	case OPTION_METADATA:
 		options->view.metadata = true;

@@ -88,6 +88,11 @@ Report:
   - {name: csv, help: the tally as CSV}
   - {name: extended, short: e, help: "a table for each process, thread and device"}
   - {name: kernel-verbose, short: k, help: split kernels by launch shape}
+  - name: statistics
+    help: add First, Median, P95, StdDev, Queued and Bandwidth
+    more: It is for text and CSV. JSON always has them.
+  - {name: top, value: "N", help: "in text, only a table's first N rows, and one for the others"}
+  - {name: sort, value: KEY, help: "order the text's rows by time (the default), calls, max or name", complete: [time, calls, max, name]}
   - {name: max-name-size, value: "N", help: "shorten names to N characters; default 80, -1 for none"}
   - {name: metadata, help: "also show the command, the host and the versions"}
   - name: analysis-output

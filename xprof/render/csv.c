@@ -114,7 +114,7 @@ static void print_line(source_list sources, const struct table *table, const str
 		else if (!column || !column_applies(column, table, row))
 			print_text(source->text, stream);
 		else if (column->unit == UNIT_TEXT)
-			print_text(row->texts ? row->texts[column->cell] : "", stream);
+			print_text(column_text(column, row) ?: "", stream);
 		else
 			fprintf(stream, "%" PRIu64, column_integer(column, table, row));
 		fputc(source + 1 < sources.items + sources.count ? ',' : '\n', stream);

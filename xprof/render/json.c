@@ -11,8 +11,8 @@ static void set_cell(json_t *object, const struct column *column, const struct t
 		     const struct row *row)
 {
 	if (column->unit == UNIT_TEXT) {
-		if (row->texts)
-			json_set_text(object, column->name, row->texts[column->cell]);
+		if (column_text(column, row))
+			json_set_text(object, column->name, column_text(column, row));
 	} else if (column->unit == UNIT_ERRORS) {
 		FOR_EACH (error, row->errors)
 			json_set_number(in_group(object, column->name), escape_invalid(error->name),

@@ -54,6 +54,14 @@ static void print_heading(const struct table *table, FILE *stream)
 	fputs("\n\n", stream);
 }
 
+static bool is_shown(const struct column *column, const struct table *table)
+{
+	if (column->is_statistic)
+		return table->shows_statistics;
+	return column->title && column_applies(column, table, &table->total) &&
+	       (!column->omits_zero || column_value(column, table, &table->total));
+}
+
 static column_list shown_columns(const struct table *table)
 {
 	const struct table_kind *kind = table->kind;
@@ -61,8 +69,7 @@ static column_list shown_columns(const struct table *table)
 	column_list shown = { 0 };
 
 	FOR_EACH (column, all)
-		if ((*column)->title && column_applies(*column, table, &table->total) &&
-		    (!(*column)->omits_zero || column_value(*column, table, &table->total)))
+		if (is_shown(*column, table))
 			ARRAY_APPEND(shown, *column);
 	return shown;
 }
@@ -73,11 +80,12 @@ static const char *cell_text(const struct column *column, const struct table *ta
 	enum unit unit = column_unit(column, table);
 	uint64_t divisor = 1;
 
-	if (!column_applies(column, table, row) ||
-	    (column->is_blank_in_total && row == &table->total))
+	if (column->is_blank_in_total && row == &table->total)
 		return NULL;
+	if (!column_applies(column, table, row))
+		return column->is_statistic ? "" : NULL;
 	if (unit == UNIT_TEXT)
-		return row->texts ? display_name(row->texts[column->cell], -1) : "";
+		return display_name(column_text(column, row) ?: "", -1);
 	if (column->has_value && !column->has_value(row->cells))
 		return "";
 	if (column->divisor)

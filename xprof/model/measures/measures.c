@@ -81,7 +81,9 @@ static void count_call(struct counter *counter, struct thread_rows *rows, const 
 	if (span->call.failed)
 		count_failure(counter, row, span);
 	else
-		statistics_add(&row->statistics, ticks);
+		measure_add_time(row, ticks, span->start);
+	if (span->call.is_nested)
+		row->nested += ticks;
 	if (span->stack)
 		count_caller(counter, row, span->stack, span->call.failed ? 0 : ticks);
 }
@@ -161,10 +163,17 @@ static void count_command(struct counter *counter, const struct thread *thread,
 	if (span->kind == SPAN_EXCLUDED_COMMAND)
 		return;
 
-	struct measure like = { .section = SECTION_DEVICE, .thread = thread, .device = device };
+	struct measure like = { .section = SECTION_DEVICE,
+				.thread = thread,
+				.device = device,
+				.direction = span->direction };
 	struct measure *row = row_like(counter, span, like, command->shape);
 
-	statistics_add(&row->statistics, command->duration_ns);
+	measure_add_time(row, command->duration_ns, command->call_start);
+	row->has_kind = true;
+	row->kind = command->kind;
+	row->queued += span->start > command->call_start ? span->start - command->call_start : 0;
+	row->timed_bytes += span->bytes;
 	if (span->stack)
 		count_caller(counter, row, span->stack, command->duration_ns);
 	device->busy_ns += is_filtered ? command->duration_ns : command->busy_ns;
@@ -241,7 +250,7 @@ static bool count_span(void *state, const struct span *span)
 	struct counter *counter = state;
 
 	if (span->kind != SPAN_CALL || span->state != SPAN_WHOLE || span->call.failed ||
-	    span->stack || span->thread != counter->latest_thread)
+	    span->call.is_nested || span->stack || span->thread != counter->latest_thread)
 		return count_any_span(counter, span);
 
 	size_t index = span->call.function->index;
@@ -249,7 +258,7 @@ static bool count_span(void *state, const struct span *span)
 
 	if (!group || !group[index % GROUP_SIZE])
 		return count_any_span(counter, span);
-	statistics_add(&group[index % GROUP_SIZE]->statistics, span->end - span->start);
+	measure_add_time(group[index % GROUP_SIZE], span->end - span->start, span->start);
 	return true;
 }
 
@@ -327,8 +336,7 @@ void measures_end(void *state)
 
 	counter_end_ranges(counter);
 	FOR_EACH (measure, counter->measures) {
-		if ((*measure)->section == SECTION_HOST || (*measure)->section == SECTION_RANGES)
-			statistics_from_ticks(&(*measure)->statistics, ns_per_tick);
+		measure_to_ns(*measure, ns_per_tick);
 		FOR_EACH (error, (*measure)->errors)
 			error->time = ticks_to_ns(error->time, ns_per_tick);
 		ARRAY_APPEND(run->measures, **measure);

@@ -69,9 +69,11 @@ void count_annotation(struct counter *counter, const struct thread *thread, cons
 	} else if (span->state == SPAN_OPENING) {
 		range->unended++;
 		row->open_ticks += span->start;
+	} else if (span->kind == SPAN_MARK) {
+		statistics_add(&range->statistics, 0);
 	} else {
-		statistics_add(&range->statistics,
-			       span->end > span->start ? span->end - span->start : 0);
+		measure_add_time(range, span->end > span->start ? span->end - span->start : 0,
+				 span->start);
 		row->open_ticks -= range->unended ? span->start : 0;
 		range->unended -= range->unended > 0;
 	}

@@ -159,6 +159,7 @@ static ALWAYS_INLINE void leave_call(struct span_reader *reader, struct thread_s
 	if (unlikely(depth < thread->depth))
 		abandon_calls(reader, thread, depth, SPAN_END_LOST, exit->ticks);
 	thread->last_exit_ticks = exit->ticks;
+	reader->call.call.is_nested = depth > 1;
 	give_call(reader, &thread->calls[--thread->depth], SPAN_WHOLE, exit, exit->ticks);
 }
 
@@ -326,6 +327,7 @@ static void add_whole_calls(struct span_reader *reader, struct event_batch *batc
 				thread->last_ticks = call.start;
 				continue;
 			}
+			reader->call.call.is_nested = thread->depth;
 			give_call(reader, &call, SPAN_WHOLE, event, event->ticks);
 			thread->last_ticks = event->ticks;
 		}
@@ -337,7 +339,8 @@ static bool add_events(struct event_batch *batch, void *context)
 {
 	struct span_reader *reader = context;
 
-	if (reader->hides_backends || reader->samples || reader->kinds & (SPAN_BIT(SPAN_EVENT) | MESSAGE_SPANS) ||
+	if (reader->hides_backends || reader->samples ||
+	    reader->kinds & (SPAN_BIT(SPAN_EVENT) | MESSAGE_SPANS) ||
 	    reader->openings & SPAN_BIT(SPAN_CALL) || batch->event.type->class == CLASS_TRACEPOINT)
 		add_each_event(reader, batch);
 	else

@@ -73,6 +73,7 @@ struct range_path {
 struct span_call {
 	const struct event_type *function; /* its entry's type */
 	bool failed;
+	bool is_nested;		    /* in another call of its thread; only of a whole call */
 	unsigned char *known_roles; /* span_role()'s cache */
 };
 

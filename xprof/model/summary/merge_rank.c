@@ -5,6 +5,7 @@
 #include "xprof/model/notes/gather.h"
 #include "xprof/model/summary/merge.h"
 #include "xprof/model/tables/devices.h"
+#include "xprof/model/tables/host_time.h"
 #include "xprof/model/tables/rank_times.h"
 
 static uint64_t hash_of_command(const struct description *description)
@@ -31,6 +32,7 @@ void merge_rank(struct merge *merge, const struct run *run, const struct view *v
 	struct tally tally = tally_build(run, merge->shown, view);
 	struct table device_models = device_models_table(run);
 	struct table rank_times = rank_times_of(run, merge->shown);
+	struct table host_time = host_time_of(run);
 	struct notes notes = notes_gather(run, &tally);
 
 	if (description->exit_status && !description->signal)
@@ -52,6 +54,7 @@ void merge_rank(struct merge *merge, const struct run *run, const struct view *v
 						  .is_incomplete = !notes.complete });
 	merge_table(merge, &device_models);
 	merge_table(merge, &rank_times);
+	merge_table(merge, &host_time);
 	FOR_EACH (table, tally.tables)
 		if (table->thread)
 			ARRAY_APPEND(merge->threads_tables, *table);

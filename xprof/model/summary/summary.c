@@ -23,6 +23,7 @@ enum part {
 	PART_NOTE_CODE, /* of the note after it, as are the next two */
 	PART_NOTE_WORDING,
 	PART_NOTE_SUBJECT,
+	PART_DISTRIBUTION, /* of the row before it, or of the table's total */
 	PART_KIND_END
 };
 
@@ -40,6 +41,7 @@ struct stored_heading {
 #define HEADING_WORDS WORDS_OF(struct stored_heading)
 
 enum { ERROR_CALLS, ERROR_TIME, ERROR_WORDS };
+enum { TIMES_COUNT, TIMES_FIRST, TIMES_SQUARES, TIMES_BINS = TIMES_SQUARES + 2 };
 enum { SUBJECT_UNIT, SUBJECT_NUMBER, SUBJECT_HAS_TEXT, SUBJECT_WORDS };
 
 _Static_assert(WORDS_OF(struct stored_start) == 13 && HEADING_WORDS == 7, "stored layout");
@@ -72,6 +74,22 @@ static void add_ranks(struct buffer *out, enum part kind, const struct rank_set 
 	add(out, kind, ranks.items, ranks.count, text);
 }
 
+static void add_distribution(struct buffer *out, const struct distribution *distribution)
+{
+	if (!distribution->count)
+		return;
+
+	size_t count = TIMES_BINS + distribution->bins.count;
+	uint64_t *numbers = allocate(count * WORD);
+
+	numbers[TIMES_COUNT] = distribution->count;
+	numbers[TIMES_FIRST] = distribution->first;
+	memcpy(&numbers[TIMES_SQUARES], &distribution->squares, sizeof(distribution->squares));
+	for (size_t i = TIMES_BINS; i < count; i++)
+		numbers[i] = bin_pack(distribution->bins.items[i - TIMES_BINS]);
+	add(out, PART_DISTRIBUTION, numbers, count, "");
+}
+
 static void add_table(struct buffer *out, const struct table *table)
 {
 	size_t cells = table->kind->cell_count;
@@ -86,11 +104,13 @@ static void add_table(struct buffer *out, const struct table *table)
 					    table->has_optional_columns };
 	memcpy(heading + 1, table->total.cells, cells * WORD);
 	add(out, PART_TABLE, heading, HEADING_WORDS + cells, table->backends);
+	add_distribution(out, &table->total.distribution);
 	FOR_EACH (row, table->rows) {
 		add(out, PART_ROW, row->cells, cells, row->name);
 		FOR_EACH (error, row->errors)
 			add(out, PART_ERROR, (uint64_t[]){ error->calls, error->time }, ERROR_WORDS,
 			    error->name);
+		add_distribution(out, &row->distribution);
 	}
 }
 
@@ -134,6 +154,7 @@ struct reader {
 	struct merge *merge;
 	const char *signature;
 	ARRAY(uint64_t) padded; /* room for a row that was stored with fewer cells */
+	ARRAY(struct bin) bins; /* and for those of a distribution */
 	struct table *table;
 	struct row *row;
 	struct note note; /* as far as its records have come */
@@ -174,7 +195,10 @@ static bool fits(const struct reader *reader, const struct summary_record *recor
 	case PART_TABLE:
 		return record->count > HEADING_WORDS && kind_numbered(record->numbers[0]);
 	case PART_ROW:
-		return (previous == PART_TABLE || is_after_row) && record->count;
+		return (previous == PART_TABLE || previous == PART_DISTRIBUTION || is_after_row) &&
+		       record->count;
+	case PART_DISTRIBUTION:
+		return (previous == PART_TABLE || is_after_row) && record->count > TIMES_BINS;
 	case PART_ERROR:
 		return is_after_row && record->count >= ERROR_WORDS;
 	case PART_DEVICE_MODEL:
@@ -236,6 +260,7 @@ static void read_table(struct reader *reader, const struct summary_record *recor
 			.devices = heading->devices,
 			.subdevices = heading->subdevices,
 		});
+	reader->row = &reader->table->total;
 }
 
 static void read_row(struct reader *reader, const struct summary_record *record)
@@ -264,6 +289,23 @@ static void read_error(struct reader *reader, const struct summary_record *recor
 
 	errors_add(&reader->row->errors, error);
 	errors_add(&reader->table->total.errors, error);
+}
+
+static void read_distribution(struct reader *reader, const struct summary_record *record)
+{
+	size_t count = record->count - TIMES_BINS;
+
+	while (reader->bins.count < count)
+		ARRAY_APPEND(reader->bins, (struct bin){ 0, 0 });
+	for (size_t i = 0; i < count; i++)
+		reader->bins.items[i] = bin_unpack(record->numbers[TIMES_BINS + i]);
+
+	struct distribution read = { .count = record->numbers[TIMES_COUNT],
+				     .first = record->numbers[TIMES_FIRST],
+				     .bins = { reader->bins.items, count } };
+
+	memcpy(&read.squares, &record->numbers[TIMES_SQUARES], sizeof(read.squares));
+	distribution_merge(&reader->row->distribution, &read);
 }
 
 static void read_subject(struct reader *reader, const struct summary_record *record)
@@ -313,6 +355,9 @@ static void read_record(struct reader *reader, const struct summary_record *reco
 		break;
 	case PART_ERROR:
 		read_error(reader, record);
+		break;
+	case PART_DISTRIBUTION:
+		read_distribution(reader, record);
 		break;
 	case PART_DEVICE_MODEL:
 		read_device_model(reader, record);

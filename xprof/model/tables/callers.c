@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "xprof/base/display.h"
+#include "xprof/model/tables/places.h"
 #include "xprof/model/tables/tally.h"
 
 #define NAMES_SHOWN 5
 #define CALLERS_SHOWN 5
-#define FRAMES_SHOWN 3
 
 enum { CALLS, NS, NS_OF_NAME, CELLS };
 
@@ -32,65 +32,31 @@ static void add_by_key(struct table *table, struct index *known, const struct in
 		struct row *row = table_append(table, added->name);
 
 		row->stack = added->stack;
+		row->texts = added->texts;
 		*cells = row->cells;
 	}
 	cells_merge(table->kind, *cells, added->cells);
 }
 
-static bool is_in_system_library(const struct frame *frame)
-{
-	return !strncmp(frame->library, "/usr/lib", strlen("/usr/lib")) ||
-	       !strncmp(frame->library, "/lib", strlen("/lib"));
-}
-
-/* Not a library's header, nor the stub that nvcc writes for a launch. */
-static bool has_own_line(const struct frame *frame)
-{
-	return frame->file[0] && !is_in_system_library(frame) &&
-	       !strstr(frame->file, "/include/") && !strstr(frame->file, ".stub.c");
-}
-
-static bool is_outside_system(const struct frame *frame)
-{
-	return !is_in_system_library(frame) && strcmp(frame->function, "_start") != 0;
-}
-
-static bool is_any(const struct frame *frame)
-{
-	return frame;
-}
-
-/* The program's own innermost frames: "launch (a.c:10) < solve (a.c:20) < main (a.c:30)" */
-static const char *short_stack(const struct stack *stack, long max_name_size)
-{
-	static bool (*const choices[])(const struct frame *) = { has_own_line, is_outside_system,
-								 is_any };
-	const char *text = NULL;
-
-	for (size_t choice = 0; !text && choice < COUNT_OF(choices); choice++)
-		for (size_t i = stack->frames.count, shown = 0; i-- > 0 && shown < FRAMES_SHOWN;) {
-			struct frame frame = *stack->frames.items[i];
-
-			if (!choices[choice](&frame))
-				continue;
-			frame.function = display_name(frame.function, max_name_size);
-			frame.file = display_name(frame.file, -1);
-			text = join_text(text, " < ", frame_text(&frame));
-			shown++;
-		}
-	return text ? text : "(other stacks)";
-}
-
 /* The rows of the name that `first` has. Stacks that differ only in hidden frames become one. */
-static struct table short_stacks_of(const struct table *table, const struct row **first)
+static struct table short_stacks_of(const struct table *table, const struct row **first,
+				    long max_name_size)
 {
 	struct table merged = table_start(table->kind);
 	struct index known = { .value_size = sizeof(uint64_t *) };
-	const struct row *end = table->rows.items + table->rows.count;
+	struct caller_tree tree = { 0 };
+	const struct row *end = *first;
 
-	for (const char *name = (*first)->name; *first < end && !strcmp((*first)->name, name);
-	     ++*first)
-		add_by_key(&merged, &known, TEXT_KEY(short_stack((*first)->stack, -1)), *first);
+	while (end < table->rows.items + table->rows.count && !strcmp(end->name, (*first)->name))
+		caller_tree_add(&tree, end++->stack);
+	for (; *first < end; ++*first) {
+		struct row row = **first;
+		const char **text = allocate(sizeof(*text));
+
+		*text = caller_tree_text(&tree, row.stack, max_name_size);
+		row.texts = text;
+		add_by_key(&merged, &known, TEXT_KEY(*text), &row);
+	}
 	table_sort(&merged);
 	return merged;
 }
@@ -106,8 +72,7 @@ static void add_costliest(struct table *few, const struct table *callers, long m
 		size_t merged = i < CALLERS_SHOWN ? 1 : count - i;
 		const char **text = allocate(sizeof(*text));
 
-		*text = merged > 1 ? format_text("(%zu more)", merged)
-				   : short_stack(caller->stack, max_name_size);
+		*text = merged > 1 ? format_text("(%zu more)", merged) : caller->texts[0];
 		row->texts = text;
 		while (merged--)
 			row_merge(few->kind, row, caller++);
@@ -121,7 +86,7 @@ static struct table costliest_few(const struct table *table, long max_name_size)
 
 	for (int names = 0; names < NAMES_SHOWN && next < table->rows.items + table->rows.count;
 	     names++) {
-		struct table callers = short_stacks_of(table, &next);
+		struct table callers = short_stacks_of(table, &next, max_name_size);
 
 		add_costliest(&few, &callers, max_name_size);
 	}

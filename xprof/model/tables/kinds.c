@@ -4,7 +4,9 @@
 #include <string.h>
 
 #include "xprof/base/display.h"
+#include "xprof/model/tables/host_time.h"
 #include "xprof/model/tables/rank_times.h"
+#include "xprof/model/tables/statistics.h"
 
 static int by_falling_total(const void *left, const void *right)
 {
@@ -56,7 +58,13 @@ static uint64_t all_ranks(const struct table *table, UNUSED const struct row *ro
 	return table->ranks;
 }
 
-#define OVER_RANKS(csv) .json_group = "ranks", .csv_name = (csv), .applies = is_merged
+static bool has_ranks(const uint64_t *cells)
+{
+	return cells[CELL_RANKS];
+}
+
+#define OVER_RANKS(csv) \
+	.json_group = "ranks", .csv_name = (csv), .applies = is_merged, .has_value = has_ranks
 
 COLUMN(ranks, NULL, NULL, UNIT_COUNT, MERGE_SUM, CELL_RANKS);
 COLUMN(rank_min, "min", "Rank min", UNIT_OF_TABLE, MERGE_MIN, CELL_RANK_MIN, OVER_RANKS("rank_min"),
@@ -107,9 +115,10 @@ static const struct table_kind host_kind = {
 	.title = "{}",
 	.unit = UNIT_NS,
 	.cell_count = MEASURE_CELLS,
-	.columns = COLUMNS(&calls, &failed, &error_time, &errors, &total_time, &min, &max, SPREAD),
-	.text_columns =
-		COLUMNS(&total_time, &time_share, &calls, &average, &min, &max, &failed, SPREAD),
+	.columns = COLUMNS(&calls, &failed, &error_time, &errors, &total_time, &min, &max,
+			   DISTRIBUTION_COLUMNS, SPREAD),
+	.text_columns = COLUMNS(&total_time, &time_share, &calls, &average, &min, &max, &failed,
+				SPREAD, DISTRIBUTION_COLUMNS),
 	.number = SECTION_HOST,
 	.has_levels = true,
 	.order = by_falling_total,
@@ -123,8 +132,10 @@ static const struct table_kind device_kind = {
 	.title = "Device profiling",
 	.unit = UNIT_NS,
 	.cell_count = MEASURE_CELLS,
-	.columns = COLUMNS(&calls, &total_time, &min, &max, SPREAD),
-	.text_columns = COLUMNS(&total_time, &time_share, &calls, &average, &min, &max, SPREAD),
+	.columns = COLUMNS(&calls, &total_time, &min, &max, DISTRIBUTION_COLUMNS,
+			   &command_kind_column, &queued_column, SPREAD),
+	.text_columns = COLUMNS(&total_time, &time_share, &calls, &average, &min, &max, SPREAD,
+				DISTRIBUTION_COLUMNS, &queued_column),
 	.number = SECTION_DEVICE,
 	.order = by_falling_total,
 };
@@ -170,8 +181,10 @@ static const struct table_kind traffic_kind = {
 	.title = "Explicit memory traffic ({})",
 	.unit = UNIT_BYTES,
 	.cell_count = MEASURE_CELLS,
-	.columns = COLUMNS(&calls, &total_bytes, &min, &max, SPREAD, &other, &h2d, &d2h, &d2d),
-	.text_columns = COLUMNS(&total_bytes, &byte_share, &calls, &average, &min, &max, SPREAD),
+	.columns = COLUMNS(&calls, &total_bytes, &min, &max, SPREAD, &other, &h2d, &d2h, &d2d,
+			   &timed_bytes_column, &timed_ns_column, &bandwidth_column),
+	.text_columns = COLUMNS(&total_bytes, &byte_share, &calls, &average, &min, &max, SPREAD,
+				&bandwidth_column),
 	.number = SECTION_TRAFFIC,
 	.has_levels = true,
 	.order = by_falling_total,
@@ -214,9 +227,9 @@ static const struct table_kind ranges_kind = {
 	.unit = UNIT_NS,
 	.cell_count = MEASURE_CELLS,
 	.columns = COLUMNS(&calls, &total_time, &min, &max, &device_time, &process_device_time,
-			   &is_started, SPREAD),
+			   &is_started, DISTRIBUTION_COLUMNS, SPREAD),
 	.text_columns = COLUMNS(&total_time, &time_share, &calls, &average, &min, &max,
-				&device_time, SPREAD),
+				&device_time, SPREAD, DISTRIBUTION_COLUMNS),
 	.number = SECTION_RANGES,
 	.order = by_falling_total,
 	.remark = about_other_threads,
@@ -256,7 +269,7 @@ const struct table_kind *kind_numbered(uint64_t number)
 {
 	static const struct table_kind *const kinds[] = {
 		&host_kind,  &device_kind,	  &traffic_kind,    &ranges_kind,
-		&marks_kind, &device_models_kind, &rank_times_kind,
+		&marks_kind, &device_models_kind, &rank_times_kind, &host_time_kind,
 	};
 
 	for (size_t i = 0; i < COUNT_OF(kinds); i++)

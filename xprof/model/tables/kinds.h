@@ -19,6 +19,10 @@ enum {
 	CELL_MAX_RANK,
 	CELL_PROCESS_DEVICE_NS, /* of a range that is started: with other threads' work */
 	CELL_IS_STARTED,
+	CELL_KIND, /* of commands, plus one; 0 if the run lacks that and their time in the queue */
+	CELL_QUEUED,
+	CELL_TIMED_BYTES, /* of traffic: the part whose commands were timed, and their time */
+	CELL_TIMED_NS,
 	MEASURE_CELLS
 };
 
@@ -29,3 +33,9 @@ extern const struct table_kind device_models_kind;
 
 /* A section's kind has that section's number. NULL for a number that no kind has. */
 const struct table_kind *kind_numbered(uint64_t number);
+
+/* Whether its rows have the cells from CELL_CALLS on. */
+static inline bool kind_is_of_measures(const struct table_kind *kind)
+{
+	return kind->number < SECTION_COUNT && kind == kind_numbered(kind->number);
+}

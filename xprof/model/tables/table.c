@@ -90,6 +90,7 @@ void row_merge(const struct table_kind *kind, struct row *sum, const struct row 
 	cells_merge(kind, sum->cells, row->cells);
 	FOR_EACH (error, row->errors)
 		errors_add(&sum->errors, *error);
+	distribution_merge(&sum->distribution, &row->distribution);
 }
 
 enum unit column_unit(const struct column *column, const struct table *table)
@@ -115,6 +116,13 @@ uint64_t column_integer(const struct column *column, const struct table *table,
 	return divisor ? column_value(column, table, row) / divisor : 0;
 }
 
+const char *column_text(const struct column *column, const struct row *row)
+{
+	if (column->derive_text)
+		return column->derive_text(row);
+	return row->texts ? row->texts[column->cell] : NULL;
+}
+
 const char *unit_display(enum unit unit, uint64_t value, uint64_t divisor)
 {
 	if (unit == UNIT_SHARE)
@@ -125,5 +133,7 @@ const char *unit_display(enum unit unit, uint64_t value, uint64_t divisor)
 		return display_time((double)value / (double)divisor);
 	if (unit == UNIT_BYTES)
 		return display_bytes((double)value / (double)divisor);
+	if (unit == UNIT_BYTES_PER_SECOND)
+		return format_text("%s/s", display_bytes((double)value / (double)divisor));
 	return format_text("%" PRIu64, value / divisor);
 }

@@ -13,6 +13,7 @@ enum unit {
 	UNIT_FLAG,
 	UNIT_TEXT,   /* `cell` is a place in the row's texts */
 	UNIT_ERRORS, /* the row's failed calls, by status */
+	UNIT_BYTES_PER_SECOND,
 };
 
 /* How two rows of one name become one. Columns merge from last to first, so a rule sees the
@@ -31,6 +32,7 @@ struct row {
 	const char *const *texts;
 	const struct stack *stack; /* in a table by stack */
 	error_list errors;
+	struct distribution distribution; /* of its times; see statistics.h */
 };
 
 struct table;
@@ -48,12 +50,14 @@ struct column {
 	const char *csv_section; /* CSV gives it a line of its own, with the row's count */
 	bool omits_zero;	 /* from a row in JSON; from the text if its total is zero */
 	bool is_blank_in_total;	 /* in text */
+	bool is_statistic; /* in text only if the table shows those, and then even if it is empty */
 	/* Whether the row has a least and a greatest. By default, whether it counts anything. */
 	bool (*has_value)(const uint64_t *cells);
 	/* Whether it is shown for this row. Text has the columns that the total shows. */
 	bool (*applies)(const struct table *table, const struct row *row);
 	/* What is shown, if that is not the cell. */
 	uint64_t (*derive)(const struct table *table, const struct row *row);
+	const char *(*derive_text)(const struct row *row);
 	uint64_t (*divisor)(const struct table *table, const struct row *row);
 };
 
@@ -112,6 +116,7 @@ struct table {
 	ARRAY(struct row) rows;
 	struct row total;
 	bool has_optional_columns; /* for their `applies` */
+	bool shows_statistics;
 	ARRAY(struct table_fact) facts;
 
 	/* Where the rows come from, as far as that is known. */
@@ -142,7 +147,7 @@ void table_add(struct table *table, const char *name, const uint64_t *cells);
 void table_sort(struct table *table);
 
 void cells_merge(const struct table_kind *kind, uint64_t *sum, const uint64_t *cells);
-/* With its errors. */
+/* With its errors and its distribution. */
 void row_merge(const struct table_kind *kind, struct row *sum, const struct row *row);
 
 enum unit column_unit(const struct column *column, const struct table *table);
@@ -153,5 +158,7 @@ uint64_t column_value(const struct column *column, const struct table *table,
 /* Divided, and rounded down. */
 uint64_t column_integer(const struct column *column, const struct table *table,
 			const struct row *row);
+/* Of a column of text. NULL if the row has none. */
+const char *column_text(const struct column *column, const struct row *row);
 /* As people read it: "1.50ms". */
 const char *unit_display(enum unit unit, uint64_t value, uint64_t divisor);

@@ -15,6 +15,7 @@ struct entry {
 	const char *name;
 	int level;
 	bool extended;
+	uint64_t timed_bytes, timed_ns; /* of traffic */
 };
 
 typedef ARRAY(struct entry) entry_list;
@@ -99,8 +100,9 @@ static uint64_t count_distinct(entry_list entries, entry_order *order)
 	return count;
 }
 
-static void add(struct table *table, struct row *row, const struct measure *measure)
+static void add(struct table *table, struct row *row, const struct entry *entry)
 {
+	const struct measure *measure = entry->measure;
 	const struct statistics *numbers = &measure->statistics;
 	uint64_t cells[MEASURE_CELLS] = {
 		[CELL_CALLS] = numbers->calls,
@@ -112,8 +114,14 @@ static void add(struct table *table, struct row *row, const struct measure *meas
 		[CELL_PROCESS_DEVICE_NS] =
 			measure->is_started ? measure->device_ns + measure->other_threads_ns : 0,
 		[CELL_IS_STARTED] = measure->is_started,
+		[CELL_KIND] = measure->has_kind ? measure->kind + 1 : 0,
+		[CELL_QUEUED] = measure->queued,
+		[CELL_TIMED_BYTES] = entry->timed_bytes,
+		[CELL_TIMED_NS] = entry->timed_ns,
 	};
-	const struct row added = { .cells = cells, .errors = measure->errors };
+	const struct row added = { .cells = cells,
+				   .errors = measure->errors,
+				   .distribution = measure->distribution };
 
 	cells[CELL_BY_DIRECTION + measure->direction] = numbers->total;
 	row_merge(table->kind, row, &added);
@@ -125,6 +133,8 @@ static void set_rank(struct row *row, uint32_t rank)
 	row->cells[CELL_RANKS] = 1;
 	row->cells[CELL_RANK_MIN] = row->cells[CELL_RANK_MAX] = row->cells[CELL_TOTAL];
 	row->cells[CELL_MAX_RANK] = rank;
+	/* Ranks have no common clock, so a job's first is the longest of theirs. */
+	row->distribution.first_start = 0;
 }
 
 static const char *backend_titles(entry_list entries, backend_list shown)
@@ -175,7 +185,7 @@ static struct table make_table(const struct run *run, entry_list entries, backen
 	FOR_EACH (entry, entries) {
 		if (!row || by_name(entry - 1, entry))
 			row = table_append(&table, entry->name);
-		add(&table, row, entry->measure);
+		add(&table, row, entry);
 	}
 	FOR_EACH (each, table.rows)
 		set_rank(each, run->description.rank);
@@ -202,6 +212,40 @@ static const char *row_name(const struct measure *measure, bool with_shape)
 	return tally_row_name(name);
 }
 
+static struct index_key key_of_transfers(const struct entry *entry)
+{
+	const struct thread *thread = entry->extended ? entry->measure->thread : NULL;
+
+	return (struct index_key){ { (uintptr_t)entry->backend, (uintptr_t)thread },
+				   entry->measure->name };
+}
+
+/* A transfer's command and its traffic have one name. One entry of that traffic gets their times.
+ */
+static void time_traffic(entry_list entries)
+{
+	struct index traffic = { .value_size = sizeof(struct entry *) };
+
+	FOR_EACH (entry, entries) {
+		struct index_key key = key_of_transfers(entry);
+
+		if (entry->measure->section == SECTION_TRAFFIC)
+			*(struct entry **)index_get(&traffic, &key) = entry;
+	}
+	FOR_EACH (entry, entries) {
+		const struct measure *commands = entry->measure;
+		struct index_key key = key_of_transfers(entry);
+		struct entry **found = commands->has_kind && commands->kind == COMMAND_TRANSFER
+					       ? index_find(&traffic, &key)
+					       : NULL;
+
+		if (found) {
+			(*found)->timed_bytes += commands->timed_bytes;
+			(*found)->timed_ns += commands->statistics.total;
+		}
+	}
+}
+
 struct tally tally_build(const struct run *run, backend_list shown, const struct view *view)
 {
 	struct tally tally = { 0 };
@@ -224,6 +268,7 @@ struct tally tally_build(const struct run *run, backend_list shown, const struct
 					     .extended = view->extended,
 				     });
 	}
+	time_traffic(entries);
 	tally.processes = count_distinct(entries, by_process);
 	ARRAY_SORT(entries, by_table);
 	for (size_t start = 0, end = 0; start < entries.count; start = end) {

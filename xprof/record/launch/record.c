@@ -52,6 +52,7 @@ static struct description describe(const struct record_settings *settings, backe
 		.device_timing = settings->device_timing,
 		.start_paused = settings->start_paused,
 		.has_delay = settings->delay_ns,
+		.has_statistics = true,
 		.scope = settings->scope_text,
 		.lttng_events = settings->lttng_events,
 		.call_stacks = settings->call_stacks,

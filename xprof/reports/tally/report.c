@@ -4,7 +4,9 @@
 
 #include "xprof/model/tables/callers.h"
 #include "xprof/model/tables/hottest.h"
+#include "xprof/model/tables/kinds.h"
 #include "xprof/model/tables/rank_times.h"
+#include "xprof/model/tables/statistics.h"
 #include "xprof/render/csv.h"
 
 static void add_fields(csv_field_list *fields, const char *names, const char *absent)
@@ -25,6 +27,8 @@ static void print_csv(const struct report_request *request, table_list tables)
 	add_fields(&fields, "name,calls,errors,total,min,max,unit", "0");
 	if (!request->job->is_single)
 		add_fields(&fields, extended ? "rank" : "rank_min,rank_mean,rank_max,max_rank", "");
+	if (request->view->statistics)
+		add_fields(&fields, "first,median,p95,stddev,queued,bandwidth", "");
 	csv_print(tables, fields, request->output.stream);
 }
 
@@ -39,6 +43,28 @@ static void add_tables_of_ranks(table_list *tables, const struct report_request 
 	/* CSV has no columns for it. */
 	if (spread.rows.count && request->view->format != FORMAT_CSV)
 		ARRAY_APPEND(*tables, spread);
+}
+
+static const char *about_missing_statistics(const struct job_data *job)
+{
+	const struct description *description = &job->whole->description;
+	bool lacks_any = false;
+
+	FOR_EACH (table, job->tally.tables)
+		lacks_any |= table->kind->number != SECTION_TRAFFIC &&
+			     table->kind->number != SECTION_MARKS &&
+			     table->total.cells[CELL_CALLS] > table->total.cells[CELL_FAILED] &&
+			     !row_has_distribution(&table->total);
+	if (!lacks_any)
+		return NULL;
+	return format_text(
+		"--statistics: %s%s",
+		description->has_statistics
+			? "a counter file had no room for the histograms of some rows"
+			: "an older iprof recorded this run, and its counters lack these figures",
+		description->transport == TRANSPORT_NONE
+			? ""
+			: "; --from-events takes them from the trace");
 }
 
 static const char *end(void *state)
@@ -71,7 +97,7 @@ static const char *end(void *state)
 		tally_print_json(request, tables);
 	else if (view->format == FORMAT_CSV && !view->hides_tally)
 		print_csv(request, tables);
-	return NULL;
+	return view->statistics && !view->hides_tally ? about_missing_statistics(job) : NULL;
 }
 
 /* It has no option, since it gives the notes also when no tally is asked for. */

@@ -5,6 +5,7 @@
 #include "xprof/base/display.h"
 #include "xprof/base/escape.h"
 #include "xprof/model/tables/kinds.h"
+#include "xprof/model/tables/selection.h"
 #include "xprof/render/text.h"
 #include "xprof/reports/tally/report.h"
 
@@ -139,8 +140,12 @@ void tally_print_text(const struct report_request *request, table_list tables)
 
 	if (request->view->metadata)
 		print_metadata(job, stream);
-	FOR_EACH (table, tables)
-		text_print_table(table, request->view->max_name_size, stream);
+	FOR_EACH (table, tables) {
+		struct table selected = table_selected(table, request->view);
+
+		text_print_table(&selected, request->view->max_name_size, stream);
+	}
+	tally_print_overview(job, stream);
 	FOR_EACH (each, job->notes.all)
 		fprintf(stream, "%s\n", escape_controls(note_line(each), ""));
 	if (job->is_single)

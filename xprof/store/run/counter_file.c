@@ -117,6 +117,63 @@ static uint64_t unmeasured(const struct counter_row *row)
 	return row->submitted > row->measured ? row->submitted - row->measured : 0;
 }
 
+static uint32_t offset_of(const struct reader *reader, const void *record)
+{
+	return (uint32_t)((const char *)record - reader->bytes);
+}
+
+static const void *read_distribution(const struct distribution_record *record)
+{
+	return record->first <= INT64_MAX && record->command_kind <= COMMAND_TRANSFER ? record
+										      : NULL;
+}
+
+/* Its buckets come later in the file. */
+static void take_distribution(const struct reader *reader, const struct counter_row *row,
+			      struct measure *measure)
+{
+	const struct distribution_record *record =
+		referred_to(reader, offset_of(reader, row) - RECORD_UNIT, RECORD_DISTRIBUTION);
+
+	if (!record)
+		return;
+	if (row->head.kind == RECORD_CALLS)
+		measure->nested = record->nested_ticks;
+	if (row->head.kind == RECORD_COMMANDS) {
+		measure->has_kind = true;
+		measure->kind = record->command_kind;
+		measure->queued = record->queued_ticks;
+		measure->timed_bytes = record->timed_bytes;
+	}
+	if (!row->measured || record->lacks_buckets)
+		return;
+	distribution_add(&measure->distribution, record->first, record->first_start);
+	measure->distribution.count = row->measured;
+	measure->distribution.squares = distribution_squares(record);
+}
+
+static const void *read_buckets(struct reader *reader, const struct buckets_record *record,
+				size_t size)
+{
+	const struct counter_row *row = referred_to(reader, record->row, RECORD_CALLS)
+		?: referred_to(reader, record->row, RECORD_COMMANDS)
+		?: referred_to(reader, record->row, RECORD_RANGES);
+	unsigned last = bucket_of(INT64_MAX, BUCKET_BITS);
+
+	if (!row || record->first > last)
+		return NULL;
+
+	size_t measure = reader->made[record->row / RECORD_UNIT].measure;
+	struct distribution *distribution = &reader->run->measures.items[measure].distribution;
+	size_t count = (size - sizeof(*record)) / sizeof(*record->counts);
+
+	for (unsigned i = 0; distribution->count && i < count && record->first + i <= last; i++)
+		if (record->counts[i])
+			distribution_add_to_bucket(distribution, record->first + i,
+						   record->counts[i]);
+	return record;
+}
+
 static const void *read_row(struct reader *reader, const struct counter_row *row, size_t size)
 {
 	struct measure measure = {
@@ -135,11 +192,11 @@ static const void *read_row(struct reader *reader, const struct counter_row *row
 	if (row->measured)
 		*statistics =
 			(struct statistics){ row->measured, 0, row->total, row->min, row->max };
+	take_distribution(reader, row, &measure);
 	if (row->head.kind == RECORD_CALLS) {
 		measure.section = SECTION_HOST;
 		statistics->calls += row->failed;
 		statistics->errors = row->failed;
-		statistics_from_ticks(statistics, reader->ns_per_tick);
 	} else if (row->head.kind == RECORD_MARKS) {
 		measure.section = SECTION_MARKS;
 	} else if (row->head.kind == RECORD_RANGES) {
@@ -154,7 +211,6 @@ static const void *read_row(struct reader *reader, const struct counter_row *row
 		measure.ends_at_exit = tail->flags & RANGE_ENDS_AT_EXIT;
 		measure.unended = unmeasured(row);
 		measure_end_at_exit(&measure, tail->open_ticks);
-		statistics_from_ticks(statistics, reader->ns_per_tick);
 	} else if (row->head.kind == RECORD_COMMANDS) {
 		if (row->measured && !measure.device)
 			return NULL;
@@ -279,6 +335,10 @@ static const void *read_record(struct reader *reader, const struct record_head *
 	case RECORD_RANGES:
 	case RECORD_MARKS:
 		return read_row(reader, record, size);
+	case RECORD_DISTRIBUTION:
+		return read_distribution(record);
+	case RECORD_BUCKETS:
+		return read_buckets(reader, record, size);
 	case RECORD_FILE:
 		return read_file(reader, record);
 	case RECORD_STACK:
@@ -342,6 +402,7 @@ static const char *read_records(struct reader *reader)
 {
 	size_t first_damage = 0;
 	size_t damaged_bytes = 0;
+	size_t first_measure = reader->run->measures.count;
 
 	for (size_t offset = sizeof(struct counters_header); offset < reader->size;) {
 		const struct record_head *head = (const void *)(reader->bytes + offset);
@@ -361,6 +422,8 @@ static const char *read_records(struct reader *reader)
 		}
 		offset += size;
 	}
+	for (size_t i = first_measure; i < reader->run->measures.count; i++)
+		measure_to_ns(&reader->run->measures.items[i], reader->ns_per_tick);
 	name_unfinished_calls(reader);
 	if (!damaged_bytes)
 		return NULL;

@@ -55,6 +55,7 @@ static const struct member run_members[] = {
 	MEMBER("counts_cycles", counts_cycles, REQUIRED),
 	MEMBER("start_paused", start_paused, OPTIONAL),
 	MEMBER("has_delay", has_delay, OPTIONAL),
+	MEMBER("statistics", has_statistics, OPTIONAL),
 	MEMBER("call_stacks", call_stacks, OPTIONAL),
 	MEMBER("ring_bytes", ring_bytes, OMITTED_IF_ZERO),
 	MEMBER("scratch", scratch, OMITTED_IF_ZERO),

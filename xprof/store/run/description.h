@@ -19,6 +19,7 @@ struct sample_counts {
 
 struct description {
 	unsigned format;
+	bool has_statistics; /* its counters have distributions; an older run's lack them */
 	const char *version; /* of the iprof that recorded */
 	const char *hostname;
 	const char *started;

@@ -236,8 +236,22 @@ void measure_end_at_exit(struct measure *range, uint64_t start_ticks)
 	if (!range->ends_at_exit || range->unended != 1 || !process->exited)
 		return;
 	/* A start of 0 was not stored yet when the process ended. */
-	statistics_add(&range->statistics, start_ticks && process->exit.ticks > start_ticks
-						   ? process->exit.ticks - start_ticks
-						   : 0);
+	uint64_t ticks = start_ticks && process->exit.ticks > start_ticks
+				 ? process->exit.ticks - start_ticks
+				 : 0;
+
+	measure_add_time(range, ticks, start_ticks);
 	range->unended = 0;
+}
+
+void measure_to_ns(struct measure *measure, double ns_per_tick)
+{
+	bool is_in_ticks = measure->section == SECTION_HOST || measure->section == SECTION_RANGES;
+
+	distribution_to_ns(&measure->distribution, measure->statistics.total,
+			   is_in_ticks ? ns_per_tick : 1);
+	if (is_in_ticks)
+		statistics_from_ticks(&measure->statistics, ns_per_tick);
+	measure->nested = ticks_to_ns(measure->nested, ns_per_tick);
+	measure->queued = ticks_to_ns(measure->queued, ns_per_tick);
 }

@@ -4,6 +4,7 @@
 #include "utils/format/counters.h"
 #include "xprof/base/index.h"
 #include "xprof/store/run/description.h"
+#include "xprof/store/run/distribution.h"
 #include "xprof/store/run/errors.h"
 #include "xprof/store/run/stacks.h"
 #include "xprof/store/run/statistics.h"
@@ -55,8 +56,15 @@ struct measure {
 	const struct launch_shape *shape;
 	enum direction direction;
 	struct statistics statistics;
+	struct distribution distribution; /* of times; empty in the counters of an older run */
 	uint64_t untimed;
 	error_list errors;
+	uint64_t nested; /* the time of the calls that were made inside another, failed ones too */
+	/* Of timed commands. The counters of an older run lack these. */
+	bool has_kind;
+	enum command_kind kind;
+	uint64_t queued;
+	uint64_t timed_bytes;
 	/* Of a range. */
 	uint64_t device_ns;
 	uint64_t other_threads_ns;
@@ -152,6 +160,15 @@ static inline const char *run_program_name(const struct run *run, uint32_t pid)
 
 /* A label, which an annotation gave, goes before the system's name. */
 void run_name_thread(struct run *run, uint32_t pid, uint32_t tid, const char *name, bool is_label);
+
+/* For calls, commands and ranges, once all is counted. */
+void measure_to_ns(struct measure *measure, double ns_per_tick);
+
+static inline void measure_add_time(struct measure *measure, uint64_t time, uint64_t start_ticks)
+{
+	statistics_add(&measure->statistics, time);
+	distribution_add(&measure->distribution, time, start_ticks);
+}
 
 /* Counts a range that ends at exit, if just one is open. Its statistics must still be in ticks. */
 void measure_end_at_exit(struct measure *range, uint64_t start_ticks);

@@ -1,0 +1,102 @@
+/* Stacks and functions in few words. */
+#include <string.h>
+
+#include "unit_tests/unit.h"
+#include "xprof/model/tables/places.h"
+
+TEST(a_short_name_has_no_types_and_one_scope)
+{
+	static const char *const names[][2] = {
+		{ "main", "main" },
+		{ "libx.so+0x1f40", "libx.so+0x1f40" },
+		{ "void app::Solver<std::pair<int, float> >::step(int, char const*) const",
+		  "Solver::step" },
+		{ "(anonymous namespace)::run(void (*)(int)) [clone .cold]", "run" },
+		{ "non-virtual thunk to a::B::~B()", "B::~B" },
+		{ "Matrix::operator<<(int)", "Matrix::operator<<" },
+		{ "bool operator< <int>(A, A)", "operator<" },
+		{ "Kernel::operator()(int) const", "Kernel::operator()" },
+		{ "operator new(unsigned long)", "operator new" },
+		{ "operators(int)", "operators" },
+		{ "solve(int) const::{lambda(float)#1}::operator()(float) const",
+		  "solve::{lambda}" },
+		{ "name[abi:cxx11](int)", "name" },
+		{ "decltype ({parm#1}->x) get<A>(A*)", "get" },
+		{ "broken(<", "broken" },
+		{ "(", "(" },
+		{ "", "" },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		assert_string_equal(function_short_name(names[i][0]), names[i][1]);
+}
+
+/* Innermost first, with spaces between. Each is "library:function", or with ":file" for line 7. */
+static const struct stack *stack_of(const char *text)
+{
+	static struct stacks stacks;
+	struct stack *stack = allocate(sizeof(*stack));
+	char *frames = format_text(" %s", text);
+
+	for (char *rest; (rest = strrchr(frames, ' '));) {
+		struct frame frame = { .line = 7 };
+
+		*rest++ = '\0';
+		frame.library = strsep(&rest, ":");
+		frame.function = strsep(&rest, ":");
+		frame.file = rest ? rest : "";
+		frame.is_stripped = strchr(frame.function, '+');
+		ARRAY_APPEND(stack->frames, stacks_frame(&stacks, frame));
+	}
+	return stack;
+}
+
+static const char *text_beside(const char *stack, const char *other)
+{
+	struct caller_tree tree = { 0 };
+
+	caller_tree_add(&tree, stack_of(stack));
+	caller_tree_add(&tree, stack_of(other));
+	return caller_tree_text(&tree, stack_of(stack), 80);
+}
+
+TEST(the_place_is_the_innermost_frame_that_tells_the_most)
+{
+	assert_string_equal(stack_place(stack_of("/opt/libblas.so:gemm app:at:/usr/include/v.h "
+						 "app:solve:src/cg.c app:main:main.c")),
+			    "solve (cg.c:7)");
+	assert_string_equal(stack_place(stack_of("/opt/libmd.so:libmd.so+0x10 /opt/libmd.so:step "
+						 "/opt/bin/python3.11:cfunction_call:method.c")),
+			    "step");
+	assert_string_equal(stack_place(stack_of("app:app+0x10 /lib/libc.so.6:__libc_start_main")),
+			    "app+0x10");
+	assert_null(stack_place(&(struct stack){ 0 }));
+}
+
+TEST(callers_that_differ_only_far_out_are_told_apart)
+{
+	assert_string_equal(
+		text_beside("l:a l:b l:c l:d l:forces l:step", "l:a l:b l:c l:d l:move l:step"),
+		"a < b < ... < forces");
+}
+
+TEST(a_librarys_frames_are_shown_only_where_they_differ)
+{
+	const char *stack = "l:launch l:factor l:solve app:run:a.c app:main:a.c";
+
+	assert_string_equal(text_beside(stack, stack), "run (a.c:7) < main (a.c:7)");
+	assert_string_equal(text_beside(stack, "l:launch l:pivot l:solve app:run:a.c app:main:a.c"),
+			    "factor < ... < run (a.c:7) < main (a.c:7)");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_short_name_has_no_types_and_one_scope),
+		cmocka_unit_test(the_place_is_the_innermost_frame_that_tells_the_most),
+		cmocka_unit_test(callers_that_differ_only_far_out_are_told_apart),
+		cmocka_unit_test(a_librarys_frames_are_shown_only_where_they_differ),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
