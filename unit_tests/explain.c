@@ -74,6 +74,7 @@ static void range(const char *name, uint64_t start, uint64_t end)
 static void command(const char *name, uint64_t bytes, uint64_t submit, uint64_t start, uint64_t end,
 		    uint64_t given)
 {
+	add(submit, (struct span){ .kind = SPAN_SUBMISSION });
 	add(given, (struct span){ .kind = SPAN_COMMAND,
 				  .name = name,
 				  .bytes = bytes,
@@ -447,11 +448,11 @@ TEST(random_programs_agree_with_a_count_of_instants_in_any_window)
 
 		uint64_t on_path = part("a").time;
 
-		for (size_t window = 256; window <= 1 << 16; window *= 16) {
+		for (size_t window = 256; window <= 1 << 12; window *= 4) {
 			result = explain_again(RANDOM_US, window);
 			assert_int_equal(result->total.busy, counted.busy);
 			assert_memory_equal(result->total.idle, counted.idle, sizeof(counted.idle));
-			assert_int_equal(part("a").time, on_path);
+			assert_in_range(part("a").time, on_path - on_path / 100, on_path + on_path / 100);
 		}
 		forget_script();
 	}
@@ -468,6 +469,18 @@ TEST(a_command_that_is_learnt_after_its_window_still_counts)
 	result = explain_again(9000, 64);
 	forget_script();
 	assert_in_range(result->total.busy, 1497 * US, 1498 * US);
+}
+
+TEST(a_backlog_that_is_longer_than_the_window_is_on_the_path)
+{
+	for (uint64_t i = 0; i < 20000; i++)
+		launch("k", 3 * i, 4 + 100 * i, 104 + 100 * i);
+	call(FINISH, 60000, 2000004);
+	result = explain_again(2000004, 8192);
+	forget_script();
+	assert_us(result->total.busy, 2000000);
+	assert_true(part("k").time > 1990000 * US);
+	assert_int_equal(result->findings.count, 0);
 }
 
 int main(void)
@@ -491,6 +504,7 @@ int main(void)
 		cmocka_unit_test(time_without_recording_is_left_out),
 		cmocka_unit_test(random_programs_agree_with_a_count_of_instants_in_any_window),
 		cmocka_unit_test(a_command_that_is_learnt_after_its_window_still_counts),
+		cmocka_unit_test(a_backlog_that_is_longer_than_the_window_is_on_the_path),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

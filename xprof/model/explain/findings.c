@@ -31,7 +31,6 @@ static const struct rule *const rules[] = { RULES(ADDRESS) };
 #define LONGEST_SUBJECT 60
 /* Subjects that each need their own fix, and each save little, must save this together. */
 #define LEAST_SHARE_OF_SMALL_SUBJECTS 0.1
-#define PREPARING_NS 20000
 
 struct claims {
 	struct window *window;
@@ -42,7 +41,7 @@ struct claims {
 	ARRAY(struct waste *) wastes;
 	struct span_states by_activity; /* each rule's waste */
 
-	uint64_t preparing; /* for so long before a submission, the host works for that */
+	uint64_t preparing; /* PREPARING_US */
 
 	const struct piece *piece;
 	uint64_t unclaimed; /* of the piece */
@@ -247,7 +246,7 @@ struct claims *claims_begin(struct window *window, const struct run *run)
 		estimate(claims);
 		return claims;
 	}
-	claims->preparing = claims_ticks(claims, PREPARING_NS);
+	claims->preparing = PREPARING_US * window->microsecond;
 	window->listener = (struct piece_listener){ take_piece, claims };
 	for (size_t order = 0; order < COUNT_OF(rules); order++) {
 		if (!rules[order]->begin)

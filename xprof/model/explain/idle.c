@@ -27,37 +27,6 @@ static void offer_filler(struct device_state *device, struct filler filler)
 		device->filler = filler;
 }
 
-/* The activity with the most time, and the site of its longest step. */
-static void find_filler(struct window *window, struct device_state *device,
-			struct thread_steps *thread, uint64_t from, uint64_t to)
-{
-	const struct activity *most = NULL;
-	const struct step *longest = NULL;
-
-	FOR_EACH_STEP (step, thread, from, to) {
-		step->activity->in_gap += step_length(window, thread, step, from, to);
-		if (!most || step->activity->in_gap > most->in_gap)
-			most = step->activity;
-	}
-	if (!most)
-		return;
-
-	uint64_t ticks = most->in_gap;
-
-	FOR_EACH_STEP (step, thread, from, to) {
-		step->activity->in_gap = 0;
-		if (step->activity == most &&
-		    (!longest || step_length(window, thread, step, from, to) >
-					 step_length(window, thread, longest, from, to)))
-			longest = step;
-	}
-	if (longest)
-		offer_filler(device,
-			     (struct filler){ most, cause_of(most),
-					      site_of_step(window, thread, longest, from, to),
-					      ticks });
-}
-
 /* Accounts for the device's idle time up to `until`. `next` is the command that is submitted first
  * of those to come, if one is known. */
 static void add_idle_time(struct window *window, struct device_state *device, uint64_t until,
@@ -71,17 +40,19 @@ static void add_idle_time(struct window *window, struct device_state *device, ui
 
 	uint64_t submit = next ? MIN(MAX(next->submit, from), until) : until;
 	uint64_t queued = recorded_between(window, submit, until);
+	const struct activity *most = NULL;
 
-	if (from < submit)
-		FOR_EACH_STEP (step, thread, from, submit)
-			device->gap[cause_of(step->activity)] +=
-				step_length(window, thread, step, from, submit);
+	steps_sum(window, thread, from, submit);
+	FOR_EACH (activity, window->summed) {
+		device->gap[cause_of(*activity)] += (*activity)->sum;
+		most = most && most->sum >= (*activity)->sum ? most : *activity;
+	}
 	device->gap[IDLE_QUEUED] += queued;
 	device->accounted_until = until;
-	if (!may_be_long)
-		return;
-	find_filler(window, device, thread, from, submit);
-	if (next)
+	if (may_be_long && most)
+		offer_filler(device, (struct filler){ most, cause_of(most),
+			site_of_step(window, thread, most->longest_step, from, submit), most->sum });
+	if (may_be_long && next)
 		offer_filler(device,
 			     (struct filler){ next->activity, IDLE_QUEUED, next->site, queued });
 }

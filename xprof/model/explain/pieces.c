@@ -3,6 +3,7 @@
 
 /* A command that is shorter hides nothing: it goes away with the call that submits it. */
 #define BRIEF_COMMAND_US 10
+#define LEAST_PLAIN_STEPS 16
 /* Fewer are no habit. */
 #define LEAST_NEEDLESS_WAITS 8
 
@@ -98,30 +99,84 @@ static inline void describe_step(struct giving *giving, const struct thread_step
 	piece->claim = (struct claim){ step->claimant, step->share };
 }
 
+static bool is_plain(const struct step *step)
+{
+	enum role role = step->activity->role;
+
+	return !step->claimant &&
+	       (role == ROLE_OTHER || role == ROLE_MESSAGE || role == ROLE_COLLECTIVE);
+}
+
+/* Most steps of a program with many calls are far from any command, and no rule tells one from the
+ * next. Those up to `end` become one piece for each activity. Returns where they end. */
+static uint64_t give_plain_steps(struct giving *giving, struct thread_steps *thread,
+				 const struct step *step, const struct path_command *next, uint64_t from, uint64_t end)
+{
+	struct window *window = giving->window;
+	struct piece *piece = &giving->piece;
+	const struct step *first = step;
+
+	while (step < last_step(thread) && step[1].start <= end && is_plain(step) && !step->command)
+		step++;
+	if (step - first < LEAST_PLAIN_STEPS)
+		return from;
+	begin_piece(giving, PIECE_HOST, from, step->start);
+	steps_sum(window, thread, from, step->start);
+	FOR_EACH (each, window->summed) {
+		describe_step(giving, thread, (*each)->longest_step);
+		piece->kind = (*each)->kind == PART_HOST ? PIECE_HOST : PIECE_CALL;
+		piece->length = piece->idle_length = piece->slack = (*each)->sum;
+		piece->command = NULL;
+		piece->next_command = next;
+		give_piece(giving);
+	}
+	return step->start;
+}
+
+/* How far steps may be given together: while no command runs or is being prepared. */
+static uint64_t plain_until(const struct giving *giving, const struct step *submitting,
+			    uint64_t from, uint64_t end)
+{
+	const struct window *window = giving->window;
+
+	if (giving->any.busy_until > from || window->trace->run->description.sample_hz)
+		return from;
+	if (giving->any.next < window->by_start.count)
+		end = MIN(end, window->by_start.items[giving->any.next]->start);
+	if (submitting->command)
+		end = MIN(end, submitting->start - MIN(submitting->start, PREPARING_US * window->microsecond));
+	return end;
+}
+
 static void give_steps(struct giving *giving, const struct leg *leg, uint64_t end)
 {
 	struct thread_steps *thread = leg->thread;
-	const struct step *last = last_step(thread);
-	const struct step *submitting = NULL;
+	const struct step *step = step_at(thread, leg->start);
+	const struct step *submitting = step;
 	struct piece *piece = &giving->piece;
-	uint64_t from = leg->start;
 
-	for (const struct step *step = step_at(thread, from); from < end; step++) {
-		uint64_t to = MIN(step_end(thread, step), end);
-
+	for (uint64_t from = leg->start, to; from < end; from = MAX(from, to)) {
+		for (submitting = MAX(submitting, step);
+		     !submitting->command && submitting < last_step(thread) && submitting->start < end;)
+			submitting++;
+		to = submitting - step < LEAST_PLAIN_STEPS
+			     ? from
+			     : give_plain_steps(giving, thread, step, submitting->command, from,
+						plain_until(giving, submitting, from, end));
+		if (to > from) {
+			step = step_at(thread, to);
+			continue;
+		}
+		to = MIN(step_end(thread, step), end);
 		if (begin_piece(giving, step->activity->kind == PART_HOST ? PIECE_HOST : PIECE_CALL,
 				from, to)) {
-			if (!submitting || submitting < step)
-				for (submitting = step; !submitting->command && submitting < last &&
-							submitting->start < end;)
-					submitting++;
 			describe_step(giving, thread, step);
 			piece->slack = idle_between(giving->window, &giving->lasting, from, to);
 			piece->command = step->command;
 			piece->next_command = submitting->command;
 			give_piece(giving);
 		}
-		from = MAX(from, to);
+		step++;
 	}
 }
 

@@ -1,5 +1,6 @@
 /* A rank's critical path as it is found: pieces in time order that cover all of its time. Starts,
- * ends and lengths are in ticks of the trace's clock. */
+ * ends and lengths are in ticks of the trace's clock. Far from any command, a piece may be the sum
+ * of an activity's many steps between its start and its end. */
 #pragma once
 
 #include "xprof/model/explain/explanation.h"
@@ -24,7 +25,10 @@ struct activity {
 	/* What so many of them cost to launch: their calls, and their wait on an idle device. */
 	uint64_t launch_count, launch_total;
 
-	uint64_t in_gap; /* zero, but while a gap is looked at */
+	/* From the latest steps_sum() that met it. */
+	uint64_t sum, sum_number;
+	uint64_t longest;
+	const struct step *longest_step;
 };
 
 #define SMALL_TRANSFER 65536

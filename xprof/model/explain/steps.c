@@ -54,6 +54,33 @@ struct step *step_of_call(struct thread_steps *thread, uint64_t call_start)
 	return NULL;
 }
 
+void steps_sum(struct window *window, struct thread_steps *thread, uint64_t from, uint64_t to)
+{
+	const struct periods periods = window->periods;
+	const struct step *last = last_step(thread);
+	uint64_t number = ++window->sum_count;
+
+	window->summed.count = 0;
+	for (const struct step *step = from < to ? step_at(thread, from) : last; from < to; step++) {
+		struct activity *activity = step->activity;
+		uint64_t end = step < last ? MIN(step[1].start, to) : to;
+		uint64_t length = periods_between(&periods, from, end);
+
+		if (unlikely(activity->sum_number != number)) {
+			activity->sum_number = number;
+			activity->sum = activity->longest = 0;
+			activity->longest_step = step;
+			VECTOR_APPEND(window->summed, activity);
+		}
+		activity->sum += length;
+		if (length > activity->longest) {
+			activity->longest = length;
+			activity->longest_step = step;
+		}
+		from = MAX(from, end);
+	}
+}
+
 /* After a call or a range has opened or ended. Returns the new step. */
 static ALWAYS_INLINE struct step *add_step(struct window *window, struct thread_steps *thread,
 					   uint64_t time)
@@ -245,9 +272,13 @@ static bool take_span(void *state, const struct span *span)
 		open_call(window, steps_of(window, span->thread), span);
 	} else if (span->kind == SPAN_CALL) {
 		end_call(window, steps_of(window, span->thread), span);
+	} else if (span->kind == SPAN_WITHDRAWAL || span->kind == SPAN_EXCLUDED_COMMAND) {
+		window->awaited_commands--;
 	} else if (span->kind == SPAN_COMMAND) {
+		window->awaited_commands--;
 		add_command(window, span);
 	} else if (span->kind == SPAN_SUBMISSION) {
+		window->awaited_commands++;
 		extend_call(window, steps_of(window, span->thread), span->start);
 	} else if (span->kind == SPAN_RANGE) {
 		add_range(window, steps_of(window, span->thread), span);
@@ -258,19 +289,16 @@ static bool take_span(void *state, const struct span *span)
 
 		VECTOR_APPEND(*samples, (struct sample){ span->start, span->stack });
 	}
-	if (unlikely(!window->cut && window->step_count > window->step_limit / 4 * 3))
-		window->cut = window->now;
-	if (unlikely(window->step_count > window->step_limit ||
-		     window->commands.count > window->step_limit / 2))
-		window_slide(window);
+	if (unlikely(window->step_count + window->commands.count > window->least_full))
+		window_slide_if_full(window, span->kind == SPAN_CALL && span->state == SPAN_OPENING);
 	return true;
 }
 
 struct span_consumer steps_consumer(struct window *window)
 {
 	unsigned paired = SPAN_BIT(SPAN_CALL) | SPAN_BIT(SPAN_RANGE) | SPAN_BIT(SPAN_RECORDING);
+	unsigned of_commands = SPAN_BIT(SPAN_SUBMISSION) | SPAN_BIT(SPAN_WITHDRAWAL) |
+			       SPAN_BIT(SPAN_COMMAND) | SPAN_BIT(SPAN_EXCLUDED_COMMAND);
 
-	return (struct span_consumer){ paired | SPAN_BIT(SPAN_SUBMISSION) | SPAN_BIT(SPAN_COMMAND) |
-					       SPAN_BIT(SPAN_SAMPLE),
-				       paired, take_span, window };
+	return (struct span_consumer){ paired | of_commands | SPAN_BIT(SPAN_SAMPLE), paired, take_span, window };
 }

@@ -11,6 +11,8 @@
 #define OVERLAP_US 20
 /* How many commands of other processes or queues are passed over in a search. */
 #define MOST_SKIPPED 32
+/* The tracer may have failed to collect this many commands that have ended. */
+#define LEAST_BACKLOG 512
 
 struct walk {
 	struct window *window;
@@ -107,7 +109,7 @@ static void walk_thread(struct walk *walk)
 	const struct step *step = step_at(walk->thread, walk->time - 1);
 	bool has_others = walk->window->threads.count > 1;
 
-	for (uint64_t end = walk->time;; end = (step--)->start) {
+	for (uint64_t end = walk->time; walk->commands || has_others; end = (step--)->start) {
 		if (step_may_block(step) ? follow_wait(walk, step, end)
 					 : has_others && step->activity->kind == PART_HOST &&
 						   follow_other_thread(walk, step, end))
@@ -181,7 +183,7 @@ static void walk_command(struct walk *walk)
 /* Whether the host is so far ahead that it will have to wait, beyond the window's end. */
 static bool has_backlog(const struct window *window, uint64_t end)
 {
-	if (!window->by_end.count)
+	if (!window->by_end.count || window->awaited_commands < LEAST_BACKLOG)
 		return false;
 
 	const struct path_command *last = window->by_end.items[window->by_end.count - 1];

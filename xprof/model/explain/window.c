@@ -2,12 +2,16 @@
  */
 #include "xprof/model/explain/window.h"
 
+#define SMALL_WINDOW_DIVISOR 32
+#define SHORTEST_WINDOW_US 100
+
 void window_begin(struct window *window, const struct trace *trace, size_t step_limit)
 {
 	*window = (struct window){
 		.trace = trace,
 		.microsecond = MAX(ns_to_ticks(1000, trace->clock.ns_per_tick), 1),
 		.step_limit = step_limit,
+		.least_full = step_limit / 2,
 		.functions = allocate(trace->schema.events.count * sizeof(struct activity *)),
 		.series.value_size = sizeof(struct launch_series),
 		.thread_states.size = sizeof(struct thread_steps),
@@ -188,16 +192,32 @@ static void drop_what_is_accounted(struct window *window)
 	window->cut = 0;
 }
 
-void window_slide(struct window *window)
+/* Accounts for the time up to `until`, or for most commands if those fill the window, and drops it. */
+static void slide(struct window *window, uint64_t until)
 {
-	uint64_t until = window->step_count > window->step_limit ? window->cut : 0;
-
 	skip_what_was_dropped(window);
 	prepare_commands(window);
 	if (window->commands.count > window->step_limit / 2)
 		until = window->by_end.items[window->by_end.count / 4 * 3]->end;
 	account(window, MAX(until, window->start), false);
 	drop_what_is_accounted(window);
+	window->has_slid = true;
+	window->least_full = window->step_limit / SMALL_WINDOW_DIVISOR + 4 * window->threads.count;
+	window->least_full = MIN(window->least_full, window->step_limit / 2);
+}
+
+/* A long trace is read faster with a small window, which stays in the processor's cache. That will
+ * do whenever no command is under way, since the path then surely passes through the host. */
+void window_slide_if_full(struct window *window, bool opens_call)
+{
+	if (!window->cut && window->step_count > window->step_limit / 4 * 3)
+		window->cut = window->now;
+	if (window->step_count > window->step_limit || window->commands.count > window->step_limit / 2) {
+		slide(window, window->cut);
+	} else if (window->has_slid && opens_call && !window->awaited_commands &&
+		   window->now > window->start + SHORTEST_WINDOW_US * window->microsecond) {
+		slide(window, window->now - (window->now - window->start) / 8);
+	}
 }
 
 void window_end(struct window *window)
@@ -221,6 +241,7 @@ void window_end(struct window *window)
 	FOR_EACH (device, window->devices)
 		free((*device)->commands.items);
 	free(window->periods.all.items);
+	free(window->summed.items);
 	free(window->handovers.items);
 	free(window->commands.items);
 	free(window->by_start.items);

@@ -11,6 +11,8 @@
 #include "xprof/model/explain/pieces.h"
 
 #define GAPS_KEPT 5
+/* For so long before a submission, the host is taken to work for that. */
+#define PREPARING_US 20
 /* More than this is a stall, and not what a launch costs. */
 #define LONGEST_LAUNCH_US 100
 
@@ -100,6 +102,9 @@ struct window {
 	uint64_t now;
 	uint64_t cut; /* where the part that is dropped next may end; 0 until that is known */
 	size_t step_count, step_limit;
+	size_t least_full; /* with no more steps and commands than this, it does not slide */
+	bool has_slid;
+	int64_t awaited_commands; /* submitted, and not yet given */
 
 	ARRAY(struct activity *) activities;
 	struct index activities_by_name;
@@ -110,6 +115,8 @@ struct window {
 
 	struct span_states thread_states;
 	ARRAY(struct thread_steps *) threads;
+	VECTOR(struct activity *) summed; /* by the latest steps_sum() */
+	uint64_t sum_count;
 	VECTOR(struct handover) handovers;
 	uint64_t latest_wait_end; /* 0 if the latest call to end could not have waited */
 	struct index samples;
@@ -133,8 +140,8 @@ struct window {
 
 /* `step_limit` is the window's size; a call is two steps. */
 void window_begin(struct window *window, const struct trace *trace, size_t step_limit);
-/* Accounts for the older part and drops it. */
-void window_slide(struct window *window);
+/* Then accounts for the older part, and drops it. */
+void window_slide_if_full(struct window *window, bool opens_call);
 /* Accounts for the rest, and frees all that is in no arena. */
 void window_end(struct window *window);
 
@@ -146,6 +153,9 @@ struct thread_steps *steps_of(struct window *window, const struct span_thread *t
 struct step *step_at(struct thread_steps *thread, uint64_t time);
 /* NULL if that call is not in the window. */
 struct step *step_of_call(struct thread_steps *thread, uint64_t call_start);
+
+/* Lists in `summed` what the thread did between the two times, and gives each activity its sum. */
+void steps_sum(struct window *window, struct thread_steps *thread, uint64_t from, uint64_t to);
 
 static inline struct step *last_step(const struct thread_steps *thread)
 {

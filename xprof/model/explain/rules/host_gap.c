@@ -14,12 +14,14 @@ extern const struct rule host_gap_rule;
 /* Time outside any range is told apart by when it is, since each has another fix. */
 struct gaps {
 	struct waste *start_up, *shut_down;
+	const char *backend; /* of the latest command */
 };
 
 static struct span_consumer begin(struct claims *claims, UNUSED const struct trace *trace)
 {
 	struct gaps *gaps = allocate(sizeof(*gaps));
 
+	gaps->backend = "";
 	gaps->start_up = waste_of(claims, &host_gap_rule, "", START_UP);
 	gaps->shut_down = waste_of(claims, &host_gap_rule, "", SHUT_DOWN);
 	gaps->start_up->least_share = gaps->shut_down->least_share = LEAST_SHARE_AT_AN_END;
@@ -28,8 +30,11 @@ static struct span_consumer begin(struct claims *claims, UNUSED const struct tra
 
 static void take_piece(void *state, struct claims *claims, const struct piece *piece)
 {
-	const struct gaps *gaps = state;
+	struct gaps *gaps = state;
+	const struct path_command *near = piece->command ?: piece->next_command;
 
+	if (near)
+		gaps->backend = near->activity->backend;
 	/* Both hold only where there is no device. */
 	if (piece->kind != PIECE_HOST || !piece->idle_length ||
 	    (piece->is_before_commands && piece->is_after_commands))
@@ -41,8 +46,7 @@ static void take_piece(void *state, struct claims *claims, const struct piece *p
 							  : NULL;
 
 	waste = waste ?: waste_of_activity(claims, &host_gap_rule, piece->activity);
-	if (piece->next_command)
-		waste->backend = piece->next_command->activity->backend;
+	waste->backend = gaps->backend;
 	waste->figures[IDLE_NS] += claims_ns(claims, piece->idle_length);
 	claim_piece(claims, waste, piece->idle_length);
 }
