@@ -17,7 +17,7 @@ EXTRA_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = autogen.sh dev LICENSE README.md pyproject.toml .clang-format .clang-tidy \
-	backends/itt/.clang-tidy integration_tests/drivers/.clang-tidy docs examples/saxpy.c examples/backend/abacus.h \
+	backends/itt/.clang-tidy integration_tests/drivers/.clang-tidy docs examples/saxpy.c examples/frames.c examples/backend/abacus.h \
 	examples/backend/program.c examples/backend/runtime.c examples/backend/spec.yaml \
 	examples/backend/hooks.h examples/backend/manifest.yaml
 EXTRA_DIST += $(shell cd $(srcdir) && find backends utils xprof -name '*.h' -o -name manifest.yaml)

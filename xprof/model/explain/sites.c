@@ -1,18 +1,11 @@
 /* Finds where in the user's code a thread was, from stacks and samples. */
 #include "xprof/model/explain/window.h"
+#include "xprof/model/tables/places.h"
 
 #define SAMPLES_COMPARED 32
 #define STEPS_TO_NEXT_STACK 64
 /* A thread that is not sampled for so many periods was asleep. */
 #define PERIODS_ASLEEP 4
-
-static const struct frame *stack_own_frame(const struct stack *stack)
-{
-	for (size_t i = stack->frames.count; i-- > 0;)
-		if (stack->frames.items[i]->file[0])
-			return stack->frames.items[i];
-	return NULL;
-}
 
 sample_list *samples_of(struct window *window, uint32_t pid, uint32_t tid)
 {
@@ -84,7 +77,7 @@ struct place place_of_site(const struct run *run, struct site site)
 	if (frame && frame->file[0])
 		place.line = format_text("%s:%u", basename(frame->file), frame->line);
 	else if (frame)
-		place.line = frame->function;
+		place.line = function_short_name(frame->function);
 	place.is_before = frame && site.is_before;
 	return place;
 }
