@@ -88,6 +88,13 @@ AS_IF([test "$with_stacks" != no], [
 AS_IF([test "$with_stacks" = yes && test "$have_stacks" != yes], [AC_MSG_ERROR([--with-stacks: $have_stacks])])
 AM_CONDITIONAL([WITH_STACKS], [test "$have_stacks" = yes])
 
+AC_ARG_WITH([sqlite], [AS_HELP_STRING([--without-sqlite], [leave out --export])], [], [with_sqlite=check])
+have_sqlite="no (turned off)"
+AS_IF([test "$with_sqlite" != no],
+  [PKG_CHECK_MODULES([SQLITE], [sqlite3 >= 3.26], [have_sqlite=yes], [have_sqlite="no (Debian: libsqlite3-dev)"])])
+AS_IF([test "$with_sqlite" = yes && test "$have_sqlite" != yes], [AC_MSG_ERROR([--with-sqlite: $have_sqlite])])
+AM_CONDITIONAL([WITH_SQLITE], [test "$have_sqlite" = yes])
+
 AC_ARG_ENABLE([sdt], [AS_HELP_STRING([--enable-sdt], [put a SystemTap probe at each wrapper's entry and exit])],
   [], [enable_sdt=no])
 AS_IF([test "$enable_sdt" = yes],
@@ -107,6 +114,7 @@ AC_MSG_NOTICE([
   generator:  $PYTHON$backend_summary
   LTTng:      $have_lttng
   stacks:     $have_stacks
+  SQLite:     $have_sqlite
   SDT probes: $enable_sdt
   unit tests: $have_cmocka
 ])

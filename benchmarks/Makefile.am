@@ -14,6 +14,9 @@ endif
 if WITH_LTTNG
 benchmark_programs += benchmarks/tracepoints
 endif
+if WITH_SQLITE
+benchmark_programs += benchmarks/inserts
+endif
 EXTRA_PROGRAMS += $(benchmark_programs)
 CLEANFILES += $(benchmark_programs)
 EXTRA_DIST += $(srcdir)/benchmarks/*.py benchmarks/ranks.c
@@ -36,6 +39,9 @@ benchmarks_ze_backlog_LDADD = -lze_loader
 benchmarks_tracepoints_SOURCES = $(calls_sources) benchmarks/tracepoints.c benchmarks/tracepoints.h
 benchmarks_tracepoints_CFLAGS = $(AM_CFLAGS) $(LTTNG_UST_CFLAGS) -Wno-shadow
 benchmarks_tracepoints_LDADD = $(LTTNG_UST_LIBS)
+
+benchmarks_inserts_CFLAGS = $(AM_CFLAGS) $(SQLITE_CFLAGS)
+benchmarks_inserts_LDADD = $(SQLITE_LIBS)
 
 benchmarks_stacks_SOURCES = $(calls_sources) benchmarks/stacks.c
 benchmarks_annotations_SOURCES = $(calls_sources) benchmarks/annotations.c

@@ -15,6 +15,7 @@ from typing import Callable
 
 from compiling import run_build
 from counting import CALLS_IN_TALLY, COMMANDS_IN_TALLY, counted, each_sample, require_counts, tally_of
+from diff_and_export import run_diff_and_export
 from explain import run_explain
 from growth import run_growth
 from intel import run_intel
@@ -29,7 +30,19 @@ CALLS = 500_000
 LAUNCHES = 5_000
 CALL_TARGET_FLOORS = 1.5
 MIB = 1 << 20
-GROUPS = ("memory", "traces", "stacks", "explain", "jobs", "messages", "growth", "intel", "soak", "build")
+GROUPS = (
+    "memory",
+    "traces",
+    "stacks",
+    "explain",
+    "jobs",
+    "messages",
+    "export",
+    "growth",
+    "intel",
+    "soak",
+    "build",
+)
 
 
 @dataclass(frozen=True)
@@ -226,6 +239,7 @@ def run_group(name: str, arguments: argparse.Namespace, scratch: Path) -> bool:
         "explain": lambda: run_explain(prefix, programs, drivers["cuda"], scratch),
         "jobs": lambda: run_jobs(prefix, scratch),
         "messages": lambda: run_messages(prefix, scratch),
+        "export": lambda: run_diff_and_export(prefix, programs, scratch),
         "growth": lambda: run_growth(prefix, programs, scratch),
         "intel": lambda: run_intel(prefix, programs, pairs, scratch),
         "soak": lambda: run_soak(prefix, programs, drivers, scratch),

@@ -111,11 +111,15 @@ def merge_command(iprof: str, real: Path, nodes: int) -> Command:
     return [iprof, "-r", str(job)]
 
 
-def run_merge(iprof: str, program: str, mpi: str, scratch: Path) -> bool:
-    real = scratch / "node"
+def record_node(iprof: str, program: str, mpi: str, real: Path) -> None:
     command = [*launcher(mpi, RANKS_A_NODE), iprof, "--trace-output", str(real), program]
     subprocess.run(command, check=True, capture_output=True)
     require_counts([tally_of(iprof, real)], {COMMANDS_IN_TALLY: RANKS_A_NODE * LAUNCHES_OF_RANK})
+
+
+def run_merge(iprof: str, program: str, mpi: str, scratch: Path) -> bool:
+    real = scratch / "node"
+    record_node(iprof, program, mpi, real)
     tenth, whole = (merge_command(iprof, real, nodes) for nodes in (NODES // 10, NODES))
     summaries = Path(whole[-1], "summaries")
     cat = ["env", "-C", str(summaries), "cat", *(each.name for each in summaries.iterdir())]

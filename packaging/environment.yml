@@ -13,6 +13,7 @@ dependencies:
   - pyyaml
   - jansson
   - opencl-headers
+  - libsqlite
   - libunwind
   - elfutils
   - zlib # these three for elfutils' pkg-config file

@@ -5,11 +5,11 @@
 base_packages=(autoconf automake gcc libc6-dev make pkg-config libjansson-dev libiberty-dev
 	python3 python3-clang python3-jinja2 python3-yaml opencl-c-headers)
 build_packages=("${base_packages[@]}" libze-dev libmpich-dev python3-venv libunwind-dev libdw-dev
-	liblttng-ust-dev liblttng-ctl-dev libbabeltrace2-dev lttng-tools libcmocka-dev)
+	liblttng-ust-dev liblttng-ctl-dev libbabeltrace2-dev lttng-tools libcmocka-dev libsqlite3-dev)
 run_packages=(ocl-icd-opencl-dev pocl-opencl-icd)
 mpi_packages=(openmpi-bin libopenmpi-dev mpich libmpich-dev)
 test_packages=(bats jq clinfo clpeak python3-pyopencl procps babeltrace2 systemtap-sdt-dev gdb g++ gfortran clang
-	cmake man-db locales patchelf valgrind libtbb-dev libjemalloc-dev scalapack-mpi-test)
+	cmake man-db locales patchelf valgrind libtbb-dev libjemalloc-dev scalapack-mpi-test sqlite3 python3-pandas)
 # Installed where the distribution has them; without one its tests skip.
 optional_packages=(oclgrind clang-14 libomp-14-dev linux-perf chromium)
 intel_packages=(libze-intel-gpu1 intel-opencl-icd intel-ocloc libze-dev linux-libc-dev)

@@ -4,6 +4,7 @@ iprof_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) \
 	-DSCHEMAS_FROM_BINDIR="\"$$($(relative_path) '$(bindir)' '$(schemadir)')\""
 iprof_LDADD = $(libiprof)
 iprof_SOURCES = \
+	xprof/cli/base_run.c xprof/cli/limit_option.c \
 	xprof/cli/backend_options.c xprof/cli/main.c xprof/cli/option_rules.c xprof/cli/option_table.c \
 	xprof/cli/options.c xprof/cli/pipeline.c xprof/cli/quantities.c xprof/cli/report_list.c xprof/cli/scoping.c
 
@@ -18,7 +19,7 @@ libiprof_a_SOURCES = \
 	xprof/base/buffer.c xprof/base/display.c xprof/base/escape.c xprof/base/files.c xprof/base/index.c \
 	xprof/base/interrupts.c xprof/base/json_files.c xprof/base/memory.c xprof/base/message.c xprof/base/modules.c \
 	xprof/base/paths.c xprof/base/process_status.c xprof/base/progress.c xprof/base/rank_set.c \
-	xprof/base/waiting.c \
+	xprof/base/drafts.c xprof/base/waiting.c \
 	xprof/model/explain/activities.c xprof/model/explain/explainer.c xprof/model/explain/explanation.c \
 	xprof/model/explain/findings.c xprof/model/explain/idle.c xprof/model/explain/periods.c \
 	xprof/model/explain/pieces.c xprof/model/explain/results.c xprof/model/explain/sites.c \
@@ -26,6 +27,9 @@ libiprof_a_SOURCES = \
 	xprof/model/explain/rules/compile.c xprof/model/explain/rules/host_gap.c \
 	xprof/model/explain/rules/small_transfers.c xprof/model/explain/rules/tiny_kernels.c \
 	xprof/model/explain/rules/wait_each_launch.c xprof/model/explain/rules/warm_up.c \
+	xprof/model/compare/diff.c xprof/model/compare/differences.c xprof/model/compare/limits.c \
+	xprof/model/compare/metrics.c xprof/model/compare/noise.c xprof/model/compare/saved_tally.c \
+	xprof/model/compare/snapshot.c \
 	xprof/model/job/job_data.c xprof/model/job/whole.c \
 	xprof/model/measures/measures.c xprof/model/measures/ranges.c \
 	xprof/model/messages/pairing.c \
@@ -55,6 +59,7 @@ libiprof_a_SOURCES = \
 	xprof/reports/flame/tree.c xprof/reports/texts.S \
 	xprof/reports/listing/listing.c \
 	xprof/reports/tally/json.c xprof/reports/tally/overview.c xprof/reports/tally/report.c xprof/reports/tally/text.c \
+	xprof/reports/diff/json.c xprof/reports/diff/report.c xprof/reports/export/report.c \
 	xprof/reports/timeline/annotations.c xprof/reports/timeline/calls.c xprof/reports/timeline/commands.c \
 	xprof/reports/timeline/lanes.c xprof/reports/timeline/messages.c \
 	xprof/reports/timeline/perfetto.c xprof/reports/timeline/samples.c xprof/reports/timeline/timeline.c \
@@ -94,6 +99,17 @@ iprof_stacks_so_LDFLAGS = -shared
 iprof_stacks_so_LDADD = $(LIBDW_LIBS)
 if WITH_STACKS
 preload_PROGRAMS += iprof_stacks.so
+endif
+
+iprof_sqlite_so_SOURCES = \
+	xprof/render/sqlite.c xprof/render/sqlite_tally.c \
+	xprof/reports/export/annotations.c xprof/reports/export/export.c xprof/reports/export/messages.c \
+	xprof/reports/export/references.c xprof/reports/export/schema.c xprof/reports/export/totals.c
+iprof_sqlite_so_CFLAGS = $(AM_CFLAGS) -fPIC $(JANSSON_CFLAGS) $(SQLITE_CFLAGS)
+iprof_sqlite_so_LDFLAGS = -shared
+iprof_sqlite_so_LDADD = $(SQLITE_LIBS)
+if WITH_SQLITE
+preload_PROGRAMS += iprof_sqlite.so
 endif
 
 generated/options.h: xprof/cli/options.yaml $(manifests) $(generator_sources)

@@ -23,6 +23,7 @@ TARGETS = {
     "schema": ([f"{RANK}/schema.json"], range(2, 6)),
     "streams": ([f"{RANK}/trace/[0-9]*"], range(2, 6)),
     "counters": ([f"{RANK}/counters/*"], [0, 1, 8]),
+    "tally": (["job/saved.json"], [9, 10]),
     "options": ([], []),
 }
 VALUES = [
@@ -38,6 +39,8 @@ VALUES = [
     "lttng",
     "-1",
     "start",
+    "device_time:a*=2s",
+    "bytes=+10%",
 ]
 
 

@@ -11,7 +11,6 @@ DRIVERS=$PROGRAMS/drivers
 SHARED=$THAPI_BUILD/test-programs
 PRELOAD=$LIBDIR/thapi/libThapiPreload.so
 export PATH=$PREFIX/bin:$PATH
-export OCL_ICD_VENDORS=${THAPI_TEST_ICD:-/etc/OpenCL/vendors/pocl.icd}
 export XDG_CACHE_HOME=$THAPI_BUILD/test-cache
 export LC_ALL=C.UTF-8
 [[ -d $XDG_CACHE_HOME && -d $SHARED ]] || mkdir -p "$XDG_CACHE_HOME" "$SHARED"
@@ -25,6 +24,12 @@ enter_test_directory() {
 setup() {
 	enter_test_directory
 }
+
+use_real_driver() {
+	export OCL_ICD_VENDORS=${THAPI_TEST_ICD:-/etc/OpenCL/vendors/pocl.icd}
+}
+
+use_real_driver
 
 use_test_driver() {
 	export OCL_ICD_VENDORS=$DRIVERS/opencl.so

@@ -112,7 +112,7 @@ unpack_for_aarch64() {
 	unpack_for_aarch64 libjansson4 libjansson-dev libiberty-dev ocl-icd-libopencl1 ocl-icd-opencl-dev opencl-c-headers
 	libraries=$PWD/root/usr/lib/aarch64-linux-gnu stubs=integration_tests/generator/stubs
 	(cd source && ./autogen.sh && mkdir build && cd build &&
-		../configure --host=aarch64-linux-gnu --prefix="$place/prefix" --enable-strict "${ONLY_OPENCL[@]}" --without-stacks \
+		../configure --host=aarch64-linux-gnu --prefix="$place/prefix" --enable-strict "${ONLY_OPENCL[@]}" --without-stacks --without-sqlite \
 			CPPFLAGS="-isystem $place/root/usr/include" LDFLAGS="-L$libraries" JANSSON_CFLAGS=' ' JANSSON_LIBS=-ljansson &&
 		make install && make integration_tests/drivers/opencl.so)
 	aarch64-linux-gnu-gcc -O2 -D_GNU_SOURCE -Isource -Iprefix/include source/integration_tests/release/on_aarch64.c -o program -ldl

@@ -18,7 +18,7 @@ fresh_job() {
 		while read -ra command; do
 			run timeout 20 "${command[@]}"
 			[[ $finding == */findings/* ]] || ((status == 0))
-			((status <= 2)) && [[ $output != *Sanitizer* && $output != *"runtime error"* ]] || contains "$output" "no crash of ${command[*]}"
+			((status <= 3)) && [[ $output != *Sanitizer* && $output != *"runtime error"* ]] || contains "$output" "no crash of ${command[*]}"
 		done <"$TESTS/fuzz/commands"
 	done
 }

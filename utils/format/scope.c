@@ -82,6 +82,15 @@ static char *without_signature(const char *name)
 	return strndup(start, (size_t)(end - start));
 }
 
+bool scope_glob_matches(const char *glob, const char *demangled_name)
+{
+	char *bare = without_signature(demangled_name);
+	bool matches = is_match(glob, demangled_name) || is_match(glob, bare);
+
+	free(bare);
+	return matches;
+}
+
 bool scope_keeps_kernel(struct scope *scope, const char *demangled_name)
 {
 	char *bare = without_signature(demangled_name);

@@ -37,6 +37,9 @@ bool scope_filters_work(const struct scope *scope);
 bool scope_would_keep_transfer(const struct scope *scope, enum direction direction, uint64_t bytes)
 	SHARED(scope_would_keep_transfer);
 
+/* As --kernels does: also without a function's result and parameters. */
+bool scope_glob_matches(const char *glob, const char *demangled_name);
+
 /* These note what matched. */
 bool scope_keeps_transfer(struct scope *scope, enum direction direction, uint64_t bytes);
 bool scope_keeps_kernel(struct scope *scope, const char *demangled_name);

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "utils/format/clock.h"
+#include "xprof/base/drafts.h"
 #include "xprof/base/escape.h"
 #include "xprof/base/memory.h"
 
@@ -56,6 +57,7 @@ static void end_iprof(UNUSED int unused)
 {
 	if (!fatal_signal)
 		return;
+	drafts_remove_all();
 	/* stderr may be the very pipe that holds up the report. */
 	if (poll(&(struct pollfd){ STDERR_FILENO, POLLOUT, 0 }, 1, 0) > 0)
 		(void)!write(STDERR_FILENO, final_message, strlen(final_message));
@@ -136,7 +138,9 @@ void interrupts_leave_to_parent(void)
 	sigset_t set = ending_set();
 
 	sigprocmask(SIG_BLOCK, &set, NULL);
-	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	signal(SIGALRM, SIG_DFL);
+	unblock(SIGALRM);
+	prctl(PR_SET_PDEATHSIG, SIGALRM);
 }
 
 void interrupts_repeat_sigint(int application_signal)

@@ -12,7 +12,7 @@ void interrupts_catch(int exit_status);
 /* True if iprof should stop waiting. That signal then does not end the report. */
 bool interrupts_take(void);
 void interrupts_begin_report(const char *run_directory);
-/* For a child of iprof, which is then killed when iprof ends and by none of these signals. */
+/* For a child of iprof, which then ends by SIGALRM when iprof ends, and by none of these. */
 void interrupts_leave_to_parent(void);
 /* A shell ends a loop on Ctrl-C only if its command died of SIGINT. So iprof does, if the
  * application did or iprof was interrupted; otherwise this returns. */

@@ -6,11 +6,13 @@
 
 #include "xprof/base/escape.h"
 #include "xprof/base/memory.h"
+#include "xprof/base/progress.h"
 
 bool debug_messages;
 
 static void print(const char *format, va_list arguments)
 {
+	progress_erase();
 	fprintf(stderr, "THAPI: %s\n", escape_controls(vformat_text(format, arguments), ""));
 }
 

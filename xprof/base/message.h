@@ -3,7 +3,13 @@
 
 #include <stdbool.h>
 
-enum { EXIT_USAGE = 2, EXIT_NOT_EXECUTABLE = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNAL_BASE = 128 };
+enum {
+	EXIT_USAGE = 2,
+	EXIT_LIMIT = 3,
+	EXIT_NOT_EXECUTABLE = 126,
+	EXIT_NOT_FOUND = 127,
+	EXIT_SIGNAL_BASE = 128
+};
 
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
 

@@ -7,6 +7,7 @@
 #include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -55,6 +56,26 @@ const char *path_absolute(const char *path)
 	char absolute[PATH_MAX];
 
 	return realpath(path, absolute) ? keep_text(absolute) : NULL;
+}
+
+const char *path_of_file(const char *path)
+{
+	char target[PATH_MAX];
+
+	/* realpath() refuses a link to a file that is not there yet. */
+	for (int links = 0; links < MAXSYMLINKS && path[strlen(path) - 1] != '/'; links++) {
+		const char *directory = path_absolute(dirname(keep_text(path)));
+		ssize_t length = readlink(path, target, sizeof(target));
+
+		if (!directory)
+			break;
+		if (length <= 0)
+			return format_text("%s/%s", directory[1] ? directory : "",
+					   basename(keep_text(path)));
+		path = format_text("%s/%.*s", target[0] == '/' ? "" : directory, (int)length,
+				   target);
+	}
+	return NULL;
 }
 
 const char *path_expand_home(const char *path)

@@ -10,6 +10,8 @@ bool directory_make(const char *path, mode_t mode);
 bool directory_is_empty(const char *path, const char *ignored);
 /* NULL on failure. */
 const char *path_absolute(const char *path);
+/* The absolute path of the file that writing to `path` would make or change. NULL on failure. */
+const char *path_of_file(const char *path);
 /* A file of the installation, given relative to iprof's own directory. */
 const char *path_installed(const char *from_bindir);
 /* A shell leaves the tilde in --option=~/name. */

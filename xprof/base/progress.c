@@ -10,30 +10,61 @@
 
 bool progress_is_unwanted;
 
-struct progress progress_start(uint64_t total)
-{
-	bool wanted = !progress_is_unwanted && total && isatty(STDERR_FILENO);
+static unsigned depth;
+static struct progress outermost;
+static uint64_t next_show_ns;
+static bool is_shown;
 
-	return (struct progress){ .total = total,
-				  .next_show_ns = wanted ? clock_monotonic_ns() + FIRST_SHOW_NS
-							 : UINT64_MAX };
+struct progress progress_start_of(const char *task, uint64_t total)
+{
+	struct progress progress = { .task = task,
+				     .total = total,
+				     .is_wanted = total && isatty(STDERR_FILENO) };
+
+	if (!depth++) {
+		outermost = progress;
+		next_show_ns = clock_monotonic_ns() + FIRST_SHOW_NS;
+	}
+	return progress;
+}
+
+static double share_of(const struct progress *progress, double of_step)
+{
+	return ((double)progress->done - 1 + of_step) / (double)progress->total;
+}
+
+void progress_show(const struct progress *progress)
+{
+	if (!progress->is_wanted || progress_is_unwanted || progress->done > progress->total ||
+	    clock_monotonic_ns() < next_show_ns)
+		return;
+
+	double share = share_of(progress, 0);
+
+	if (depth > 1 && outermost.done)
+		share = share_of(&outermost, share);
+	fprintf(stderr, "\rTHAPI: %s: %d%%\033[K", progress->task, (int)(100 * share));
+	next_show_ns = clock_monotonic_ns() + SHOW_PERIOD_NS;
+	is_shown = true;
 }
 
 void progress_step(struct progress *progress)
 {
-	uint64_t now = clock_monotonic_ns();
-
-	if (now >= progress->next_show_ns && progress->done < progress->total) {
-		fprintf(stderr, "\rTHAPI: reading the trace: %d%%",
-			(int)(100 * progress->done / progress->total));
-		progress->next_show_ns = now + SHOW_PERIOD_NS;
-		progress->shown = true;
-	}
 	progress->done++;
+	if (depth == 1)
+		outermost = *progress;
+	progress_show(progress);
 }
 
 void progress_finish(const struct progress *progress)
 {
-	if (progress->shown)
+	if (!--depth && progress->is_wanted)
+		progress_erase();
+}
+
+void progress_erase(void)
+{
+	if (is_shown)
 		fputs("\r\033[K", stderr);
+	is_shown = false;
 }

@@ -1,6 +1,6 @@
 #include "xprof/cli/backend_options.h"
+#include "xprof/cli/quantities.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,15 +18,6 @@ struct setting {
 };
 
 static const struct setting all_settings[] = { SETTING_ENTRIES };
-
-static char *trimmed(char *text)
-{
-	size_t length = strlen(text);
-
-	while (length && isspace((unsigned char)text[length - 1]))
-		text[--length] = '\0';
-	return text + strspn(text, " \t");
-}
 
 static int parse_level(const char *name, const char *text)
 {
@@ -47,7 +38,7 @@ backend_list backends_parse(const char *text, backend_list available)
 	char *rest = keep_text(text);
 
 	for (char *item; (item = strsep(&rest, ","));) {
-		const char *name = trimmed(strsep(&item, ":"));
+		const char *name = text_trim(strsep(&item, ":"));
 		const struct manifest *known = backend_manifest(name);
 
 		if (known && strcasecmp(name, known->backend.name) != 0)
@@ -63,7 +54,9 @@ backend_list backends_parse(const char *text, backend_list available)
 		if (backends_find(chosen, name))
 			fail(EXIT_USAGE, "--backends: '%s' is given twice", name);
 
-		int level = item ? parse_level(name, trimmed(item)) : backend ? backend->level : 0;
+		int level = item      ? parse_level(name, text_trim(item))
+			    : backend ? backend->level
+				      : 0;
 
 		if (backend)
 			ARRAY_APPEND(chosen, (struct backend_choice){ backend->name, backend->title,

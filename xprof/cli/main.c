@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "xprof/base/interrupts.h"
+#include "xprof/cli/base_run.h"
 #include "xprof/cli/pipeline.h"
 #include "xprof/record/launch/record.h"
 #include "xprof/record/launch/remote_control.h"
@@ -23,25 +24,38 @@ static struct job_data *open_job(const char *directory)
 	return job;
 }
 
-static bool report_job(const struct job *job, const struct options *options)
+/* Returns iprof's own status. */
+static int report(struct pipeline *pipeline, struct job_data *job, backend_list shown,
+		  const struct options *options)
+{
+	bool written = pipeline_run(pipeline, job, shown);
+
+	if (options->limits.count && !limits_hold(options->limits, snapshot_of(job), options->base))
+		return EXIT_LIMIT;
+	return written ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int report_job(const struct job *job, struct options *options)
 {
 	rank_mark_reported(job);
+	if (!options->base)
+		options->base = base_run_read(options);
 
 	struct pipeline *pipeline = pipeline_open(options);
 	struct job_data *data = open_job(job->directory);
 
-	return pipeline_run(pipeline, data, data->whole->description.backends);
+	return report(pipeline, data, data->whole->description.backends, options);
 }
 
 /* So that nothing in other ranks' data can replace this rank's status.
  * `seconds` may be 0, for no limit. */
-static bool report_in_child(const struct job *job, const struct options *options, unsigned seconds)
+static int report_in_child(const struct job *job, struct options *options, unsigned seconds)
 {
 	int status = 0;
 
 	say("Trace location: %s", job->directory);
 	if (!options->analysis)
-		return true;
+		return EXIT_SUCCESS;
 
 	interrupts_begin_report(job->directory);
 
@@ -49,12 +63,14 @@ static bool report_in_child(const struct job *job, const struct options *options
 
 	if (child == 0) {
 		interrupts_leave_to_parent();
-		signal(SIGALRM, SIG_DFL);
 		alarm(seconds);
-		exit(report_job(job, options) ? EXIT_SUCCESS : EXIT_FAILURE);
+		exit(report_job(job, options));
 	}
-	return child < 0 ? report_job(job, options)
-			 : waitpid(child, &status, 0) == child && !status;
+	if (child < 0)
+		return report_job(job, options);
+	if (waitpid(child, &status, 0) != child || !WIFEXITED(status))
+		return EXIT_FAILURE;
+	return WEXITSTATUS(status) == EXIT_USAGE ? EXIT_FAILURE : WEXITSTATUS(status);
 }
 
 static struct launch prepare(const struct options *options)
@@ -66,23 +82,25 @@ static struct launch prepare(const struct options *options)
 	return record_prepare(&options->record, backends);
 }
 
-static int exit_status(const struct recording *recording, bool reported)
+static int exit_status(const struct recording *recording, int of_report)
 {
 	interrupts_repeat_sigint(recording->description.signal);
 	if (recording->description.exit_status)
 		return recording->description.exit_status;
-	return reported && recording->saved ? EXIT_SUCCESS : EXIT_FAILURE;
+	return of_report ?: recording->saved ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-static int profile_rank(const struct membership *me, const struct options *options)
+static int profile_rank(const struct membership *me, struct options *options)
 {
 	rank_prepare(me);
 
 	struct launch launch = prepare(options);
 
 	/* One rank is enough to find out early that a report could not be written. */
-	if (rank_is_lowest_traced(me, &options->record))
+	if (rank_is_lowest_traced(me, &options->record)) {
+		options->base = base_run_read(options);
 		pipeline_cancel(pipeline_open(options));
+	}
 
 	struct job job;
 	struct recording recording = rank_record(&job, me, &launch);
@@ -92,10 +110,11 @@ static int profile_rank(const struct membership *me, const struct options *optio
 	unsigned seconds = recording.description.exit_status ? SECONDS_TO_REPORT_FAILED : 0;
 	bool reports = rank_leave(&job, &recording.description, &plan);
 
-	return exit_status(&recording, !reports || report_in_child(&job, options, seconds));
+	return exit_status(&recording,
+			   reports ? report_in_child(&job, options, seconds) : EXIT_SUCCESS);
 }
 
-static int profile(const struct options *options)
+static int profile(struct options *options)
 {
 	const struct record_settings *settings = &options->record;
 	struct membership me = launcher_identify();
@@ -104,6 +123,7 @@ static int profile(const struct options *options)
 	if (me.id)
 		return profile_rank(&me, options);
 	launcher_warn_about(settings->command[0]);
+	options->base = base_run_read(options);
 
 	struct launch launch = prepare(options);
 	struct record_request request = { .directory =
@@ -119,9 +139,9 @@ static int profile(const struct options *options)
 	say("Trace location: %s", recording.directory);
 	interrupts_begin_report(recording.directory);
 
-	bool written = pipeline_run(pipeline, job_data_of_run(&run), launch.backends);
+	int status = report(pipeline, job_data_of_run(&run), launch.backends, options);
 
-	return exit_status(&recording, written && !run.damage.count);
+	return exit_status(&recording, status ?: run.damage.count ? EXIT_FAILURE : EXIT_SUCCESS);
 }
 
 static void check_run_has_what_is_asked(const struct run *run, const struct options *options)
@@ -143,7 +163,7 @@ static void check_run_has_what_is_asked(const struct run *run, const struct opti
 		     needs_stacks, run->directory);
 }
 
-static int replay(const struct options *options)
+static int replay(struct options *options)
 {
 	struct job_data *job = open_job(options->replay_directory ? options->replay_directory
 								  : run_directory_newest());
@@ -153,14 +173,15 @@ static int replay(const struct options *options)
 	check_run_has_what_is_asked(whole, options);
 	if (options->backends)
 		shown = backends_parse(options->backends, shown);
+	options->base = base_run_read(options);
 
 	struct pipeline *pipeline = pipeline_open(options);
 
 	if (!options->replay_directory)
 		say("Trace location: %s", whole->directory);
-	if (!pipeline_run(pipeline, job, shown) || whole->damage.count)
-		return EXIT_FAILURE;
-	return EXIT_SUCCESS;
+	return report(pipeline, job, shown, options)
+		       ?: whole->damage.count ? EXIT_FAILURE
+					      : EXIT_SUCCESS;
 }
 
 int main(int argc, char **argv)

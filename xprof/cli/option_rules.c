@@ -49,12 +49,26 @@ static void check_lttng(const struct options *options)
 		     options_wanting_trace(options));
 }
 
+static void check_comparison(const struct options *options)
+{
+	bool has_base = reports_find(options->reports, "diff");
+
+	if (!options->analysis && (has_base || options->limits.count))
+		fail(EXIT_USAGE, "--no-analysis prints no report, so --%s has nothing to go by",
+		     has_base ? "diff" : "limit");
+	FOR_EACH (limit, options->limits)
+		if (limit->is_relative && !has_base)
+			fail(EXIT_USAGE, "--limit %s is relative, and needs --diff BASE",
+			     limit->text);
+}
+
 static void check_combination(const struct options *options)
 {
 	const char *needs_timing =
 		backend_settings_needing_timing(options->record.backend_settings);
 
 	check_lttng(options);
+	check_comparison(options);
 	if (options->view.metadata && options->view.format == FORMAT_CSV)
 		fail(EXIT_USAGE, "--metadata has no place in CSV; use it with text or --json");
 	if (needs_timing && !options->record.device_timing)

@@ -10,6 +10,7 @@
 #include "config.h"
 #include "xprof/base/paths.h"
 #include "xprof/base/rank_set.h"
+#include "xprof/cli/limit_option.h"
 #include "xprof/cli/option_table.h"
 #include "xprof/cli/quantities.h"
 #include "xprof/record/launch/command.h"
@@ -260,7 +261,7 @@ static const char *parse_report_value(struct parser *parser, int key,
 	const char *word = next_word(parser);
 
 	if (optarg)
-		return type->file_title ? parse_path(key, optarg) : optarg;
+		return type->file_title || key == OPTION_DIFF ? parse_path(key, optarg) : optarg;
 	if (!type->default_file)
 		return "";
 	if (!word[0] || word[0] == '-' || command_exists(word))
@@ -341,6 +342,9 @@ static void apply(struct parser *parser, int key)
 		break;
 	case OPTION_FROM_EVENTS:
 		options->from_events = true;
+		break;
+	case OPTION_LIMIT:
+		ARRAY_APPEND(options->limits, limit_parse(optarg));
 		break;
 	case OPTION_CONTROL:
 		apply_control(parser);

@@ -5,6 +5,7 @@
 #include "xprof/cli/backend_options.h"
 #include "xprof/cli/report_list.h"
 #include "xprof/cli/scoping.h"
+#include "xprof/model/compare/limits.h"
 #include "xprof/model/tables/view.h"
 
 /* A prime, so that it does not keep step with a program's own timers. */
@@ -24,6 +25,8 @@ struct options {
 
 	bool analysis;
 	report_list reports; /* those to make */
+	limit_list limits;
+	const struct snapshot *base; /* what --diff names, once that is read */
 	bool from_events;
 	const char *analysis_output;
 	struct view view;

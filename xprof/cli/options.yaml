@@ -100,6 +100,24 @@ Report:
     help: write the report to FILE, not to stdout
     more: Use it when a script reads the report, since the application shares stdout.
     complete: file
+Comparing and querying:
+  - name: diff
+    value: BASE
+    help: show what changed since BASE, a run or a tally saved with -j
+    more: It is printed in place of the tally; with -j it is added to that.
+    complete: file
+  - name: limit
+    value: LIMIT
+    help: METRIC[:GLOB]=VALUE; exit with 3 if it is exceeded; may be repeated
+    more: >-
+      METRIC is wall_time, host_time, host_calls, device_time, device_calls, range_time, bytes or memory.
+      VALUE is such as 2s, 100MB or 5000, or with --diff, +10%.
+      An incomplete run, or a glob that matches nothing, also gives 3.
+  - name: export
+    value: FILE
+    help: keep a full trace, and write it as an SQLite database
+    more: Of a run without a trace it has the tally and the notes.
+    complete: file
 Other:
   - {name: debug, value: "[LEVEL]", help: say what iprof does}
   - {name: version, short: v, help: print the version}

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "xprof/base/progress.h"
 #include "xprof/model/explain/explainer.h"
 #include "xprof/model/measures/measures.h"
 
@@ -19,6 +20,30 @@ struct pipeline {
 	struct explainer *explainer; /* if a report needs an explanation */
 };
 
+/* The later one would replace the earlier. */
+static void refuse_shared_file(const struct pipeline *pipeline, const char *option,
+			       const struct output *output)
+{
+	bool is_shared = output_is_same_file(output, &pipeline->main);
+
+	FOR_EACH (report, pipeline->reports)
+		is_shared |= output_is_same_file(output, &report->request.output);
+	if (is_shared)
+		fail(EXIT_USAGE, "%s: %s is also the file of another report", option, output->name);
+}
+
+static struct output open_own_file(const struct pipeline *pipeline,
+				   const struct report_choice *report)
+{
+	const char *option = format_text("--%s", report->type->option);
+	struct output output = output_open(option, report->value);
+
+	if (report->type->needs_regular_file && !output.destination && !output.path)
+		fail(EXIT_USAGE, "%s needs a regular file, and %s is none", option, output.name);
+	refuse_shared_file(pipeline, option, &output);
+	return output;
+}
+
 struct pipeline *pipeline_open(const struct options *options)
 {
 	struct pipeline *pipeline = allocate(sizeof(*pipeline));
@@ -27,15 +52,12 @@ struct pipeline *pipeline_open(const struct options *options)
 	pipeline->main = output_open("--analysis-output", options->analysis_output);
 	FOR_EACH (report, options->reports) {
 		const struct report_type *type = report->type;
-		struct report_request request = { .view = &options->view,
-						  .value = report->value,
-						  .output = pipeline->main };
+		struct report_request request = { .view = &options->view, .value = report->value };
 
 		if (type->needs_explanation && !pipeline->explainer)
 			pipeline->explainer = explainer_create();
 		if (type->file_title)
-			request.output =
-				output_open(format_text("--%s", type->option), report->value);
+			request.output = open_own_file(pipeline, report);
 		ARRAY_APPEND(pipeline->reports,
 			     (struct open_report){ .type = type, .request = request });
 	}
@@ -50,16 +72,20 @@ void pipeline_cancel(struct pipeline *pipeline)
 			output_finish(&report->request.output);
 }
 
-static void begin_report(struct open_report *report, const struct job_data *job)
+static void begin_report(const struct pipeline *pipeline, struct open_report *report,
+			 const struct job_data *job)
 {
 	report->request.job = job;
+	report->request.base = pipeline->options->base;
 	if (report->type->file_title)
 		output_begin(&report->request.output);
+	else
+		report->request.output = pipeline->main;
 	report->state =
 		report->type->begin ? report->type->begin(&report->request) : &report->request;
 }
 
-static bool end_report(const struct open_report *report)
+static bool end_report(struct open_report *report)
 {
 	const struct report_type *type = report->type;
 	const char *remark = type->end ? type->end(report->state) : NULL;
@@ -130,11 +156,9 @@ static void read_rank(struct pipeline *pipeline, const struct job_data *job, str
 }
 
 /* The option for which the trace is read, or NULL. */
-static const char *option_reading_trace(const struct options *options, const struct run *run)
+static const char *option_reading_trace(const struct options *options, const struct job_data *job)
 {
-	const struct description *description = &run->description;
-
-	if (run->described && description->transport != TRANSPORT_NONE && !description->sent_to)
+	if (job_data_has_trace(job))
 		FOR_EACH (report, options->reports)
 			if (report->type->wants_trace || report->type->needs_explanation)
 				return format_text("--%s", report->type->option);
@@ -157,14 +181,38 @@ static bool end_reports(struct pipeline *pipeline)
 	return written;
 }
 
+static void read_ranks(struct pipeline *pipeline, struct job_data *job)
+{
+	struct progress progress = progress_start_of("reading the ranks", job->unread.count);
+
+	for (struct run *run; (run = job_data_next_rank(job)); job_data_add_rank(job, run)) {
+		USE_ARENA(run->arena);
+
+		progress_step(&progress);
+		read_rank(pipeline, job, run);
+		FOR_EACH (report, pipeline->reports)
+			if (report->type->add_run)
+				report->type->add_run(report->state, run);
+	}
+	progress_finish(&progress);
+}
+
+static bool takes_each_run(const struct pipeline *pipeline)
+{
+	FOR_EACH (report, pipeline->reports)
+		if (report->type->add_run)
+			return true;
+	return pipeline->explainer;
+}
+
 bool pipeline_run(struct pipeline *pipeline, struct job_data *job, backend_list shown)
 {
 	const struct options *options = pipeline->options;
-	const char *needs_trace = option_reading_trace(options, job->whole);
+	const char *needs_trace = option_reading_trace(options, job);
 	struct job_reading reading = { .shown = shown,
 				       .view = &options->view,
 				       .needs_trace = needs_trace,
-				       .opens_each_rank = pipeline->explainer };
+				       .opens_each_rank = takes_each_run(pipeline) };
 
 	if (options->replay && options->scoping.work_option)
 		reading.filter = &options->record.scope;
@@ -176,10 +224,13 @@ bool pipeline_run(struct pipeline *pipeline, struct job_data *job, backend_list 
 	if (options->analysis)
 		output_begin(&pipeline->main);
 	FOR_EACH (report, pipeline->reports)
-		begin_report(report, job);
-	for (struct run *run; (run = job_data_next_rank(job)); job_data_add_rank(job, run))
-		read_rank(pipeline, job, run);
+		begin_report(pipeline, report, job);
+	read_ranks(pipeline, job);
 	job_data_end(job);
+	/* So that it is shown, saved and compared like one that was given when recording. */
+	if (options->replay && options->record.scope_text)
+		job->whole->description.scope =
+			join_text(job->whole->description.scope, " ", options->record.scope_text);
 
 	bool written = end_reports(pipeline);
 

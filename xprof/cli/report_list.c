@@ -7,6 +7,8 @@
 	X(listing)  \
 	X(timeline) \
 	X(flame)    \
+	X(export)   \
+	X(diff)     \
 	X(example)  \
 	X(explain)  \
 	X(tally)

@@ -9,6 +9,7 @@
 /* It lasts until the report's end. */
 struct report_request {
 	const struct job_data *job;
+	const struct snapshot *base; /* what --diff names, or NULL */
 	const struct view *view;
 	const char *value; /* of its option; "" if that takes none */
 	struct output output;
@@ -31,6 +32,7 @@ struct report_type {
 	const char *file_title;
 	const char *default_file; /* if the value may be left out */
 	bool hides_text_tally;	  /* unless that has a file of its own */
+	bool needs_regular_file;  /* since it writes to `output.path`, and not to the stream */
 
 	/* Once the command line is read. Returns NULL, or why it is wrong. */
 	const char *(*check)(const char *value, const struct view *view);
@@ -41,6 +43,8 @@ struct report_type {
 	struct span_consumer (*begin_rank)(void *state, const struct trace *trace);
 	/* It gets the consumer's state. */
 	void (*end_rank)(void *rank_state);
+	/* For each rank once it is measured, with or without a trace; in the rank's arena. */
+	void (*add_run)(void *state, const struct run *run);
 	/* The job's totals are there now. Returns NULL, or a remark for the user. */
 	const char *(*end)(void *state);
 	/* With this and --json, the tally is printed after all, with the keys that this adds. */

@@ -55,6 +55,14 @@ void job_data_free(struct job_data *job)
 	run_free(job->whole);
 }
 
+bool job_data_has_trace(const struct job_data *job)
+{
+	const struct description *description = &job->whole->description;
+
+	return job->whole->described && description->transport != TRANSPORT_NONE &&
+	       !description->sent_to;
+}
+
 /* NULL if it is gone. */
 static struct run *open_rank(const struct job_data *job, uint32_t rank)
 {

@@ -45,6 +45,7 @@ struct job_data *job_data_open(const char *directory, const char **problem);
 /* The job takes over the run. */
 struct job_data *job_data_of_run(struct run *run);
 void job_data_free(struct job_data *job);
+bool job_data_has_trace(const struct job_data *job);
 
 /* Returns NULL, or why a single run's trace cannot be opened. For a rank, that is only damage. */
 const char *job_data_begin(struct job_data *job, const struct job_reading *reading);

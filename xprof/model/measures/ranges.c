@@ -1,5 +1,4 @@
 /* Ranges and marks, in the tally from events. */
-#include "utils/format/range_names.h"
 #include "xprof/model/measures/counter.h"
 
 struct range_row {
@@ -14,29 +13,13 @@ void counter_begin_ranges(struct counter *counter)
 	counter->paths.size = sizeof(uint64_t *);
 }
 
-/* Without its number, as the counters have it. It lasts until the next call. */
-static const char *tally_name(struct counter *counter, const struct span *span)
-{
-	size_t length = strlen(span->name);
-	size_t domain = strlen(span->range.domain);
-	size_t start = domain && domain < length ? domain + 1 : 0;
-	size_t end = start + range_name_folded_length(span->name + start, length - start);
-
-	if (end == length || span->kind == SPAN_MARK || counter->trace->run->description.format < 2)
-		return span->name;
-	counter->text.size = 0;
-	buffer_add(&counter->text, span->name, end);
-	buffer_add(&counter->text, "", 1);
-	return counter->text.bytes;
-}
-
 /* Ranges that nest and those that do not have rows apart, as in the counters. */
 static struct range_row *row_of(struct counter *counter, const struct thread *thread,
 				const struct span *span)
 {
 	enum section section = span->kind == SPAN_MARK ? SECTION_MARKS : SECTION_RANGES;
 	const struct backend_choice *backend = backends_shown(counter->trace->shown, span->backend);
-	const char *name = tally_name(counter, span);
+	const char *name = span_tally_name(counter->trace, span, &counter->text);
 	struct index_key key = { { section, (uintptr_t)thread, (uintptr_t)backend,
 				   span->range.nests, strlen(span->range.domain) },
 				 name };

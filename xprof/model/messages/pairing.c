@@ -7,6 +7,7 @@
 
 #include "utils/base/compiler.h"
 #include "xprof/base/files.h"
+#include "xprof/base/progress.h"
 
 #define PART_BITS 7
 #define ENDS_IN_MEMORY 1024 /* of each part */
@@ -195,9 +196,14 @@ static void pair_part(struct pairing *pairing, const struct part *part, pair_vis
 
 const char *pairing_finish(struct pairing *pairing, pair_visitor *visit, void *context)
 {
-	for (size_t i = 0; i < COUNT_OF(pairing->parts); i++)
+	struct progress progress = progress_start_of("pairing messages", COUNT_OF(pairing->parts));
+
+	for (size_t i = 0; i < COUNT_OF(pairing->parts); i++) {
+		progress_step(&progress);
 		if (pairing->parts[i].count)
 			pair_part(pairing, &pairing->parts[i], visit, context);
+	}
+	progress_finish(&progress);
 
 	int error = pairing->error;
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "headers/thapi/tracer.h"
+#include "utils/format/range_names.h"
 #include "xprof/model/spans/reader.h"
 
 /* A range or an operation that is open, and that ends by its id. */
@@ -220,6 +221,21 @@ void spans_add_annotation(struct span_reader *reader, const struct event *event,
 		return;
 	}
 	spans_give(reader, span);
+}
+
+const char *span_tally_name(const struct trace *trace, const struct span *span, struct buffer *room)
+{
+	size_t length = strlen(span->name);
+	size_t domain = strlen(span->range.domain);
+	size_t start = domain && domain < length ? domain + 1 : 0;
+	size_t end = start + range_name_folded_length(span->name + start, length - start);
+
+	if (end == length || span->kind == SPAN_MARK || trace->run->description.format < 2)
+		return span->name;
+	room->size = 0;
+	buffer_add(room, span->name, end);
+	buffer_add(room, "", 1);
+	return room->bytes;
 }
 
 static void keep_slot(UNUSED void *slot)

@@ -151,6 +151,10 @@ struct span_consumer {
 /* What the call is for, in the same terms for every API. */
 enum role span_role(const struct span *call);
 
+/* Of a range or a mark: without its number, as the counters have it. It may be in `room`. */
+const char *span_tally_name(const struct trace *trace, const struct span *span,
+			    struct buffer *room);
+
 /* The same for a call and for each command that it submitted, with no memory of the call. It is a
  * hash of the rank, the thread and the call's start, which are the exact key. */
 static inline uint64_t span_call_id(const struct trace *trace, const struct span *span)

@@ -8,9 +8,12 @@
 #include <unistd.h>
 
 #include "utils/format/control.h"
+#include "utils/format/packets.h"
+#include "utils/format/switch_log.h"
 #include "xprof/base/files.h"
 #include "xprof/base/json_files.h"
 #include "xprof/base/memory.h"
+#include "xprof/store/run/run.h"
 
 const char *job_path(const struct job *job, const char *name)
 {
@@ -25,6 +28,34 @@ const char *job_rank_directory(const struct job *job, uint32_t rank)
 bool job_is_in(const char *directory)
 {
 	return !access(format_text("%s/" JOB_DESCRIPTION_FILE, directory), F_OK);
+}
+
+static bool is_stored_name(const char *name)
+{
+	static const char *const names[] = {
+		RUN_DESCRIPTION_FILE, RUN_CONTROL_FILE,	   RUN_COUNTERS_DIRECTORY,
+		RUN_SCHEMA_FILE,      RUN_TRACE_DIRECTORY, RUN_STACKS_FILE,
+		RUN_SAMPLES_FILE,     RUN_SWITCH_LOG_FILE, JOB_DESCRIPTION_FILE,
+		JOB_RANKS_DIRECTORY,  JOB_NODES_DIRECTORY, JOB_SUMMARIES_DIRECTORY,
+		JOB_REPORTED_MARK,
+	};
+
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		if (!strcmp(name, names[i]))
+			return true;
+	return false;
+}
+
+const char *stored_run_that_owns(const char *path)
+{
+	char *directory = keep_text(path);
+
+	for (char *slash; (slash = strrchr(directory, '/'));) {
+		*slash = '\0';
+		if (is_stored_name(slash + 1) && (run_is_in(directory) || job_is_in(directory)))
+			return directory;
+	}
+	return NULL;
 }
 
 /* Unlike a rename, a link does not replace what another job has put there. */

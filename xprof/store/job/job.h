@@ -22,6 +22,9 @@ const char *job_describe(const struct job *job);
 const char *job_read(struct job *job, const char *directory);
 
 bool job_is_in(const char *directory);
+/* The directory of the run or job that has, or may come to have, a file of this absolute path; or
+ * NULL. Files of other names may be kept in a run. */
+const char *stored_run_that_owns(const char *path);
 const char *job_path(const struct job *job, const char *name);
 const char *job_rank_directory(const struct job *job, uint32_t rank);
 

@@ -270,7 +270,7 @@ static void read_run(struct reader *reader)
 
 	if (tracepoints)
 		reader->processes = user_event_processes(run);
-	reader->progress = progress_start(run->wall_ns);
+	reader->progress = progress_start_of("reading the trace", run->wall_ns);
 	/* There is one directory, or none if no process made a call. */
 	if (!glob(format_text("%s/" RUN_TRACE_DIRECTORY "/ust/uid/*/64-bit",
 			      as_pattern(run->directory)),

@@ -20,6 +20,19 @@ enum role role_of(const char *backend, const char *function)
 	return ROLE_OTHER;
 }
 
+const char *role_name(enum role role)
+{
+	static const char *const names[] = {
+		[ROLE_OTHER] = "other",	      [ROLE_COMPILE] = "compile",
+		[ROLE_ALLOCATE] = "allocate", [ROLE_FREE] = "free",
+		[ROLE_SUBMIT] = "submit",     [ROLE_TRANSFER] = "transfer",
+		[ROLE_WAIT] = "wait",	      [ROLE_POLL] = "poll",
+		[ROLE_MESSAGE] = "message",   [ROLE_COLLECTIVE] = "collective",
+	};
+
+	return names[role];
+}
+
 bool backend_has_role(const char *backend, enum role role)
 {
 	for (const struct rule *rule = rules; rule < rules + COUNT_OF(rules); rule++)

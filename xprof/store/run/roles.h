@@ -18,4 +18,5 @@ enum role {
 
 /* `backend` is the name that runs store. It matches patterns, so ask once for each function. */
 enum role role_of(const char *backend, const char *function);
+const char *role_name(enum role role);
 bool backend_has_role(const char *backend, enum role role);

@@ -143,7 +143,7 @@ void packets_read(struct run *run, const struct schema *schema, event_visitor *v
 	if (source->directory < 0 || !packet_files_list(source->directory, &files)) {
 		run_note_damage(run, RUN_TRACE_DIRECTORY, strerror(errno));
 	} else {
-		source->progress = progress_start(files.count);
+		source->progress = progress_start_of("reading the trace", files.count);
 		if (merge_streams(&reader, files))
 			note_missing_packets(source);
 		progress_finish(&source->progress);

@@ -37,6 +37,7 @@ class Iprof(AutotoolsPackage):  # type: ignore[misc]
     ):
         depends_on(tool, type="build")
     depends_on("jansson@2.11:")
+    depends_on("sqlite@3.26:")
     depends_on("libiberty+pic")
     depends_on("opencl-c-headers@2021.04.29:", when="+opencl", type="build")
     depends_on("cuda@12:", when="+cuda", type="build")
