@@ -23,6 +23,9 @@ row() {
 	contains "$output" "Note: the runs differ in their command: the base has '$ACTIONS open launch=5"
 	[[ $output != *Average* ]]
 
+	run -0 iprof -r --diff base --top 1
+	[[ $(row '\(2 others\)') == *"|1|1|" && -n $(row slow) && -z $(row old) ]]
+
 	iprof -r --diff base -j >tally.json
 	check '.diff | .device.data.plain.call == [5, 8] and .ranges.data.old.call == [1, null] and .ranges.data.slow.time[0] == null
 		and .marks.data.step == {call: [2, 1]} and .host."1".data.Total.error == [0, 2] and .run.note_codes == ["other-command"]'
@@ -67,7 +70,11 @@ row() {
 	}
 	with_spread '{min: 9e5, max: 11e5}'
 	[[ $(row plain) == *"|100|100|" ]]
+	with_spread '{min: 1, max: 5e7, stddev: 1e5}'
+	[[ $(row plain) == *"|100|100|" ]]
 	with_spread '{min: 1, max: 5e7}'
+	[[ $(row plain) == *"|100|100|within noise" ]]
+	with_spread '{min: 1, max: 5e7, stddev: 5e6}'
 	[[ $(row plain) == *"|100|100|within noise" && $(row "Device time") == *"|within noise" ]]
 	contains "$output" " unchanged) |"
 	iprof -r run --diff base.json -j >tally.json

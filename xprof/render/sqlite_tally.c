@@ -61,7 +61,7 @@ static struct sql_value value_of(const struct column *column, const struct table
 	if (!column_applies(column, table, row) ||
 	    (column->has_value && !column->has_value(row->cells)))
 		return SQL_INTEGER(SQL_NULL);
-	return column->unit == UNIT_TEXT ? SQL_TEXT(row->texts ? row->texts[column->cell] : NULL)
+	return column->unit == UNIT_TEXT ? SQL_TEXT(column_text(column, row))
 					 : SQL_INTEGER(column_integer(column, table, row));
 }
 

@@ -181,6 +181,32 @@ static void compare_rows(struct row *row, const struct table_kind *kind,
 						 failed[1], failed[0]);
 }
 
+struct table diff_top(const struct table *table, size_t top)
+{
+	struct table shorter = *table;
+	uint64_t rest[DIFF_CELLS] = { 0 };
+	size_t changed = 0;
+
+	shorter.rows = (__typeof__(shorter.rows)){ 0 };
+	FOR_EACH (row, table->rows) {
+		if (row->cells[DIFF_VERDICT] == VERDICT_SAME || ++changed <= top)
+			ARRAY_APPEND(shorter.rows, *row);
+		else
+			for (size_t i = 0; i < DIFF_VERDICT; i++)
+				rest[i] += row->cells[i];
+	}
+	if (changed <= top)
+		return shorter;
+
+	struct row *others = table_append(&shorter, format_text("(%zu others)", changed - top));
+	const char **texts = set_change(others, table->kind->unit, rest[DIFF_BASE_TOTAL],
+					rest[DIFF_TOTAL], VERDICT_CHANGED);
+
+	texts[TEXT_BASE_CALLS] = shown(UNIT_COUNT, rest[DIFF_BASE_CALLS]);
+	texts[TEXT_CALLS] = shown(UNIT_COUNT, rest[DIFF_CALLS]);
+	return shorter;
+}
+
 static struct table start_table(const struct table_pair *pair)
 {
 	struct table_kind *kind = memcpy(allocate(sizeof(*kind)), &section_kind, sizeof(*kind));

@@ -32,6 +32,9 @@ struct diff {
 
 struct diff diff_make(const struct snapshot *base, const struct snapshot *run);
 
+/* With the rows that changed, after the first `top` of them, as one. */
+struct table diff_top(const struct table *table, size_t top);
+
 bool diff_is_of_one_run(const struct snapshot *base, const struct snapshot *run);
 /* False if it is not known. */
 bool diff_setting_differs(const struct snapshot *base, const struct snapshot *run,

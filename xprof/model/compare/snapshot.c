@@ -59,8 +59,8 @@ const struct snapshot_row *snapshot_find_row(const struct snapshot_table *table,
 
 bool column_is_figure(const struct column *column)
 {
-	return column->name && (column->unit == UNIT_COUNT || column->unit == UNIT_NS ||
-				column->unit == UNIT_BYTES || column->unit == UNIT_OF_TABLE);
+	return column->name && column->unit != UNIT_TEXT && column->unit != UNIT_FLAG &&
+	       column->unit != UNIT_ERRORS;
 }
 
 uint64_t snapshot_figure(const struct table_kind *kind, const struct snapshot_row *row,
