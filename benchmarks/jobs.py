@@ -23,7 +23,7 @@ LAUNCHES_OF_RANK = 100
 # See docs/format.md.
 MAGIC_SIZE = 8
 HEAD = struct.Struct("<IIQ")
-PART_RANKS, PART_ROW, PART_NOTE = 2, 4, 6
+PART_RANKS, PART_ROW, PART_NOTE, PART_DISTRIBUTION = 2, 4, 6, 12
 MAX_RANK_CELL = 13
 Record = tuple[int, list[int], bytes]
 
@@ -75,10 +75,15 @@ def packed(kind: int, numbers: list[int], text: bytes) -> bytes:
 
 
 def with_more_rows(records: list[Record]) -> list[Record]:
+    """They are copies of the row that has the widest histogram."""
     rows = [place for place, (kind, _, _) in enumerate(records) if kind == PART_ROW]
-    kind, numbers, name = records[rows[-1]]
-    more = [(kind, numbers, b"solver::step_%d(%s)" % (number, name)) for number in range(ROWS - len(rows))]
-    return records[: rows[-1]] + more + records[rows[-1] :]
+    with_histogram = [place for place in rows if records[place + 1][0] == PART_DISTRIBUTION]
+    widest = max(with_histogram, key=lambda place: len(records[place + 1][1]))
+    (kind, numbers, name), histogram = records[widest : widest + 2]
+    more: list[Record] = []
+    for number in range(ROWS - len(rows)):
+        more += [(kind, numbers, b"solver::step_%d(%s)" % (number, name)), histogram]
+    return records[:widest] + more + records[widest:]
 
 
 def for_node(record: Record, node: int) -> bytes:

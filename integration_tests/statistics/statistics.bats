@@ -6,9 +6,11 @@ load ../helpers/work
 load ../helpers/jobs
 
 VARIED=$SHARED/varied-cl
+OPENCL=$SHARED/statistics-opencl
 
 setup_file() {
 	once "$VARIED" build_with_work "$VARIED" "$TESTS/statistics/varied.c"
+	once "$OPENCL" build_c "$TESTS/statistics/opencl.c" -o "$OPENCL" -lOpenCL
 }
 
 setup() {
@@ -70,6 +72,21 @@ names() {
 	check '.traffic."1".data.Total | has("bandwidth") | not'
 }
 
+@test "a kernel that is held back has the runtime's own time in the queue" {
+	profile "$OPENCL" held
+	check_expected
+}
+
+@test "scripted kernels have known figures, and a busy device gets no pointer to --explain (test driver)" {
+	[[ -x $PROGRAMS/work/cuda ]] || skip "built without CUDA"
+	# shellcheck disable=SC2086 # several flags
+	build_c $API_FLAGS "$TESTS/statistics/cuda.c" -o scripted "$DRIVERS/cuda/libcuda.so.1"
+	LD_LIBRARY_PATH=$DRIVERS/cuda profile ./scripted
+	check_expected
+	run -0 iprof -r
+	[[ $output == *"Device time: 16.75min in 101 kernels"* && $output != *--explain* ]]
+}
+
 @test "--statistics adds columns after the others, in text and CSV" {
 	iprof --analysis-output plain "$VARIED" 5
 	iprof -r --statistics >wide
@@ -118,11 +135,10 @@ names() {
 }
 
 @test "the overview's host time adds up, and counts a call inside another once" {
-	build_c "$TESTS/statistics/nested.c" -o nested -lOpenCL
-	iprof --transport ctf --analysis-output text ./nested
+	profile --transport ctf "$OPENCL" nested
+	check_expected
+	iprof -r >text
 	diff text <(iprof -r --from-events)
-	iprof -r -j >tally.json
-	check 'calls("clFinish") == 200000'
 	line=$(grep -E '^Host time: [0-9.]+m?s compiling \([0-9]+%\), .* outside the API \([0-9]+%\)$' text)
 	[[ $line != *waiting* ]]
 	parts=$(grep -oE '[0-9.]+[num]?s' <<<"$line" | sed 's/ns//; s/us/e3/; s/ms/e6/; s/s/e9/' | paste -sd+)
