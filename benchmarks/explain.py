@@ -55,7 +55,11 @@ def cost(iprof: str, title: str, commands: dict[int, Command], scratch: Path) ->
         explain = [iprof, "-r", str(run), "--explain"]
         report = json.loads(output_of(*explain, "--json"))
         require("all calls", report["host"]["1"]["data"]["Total"]["call"] >= calls, True)
-        require("the path's length", report["explanation"]["critical_path"]["time"], report["run"]["recorded_time"])
+        require(
+            "the path's length",
+            report["explanation"]["critical_path"]["time"],
+            report["run"]["recorded_time"],
+        )
         pairs = [
             (seconds_and_peak(explain), seconds_and_peak([iprof, "-r", str(run), "--timeline=/dev/null"]))
             for _ in range(3)
@@ -67,7 +71,9 @@ def cost(iprof: str, title: str, commands: dict[int, Command], scratch: Path) ->
     growth = times[1] / times[0]
     return [
         show(f"{title}: to the timeline ({times[1]:.2f} s)", ratios[1], "times", "at most 2", ratios[1] <= 2),
-        show(f"  memory at 10^7 calls (10^6: {peaks[0]:.1f} MiB)", peaks[1], "MiB", "under 200", peaks[1] < 200),
+        show(
+            f"  memory at 10^7 calls (10^6: {peaks[0]:.1f} MiB)", peaks[1], "MiB", "under 200", peaks[1] < 200
+        ),
         show("  time at 10^7 calls against 10^6", growth, "times", "about 10", growth < 15),
     ]
 
@@ -81,5 +87,7 @@ def run_explain(prefix: Path, programs: Path, on_cuda_driver: Command, scratch: 
     met += cost(iprof, "plain calls", {n: [str(programs / "calls"), str(n), "1"] for n in sizes}, scratch)
     if (programs / "cuda_launches").exists():
         launches = [*on_cuda_driver, str(programs / "cuda_launches")]
-        met += cost(iprof, "launch and wait", {n: [*launches, str(n // 2), "1", "plain"] for n in sizes}, scratch)
+        met += cost(
+            iprof, "launch and wait", {n: [*launches, str(n // 2), "1", "plain"] for n in sizes}, scratch
+        )
     return all(met)

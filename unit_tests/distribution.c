@@ -9,7 +9,7 @@
 #include "xprof/store/run/clocks.h"
 #include "xprof/store/run/distribution.h"
 
-#define TIMES 5000
+#define TIMES 25000
 
 static _Alignas(RECORD_UNIT) char file[1 << 20];
 static size_t used = sizeof(struct counters_header);
@@ -109,10 +109,19 @@ TEST(a_row_holds_what_the_reader_counts_from_the_same_times)
 		assert_int_equal(row->measured, TIMES);
 		assert_int_equal(stored->first, read.first);
 		assert_true(distribution_squares(stored) == read.squares);
-		FOR_EACH (bin, read.bins)
-			assert_int_equal(stored_count(row, (unsigned)bin->value) +
-						 (bin->value == bucket_of(read.first, BUCKET_BITS)),
-					 bin->count);
+
+		struct distribution kept = { 0 };
+
+		distribution_add(&kept, stored->first, stored->first_start);
+		for (unsigned bucket = 0; bucket <= bucket_of(row->max, BUCKET_BITS); bucket++)
+			if (stored_count(row, bucket))
+				distribution_add_to_bucket(&kept, bucket,
+							   stored_count(row, bucket));
+		distribution_to_ns(&kept, row->total, 1);
+		distribution_to_ns(&read, row->total, 1);
+		assert_int_equal(kept.bins.count, read.bins.count);
+		assert_memory_equal(kept.bins.items, read.bins.items,
+				    read.bins.count * sizeof(struct bin));
 	}
 }
 

@@ -92,7 +92,8 @@ def _fixes(value: Value) -> tuple[tuple[str, str], ...]:
 def load(path: Path) -> Manifest:
     whole = located_yaml.load(path)
     fields = whole.fields(
-        ["api", "level"], ["name", "aliases", "title", "on_request", "runtime", "tool_variable", "options", "fixes"]
+        ["api", "level"],
+        ["name", "aliases", "title", "on_request", "runtime", "tool_variable", "options", "fixes"],
     )
     if ("runtime" in fields) == ("tool_variable" in fields):
         raise GeneratorError(whole.location, "expected either 'runtime' or 'tool_variable'")

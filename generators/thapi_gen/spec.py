@@ -182,7 +182,9 @@ def _hook_rule(value: Value, other_keys: list[str]) -> HookRule:
 
 
 def _status(value: Value) -> Status:
-    fields = value.fields(["type", "success", "no_runtime"], ["parameter", "class", "unreported", "null_is_failure"])
+    fields = value.fields(
+        ["type", "success", "no_runtime"], ["parameter", "class", "unreported", "null_is_failure"]
+    )
     return Status(
         type=fields["type"].text(),
         parameter=fields.text("parameter"),

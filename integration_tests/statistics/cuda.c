@@ -1,4 +1,5 @@
-/* Kernels of scripted lengths on the CUDA test driver: one of 1000 s, and 1 to 100 ms in disorder. */
+/* Kernels of scripted lengths on the CUDA test driver: one of 1000 s, and 1 to 100 ms in disorder.
+ */
 #include "integration_tests/cuda/setup.h"
 
 int main(void)

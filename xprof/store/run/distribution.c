@@ -7,12 +7,17 @@
 #include "xprof/store/run/clocks.h"
 
 #define PACKED_COUNT_BITS 52
+/* From here on a table of all buckets, which is quicker than the bins, is worth its 8 KB. */
+#define MANY_TIMES 4096
+#define BUCKET_COUNT (bucket_of(INT64_MAX, BUCKET_BITS) + 1)
 
 typedef unsigned __int128 wide;
 
-/* Of the first bin from `low` on that has no lower value. */
-static size_t place_of(const struct distribution *distribution, uint64_t value, size_t low)
+/* Of the first bin that has no lower value. */
+static size_t place_of(const struct distribution *distribution, uint64_t value)
 {
+	size_t low = 0;
+
 	for (size_t high = distribution->bins.count; low < high;) {
 		size_t middle = (low + high) / 2;
 
@@ -29,9 +34,9 @@ static bool is_at(const struct distribution *distribution, size_t place, uint64_
 	return place < distribution->bins.count && distribution->bins.items[place].value == value;
 }
 
-static NOT_INLINE size_t find_or_insert(struct distribution *distribution, uint64_t value)
+static size_t find_or_insert(struct distribution *distribution, uint64_t value)
 {
-	size_t place = place_of(distribution, value, 0);
+	size_t place = place_of(distribution, value);
 
 	if (is_at(distribution, place, value))
 		return place;
@@ -44,22 +49,11 @@ static NOT_INLINE size_t find_or_insert(struct distribution *distribution, uint6
 	return place;
 }
 
-static inline void add_bin(struct distribution *distribution, struct bin bin, size_t likely_place)
-{
-	distribution->latest_bin = likely(is_at(distribution, likely_place, bin.value))
-					   ? likely_place
-					   : find_or_insert(distribution, bin.value);
-	distribution->bins.items[distribution->latest_bin].count += bin.count;
-}
-
-/* Around a row's usual time no bucket is empty, so the latest one tells where the next is. */
 void distribution_add_to_bucket(struct distribution *distribution, unsigned bucket, uint64_t count)
 {
-	size_t latest = distribution->latest_bin;
+	size_t place = find_or_insert(distribution, bucket);
 
-	add_bin(distribution, (struct bin){ bucket, count },
-		distribution->bins.count ? latest + bucket - distribution->bins.items[latest].value
-					 : 0);
+	distribution->bins.items[place].count += count;
 }
 
 static void offer_as_first(struct distribution *distribution, uint64_t time, uint64_t start_ticks)
@@ -71,12 +65,14 @@ static void offer_as_first(struct distribution *distribution, uint64_t time, uin
 	}
 }
 
-void distribution_add(struct distribution *distribution, uint64_t time, uint64_t start_ticks)
+void distribution_add_any(struct distribution *distribution, uint64_t time, uint64_t start_ticks)
 {
 	offer_as_first(distribution, time, start_ticks);
 	distribution->count++;
 	distribution->squares += (wide)time * time;
 	distribution_add_to_bucket(distribution, bucket_of(time & INT64_MAX, BUCKET_BITS), 1);
+	if (distribution->count == MANY_TIMES)
+		distribution->buckets = allocate(BUCKET_COUNT * sizeof(uint64_t));
 }
 
 /* Around the mean. A process may have died between its stores, which can make it seem negative. */
@@ -103,11 +99,16 @@ static uint64_t bin_value_in_ns(unsigned bucket, double ns_per_tick)
 /* The deviations are converted, and not the squares, so that a rounded total adds none. */
 void distribution_to_ns(struct distribution *distribution, uint64_t total, double ns_per_tick)
 {
+	if (!distribution->count)
+		return;
+	for (unsigned i = 0; distribution->buckets && i < BUCKET_COUNT; i++)
+		if (distribution->buckets[i])
+			distribution_add_to_bucket(distribution, i, distribution->buckets[i]);
+	distribution->buckets = NULL;
+
 	struct bin *bins = distribution->bins.items;
 	size_t count = 0;
 
-	if (!distribution->count)
-		return;
 	if (ns_per_tick != 1) {
 		wide total_ns = ticks_to_ns(total, ns_per_tick);
 		double deviations = (double)squared_deviations(distribution, total);
@@ -138,7 +139,9 @@ void distribution_merge(struct distribution *sum, const struct distribution *add
 	FOR_EACH (bin, added->bins) {
 		while (place < sum->bins.count && sum->bins.items[place].value < bin->value)
 			place++;
-		add_bin(sum, *bin, place);
+		if (!is_at(sum, place, bin->value))
+			find_or_insert(sum, bin->value);
+		sum->bins.items[place].count += bin->count;
 	}
 }
 

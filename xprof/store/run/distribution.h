@@ -22,14 +22,27 @@ struct distribution {
 	uint64_t first_start; /* in ticks; 0 once it is a whole rank's */
 	unsigned __int128 squares;
 	ARRAY(struct bin) bins; /* by rising value */
-	size_t latest_bin;
+	uint64_t *buckets; /* while a run is read: every bucket's count, for a row of many times */
 };
 
 /* While a run is read, times are as they were recorded, and a bin's value is its bucket's number.
  */
 
 void distribution_add_to_bucket(struct distribution *distribution, unsigned bucket, uint64_t count);
-void distribution_add(struct distribution *distribution, uint64_t time, uint64_t start_ticks);
+void distribution_add_any(struct distribution *distribution, uint64_t time, uint64_t start_ticks);
+
+static inline void distribution_add(struct distribution *distribution, uint64_t time,
+				    uint64_t start_ticks)
+{
+	if (unlikely(!distribution->buckets || start_ticks <= distribution->first_start)) {
+		distribution_add_any(distribution, time, start_ticks);
+		return;
+	}
+	distribution->count++;
+	distribution->squares += (unsigned __int128)time * time;
+	distribution->buckets[bucket_of(time & INT64_MAX, BUCKET_BITS)]++;
+}
+
 /* Ends that. `total` is the sum of the times. */
 void distribution_to_ns(struct distribution *distribution, uint64_t total, double ns_per_tick);
 
