@@ -1,5 +1,5 @@
 /*
- * Blurs a hundred frames, slowly. docs/explain.md makes it fast in two steps, which -DONE_TRANSFER
+ * Blurs fifty frames, slowly. docs/explain.md makes it fast in two steps, which -DONE_TRANSFER
  * and -DOVERLAP take.
  *
  *     cc -g -O1 frames.c -o frames $(pkg-config --cflags thapi) -lOpenCL && iprof --explain --
@@ -12,7 +12,7 @@
 #include <thapi.h>
 
 #ifndef FRAMES
-#define FRAMES 100
+#define FRAMES 50
 #endif
 #define WIDTH 1024
 #define HEIGHT 1024
@@ -22,8 +22,8 @@
 static const char *source =
 	"kernel void blur(global const uchar *in, global uchar *out) {"
 	"  size_t i = get_global_id(0), count = get_global_size(0); uint sum = 0;"
-	"  for (size_t k = 0; k < 16; k++) sum += in[(i + k) & (count - 1)];"
-	"  out[i] = sum / 16; }";
+	"  for (size_t k = 0; k < 8; k++) sum += in[(i + k) & (count - 1)];"
+	"  out[i] = sum / 8; }";
 
 static unsigned char frame[HEIGHT][WIDTH], blurred[HEIGHT][WIDTH];
 
