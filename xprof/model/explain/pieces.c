@@ -21,7 +21,8 @@ struct giving {
 	struct piece piece;
 };
 
-/* For how long none of them ran between the two times, which must not go back. */
+/* For how long none of them ran between the two times, which must not go back. The cursor
+ * over all commands also leaves out the time for which one that starts by then was queued. */
 static inline uint64_t idle_between(const struct window *window, struct busy_cursor *cursor,
 				    uint64_t from, uint64_t to)
 {
@@ -34,7 +35,8 @@ static inline uint64_t idle_between(const struct window *window, struct busy_cur
 			break;
 		if (command->end - command->start < cursor->least_length)
 			continue;
-		idle += recorded_between(window, MAX(from, cursor->busy_until), command->start);
+		idle += recorded_between(window, MAX(from, cursor->busy_until),
+					 cursor->least_length ? command->start : command->submit);
 		cursor->busy_until = MAX(cursor->busy_until, command->end);
 	}
 	return idle + recorded_between(window, MAX(from, cursor->busy_until), to);

@@ -91,7 +91,7 @@ struct piece {
 	enum piece_kind kind;
 	uint64_t start, end;
 	uint64_t length;      /* without the time for which recording was off */
-	uint64_t idle_length; /* the part of that in which no command ran */
+	uint64_t idle_length; /* the part of that in which the device had nothing to run */
 	/* The part in which the other side, host or device, had no real work. If the piece were
 	 * gone, that work would take its place. */
 	uint64_t slack;

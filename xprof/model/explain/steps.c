@@ -6,6 +6,7 @@
 /* By how much a device's clock may put a command's end after the wait that saw it. */
 #define CLOCK_ERROR_US 200
 #define LONGEST_HOOK_US 5000
+#define LONGEST_RELEASE_US 2
 /* Searches mostly end near the one before. */
 #define NEAR_STEPS 8
 
@@ -85,9 +86,11 @@ void steps_sum(struct window *window, struct thread_steps *thread, uint64_t from
 static ALWAYS_INLINE struct step *add_step(struct window *window, struct thread_steps *thread,
 					   uint64_t time)
 {
-	const struct step *last = last_step(thread);
+	struct step *last = last_step(thread);
 	struct step step = { .start = MAX(time, last->start), .activity = window->unnamed_host };
 
+	last->start = MIN(last->start + thread->releasing, step.start);
+	thread->releasing = 0;
 	if (last->activity != window->unnamed_host)
 		last->activity->total += recorded_between(window, last->start, step.start);
 	if (thread->ranges.count)
@@ -143,14 +146,18 @@ static void end_call(struct window *window, struct thread_steps *thread, const s
 
 /* The tracer notes submissions and collects times after a call's exit. That is the call's time, and
  * not the program's. An event that comes much later is from elsewhere, such as the exit. */
-static void extend_call(struct window *window, struct thread_steps *thread, uint64_t time)
+static void extend_call(struct window *window, struct thread_steps *thread, uint64_t time,
+			bool collects)
 {
 	struct step *last = last_step(thread);
+	uint64_t since = time - last->start;
 
-	if (thread->steps.count > 1 && !thread->calls.count &&
-	    last[-1].activity->kind == PART_CALL && step_may_block(last - 1) &&
-	    time - last->start < LONGEST_HOOK_US * window->microsecond)
-		last->start = time;
+	if (thread->steps.count == 1 || thread->calls.count || last[-1].activity->kind != PART_CALL ||
+	    !step_may_block(last - 1) || since >= LONGEST_HOOK_US * window->microsecond)
+		return;
+	last->start = time;
+	if (collects)
+		thread->releasing += MIN(2 * since, LONGEST_RELEASE_US * window->microsecond);
 }
 
 static void add_range(struct window *window, struct thread_steps *thread, const struct span *range)
@@ -238,7 +245,7 @@ static void add_command(struct window *window, const struct span *span)
 	};
 	struct device_state *device = command.device;
 
-	extend_call(window, steps_of(window, span->command.learnt_by), span->command.learnt);
+	extend_call(window, steps_of(window, span->command.learnt_by), span->command.learnt, true);
 	command.seen_end = command.end;
 	if (submit < wait_end && wait_end < command.end &&
 	    command.end - wait_end < CLOCK_ERROR_US * window->microsecond)
@@ -279,7 +286,7 @@ static bool take_span(void *state, const struct span *span)
 		add_command(window, span);
 	} else if (span->kind == SPAN_SUBMISSION) {
 		window->awaited_commands++;
-		extend_call(window, steps_of(window, span->thread), span->start);
+		extend_call(window, steps_of(window, span->thread), span->start, false);
 	} else if (span->kind == SPAN_RANGE) {
 		add_range(window, steps_of(window, span->thread), span);
 	} else if (span->kind == SPAN_RECORDING) {

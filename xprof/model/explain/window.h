@@ -47,6 +47,9 @@ struct thread_steps {
 	VECTOR(struct step) steps; /* the first begins before the window */
 	size_t hint;		   /* where the latest search ended */
 	VECTOR(struct open_item) calls, ranges;
+	/* After collecting commands the tracer releases their events, which the trace does not show.
+	 * This is about how long that takes. */
+	uint64_t releasing;
 };
 
 /* The end of a call that gave or awaited device work. Other threads may have waited for it. */
