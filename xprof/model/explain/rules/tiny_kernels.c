@@ -36,7 +36,7 @@ static void take_piece(UNUSED void *state, struct claims *claims, const struct p
 
 	if (waste->count != kernel->count) {
 		waste->count = kernel->count;
-		waste->figures[RUNNING_NS] = claims_ns(claims, kernel->total);
+		waste->figures[RUNNING_NS] = claims_ns(claims, kernel->capped_total);
 		waste->figures[LAUNCHING_NS] =
 			claims_ns(claims, (uint64_t)(launching * (double)kernel->count));
 	}
