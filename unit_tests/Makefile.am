@@ -51,6 +51,9 @@ unit_tests_runs_LDADD = $(libiprof) $(CMOCKA_LIBS)
 unit_tests += unit_tests/statistics
 unit_tests_statistics_LDADD = $(libiprof) $(CMOCKA_LIBS)
 
+unit_tests += unit_tests/slices
+unit_tests_slices_LDADD = $(libiprof) $(CMOCKA_LIBS)
+
 unit_tests += unit_tests/spans
 unit_tests_spans_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_DIRECTORY='"$(abs_srcdir)"'
 unit_tests_spans_LDADD = $(libiprof) $(CMOCKA_LIBS)

@@ -57,6 +57,9 @@ libiprof_a_SOURCES = \
 	xprof/reports/explain/report.c xprof/reports/explain/text.c \
 	xprof/reports/flame/flame.c xprof/reports/flame/folded.c xprof/reports/flame/json.c xprof/reports/flame/svg.c \
 	xprof/reports/flame/tree.c xprof/reports/texts.S \
+	xprof/render/html.c xprof/reports/html/colours.c xprof/reports/html/explanation.c xprof/reports/html/overview.c \
+	xprof/reports/html/ranks.c xprof/reports/html/report.c xprof/reports/html/series.c xprof/reports/html/slices.c \
+	xprof/reports/html/summary.c xprof/reports/html/tables.c \
 	xprof/reports/listing/listing.c \
 	xprof/reports/tally/json.c xprof/reports/tally/overview.c xprof/reports/tally/report.c xprof/reports/tally/text.c \
 	xprof/reports/diff/json.c xprof/reports/diff/report.c xprof/reports/export/report.c \
@@ -73,7 +76,9 @@ libiprof_a_SOURCES = \
 	xprof/store/trace/cursor.c xprof/store/trace/event.c xprof/store/trace/packet_files.c \
 	xprof/store/trace/packets.c xprof/store/trace/schema.c xprof/store/trace/trace.c
 
-browser_texts = xprof/render/markup.js xprof/reports/flame/flame.css xprof/reports/flame/flame.js xprof/reports/flame/window.js
+browser_texts = xprof/render/markup.js xprof/reports/flame/flame.css xprof/reports/flame/flame.js xprof/reports/flame/window.js \
+	xprof/reports/html/overview.js xprof/reports/html/page.css xprof/reports/html/page.js xprof/reports/html/parts.js \
+	xprof/reports/html/ranks.js xprof/reports/html/tables.js
 EXTRA_DIST += $(browser_texts)
 xprof/reports/libiprof_a-texts.$(OBJEXT): $(browser_texts)
 

@@ -3,6 +3,7 @@
 load ../helpers/common
 load ../helpers/work
 load ../helpers/stacks
+load ../helpers/browser
 
 @test "the roots hold the device table's time and the samples', with no other option" {
 	build_callers
@@ -42,8 +43,7 @@ assert any("<" in each for each in texts) and any(each.startswith("device: ") fo
 		sed '$d' out.svg
 		echo "<script><![CDATA[$(cat "$HERE/click_around.js")]]></script></svg>"
 	} >driven.svg
-	HOME=$PWD timeout 60 chromium --headless --no-sandbox --disable-gpu --disable-background-networking --window-size=1000,600 \
-		--dump-dom "file://$PWD/driven.svg" 2>/dev/null >dom
+	open_in_browser driven.svg 1000,600 >dom
 	grep -oP '(?<=<desc id="seen">).*(?=</desc>)' dom >tally.json
 	check '. == {start: {heavy: 751, light: 249}, zoomed: {heavy: 0, light: 1000}, back: {heavy: 751, light: 249},
 		found: ["light"], status: "Found: 24.85% of device"}'

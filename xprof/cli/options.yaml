@@ -83,6 +83,11 @@ Report:
     help: write stacks as FILE.svg or FILE.folded
     more: When recording it turns on --call-stacks and --sample-cpu, unless one is given.
     complete: file
+  - name: html
+    value: FILE
+    help: write one page to share, with all that the run has
+    more: It needs no network. For the timeline and exact findings add --explain, and for the flame graph --call-stacks or --sample-cpu.
+    complete: file
   - {name: from-events, help: "with -r: make the tally from the trace, not from the counters"}
   - {name: json, short: j, help: the tally as one line of JSON}
   - {name: csv, help: the tally as CSV}

@@ -9,6 +9,7 @@
 	X(flame)    \
 	X(export)   \
 	X(diff)     \
+	X(html)     \
 	X(example)  \
 	X(explain)  \
 	X(tally)

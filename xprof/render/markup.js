@@ -21,7 +21,7 @@ const svg = maker("http://www.w3.org/2000/svg");
 function scaled(value, units) {
   let at = 0;
   while (units[at][1] && Math.abs(value) >= units[at][1] - 0.005) value /= units[at++][1];
-  return `${value.toFixed(2)} ${units[at][0]}`;
+  return `${value.toFixed(at === 0 && Number.isInteger(value) ? 0 : 2)} ${units[at][0]}`;
 }
 const timeText = (ns) => scaled(ns, [["ns", 1000], ["µs", 1000], ["ms", 1000], ["s", 60], ["min", 60], ["h"]]);
 const bytesText = (bytes) => scaled(bytes, [["B", 1000], ["kB", 1000], ["MB", 1000], ["GB", 1000], ["TB", 1000], ["PB"]]);

@@ -7,7 +7,6 @@
 
 #define SEPARATOR " | "
 
-typedef ARRAY(const struct column *) column_list;
 /* Line after line. A NULL cell is left blank, separator included. */
 typedef ARRAY(const char *) cell_list;
 
@@ -62,7 +61,7 @@ static bool is_shown(const struct column *column, const struct table *table)
 	       (!column->omits_zero || column_value(column, table, &table->total));
 }
 
-static column_list shown_columns(const struct table *table)
+column_list text_columns(const struct table *table)
 {
 	const struct table_kind *kind = table->kind;
 	struct columns all = kind->text_columns.count ? kind->text_columns : kind->columns;
@@ -157,7 +156,7 @@ static void print_remarks(const struct table *table, long max_name_size, FILE *s
 
 static void print_whole(const struct table *table, long max_name_size, FILE *stream)
 {
-	column_list columns = shown_columns(table);
+	column_list columns = text_columns(table);
 	cell_list cells = { 0 };
 
 	ARRAY_APPEND(cells, "Name");

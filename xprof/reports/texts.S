@@ -13,5 +13,7 @@
 	text flame_style, reports/flame, flame.css
 	text flame_script, reports/flame, flame.js
 	text flame_window_script, reports/flame, window.js
+	text page_style, reports/html, page.css
+	text page_script, reports/html, parts.js, tables.js, overview.js, ranks.js, page.js
 
 	.section .note.GNU-stack, "", %progbits

@@ -5,14 +5,11 @@
 
 #include "xprof/store/run/roles.h"
 
-enum part { COMMUNICATING, WAITING, ELSEWHERE, PART_COUNT };
-enum { COUNT = PART_COUNT, RANK, RANK_CELLS };
-
-COLUMN(count, NULL, NULL, UNIT_COUNT, MERGE_SUM, COUNT);
-COLUMN(rank, NULL, NULL, UNIT_COUNT, MERGE_MAX, RANK);
-COLUMN(communicating, NULL, NULL, UNIT_NS, MERGE_SUM, COMMUNICATING);
-COLUMN(waiting, NULL, NULL, UNIT_NS, MERGE_SUM, WAITING);
-COLUMN(elsewhere, NULL, NULL, UNIT_NS, MERGE_SUM, ELSEWHERE);
+COLUMN(count, NULL, NULL, UNIT_COUNT, MERGE_SUM, RANK_COUNT);
+COLUMN(rank, NULL, NULL, UNIT_COUNT, MERGE_MAX, RANK_NUMBER);
+COLUMN(communicating, NULL, NULL, UNIT_NS, MERGE_SUM, RANK_COMMUNICATING);
+COLUMN(waiting, NULL, NULL, UNIT_NS, MERGE_SUM, RANK_WAITING);
+COLUMN(elsewhere, NULL, NULL, UNIT_NS, MERGE_SUM, RANK_ELSEWHERE);
 
 const struct table_kind rank_times_kind = {
 	.name = "rank_times",
@@ -36,7 +33,7 @@ struct table rank_times_of(const struct run *run, backend_list shown)
 {
 	struct table table = table_start(&rank_times_kind);
 	struct index sums = { .value_size = sizeof(uint64_t) };
-	uint64_t cells[RANK_CELLS] = { [COUNT] = 1, [RANK] = run->description.rank };
+	uint64_t cells[RANK_CELLS] = { [RANK_COUNT] = 1, [RANK_NUMBER] = run->description.rank };
 
 	FOR_EACH (call, run->measures) {
 		const struct backend_choice *backend =
@@ -45,22 +42,23 @@ struct table rank_times_of(const struct run *run, backend_list shown)
 		if (!backend)
 			continue;
 
-		enum part part = backend_has_role(backend->name, ROLE_MESSAGE) ? COMMUNICATING
-				 : waits_for_device(call)			       ? WAITING
-									       : ELSEWHERE;
+		enum rank_part part = backend_has_role(backend->name, ROLE_MESSAGE)
+					      ? RANK_COMMUNICATING
+				      : waits_for_device(call) ? RANK_WAITING
+							       : RANK_ELSEWHERE;
 		uint64_t *sum = index_get(
 			&sums, INDEX_KEY(NULL, (uintptr_t)call->thread, (uintptr_t)backend, part));
 
 		*sum += call->statistics.total;
 		if (*sum > cells[part])
 			cells[part] = *sum;
-		if (part == COMMUNICATING && !table.backends[0])
+		if (part == RANK_COMMUNICATING && !table.backends[0])
 			table.backends = format_text("BACKEND_%s", backend->title);
 	}
 
-	uint64_t known = cells[COMMUNICATING] + cells[WAITING];
+	uint64_t known = cells[RANK_COMMUNICATING] + cells[RANK_WAITING];
 
-	cells[ELSEWHERE] = run->recorded_ns > known ? run->recorded_ns - known : 0;
+	cells[RANK_ELSEWHERE] = run->recorded_ns > known ? run->recorded_ns - known : 0;
 	table_add(&table, format_text("%u", run->description.rank), cells);
 	return table;
 }
@@ -96,23 +94,29 @@ static int by_time_and_rank(const void *left, const void *right)
 	return a->ns != b->ns ? COMPARE(a->ns, b->ns) : COMPARE(a->rank, b->rank);
 }
 
+const char *rank_part_title(const struct table *all, enum rank_part part)
+{
+	const char *title = strchr(all->backends, '_');
+
+	if (part == RANK_COMMUNICATING)
+		return title ? format_text("In %s", title + 1) : "Communicating";
+	return part == RANK_WAITING ? "Waiting for the device" : "Elsewhere";
+}
+
 struct table rank_times_spread(const struct table *all)
 {
 	struct table table = table_start(&spread_kind);
 	size_t size = all->rows.count;
-	const char *title = strchr(all->backends, '_');
 
-	if (!title || !size)
+	if (!all->backends[0] || !size)
 		return table;
 
-	const char *names[] = { format_text("In %s", title + 1), "Waiting for the device",
-				"Elsewhere" };
 	struct rank_time *times = allocate(size * sizeof(*times));
 
-	for (enum part part = 0; part < PART_COUNT; part++) {
+	for (enum rank_part part = 0; part < RANK_PARTS; part++) {
 		for (size_t i = 0; i < size; i++)
 			times[i] = (struct rank_time){ all->rows.items[i].cells[part],
-						       all->rows.items[i].cells[RANK] };
+						       all->rows.items[i].cells[RANK_NUMBER] };
 		qsort(times, size, sizeof(*times), by_time_and_rank);
 
 		struct rank_time middle = times[(size - 1) / 2];
@@ -120,7 +124,8 @@ struct table rank_times_spread(const struct table *all)
 		const uint64_t cells[] = { size,	times->ns, times->rank, middle.ns,
 					   middle.rank, last.ns,   last.rank };
 
-		memcpy(table_append(&table, names[part])->cells, cells, sizeof(cells));
+		memcpy(table_append(&table, rank_part_title(all, part))->cells, cells,
+		       sizeof(cells));
 	}
 	return table;
 }

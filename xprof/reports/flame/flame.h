@@ -15,8 +15,9 @@ struct flame {
 
 enum flame_detail {
 	FLAME_EXACT, /* every frame, and children by name */
-	/* A library's stripped frames have one name, as have Python's own; a name that repeats at
-	 * once is one frame, and the widest child is the first. */
+	/* The C library's start is left out. A library's stripped frames have one name, as have
+	 * Python's own; a name that repeats at once is one frame, and the widest child is the
+	 * first. */
 	FLAME_TO_DRAW,
 };
 

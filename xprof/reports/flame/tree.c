@@ -41,16 +41,18 @@ static const char *name_to_draw(const struct frame *frame)
 }
 
 static struct flame *enter_frame(struct tree *tree, struct flame *parent, const struct frame *frame,
-				 bool is_outermost, uint64_t ns)
+				 uint64_t ns)
 {
 	if (tree->detail == FLAME_EXACT)
 		return descend(tree, parent, frame->function, ns);
 
+	if (!fnmatch("@(_start|__libc_start_*)", frame->function, FNM_EXTMATCH))
+		return parent;
+
 	const char **name = &tree->frame_names[frame->number];
 
 	*name = *name ? *name : name_to_draw(frame);
-	return is_outermost || strcmp(*name, parent->name) != 0 ? descend(tree, parent, *name, ns)
-								: parent;
+	return strcmp(*name, parent->name) != 0 ? descend(tree, parent, *name, ns) : parent;
 }
 
 /* `stack` and `leaf` may be NULL. */
@@ -66,7 +68,7 @@ static void add(struct tree *tree, const char *root, const struct stack *stack, 
 	if (stack && stack->is_cut)
 		node = descend(tree, node, CUT_STACK_MARK, ns);
 	for (size_t i = 0; stack && i < stack->frames.count && i < MAX_DEPTH; i++)
-		node = enter_frame(tree, node, stack->frames.items[i], !i, ns);
+		node = enter_frame(tree, node, stack->frames.items[i], ns);
 	if (leaf)
 		node = descend(tree, node, leaf, ns);
 	node->own_ns += ns;
