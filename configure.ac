@@ -95,6 +95,13 @@ AS_IF([test "$with_sqlite" != no],
 AS_IF([test "$with_sqlite" = yes && test "$have_sqlite" != yes], [AC_MSG_ERROR([--with-sqlite: $have_sqlite])])
 AM_CONDITIONAL([WITH_SQLITE], [test "$have_sqlite" = yes])
 
+AC_ARG_WITH([xxhash], [AS_HELP_STRING([--without-xxhash], [leave out --hash-transfers])], [], [with_xxhash=check])
+have_xxhash="no (turned off)"
+AS_IF([test "$with_xxhash" != no],
+  [PKG_CHECK_MODULES([XXHASH], [libxxhash >= 0.8], [have_xxhash=yes], [have_xxhash="no (Debian: libxxhash-dev)"])])
+AS_IF([test "$with_xxhash" = yes && test "$have_xxhash" != yes], [AC_MSG_ERROR([--with-xxhash: $have_xxhash])])
+AM_CONDITIONAL([WITH_XXHASH], [test "$have_xxhash" = yes])
+
 AC_ARG_ENABLE([sdt], [AS_HELP_STRING([--enable-sdt], [put a SystemTap probe at each wrapper's entry and exit])],
   [], [enable_sdt=no])
 AS_IF([test "$enable_sdt" = yes],
@@ -115,6 +122,7 @@ AC_MSG_NOTICE([
   LTTng:      $have_lttng
   stacks:     $have_stacks
   SQLite:     $have_sqlite
+  hashing:    $have_xxhash
   SDT probes: $enable_sdt
   unit tests: $have_cmocka
 ])

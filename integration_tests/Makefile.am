@@ -45,6 +45,7 @@ integration_tests_fuzz_fuzzer_LDADD = $(libiprof)
 include integration_tests/cuda/Makefile.am
 include integration_tests/ze/Makefile.am
 include integration_tests/work/Makefile.am
+include integration_tests/data/Makefile.am
 
 # The tests use an installed tree, and not where it was configured to be.
 .PHONY: test-setup

@@ -15,6 +15,7 @@ dependencies:
   - opencl-headers
   - libsqlite
   - libunwind
+  - xxhash
   - elfutils
   - zlib # these three for elfutils' pkg-config file
   - liblzma-devel

@@ -5,7 +5,7 @@
 base_packages=(autoconf automake gcc libc6-dev make pkg-config libjansson-dev libiberty-dev
 	python3 python3-clang python3-jinja2 python3-yaml opencl-c-headers)
 build_packages=("${base_packages[@]}" libze-dev libmpich-dev python3-venv libunwind-dev libdw-dev
-	liblttng-ust-dev liblttng-ctl-dev libbabeltrace2-dev lttng-tools libcmocka-dev libsqlite3-dev)
+	liblttng-ust-dev liblttng-ctl-dev libbabeltrace2-dev lttng-tools libcmocka-dev libsqlite3-dev libxxhash-dev)
 run_packages=(ocl-icd-opencl-dev pocl-opencl-icd)
 mpi_packages=(openmpi-bin libopenmpi-dev mpich libmpich-dev)
 test_packages=(bats jq clinfo clpeak python3-pyopencl procps babeltrace2 systemtap-sdt-dev gdb g++ gfortran clang

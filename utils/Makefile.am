@@ -20,7 +20,8 @@ libThapiPreload_so_SOURCES = \
 	utils/device/allocations.c utils/device/busy.c utils/device/command.c utils/device/command_notices.c \
 	utils/device/command_rows.c utils/device/counter.c utils/device/devices.c utils/device/drain.c \
 	utils/device/filter.c utils/device/kernel_names.c utils/device/pending.c utils/device/pending_list.c \
-	utils/device/submission.c \
+	utils/device/builds.c utils/device/host_data.c utils/device/transfer_hashes.c \
+	utils/device/device_memory.c utils/device/memory_rows.c utils/device/submission.c \
 	utils/format/scope.c \
 	utils/intercept/backend.c utils/intercept/bound.c utils/intercept/dl_entries.S utils/intercept/dlclose.c \
 	utils/intercept/dlsym.c utils/intercept/fork_handlers.c utils/intercept/leaving.c utils/intercept/linked.c \
@@ -59,6 +60,15 @@ libThapiUnwind_so_SOURCES = utils/stacks/unwinder.c
 libThapiUnwind_so_CFLAGS = $(library_cflags) $(LIBUNWIND_CFLAGS)
 libThapiUnwind_so_LDFLAGS = $(library_ldflags)
 libThapiUnwind_so_LDADD = $(LIBUNWIND_LIBS)
+
+# An add-on for --hash-transfers.
+if WITH_XXHASH
+preload_PROGRAMS += libThapiHash.so
+endif
+libThapiHash_so_SOURCES = utils/device/hasher.c
+libThapiHash_so_CFLAGS = $(library_cflags) $(XXHASH_CFLAGS)
+libThapiHash_so_LDFLAGS = $(library_ldflags)
+libThapiHash_so_LDADD =
 
 # An add-on for --kernels. It is linked with the demangler's archive, which stays hidden in it.
 preload_PROGRAMS += libThapiDemangle.so

@@ -36,6 +36,11 @@ libiprof_a_SOURCES = \
 	xprof/model/notes/gather.c xprof/model/notes/loss_notes.c xprof/model/notes/notes.c \
 	xprof/model/notes/process_notes.c xprof/model/notes/scope_notes.c xprof/model/notes/wordings.def \
 	xprof/model/spans/annotations.c xprof/model/spans/arguments.c xprof/model/spans/commands.c \
+	xprof/model/explain/contents.c xprof/model/explain/rules/allocate_in_loop.c \
+	xprof/model/explain/rules/pageable_transfer.c xprof/model/explain/rules/rebuild.c \
+	xprof/model/explain/rules/repeated_upload.c xprof/model/explain/rules/round_trip.c \
+	xprof/model/measures/memory.c xprof/model/spans/window.c \
+	xprof/model/spans/memory.c xprof/model/tables/memory.c xprof/reports/timeline/memory.c \
 	xprof/model/spans/messages.c xprof/model/spans/samples.c xprof/model/spans/spans.c \
 	xprof/model/summary/merge.c xprof/model/summary/merge_rank.c xprof/model/summary/summary.c \
 	xprof/model/tables/callers.c xprof/model/tables/devices.c xprof/model/tables/hottest.c \

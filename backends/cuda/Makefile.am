@@ -16,7 +16,8 @@ nodist_libThapiBackend_cuda_so_SOURCES = generated/cuda_wrappers.c generated/cud
 libThapiBackend_cuda_so_SOURCES = \
 	backends/cuda/accuracy.c backends/cuda/closing.c backends/cuda/commands.c backends/cuda/contexts.c \
 	backends/cuda/cupti.c backends/cuda/cupti_library.c backends/cuda/dependent_launches.c backends/cuda/kernels.c \
-	backends/cuda/launches.c backends/cuda/locks.c backends/cuda/look_ups.c backends/cuda/timers.c \
+	backends/cuda/launches.c backends/cuda/locks.c backends/cuda/look_ups.c \
+	backends/cuda/contents.c backends/cuda/memory.c backends/cuda/modules.c backends/cuda/timers.c \
 	backends/cuda/transfers.c
 libThapiBackend_cuda_so_CFLAGS = $(backend_cflags)
 libThapiBackend_cuda_so_LDFLAGS = $(backend_ldflags)

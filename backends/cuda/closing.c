@@ -162,12 +162,16 @@ void cuda_primary_changed(const struct call *call, CUdevice ordinal, int referen
 	if (!device)
 		return;
 	device->primary_references += references;
+	if (!references)
+		device_memory_end_context(&cuda_backend, device->device);
 	if (references > 0 || !query || query(ordinal, &flags, &is_active))
 		return;
 	if (!is_active || device->primary_references < 1)
 		device->primary_references = is_active;
-	if (!is_active)
+	if (!is_active) {
 		close_contexts((struct closed_contexts){ NULL, ordinal }, false);
+		device_memory_end_context(&cuda_backend, device->device);
+	}
 }
 
 void cuda_primary_call_ends(CUdevice ordinal)

@@ -62,7 +62,7 @@ void cuda_graph_instantiated_with(const CUDA_GRAPH_INSTANTIATE_PARAMS *parameter
 	cuda_graph_instantiated(parameters->flags);
 }
 
-static CUstream effective_stream(const struct binding *binding, CUstream handle)
+CUstream cuda_effective_stream(const struct binding *binding, CUstream handle)
 {
 	if (handle)
 		return handle;
@@ -84,7 +84,7 @@ static CUstream find_stream(const struct call *call, struct cuda_command *comman
 	if (!command->counts)
 		return NULL;
 	command_init(&command->command, &cuda_backend);
-	handle = effective_stream(binding, handle);
+	handle = cuda_effective_stream(binding, handle);
 	/* The driver is asked each time,
 	 * since a function that we do not wrap may begin a capture. */
 	if (!can_time(binding->runtime) ||
@@ -96,6 +96,18 @@ static CUstream find_stream(const struct call *call, struct cuda_command *comman
 	if (command->stream && moves_data)
 		cuda_dependence_forbids_events(command->stream, NULL, false);
 	return handle;
+}
+
+struct cuda_stream *cuda_stream_unless_capturing(const struct call *call, CUstream handle)
+{
+	struct runtime *runtime = call->binding->runtime;
+	CUstreamCaptureStatus capture;
+
+	handle = cuda_effective_stream(call->binding, handle);
+	if (!can_time(runtime) || CUDA(runtime, cuStreamIsCapturing)(handle, &capture) ||
+	    capture != CU_STREAM_CAPTURE_STATUS_NONE)
+		return NULL;
+	return cuda_stream(runtime, handle);
 }
 
 static void start_timing(struct cuda_command *command, CUstream handle, bool is_transfer,
@@ -187,10 +199,11 @@ void cuda_command_failed(struct cuda_command *command)
 /* With few streams, cuda_waited() polls them all anyway. */
 void cuda_stream_waited(const struct call *call, CUstream handle, CUresult result)
 {
-	struct cuda_stream *stream = result == CUDA_SUCCESS && pending_has_many_queues()
-					     ? cuda_stream(call->binding->runtime,
-							   effective_stream(call->binding, handle))
-					     : NULL;
+	struct cuda_stream *stream =
+		result == CUDA_SUCCESS && pending_has_many_queues()
+			? cuda_stream(call->binding->runtime,
+				      cuda_effective_stream(call->binding, handle))
+			: NULL;
 
 	if (stream)
 		pending_collect_queue(&stream->pending);
@@ -207,6 +220,8 @@ void cuda_waited(const struct call *call, CUresult result)
 		pending_collect_from(NULL, &cuda_backend);
 	}
 	cupti_collect();
+	if (unlikely(session_hashes_transfers))
+		transfer_hashes_collect();
 }
 
 void cuda_event_recorded(void)

@@ -124,6 +124,25 @@ static NOT_INLINE struct cuda_context *register_context(struct runtime *runtime,
 	return context;
 }
 
+CUcontext cuda_current_context(struct runtime *runtime)
+{
+	CUcontext handle = NULL;
+
+	return CUDA(runtime, cuCtxGetCurrent) && !CUDA(runtime, cuCtxGetCurrent)(&handle) ? handle
+											  : NULL;
+}
+
+bool cuda_context_is_independent(CUcontext handle)
+{
+	tracer_lock();
+
+	const struct cuda_context *context = handle_map_get(&contexts, (uintptr_t)handle);
+	bool is = context && context->is_independent;
+
+	tracer_unlock();
+	return is;
+}
+
 void cuda_context_created(const CUcontext *handle)
 {
 	tracer_lock();

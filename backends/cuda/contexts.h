@@ -70,6 +70,10 @@ struct device *cuda_named_device(struct runtime *runtime, CUdevice ordinal);
 /* `handle` is not 0, but may be one of the special streams. */
 struct cuda_stream *cuda_stream(struct runtime *runtime, CUstream handle);
 
+/* NULL if there is none. */
+CUcontext cuda_current_context(struct runtime *runtime);
+/* Of its device's primary context. */
+bool cuda_context_is_independent(CUcontext handle);
 bool cuda_context_is_pollable_here(const struct cuda_context *context);
 
 /* Append-only, so it can be walked without a lock. */

@@ -3,7 +3,9 @@
 
 #include "generated/cuda_functions.h"
 #include "utils/intercept/call.h"
+#include "utils/intercept/data_hooks.h"
 #include "utils/intercept/filter_hooks.h"
+#include "utils/intercept/memory_hooks.h"
 #include "utils/record/queue_names.h"
 
 /* The driver's own function, for the tracer's calls. NULL if the driver lacks it. */
@@ -65,6 +67,10 @@ void cuda_launch_begins(struct call *call, struct cuda_command *command, CUstrea
 void cuda_transfer_begins(const struct call *call, struct cuda_command *command, CUstream handle);
 /* For a transfer of which CUPTI gives no record under the call's own number. */
 void cuda_prefetch_begins(const struct call *call, struct cuda_command *command, CUstream handle);
+/* What a handle of 0 means in that function. */
+CUstream cuda_effective_stream(const struct binding *binding, CUstream handle);
+/* NULL while it is captured, or if the driver refuses. */
+struct cuda_stream *cuda_stream_unless_capturing(const struct call *call, CUstream handle);
 void cuda_command_accepted(struct cuda_command *command);
 void cuda_command_ends(struct cuda_command *command);
 void cuda_command_failed(struct cuda_command *command);
@@ -115,22 +121,76 @@ uint64_t cuda_kernel_load(struct runtime *runtime, void *handle, CUcontext conte
 /* `handle` is a CUfunction or a CUkernel. NULL if the name cannot be had. */
 struct name *cuda_kernel_name(struct runtime *runtime, void *handle);
 
+/* modules.c. `handle` points to the module's or the library's. */
+
+void cuda_image_loaded(const struct call *call, const void *handle, bool is_module,
+		       const void *image, unsigned count, const CUjit_option *options,
+		       void *const *values);
+void cuda_file_loaded(const struct call *call, const void *handle, bool is_module,
+		      const char *path);
+
+/* contents.c */
+
+/* With DIRECTION_OTHER the driver is asked. A macro, since an address is a pointer or a number. */
+#define CUDA_HASH_COPY(call, handle, direction, source, destination, bytes)                       \
+	(call_is_hashed(call) ? cuda_hash_addresses(call, handle, direction, (uintptr_t)(source), \
+						    (uintptr_t)(destination), bytes)              \
+			      : (void)0)
+
+void cuda_hash_addresses(const struct call *call, CUstream handle, enum direction direction,
+			 uintptr_t source, uintptr_t destination, size_t bytes);
+void cuda_hash_array(const struct call *call, CUstream handle, enum direction direction,
+		     CUarray array, size_t offset, const void *host, size_t bytes);
+void cuda_hash_3d(const struct call *call, CUstream handle, const CUDA_MEMCPY3D *given);
+void cuda_hash_2d(const struct call *call, CUstream handle, const CUDA_MEMCPY2D *given);
+void cuda_hashed_copy_ends(const struct cuda_command *command, bool is_synchronous);
+
+/* memory.c */
+
+void cuda_context_ended(CUcontext handle);
+void cuda_allocated(const struct call *call, const CUdeviceptr *start, size_t bytes);
+void cuda_allocated_rows(const struct call *call, const CUdeviceptr *start, const size_t *pitch,
+			 size_t rows);
+void cuda_allocated_in_stream(const struct call *call, const CUdeviceptr *start, size_t bytes,
+			      CUstream handle);
+/* 0 for a compressed, planar or packed format. */
+unsigned cuda_element_size(CUarray_format format, unsigned channels);
+void cuda_array_created(const struct call *call, const CUarray *handle,
+			const CUDA_ARRAY_DESCRIPTOR *array);
+/* `handle` points to that of an array, or of one with several levels. */
+void cuda_3d_array_created(const struct call *call, const void *handle,
+			   const CUDA_ARRAY3D_DESCRIPTOR *array, unsigned levels);
+void cuda_physical_memory_created(const struct call *call,
+				  const CUmemGenericAllocationHandle *handle, size_t bytes,
+				  const CUmemAllocationProp *properties);
+void cuda_physical_memory_retained(const struct call *call,
+				   const CUmemGenericAllocationHandle *handle);
+void cuda_mapped(const struct call *call, CUdeviceptr start, size_t bytes,
+		 CUmemGenericAllocationHandle handle);
+void cuda_unmapped(const struct call *call, CUdeviceptr start, size_t bytes);
+
 /* transfers.c */
 
 struct cuda_place {
 	CUmemorytype type;
-	CUdeviceptr address; /* for CU_MEMORYTYPE_UNIFIED */
+	CUdeviceptr address; /* for all but arrays */
 };
 
 /* Macros, because every revision of the descriptions has a type of its own. */
-#define CUDA_COPY_LAYERS(command, copy, depth)                                             \
-	cuda_copy_between(command,                                                         \
-			  (struct cuda_place){ (copy)->srcMemoryType, (copy)->srcDevice }, \
-			  (struct cuda_place){ (copy)->dstMemoryType, (copy)->dstDevice }, \
+#define CUDA_PLACE(copy, side)                                               \
+	((struct cuda_place){ (copy)->side##MemoryType,                      \
+			      (copy)->side##MemoryType == CU_MEMORYTYPE_HOST \
+				      ? (uintptr_t)(copy)->side##Host        \
+				      : (copy)->side##Device })
+#define CUDA_COPY_LAYERS(command, copy, depth)                                   \
+	cuda_copy_between(command, CUDA_PLACE(copy, src), CUDA_PLACE(copy, dst), \
 			  (uint64_t)(copy)->WidthInBytes *(copy)->Height *(depth))
 #define CUDA_COPY_2D(command, copy) CUDA_COPY_LAYERS(command, copy, 1)
 #define CUDA_COPY_3D(command, copy) CUDA_COPY_LAYERS(command, copy, (copy)->Depth)
 
+enum direction cuda_direction(const struct call *call, struct cuda_place source,
+			      struct cuda_place destination);
+void cuda_find_host_memory(struct cuda_command *command, const void *host);
 void cuda_expect_copy(struct call *call, CUdeviceptr source, CUdeviceptr destination, size_t bytes);
 void cuda_transfer(struct cuda_command *command, enum direction direction, uint64_t bytes);
 void cuda_copy_between(struct cuda_command *command, struct cuda_place source,

@@ -120,6 +120,76 @@ hooks:
   - {for: [cuKernelGetFunction], after: "cuda_function_derived(pFunc, kernel)"}
   - {for: [cuModuleUnload, cuLibraryUnload], before: cuda_forget_kernels()}
 
+  # Device memory
+  - {for: [cuCtxDestroy*], after: cuda_context_ended(ctx)}
+  - {for: [cuMemAlloc_v2, cuMemAllocManaged], after: "cuda_allocated(call, dptr, bytesize)"}
+  - {for: [cuMemAllocPitch_v2], after: "cuda_allocated_rows(call, dptr, pPitch, Height)"}
+  - {for: ["cuMemAlloc*Async*"], after: "cuda_allocated_in_stream(call, dptr, bytesize, hStream)"}
+  - {for: [cuArrayCreate_v2], after: "cuda_array_created(call, pHandle, pAllocateArray)"}
+  - {for: [cuArray3DCreate_v2], after: "cuda_3d_array_created(call, pHandle, pAllocateArray, 1)"}
+  - for: [cuMipmappedArrayCreate]
+    after: cuda_3d_array_created(call, pHandle, pMipmappedArrayDesc, numMipmapLevels)
+  - {for: [cuMemCreate], after: "cuda_physical_memory_created(call, handle, size, prop)"}
+  - {for: [cuMemRetainAllocationHandle], after: "cuda_physical_memory_retained(call, handle)"}
+  - {for: [cuMemMap], after: "cuda_mapped(call, ptr, size, handle)"}
+  - {for: [cuMemUnmap], after: "cuda_unmapped(call, ptr, size)"}
+  - for: [cuMemFree_v2, cuMemFreeAsync*]
+    state: memory_release
+    before: MEMORY_RELEASE_BEGINS(call, state, dptr)
+  - for: [cuArrayDestroy]
+    state: memory_release
+    before: MEMORY_RELEASE_BEGINS(call, state, hArray)
+  - for: [cuMipmappedArrayDestroy]
+    state: memory_release
+    before: MEMORY_RELEASE_BEGINS(call, state, hMipmappedArray)
+  - for: [cuMemRelease]
+    state: memory_release
+    before: MEMORY_RELEASE_BEGINS(call, state, handle)
+  - for: [cuMemFree_v2, cuMemFreeAsync*, "cu*ArrayDestroy", cuMemRelease]
+    after: memory_release_ends(call, state)
+    failed: device_memory_cancel_release(state)
+
+  # Modules and libraries
+  - {for: [cuModuleLoadData], after: "cuda_image_loaded(call, module, 1, image, 0, NULL, NULL)"}
+  - {for: [cuModuleLoadFatBinary], after: "cuda_image_loaded(call, module, 1, fatCubin, 0, NULL, NULL)"}
+  - {for: [cuModuleLoadDataEx], after: "cuda_image_loaded(call, module, 1, image, numOptions, options, optionValues)"}
+  - for: [cuLibraryLoadData]
+    after: cuda_image_loaded(call, library, 0, code, numJitOptions, jitOptions, jitOptionsValues)
+  - {for: [cuModuleLoad], after: "cuda_file_loaded(call, module, 1, fname)"}
+  - {for: [cuLibraryLoadFromFile], after: "cuda_file_loaded(call, library, 0, fileName)"}
+  - {for: [cuModuleGetFunction], after: "kernel_object_made(call, hmod, name)"}
+  - {for: [cuLibraryGetKernel], after: "kernel_object_made(call, library, name)"}
+
+  # --hash-transfers, before a command's first event
+  - for: [cuMemcpyHtoD_v2*]
+    before: CUDA_HASH_COPY(call, NULL, DIRECTION_H2D, srcHost, dstDevice, ByteCount)
+  - for: [cuMemcpyHtoDAsync_v2*]
+    before: CUDA_HASH_COPY(call, hStream, DIRECTION_H2D, srcHost, dstDevice, ByteCount)
+  - for: [cuMemcpyDtoH_v2*]
+    before: CUDA_HASH_COPY(call, NULL, DIRECTION_D2H, srcDevice, dstHost, ByteCount)
+  - for: [cuMemcpyDtoHAsync_v2*]
+    before: CUDA_HASH_COPY(call, hStream, DIRECTION_D2H, srcDevice, dstHost, ByteCount)
+  - for: [cuMemcpy, cuMemcpy_ptds]
+    before: CUDA_HASH_COPY(call, NULL, DIRECTION_OTHER, src, dst, ByteCount)
+  - for: [cuMemcpyAsync*]
+    before: CUDA_HASH_COPY(call, hStream, DIRECTION_OTHER, src, dst, ByteCount)
+  - for: [cuMemcpyHtoA_v2*]
+    before: cuda_hash_array(call, NULL, DIRECTION_H2D, dstArray, dstOffset, srcHost, ByteCount)
+  - for: [cuMemcpyHtoAAsync_v2*]
+    before: cuda_hash_array(call, hStream, DIRECTION_H2D, dstArray, dstOffset, srcHost, ByteCount)
+  - for: [cuMemcpyAtoH_v2*]
+    before: cuda_hash_array(call, NULL, DIRECTION_D2H, srcArray, srcOffset, dstHost, ByteCount)
+  - for: [cuMemcpyAtoHAsync_v2*]
+    before: cuda_hash_array(call, hStream, DIRECTION_D2H, srcArray, srcOffset, dstHost, ByteCount)
+  - for: [cuMemcpy2D_v2*, cuMemcpy2DUnaligned_v2*]
+    before: cuda_hash_2d(call, NULL, pCopy)
+  - for: [cuMemcpy2DAsync_v2*]
+    before: cuda_hash_2d(call, hStream, pCopy)
+  - for: [cuMemcpy3D_v2*]
+    before: cuda_hash_3d(call, NULL, pCopy)
+  - for: [cuMemcpy3DAsync_v2*]
+    before: cuda_hash_3d(call, hStream, pCopy)
+
   # What a filter can judge before the call
   - {for: [cuLaunch*], having: [f], before: "filter_expect_kernel(call, f)"}
   - {for: ["cuMemcpyHto*"], before: "filter_expect_transfer(call, DIRECTION_H2D, ByteCount)"}
@@ -174,6 +244,8 @@ hooks:
   # Copies
   - {for: ["cuMemcpyHto*"], after: "cuda_transfer(state, DIRECTION_H2D, ByteCount)"}
   - {for: ["cuMemcpy?toH*"], after: "cuda_transfer(state, DIRECTION_D2H, ByteCount)"}
+  - {for: ["cuMemcpyHto*"], after: "cuda_find_host_memory(state, srcHost)"}
+  - {for: ["cuMemcpy?toH*"], after: "cuda_find_host_memory(state, dstHost)"}
   - {for: ["cuMemcpy[AD]to[AD]*", cuMemcpyPeer*], after: "cuda_transfer(state, DIRECTION_D2D, ByteCount)"}
   - {for: [cuMemcpy, cuMemcpy_ptds, cuMemcpyAsync*], after: "cuda_copy(state, src, dst, ByteCount)"}
   - {for: [cuMemcpyWithAttributesAsync*], after: "cuda_copy(state, src, dst, size)"}
@@ -194,6 +266,8 @@ hooks:
     after: cuda_prefetch_batch(state, sizes, count, prefetchLocs, prefetchLocIdxs, numPrefetchLocs)
 
   # Every command ends here.
+  - {for: [cuMemcpy*], except: ["*Async*"], after: "cuda_hashed_copy_ends(state, 1)", failed: hashed_call_failed(call)}
+  - {for: ["cuMemcpy*Async*"], after: "cuda_hashed_copy_ends(state, 0)", failed: hashed_call_failed(call)}
   - for: *commands
     after: cuda_command_ends(state)
     failed: cuda_command_failed(state)

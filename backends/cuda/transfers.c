@@ -19,19 +19,46 @@ void cuda_transfer(struct cuda_command *command, enum direction direction, uint6
 	whole->kind = COMMAND_TRANSFER;
 }
 
-/* Managed memory counts as the device's.
+/* 0 for memory that the driver does not know.
  * Unlike cuPointerGetAttribute, this fails for no address. */
-static bool is_on_device(const struct call *call, struct cuda_place place)
+static unsigned memory_type_at(const struct call *call, CUdeviceptr address)
 {
 	__typeof__(&cuPointerGetAttributes) query =
 		CUDA(call->binding->runtime, cuPointerGetAttributes);
 	CUpointer_attribute attribute = CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
 	unsigned type = 0;
 
+	return query && !query(1, &attribute, (void *[]){ &type }, address) ? type : 0;
+}
+
+/* Managed memory counts as the device's. */
+static bool is_on_device(const struct call *call, struct cuda_place place)
+{
 	if (place.type != CU_MEMORYTYPE_UNIFIED)
 		return place.type != CU_MEMORYTYPE_HOST;
-	return query && !query(1, &attribute, (void *[]){ &type }, place.address) && type &&
-	       type != CU_MEMORYTYPE_HOST;
+
+	unsigned type = memory_type_at(call, place.address);
+
+	return type && type != CU_MEMORYTYPE_HOST;
+}
+
+enum direction cuda_direction(const struct call *call, struct cuda_place source,
+			      struct cuda_place destination)
+{
+	return direction_between(is_on_device(call, source), is_on_device(call, destination));
+}
+
+/* For hashing, a small download's kind tells whether it is done already. */
+void cuda_find_host_memory(struct cuda_command *command, const void *host)
+{
+	struct command *transfer = &command->command;
+
+	if (command->counts &&
+	    is_large_host_transfer(transfer->direction,
+				   session_hashes_transfers ? LARGE_TRANSFER : transfer->bytes))
+		transfer->host_memory = memory_type_at(command->call, (uintptr_t)host)
+						? HOST_MEMORY_PINNED
+						: HOST_MEMORY_PAGEABLE;
 }
 
 void cuda_expect_copy(struct call *call, CUdeviceptr source, CUdeviceptr destination, size_t bytes)
@@ -40,19 +67,20 @@ void cuda_expect_copy(struct call *call, CUdeviceptr source, CUdeviceptr destina
 	const struct cuda_place to = { CU_MEMORYTYPE_UNIFIED, destination };
 
 	if (call->kept && scope_filters_transfers(&session->scope))
-		filter_expect_transfer(
-			call, direction_between(is_on_device(call, from), is_on_device(call, to)),
-			bytes);
+		filter_expect_transfer(call, cuda_direction(call, from, to), bytes);
 }
 
 void cuda_copy_between(struct cuda_command *command, struct cuda_place source,
 		       struct cuda_place destination, uint64_t bytes)
 {
-	if (command->counts)
-		cuda_transfer(command,
-			      direction_between(is_on_device(command->call, source),
-						is_on_device(command->call, destination)),
-			      bytes);
+	if (!command->counts)
+		return;
+
+	enum direction direction = cuda_direction(command->call, source, destination);
+	CUdeviceptr host = direction == DIRECTION_H2D ? source.address : destination.address;
+
+	cuda_transfer(command, direction, bytes);
+	cuda_find_host_memory(command, (const void *)host);
 }
 
 void cuda_copy(struct cuda_command *command, CUdeviceptr source, CUdeviceptr destination,
@@ -80,23 +108,13 @@ static unsigned array_element_size(const struct cuda_command *command,
 
 	if (!query || query(&array, operand->op.array.array))
 		return 0;
-	switch (array.Format) {
-	case CU_AD_FORMAT_UNSIGNED_INT8:
-	case CU_AD_FORMAT_SIGNED_INT8:
-		return array.NumChannels;
-	case CU_AD_FORMAT_UNSIGNED_INT16:
-	case CU_AD_FORMAT_SIGNED_INT16:
-	case CU_AD_FORMAT_HALF:
-		return 2 * array.NumChannels;
-	case CU_AD_FORMAT_UNSIGNED_INT32:
-	case CU_AD_FORMAT_SIGNED_INT32:
-	case CU_AD_FORMAT_FLOAT:
-		return 4 * array.NumChannels;
-	default:
+
+	unsigned size = cuda_element_size(array.Format, array.NumChannels);
+
+	if (!size)
 		name_remark(
 			"the bytes of batched copies of CUDA arrays with a compressed, planar or packed format are not counted");
-		return 0;
-	}
+	return size;
 }
 
 static struct cuda_place place_of(const CUmemcpy3DOperand *operand)

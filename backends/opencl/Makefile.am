@@ -16,7 +16,8 @@ nodist_libThapiBackend_opencl_so_SOURCES = generated/opencl_wrappers.c generated
 libThapiBackend_opencl_so_SOURCES = \
 	backends/opencl/command_buffers.c backends/opencl/commands.c backends/opencl/devices.c \
 	backends/opencl/events.c backends/opencl/extensions.c backends/opencl/kernels.c backends/opencl/mappings.c \
-	backends/opencl/queues.c backends/opencl/transfers.c backends/opencl/waits.c
+	backends/opencl/contents.c backends/opencl/programs.c \
+	backends/opencl/memory.c backends/opencl/queues.c backends/opencl/transfers.c backends/opencl/waits.c
 libThapiBackend_opencl_so_CFLAGS = $(backend_cflags)
 libThapiBackend_opencl_so_LDFLAGS = $(backend_ldflags)
 libThapiBackend_opencl_so_LDADD = libThapiPreload.so

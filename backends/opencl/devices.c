@@ -1,8 +1,11 @@
 #include "backends/opencl/devices.h"
 
+#include <stdio.h>
+
 #include "utils/device/devices.h"
 
 #define MAX_PARTITION_DEPTH 8
+#define MAX_CONTEXT_DEVICES 64
 
 struct device *opencl_device(struct runtime *runtime, cl_device_id id)
 {
@@ -21,4 +24,20 @@ struct device *opencl_device(struct runtime *runtime, cl_device_id id)
 	if (query(root, CL_DEVICE_NAME, sizeof(name) - 1, name, NULL))
 		return device_of(root, id, "unnamed device");
 	return device_of(root, id, name);
+}
+
+struct device *opencl_context_device(struct runtime *runtime, cl_context context)
+{
+	__typeof__(&clGetContextInfo) query = OPENCL(runtime, clGetContextInfo);
+	cl_device_id ids[MAX_CONTEXT_DEVICES];
+	size_t size = 0;
+	char name[64];
+
+	if (!query || !OPENCL(runtime, clGetDeviceInfo) ||
+	    query(context, CL_CONTEXT_DEVICES, sizeof(ids), ids, &size) || !size)
+		return NULL;
+	if (size == sizeof(cl_device_id))
+		return opencl_device(runtime, ids[0]);
+	snprintf(name, sizeof(name), "context of %zu devices", size / sizeof(cl_device_id));
+	return device_of(ids[0], ids[0], name);
 }

@@ -5,7 +5,9 @@
 #include "utils/device/allocations.h"
 #include "utils/device/kernel_names.h"
 #include "utils/intercept/call.h"
+#include "utils/intercept/data_hooks.h"
 #include "utils/intercept/filter_hooks.h"
+#include "utils/intercept/memory_hooks.h"
 
 /* A runtime's own function, for the tracer's calls. NULL if the runtime lacks it. */
 #define OPENCL(runtime, function) REAL(&(runtime)->functions[ID_##function], function)
@@ -85,7 +87,59 @@ void opencl_migrate_pointers(struct opencl_command *command, cl_mem_migration_fl
 			     cl_uint count, const void **pointers, const size_t *sizes);
 void opencl_migrate_range(struct opencl_command *command, cl_mem_migration_flags flags,
 			  const void *pointer, size_t bytes);
-void opencl_freeing_all(cl_uint count, void **pointers);
+void opencl_find_host_memory(struct opencl_command *command, cl_command_queue queue,
+			     const void *source, const void *destination);
+
+/* contents.c */
+
+void opencl_hash_buffer(const struct call *call, enum direction direction, cl_command_queue queue,
+			cl_mem buffer, size_t offset, size_t bytes, const void *host);
+void opencl_hash_rectangle(const struct call *call, enum direction direction, cl_mem buffer,
+			   const size_t *buffer_origin, const size_t *host_origin,
+			   const size_t *region, size_t buffer_row_pitch, size_t buffer_layer_pitch,
+			   size_t host_row_pitch, size_t host_layer_pitch, const void *host);
+void opencl_hash_image(const struct call *call, enum direction direction, cl_mem image,
+		       const size_t *origin, const size_t *region, size_t row_pitch,
+		       size_t layer_pitch, const void *host);
+void opencl_hash_pointers(const struct call *call, const void *source, const void *destination,
+			  size_t bytes);
+/* `buffer` is NULL for shared virtual memory. */
+void opencl_hash_map(const struct call *call, cl_map_flags flags, cl_mem buffer, size_t offset,
+		     size_t bytes, const void *host);
+void opencl_hash_image_map(const struct call *call, cl_map_flags flags, cl_mem image,
+			   const size_t *origin, const size_t *region, const size_t *row_pitch,
+			   const size_t *layer_pitch, const void *host);
+void opencl_hash_unmap(const struct call *call, const void *host);
+
+static inline void opencl_hashed_command_ends(const struct opencl_command *command)
+{
+	hashed_call_ends(command->call, command->blocking);
+}
+
+/* programs.c */
+
+void opencl_source_given(cl_program program, cl_uint count, const char **strings,
+			 const size_t *lengths);
+void opencl_binaries_given(cl_program program, cl_uint count, const unsigned char **binaries,
+			   const size_t *lengths);
+void opencl_intermediate_given(cl_program program, const void *code, size_t length);
+void opencl_constant_given(cl_program program, cl_uint id, const void *value, size_t size);
+void opencl_program_has_no_source(cl_program program);
+void opencl_program_built(const struct call *call, cl_program program, cl_uint device_count,
+			  const cl_device_id *devices, const char *options, cl_uint header_count,
+			  const cl_program *headers);
+
+/* memory.c */
+
+void opencl_buffer_created(const struct call *call, cl_context context, const void *handle,
+			   size_t bytes);
+void opencl_view_created(const struct call *call, cl_mem view, cl_mem viewed);
+/* For one whose size only the runtime knows, and that may be a view. */
+void opencl_object_created(const struct call *call, cl_context context, cl_mem object);
+void opencl_usm_allocated(const struct call *call, cl_context context, cl_device_id id,
+			  const void *start, size_t bytes);
+void opencl_freeing_all(const struct call *call, cl_uint count, void **pointers,
+			const void *own_function);
 
 /* mappings.c */
 

@@ -178,6 +178,41 @@ hooks:
   - {for: ["clEnqueue*Fill*"], having: [size], before: "filter_expect_transfer(call, DIRECTION_OTHER, size)"}
   - {for: [clEnqueueSVMMemcpy*, clEnqueueMemcpyINTEL], before: "filter_expect_copy(call, src_ptr, dst_ptr, size)"}
 
+  # Programs
+  - {for: [clCreateProgramWithSource], after: "opencl_source_given(result, count, strings, lengths)"}
+  - {for: [clCreateProgramWithBinary], after: "opencl_binaries_given(result, num_devices, binaries, lengths)"}
+  - {for: [clCreateProgramWithIL*], after: "opencl_intermediate_given(result, il, length)"}
+  - {for: [clSetProgramSpecializationConstant], after: "opencl_constant_given(program, spec_id, spec_value, spec_size)"}
+  - {for: [clCreateProgramWithBuiltInKernels, clLinkProgram], after: opencl_program_has_no_source(result)}
+  - for: [clBuildProgram]
+    after: opencl_program_built(call, program, num_devices, device_list, options, 0, NULL)
+  - for: [clCompileProgram]
+    after: opencl_program_built(call, program, num_devices, device_list, options, num_input_headers, input_headers)
+  - {for: [clCreateKernel], after: "kernel_object_made(call, program, kernel_name)"}
+
+  # --hash-transfers
+  - for: [clEnqueueReadBuffer]
+    before: opencl_hash_buffer(call, DIRECTION_D2H, command_queue, buffer, offset, size, ptr)
+  - for: [clEnqueueWriteBuffer]
+    before: opencl_hash_buffer(call, DIRECTION_H2D, command_queue, buffer, offset, size, ptr)
+  - for: [clEnqueueReadBufferRect]
+    before: opencl_hash_rectangle(call, DIRECTION_D2H, buffer, buffer_origin, host_origin, region, buffer_row_pitch,
+      buffer_slice_pitch, host_row_pitch, host_slice_pitch, ptr)
+  - for: [clEnqueueWriteBufferRect]
+    before: opencl_hash_rectangle(call, DIRECTION_H2D, buffer, buffer_origin, host_origin, region, buffer_row_pitch,
+      buffer_slice_pitch, host_row_pitch, host_slice_pitch, ptr)
+  - for: [clEnqueueReadImage]
+    before: opencl_hash_image(call, DIRECTION_D2H, image, origin, region, row_pitch, slice_pitch, ptr)
+  - for: [clEnqueueWriteImage]
+    before: opencl_hash_image(call, DIRECTION_H2D, image, origin, region, input_row_pitch, input_slice_pitch, ptr)
+  - {for: [clEnqueueSVMMemcpy*, clEnqueueMemcpyINTEL], before: "opencl_hash_pointers(call, src_ptr, dst_ptr, size)"}
+  - {for: [clEnqueueMapBuffer], after: "opencl_hash_map(call, map_flags, buffer, offset, size, result)"}
+  - {for: [clEnqueueSVMMap*], after: "opencl_hash_map(call, flags, NULL, 0, size, svm_ptr)"}
+  - for: [clEnqueueMapImage]
+    after: opencl_hash_image_map(call, map_flags, image, origin, region, image_row_pitch, image_slice_pitch, result)
+  - {for: [clEnqueueUnmapMemObject], before: "opencl_hash_unmap(call, mapped_ptr)"}
+  - {for: [clEnqueueSVMUnmap*], before: "opencl_hash_unmap(call, svm_ptr)"}
+
   # Every command starts here, also those of newer headers.
   - for: [clEnqueue*]
     having: [event, event_wait_list]
@@ -243,13 +278,42 @@ hooks:
   - for: [clMemFreeINTEL, clMemBlockingFreeINTEL, clSVMFreeWithPropertiesKHR]
     before: allocations_remove(ptr)
   - for: [clEnqueueSVMFree*]
-    after: opencl_freeing_all(num_svm_pointers, svm_pointers)
+    after: opencl_freeing_all(call, num_svm_pointers, svm_pointers, pfn_free_func)
   - for: [clEnqueueSVMMemcpy*, clEnqueueMemcpyINTEL]
     after: opencl_copy_pointers(state, src_ptr, dst_ptr, size)
   - for: [clEnqueueSVMMigrateMem]
     after: opencl_migrate_pointers(state, flags, num_svm_pointers, svm_pointers, sizes)
   - for: [clEnqueueMigrateMemINTEL]
     after: opencl_migrate_range(state, flags, ptr, size)
+
+  # Pinned memory
+  - {for: [clHostMemAllocINTEL, clEnqueueMapBuffer], after: "allocations_add_pinned(result, size)"}
+  - {for: ["clMem*FreeINTEL"], before: allocations_remove_pinned(ptr)}
+  - {for: [clEnqueueUnmapMemObject], before: allocations_remove_pinned(mapped_ptr)}
+  - for: [clEnqueueReadBuffer*, clEnqueueWriteBuffer*, clEnqueueReadImage, clEnqueueWriteImage]
+    after: opencl_find_host_memory(state, command_queue, ptr, ptr)
+  - for: [clEnqueueSVMMemcpy*, clEnqueueMemcpyINTEL]
+    after: opencl_find_host_memory(state, command_queue, src_ptr, dst_ptr)
+
+  # Device memory
+  - {for: [clCreateBuffer*, clSVMAlloc*], after: "opencl_buffer_created(call, context, result, size)"}
+  - {for: [clCreateImage*, clCreatePipe], after: "opencl_object_created(call, context, result)"}
+  - {for: [clCreateSubBuffer], after: "opencl_view_created(call, result, buffer)"}
+  - for: [clDeviceMemAllocINTEL, clSharedMemAllocINTEL]
+    after: opencl_usm_allocated(call, context, device, result, size)
+  - {for: [clRetainMemObject], after: "MEMORY_RETAINED(call, memobj)"}
+  - for: [clReleaseMemObject]
+    state: memory_release
+    before: MEMORY_RELEASE_BEGINS(call, state, memobj)
+  - for: [clSVMFree, clSVMFreeARM]
+    state: memory_release
+    before: MEMORY_RELEASE_BEGINS(call, state, svm_pointer)
+  - for: ["clMem*FreeINTEL", clSVMFreeWithPropertiesKHR]
+    state: memory_release
+    before: MEMORY_RELEASE_BEGINS(call, state, ptr)
+  - for: [clReleaseMemObject, clSVMFree*, "clMem*FreeINTEL"]
+    after: memory_release_ends(call, state)
+    failed: device_memory_cancel_release(state)
 
   # Command buffers
   - for: [clCreateCommandBufferKHR]
@@ -279,6 +343,10 @@ hooks:
   - {for: [clEnqueue*], having: [blocking_map], after: "opencl_command_blocks(state, blocking_map)"}
   - {for: [clEnqueue*], having: [blocking_copy], after: "opencl_command_blocks(state, blocking_copy)"}
   - {for: [clEnqueue*], having: [blocking], after: "opencl_command_blocks(state, blocking)"}
+  - for: [clEnqueueReadBuffer*, clEnqueueWriteBuffer*, clEnqueueReadImage, clEnqueueWriteImage, clEnqueueSVMMemcpy*,
+      clEnqueueMemcpyINTEL, "clEnqueue*Map*", "clEnqueue*Unmap*"]
+    after: opencl_hashed_command_ends(state)
+    failed: hashed_call_failed(call)
   - for: [clEnqueue*]
     having: [command_queue, event]
     after: opencl_command_end(state, command_queue, event)

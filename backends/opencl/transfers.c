@@ -83,8 +83,31 @@ void opencl_migrate_range(struct opencl_command *command, cl_mem_migration_flags
 	opencl_migrate_pointers(command, flags, 1, &pointer, &bytes);
 }
 
-void opencl_freeing_all(cl_uint count, void **pointers)
+static bool has_memory_of_its_own(struct runtime *runtime, cl_command_queue queue)
 {
-	for (cl_uint i = 0; pointers && i < count; i++)
-		allocations_remove(pointers[i]);
+	__typeof__(&clGetCommandQueueInfo) about_queue = OPENCL(runtime, clGetCommandQueueInfo);
+	__typeof__(&clGetDeviceInfo) about_device = OPENCL(runtime, clGetDeviceInfo);
+	cl_device_id id;
+	cl_bool is_unified;
+
+	return about_queue && about_device &&
+	       !about_queue(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &id, NULL) &&
+	       !about_device(id, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof(is_unified), &is_unified,
+			     NULL) &&
+	       !is_unified;
+}
+
+/* OpenCL cannot be asked. A mapped buffer and Intel's host memory are what runtimes pin. */
+void opencl_find_host_memory(struct opencl_command *command, cl_command_queue queue,
+			     const void *source, const void *destination)
+{
+	struct command *transfer = &command->command;
+
+	if (!command->call->kept || !is_large_host_transfer(transfer->direction, transfer->bytes) ||
+	    !has_memory_of_its_own(command->call->binding->runtime, queue))
+		return;
+	transfer->host_memory =
+		allocations_is_pinned(transfer->direction == DIRECTION_H2D ? source : destination)
+			? HOST_MEMORY_PINNED
+			: HOST_MEMORY_PAGEABLE;
 }

@@ -17,7 +17,8 @@ nodist_libThapiBackend_ze_so_SOURCES = generated/ze_wrappers.c generated/ze_stub
 libThapiBackend_ze_so_SOURCES = \
 	backends/ze/application_events.c backends/ze/captures.c backends/ze/checkpoints.c backends/ze/commands.c \
 	backends/ze/contexts.c backends/ze/devices.c backends/ze/events.c backends/ze/executions.c \
-	backends/ze/kernels.c backends/ze/lists.c backends/ze/mutations.c backends/ze/substitutes.c \
+	backends/ze/kernels.c backends/ze/lists.c backends/ze/contents.c backends/ze/memory.c \
+	backends/ze/mutations.c backends/ze/substitutes.c \
 	backends/ze/timings.c backends/ze/transfers.c
 libThapiBackend_ze_so_CFLAGS = $(backend_cflags)
 libThapiBackend_ze_so_LDFLAGS = $(backend_ldflags)

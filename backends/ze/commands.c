@@ -116,6 +116,7 @@ void ze_command_begins(const struct call *call, struct ze_command *command,
 	command->call = call;
 	command->source = command->replaced = NULL;
 	command->timing = command->copy_to = NULL;
+	command->transfer = NULL;
 	command->list = is_captured ? NULL : list;
 	command->counts = !is_captured && (call->kept || (list && !list->is_immediate));
 	/* The driver may skip it, which an event of ours would prevent. */
@@ -140,6 +141,8 @@ static void record_step(struct ze_command *command)
 
 	if (step) {
 		step->description = command->description;
+		if (command->transfer)
+			step->transfer = *command->transfer;
 		step->description.has_shape &= !(list->mutations & MUTABLE_SHAPE);
 		step->mutable_id = list->mutations ? list->mutable_id : UINT64_MAX;
 	}

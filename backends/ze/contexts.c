@@ -231,6 +231,7 @@ void ze_context_created(const struct call *call, ze_driver_handle_t driver)
 void ze_context_ends(ze_context_handle_t handle)
 {
 	pending_collect_all(&ze_backend);
+	device_memory_end_context(&ze_backend, handle);
 	ze_lock();
 
 	struct ze_context *context = handle_map_get(&contexts, (uintptr_t)handle);

@@ -69,6 +69,7 @@ struct ze_device *ze_device(struct runtime *runtime, ze_device_handle_t handle)
 
 	properties.name[sizeof(properties.name) - 1] = '\0';
 	device->handle = handle;
+	device->is_integrated = properties.flags & ZE_DEVICE_PROPERTY_FLAG_INTEGRATED;
 	device->counter.ns_per_tick = resolution < LOWEST_FREQUENCY ? resolution : 1e9 / resolution;
 	device->counter.bits = properties.timestampValidBits;
 	device->counter.command_bits = properties.kernelTimestampValidBits;

@@ -10,6 +10,7 @@ struct ze_device {
 	struct device *device;
 	struct device_counter counter;
 	const struct ze_list *first_executor;
+	bool is_integrated;
 	bool work_may_overlap;
 	uint64_t compute_groups; /* a bit for each ordinal whose engines run kernels */
 };

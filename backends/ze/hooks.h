@@ -6,7 +6,9 @@
 #include "utils/device/allocations.h"
 #include "utils/intercept/bound.h"
 #include "utils/intercept/call.h"
+#include "utils/intercept/data_hooks.h"
 #include "utils/intercept/filter_hooks.h"
+#include "utils/intercept/memory_hooks.h"
 
 /* The loader's own function, for the tracer's calls. NULL if the loader lacks it. */
 #define ZE(runtime, function) REAL(&(runtime)->functions[ID_##function], function)
@@ -93,6 +95,7 @@ struct ze_command {
 	struct ze_timing *timing;  /* in an immediate list */
 	void *copy_to;		   /* if it is a copy that was done when its call returned */
 	const void *copy_from;
+	const struct host_transfer *transfer; /* for --hash-transfers; or NULL */
 	struct command description;
 };
 
@@ -127,7 +130,27 @@ void ze_execution_failed(struct ze_execution *execution, uint32_t count,
 void ze_waited(const void *executor_handle, ze_result_t result);
 void ze_event_waited(ze_event_handle_t handle, ze_result_t result);
 
+/* contents.c */
+void ze_hash_copy(const struct call *call, ze_command_list_handle_t handle, const void *source,
+		  const void *destination, size_t bytes);
+void ze_hash_region(const struct call *call, ze_command_list_handle_t handle, const void *source,
+		    const ze_copy_region_t *source_region, uint32_t source_pitch,
+		    uint32_t source_layer_pitch, const void *destination,
+		    const ze_copy_region_t *destination_region, uint32_t destination_pitch,
+		    uint32_t destination_layer_pitch);
+void ze_hash_image(const struct call *call, ze_command_list_handle_t handle,
+		   enum direction direction, ze_image_handle_t image,
+		   const ze_image_region_t *given, const void *host, uint32_t pitch,
+		   uint32_t layer_pitch);
+void ze_hashed_append_ends(struct ze_command *command);
+void ze_hash_execution(const struct call *call, const void *executor, uint32_t count,
+		       const ze_command_list_handle_t *lists);
+
 /* kernels.c */
+void ze_module_created(const struct call *call, ze_device_handle_t device,
+		       const ze_module_desc_t *description, const ze_module_handle_t *handle);
+void ze_kernel_created(const struct call *call, ze_module_handle_t module,
+		       const ze_kernel_desc_t *description);
 void ze_group_size_set(ze_kernel_handle_t kernel, uint32_t x, uint32_t y, uint32_t z);
 void ze_kernel_ends(ze_kernel_handle_t kernel);
 struct name *ze_kernel_name(const struct call *call, ze_kernel_handle_t kernel);
@@ -137,11 +160,25 @@ void ze_launch_begins(struct ze_command *command, ze_kernel_handle_t kernel);
 void ze_launch(struct ze_command *command, ze_kernel_handle_t kernel, const void *groups,
 	       const void *size);
 
+/* memory.c */
+/* `handle` points to the address, or to the handle. */
+void ze_memory_taken(const struct call *call, ze_context_handle_t context,
+		     ze_device_handle_t device_handle, const void *handle, uint64_t bytes);
+void ze_physical_memory_created(const struct call *call, ze_context_handle_t context,
+				ze_device_handle_t device,
+				const ze_physical_mem_desc_t *description,
+				const ze_physical_mem_handle_t *handle);
+
 /* transfers.c */
 void ze_allocated(void *const *start, size_t size);
 void ze_memory_opened(const struct call *call, ze_context_handle_t context, void *const *start);
 void ze_image_created(const ze_image_desc_t *description, const ze_image_handle_t *image);
+void ze_image_allocated(const struct call *call, ze_context_handle_t context,
+			ze_device_handle_t device, const ze_image_desc_t *description,
+			const ze_image_handle_t *image);
 void ze_image_ends(ze_image_handle_t image);
+/* A NULL region is the whole image. The width is 0 for a media format, or an unknown image. */
+struct extent ze_image_extent(ze_image_handle_t image, const ze_image_region_t *region);
 void ze_transfer(struct ze_command *command, enum direction direction, uint64_t bytes);
 void ze_copy(struct ze_command *command, const void *source, const void *destination,
 	     uint64_t bytes);

@@ -1,4 +1,4 @@
-/* A launch's name and shape. */
+/* What a module is built from, and a launch's name and shape. */
 #include <stdlib.h>
 
 #include "backends/ze/hooks.h"
@@ -6,6 +6,29 @@
 #include "utils/device/kernel_names.h"
 
 static struct handle_map group_sizes;
+
+/* Specialization constants and extensions come without their sizes, and so cannot be hashed. */
+void ze_module_created(const struct call *call, ze_device_handle_t device,
+		       const ze_module_desc_t *description, const ze_module_handle_t *handle)
+{
+	uint64_t hash = 0;
+
+	if (!session_keeps_events)
+		return;
+	if (!description->pNext &&
+	    !(description->pConstants && description->pConstants->numConstants))
+		hash = build_hash_text(build_hash((uintptr_t)device, description->pInputModule,
+						  description->inputSize),
+				       description->pBuildFlags);
+	build_remember(*handle, hash);
+	program_built(call, hash, 0);
+}
+
+void ze_kernel_created(const struct call *call, ze_module_handle_t module,
+		       const ze_kernel_desc_t *description)
+{
+	kernel_object_made(call, module, description->pKernelName);
+}
 
 void ze_group_size_set(ze_kernel_handle_t kernel, uint32_t x, uint32_t y, uint32_t z)
 {

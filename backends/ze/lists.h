@@ -18,6 +18,7 @@ struct ze_step {
 	struct ze_event *checkpoint; /* of a copy or a reset */
 	uint64_t mutable_id;
 	struct command description;
+	struct host_transfer transfer; /* for --hash-transfers */
 };
 
 /* Never freed. It is reused for the next queue or list that gets the same handle. */

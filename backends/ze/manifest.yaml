@@ -2,6 +2,11 @@ api: ze
 level: 1
 runtime: {libraries: [libze_loader]}
 fixes:
+  round-trip: Leave the data in device memory, or copy it between two device allocations. If the host only reads it, do not copy it back.
+  repeated-upload: Append the copy once, before the loop, and again only when the data has changed. With OpenMP, put a target data region around the loop.
+  rebuild: Keep each module and kernel, and call only zeKernelSetArgumentValue before a launch. For SYCL, keep the context and its kernel bundle.
+  allocate-in-loop: Call zeMemAllocDevice (sycl::malloc_device) once, before the loop, and use the memory again.
+  pageable-transfer: Allocate that data with zeMemAllocHost (sycl::malloc_host). Its copies are then faster, and can overlap kernels.
   small-transfers: Gather the data in one allocation for one zeCommandListAppendMemoryCopy; pass scalars with zeKernelSetArgumentValue.
   wait-each-launch: Synchronize once, where the host needs a result. An in-order command list, or events, keep the kernels in order.
   tiny-kernels: Fuse the kernels, or append them once to a regular command list and execute that again.

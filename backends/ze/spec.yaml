@@ -61,11 +61,28 @@ hooks:
   - {for: [zeMemAllocDevice, zeMemAllocShared, zeVirtualMemReserve], after: "ze_allocated(pptr, size)"}
   - {for: [zeMemOpenIpcHandle], after: "ze_memory_opened(call, hContext, pptr)"}
   - {for: [zeMemFree, zeMemFreeExt, zeMemCloseIpcHandle, zeVirtualMemFree], before: allocations_remove(ptr)}
-  - {for: [zeImageCreate], after: "ze_image_created(desc, phImage)"}
+  - {for: [zeImageCreate], after: "ze_image_allocated(call, hContext, hDevice, desc, phImage)"}
   - {for: [zeImageViewCreate*], after: "ze_image_created(desc, phImageView)"}
   - {for: [zeImageDestroy], before: ze_image_ends(hImage)}
+  - {for: [zeMemAllocDevice, zeMemAllocShared], after: "ze_memory_taken(call, hContext, hDevice, pptr, size)"}
+  - for: [zePhysicalMemCreate]
+    after: ze_physical_memory_created(call, hContext, hDevice, desc, phPhysicalMemory)
+  - for: [zeMemFree, zeMemFreeExt]
+    state: memory_release
+    before: MEMORY_RELEASE_BEGINS(call, state, ptr)
+  - for: [zeImageDestroy]
+    state: memory_release
+    before: MEMORY_RELEASE_BEGINS(call, state, hImage)
+  - for: [zePhysicalMemDestroy]
+    state: memory_release
+    before: MEMORY_RELEASE_BEGINS(call, state, hPhysicalMemory)
+  - for: [zeMemFree, zeMemFreeExt, zeImageDestroy, zePhysicalMemDestroy]
+    after: memory_release_ends(call, state)
+    failed: device_memory_cancel_release(state)
 
-  # Kernels
+  # Modules and kernels
+  - {for: [zeModuleCreate], after: "ze_module_created(call, hDevice, desc, phModule)"}
+  - {for: [zeKernelCreate], after: "ze_kernel_created(call, hModule, desc)"}
   - {for: [zeKernelSetGroupSize], after: "ze_group_size_set(hKernel, groupSizeX, groupSizeY, groupSizeZ)", locked: true}
   - {for: [zeKernelDestroy], before: ze_kernel_ends(hKernel), locked: true}
 
@@ -105,6 +122,32 @@ hooks:
   - {for: [zeCommandListAppendSignalEvent], before: "ze_list_signals(hCommandList, hEvent)", locked: true}
   - {for: [zeCommandListAppendWaitOnEvents], after: "ze_list_waits(hCommandList, numEvents, phEvents)", locked: true}
   - {for: [zeCommandListAppendBarrier], after: "ze_list_waits(hCommandList, numWaitEvents, phWaitEvents)", locked: true}
+
+  # --hash-transfers, before any event is armed
+  - for: [zeCommandQueueExecuteCommandLists]
+    before: ze_hash_execution(call, hCommandQueue, numCommandLists, phCommandLists)
+  - for: ["zeCommandListImmediateAppendCommandLists*"]
+    before: ze_hash_execution(call, hCommandListImmediate, numCommandLists, phCommandLists)
+  - for: [zeCommandQueueExecuteCommandLists, "zeCommandListImmediateAppendCommandLists*"]
+    after: hashed_call_ends(call, 0)
+    failed: hashed_call_failed(call)
+  - for: ["*CommandListAppendMemoryCopy*"]
+    having: [size]
+    before: ze_hash_copy(call, hCommandList, srcptr, dstptr, size)
+  - for: [zeCommandListAppendMemoryCopyRegion]
+    before: ze_hash_region(call, hCommandList, srcptr, srcRegion, srcPitch, srcSlicePitch, dstptr, dstRegion, dstPitch,
+      dstSlicePitch)
+  - for: [zeCommandListAppendImageCopyFromMemory]
+    before: ze_hash_image(call, hCommandList, DIRECTION_H2D, hDstImage, pDstRegion, srcptr, 0, 0)
+  - for: [zeCommandListAppendImageCopyToMemory]
+    before: ze_hash_image(call, hCommandList, DIRECTION_D2H, hSrcImage, pSrcRegion, dstptr, 0, 0)
+  - for: [zeCommandListAppendImageCopyFromMemoryExt]
+    before: ze_hash_image(call, hCommandList, DIRECTION_H2D, hDstImage, pDstRegion, srcptr, srcRowPitch, srcSlicePitch)
+  - for: [zeCommandListAppendImageCopyToMemoryExt]
+    before: ze_hash_image(call, hCommandList, DIRECTION_D2H, hSrcImage, pSrcRegion, dstptr, destRowPitch, destSlicePitch)
+  - for: ["*CommandListAppendMemoryCopy*", "zeCommandListAppendImageCopy*Memory*"]
+    after: ze_hashed_append_ends(state)
+    failed: hashed_call_failed(call)
 
   # Executions
   - for: [zeCommandQueueExecuteCommandLists]

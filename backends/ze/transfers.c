@@ -2,12 +2,12 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "backends/ze/hooks.h"
+#include "backends/ze/lists.h"
 #include "utils/base/handle_map.h"
 
 struct image {
 	unsigned pixel_size; /* 0 for a media format */
-	uint64_t bytes;
+	struct extent whole;
 };
 
 static struct handle_map images;
@@ -65,10 +65,11 @@ static struct image measure(const ze_image_desc_t *description)
 						   : 1;
 
 	if (type == ZE_IMAGE_TYPE_BUFFER)
-		return (struct image){ pixel_size, description->width };
-	return (struct image){ pixel_size, pixel_size * description->width *
-						   (has_rows ? description->height : 1) *
-						   MAX(layers, 1) };
+		return (struct image){ pixel_size, extent_of_bytes(description->width) };
+	return (struct image){ pixel_size,
+			       { .width = pixel_size * description->width,
+				 .rows = has_rows ? description->height : 1,
+				 .layers = MAX(layers, 1) } };
 }
 
 void ze_image_created(const ze_image_desc_t *description, const ze_image_handle_t *image)
@@ -80,6 +81,16 @@ void ze_image_created(const ze_image_desc_t *description, const ze_image_handle_
 	if (known)
 		*known = measure(description);
 	tracer_unlock();
+}
+
+void ze_image_allocated(const struct call *call, ze_context_handle_t context,
+			ze_device_handle_t device, const ze_image_desc_t *description,
+			const ze_image_handle_t *image)
+{
+	struct extent whole = measure(description).whole;
+
+	ze_image_created(description, image);
+	ze_memory_taken(call, context, device, image, extent_bytes(&whole));
 }
 
 void ze_image_ends(ze_image_handle_t image)
@@ -96,11 +107,35 @@ void ze_transfer(struct ze_command *command, enum direction direction, uint64_t 
 	command->description.bytes = bytes;
 }
 
+/* A device that shares the host's memory gains nothing from pinning. */
+static void find_host_memory(struct ze_command *command, const void *host)
+{
+	struct command *transfer = &command->description;
+	const struct ze_list *list = command->list;
+	__typeof__(&zeMemGetAllocProperties) query =
+		ZE(command->call->binding->runtime, zeMemGetAllocProperties);
+	ze_memory_allocation_properties_t properties = {
+		.stype = ZE_STRUCTURE_TYPE_MEMORY_ALLOCATION_PROPERTIES
+	};
+
+	if (is_large_host_transfer(transfer->direction, transfer->bytes) && list &&
+	    !list->device->is_integrated && query &&
+	    !query(list->context->handle, host, &properties, NULL))
+		transfer->host_memory = properties.type == ZE_MEMORY_TYPE_UNKNOWN
+						? HOST_MEMORY_PAGEABLE
+						: HOST_MEMORY_PINNED;
+}
+
 void ze_copy(struct ze_command *command, const void *source, const void *destination,
 	     uint64_t bytes)
 {
-	if (command->counts)
-		ze_transfer(command, allocations_direction(source, destination), bytes);
+	if (!command->counts)
+		return;
+
+	enum direction direction = allocations_direction(source, destination);
+
+	ze_transfer(command, direction, bytes);
+	find_host_memory(command, direction == DIRECTION_H2D ? source : destination);
 }
 
 void ze_copy_region(struct ze_command *command, const void *source, const void *destination,
@@ -115,23 +150,33 @@ static bool is_on_device(const void *address)
 	return !address || allocations_size_around(address);
 }
 
+struct extent ze_image_extent(ze_image_handle_t image, const ze_image_region_t *region)
+{
+	tracer_lock();
+
+	const struct image *known = handle_map_get(&images, (uintptr_t)image);
+	struct image size = known ? *known : (struct image){ 0 };
+
+	tracer_unlock();
+	if (!region)
+		return size.whole;
+	return (struct extent){ .width = (uint64_t)size.pixel_size * region->width,
+				.rows = MAX(region->height, 1),
+				.layers = MAX(region->depth, 1) };
+}
+
 void ze_copy_image(struct ze_command *command, ze_image_handle_t image,
 		   const ze_image_region_t *region, const void *source, const void *destination)
 {
 	if (!command->counts)
 		return;
-	tracer_lock();
 
-	const struct image *known = handle_map_get(&images, (uintptr_t)image);
-	struct image size = known ? *known : (struct image){ 0, 0 };
+	struct extent extent = ze_image_extent(image, region);
 
-	tracer_unlock();
-	if (!size.pixel_size)
+	if (!ze_image_extent(image, &(ze_image_region_t){ .width = 1 }).width)
 		name_remark(
 			"the bytes of copies of Level Zero images with a media format are not counted");
-	if (region)
-		size.bytes = (uint64_t)size.pixel_size * region->width * MAX(region->height, 1) *
-			     MAX(region->depth, 1);
 	ze_transfer(command, direction_between(is_on_device(source), is_on_device(destination)),
-		    size.bytes);
+		    extent_bytes(&extent));
+	find_host_memory(command, source ? source : destination);
 }

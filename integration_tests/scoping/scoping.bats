@@ -120,7 +120,7 @@ captured() {
 	refuses 2 "--delay needs a time" --delay soon true
 	refuses 2 "--delay needs a time" --delay 1,5 true
 	refuses 2 "would record nothing" --duration 0 true
-	refuses 2 "--delay is for recording" -r --delay 1
+	refuses 2 "--start-paused is for recording" -r --start-paused
 	refuses 2 "needs a process id" --control start 12
 	refuses 2 "needs start or stop" --control 12
 	refuses 2 "takes no other option" --control 12 start true

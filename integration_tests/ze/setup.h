@@ -25,27 +25,33 @@ static struct {
 	ze_module_handle_t module;
 } ze;
 
-static inline void open_device(void)
+static inline void load_module(void)
 {
 	static uint8_t code[1 << 16];
 	const char *path = getenv("TEST_ZE_MODULE");
 	FILE *file = path ? fopen(path, "r") : NULL;
 	size_t size = file ? fread(code, 1, sizeof(code), file) : 1;
-	uint32_t count = 1;
 
 	if (file)
 		fclose(file);
+	CHECK(zeModuleCreate(ze.context, ze.device,
+			     &(ze_module_desc_t){ .stype = ZE_STRUCTURE_TYPE_MODULE_DESC,
+						  .inputSize = size,
+						  .pInputModule = code },
+			     &ze.module, NULL));
+}
+
+static inline void open_device(void)
+{
+	uint32_t count = 1;
+
 	CHECK(zeInit(0));
 	CHECK(zeDriverGet(&count, &ze.driver));
 	CHECK(zeDeviceGet(ze.driver, &count, &ze.device));
 	CHECK(zeContextCreate(ze.driver,
 			      &(ze_context_desc_t){ .stype = ZE_STRUCTURE_TYPE_CONTEXT_DESC },
 			      &ze.context));
-	CHECK(zeModuleCreate(ze.context, ze.device,
-			     &(ze_module_desc_t){ .stype = ZE_STRUCTURE_TYPE_MODULE_DESC,
-						  .inputSize = size,
-						  .pInputModule = code },
-			     &ze.module, NULL));
+	load_module();
 }
 
 static inline ze_kernel_handle_t kernel(const char *name)

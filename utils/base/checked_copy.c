@@ -10,7 +10,7 @@
 #include "utils/base/thread_stack.h"
 
 /* For sandboxes that forbid process_vm_readv. Raw calls, since libc's are cancellation points. */
-static bool copy_through_pipe(void *to, const void *from, size_t size)
+bool checked_copy_through_pipe(void *to, const void *from, size_t size)
 {
 	int ends[2];
 
@@ -52,7 +52,7 @@ bool checked_copy(void *to, const void *from, size_t size)
 	bool copied = count == (ssize_t)size;
 
 	if (count < 0 && errno != EFAULT)
-		copied = copy_through_pipe(to, from, size);
+		copied = checked_copy_through_pipe(to, from, size);
 	errno = saved_errno;
 	return copied;
 }

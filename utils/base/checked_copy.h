@@ -8,6 +8,9 @@
 /* Copies from an address that the application gave; false if that cannot be read. */
 bool checked_copy(void *to, const void *from, size_t size) SHARED(checked_copy);
 
+/* A slower way, for at most 64 KiB. It may change errno. */
+bool checked_copy_through_pipe(void *to, const void *from, size_t size);
+
 /* How much to copy of what may end early, so as not to read into an unmapped page after it. */
 static inline size_t checked_copy_piece(const void *from, size_t most)
 {

@@ -16,6 +16,7 @@ struct command {
 	uint64_t bytes;
 	enum command_kind kind;
 	enum direction direction;
+	enum host_memory host_memory;
 	bool has_shape;
 	struct launch_shape shape;
 };
@@ -30,6 +31,7 @@ static inline void command_init(struct command *command, const struct backend *b
 	command->bytes = 0;
 	command->kind = COMMAND_OTHER;
 	command->direction = DIRECTION_OTHER;
+	command->host_memory = HOST_MEMORY_UNKNOWN;
 	command->has_shape = false;
 }
 

@@ -48,6 +48,11 @@ struct device *device_of(const void *handle, const void *subdevice, const char *
 	return device;
 }
 
+struct device_identity device_identity(const struct device *device)
+{
+	return (struct device_identity){ device->handle, device->subdevice, device->name };
+}
+
 uint32_t device_offset(struct device *device)
 {
 	if (!device->record) {

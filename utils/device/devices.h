@@ -9,6 +9,14 @@ struct device;
 struct device *device_of(const void *handle, const void *subdevice, const char *name)
 	SHARED(device_of);
 
+struct device_identity {
+	const void *handle;
+	const void *subdevice;
+	struct name *name;
+};
+
+struct device_identity device_identity(const struct device *device);
+
 /* These need the tracer's lock. The offset in the counter file is 0 if there is no room. */
 uint32_t device_offset(struct device *device);
 /* Both return what the work adds to the busy time. */

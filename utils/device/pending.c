@@ -10,7 +10,9 @@
 #include "utils/device/drain.h"
 #include "utils/device/filter.h"
 #include "utils/device/pending_list.h"
+#include "utils/device/transfer_hashes.h"
 #include "utils/record/guard.h"
+#include "utils/record/session.h"
 
 /* For a program that never waits, times are collected at every so many submissions. */
 #define POLL_PERIOD 256
@@ -145,6 +147,8 @@ static void unlock_and_release(struct pending *finished)
 	tracer_unlock();
 	if (!finished)
 		return;
+	if (unlikely(session_hashes_transfers))
+		transfer_hashes_collect();
 	/* Subscribers get a queue's commands in the order of their submission. */
 	if (commands_have_callback())
 		finished = reversed(finished);

@@ -2,7 +2,9 @@
 
 #include "utils/annotate/paths.h"
 #include "utils/device/command_rows.h"
+#include "utils/device/device_memory.h"
 #include "utils/device/devices.h"
+#include "utils/device/transfer_hashes.h"
 #include "utils/record/correlation.h"
 #include "utils/record/row.h"
 #include "utils/record/session.h"
@@ -14,6 +16,8 @@ bool submission_open(struct submission *submission, const struct command *comman
 
 	if (!row)
 		return false;
+	if (unlikely(device_memory_is_behind))
+		device_memory_catch_up();
 
 	const struct path *path = path_now();
 
@@ -22,7 +26,8 @@ bool submission_open(struct submission *submission, const struct command *comman
 					   command->device,
 					   command->submit_ticks,
 					   { command->queue, command->bytes, 0, 0, command->kind,
-					     path ? path->id : 0, stack_of_ended_call },
+					     path ? path->id : 0, stack_of_ended_call,
+					     command->host_memory },
 					   path,
 					   correlations.ended_call,
 					   0,
@@ -46,6 +51,7 @@ bool submission_open_part(struct submission *part, const struct command *command
 	part->device = command->device;
 	part->origin.bytes = command->bytes;
 	part->origin.kind = command->kind;
+	part->origin.host_memory = command->host_memory;
 	if (session_keeps_events && !is_first)
 		event_submit(row, &(struct command_origin){ .bytes = command->bytes,
 							    .kind = command->kind });
@@ -67,6 +73,8 @@ void submission_finish(struct submission *submission, const struct device_times 
 					 : device_add_work(device, times->work, submission->ticks);
 	struct distribution_record *distribution = row_distribution(submission->row);
 
+	if (unlikely(session_hashes_transfers) && submission->row->direction == DIRECTION_D2H)
+		transfer_hashes_note_done(submission->ticks, submission->origin.bytes);
 	submission->duration_ns = duration;
 	submission->start_ticks = times->start_ticks
 					  ? times->start_ticks

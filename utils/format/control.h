@@ -25,6 +25,9 @@ static inline bool format_is_readable(uint64_t version)
 #define RUN_CONTROL_FILE "control"
 #define RUN_COUNTERS_DIRECTORY "counters"
 
+/* The add-on that `hashes_transfers` has the processes open. */
+#define HASHER_FILE "libThapiHash.so"
+
 #define CONTROL_MAGIC "THAPIctl"
 
 enum transport { TRANSPORT_NONE, TRANSPORT_CTF, TRANSPORT_LTTNG };
@@ -83,6 +86,8 @@ struct control {
 	/* How many processes a runtime has been asked to start, less those that have joined the
 	 * run. */
 	int32_t awaited_processes;
+	uint64_t hashes_transfers; /* set before the application starts */
+	uint64_t hashing_ns;	   /* added to atomically */
 };
 
 #define SETTING_BITS 2

@@ -48,6 +48,7 @@ enum record_kind {
 	RECORD_PROGRAM_NAME, /* a thread_name_record with the name that the process started with */
 	RECORD_DISTRIBUTION,
 	RECORD_BUCKETS,
+	RECORD_MEMORY = 24,
 	RECORD_KIND_END
 };
 
@@ -135,9 +136,37 @@ struct device_record {
 	uint32_t unused;
 };
 
+/* Device memory: of a device, of a function's calls from one stack, or of the whole process. The
+ * last has no backend, and only `since_ns` and a peak. */
+struct memory_record {
+	struct record_head head;
+	uint32_t backend; /* a name */
+	uint32_t name;	  /* the device's, or with a stack the function's */
+	uint32_t stack;
+	union {
+		uint64_t handle;
+		uint64_t since_ns; /* its first allocation, on the monotonic clock */
+	};
+	uint64_t subdevice_handle;
+	union {
+		uint64_t peak;
+		uint64_t allocated; /* all the bytes of a stack */
+	};
+	uint64_t allocations;
+	uint64_t not_freed;
+	uint64_t not_freed_count;
+};
+
 enum direction { DIRECTION_OTHER, DIRECTION_H2D, DIRECTION_D2H, DIRECTION_D2D, DIRECTION_COUNT };
 
 enum command_kind { COMMAND_OTHER, COMMAND_KERNEL, COMMAND_TRANSFER };
+
+/* Of a transfer. It is known in a trace, from this size on, where the device
+ * copies faster from pinned memory. */
+enum host_memory { HOST_MEMORY_UNKNOWN, HOST_MEMORY_PAGEABLE, HOST_MEMORY_PINNED };
+#define LARGE_TRANSFER (64u << 10)
+
+enum build_product { BUILD_OF_PROGRAM, BUILD_OF_KERNEL };
 
 /* In place of a backend's name, for the ranges and marks of thapi.h. */
 #define OWN_ANNOTATIONS "thapi"
@@ -287,6 +316,7 @@ _Static_assert(sizeof(struct queue_name_record) == 40, "stored layout");
 _Static_assert(sizeof(struct error_record) == 40, "stored layout");
 _Static_assert(sizeof(struct range_tail) == 32, "stored layout");
 _Static_assert(sizeof(struct device_record) == 40, "stored layout");
+_Static_assert(sizeof(struct memory_record) == RECORD_UNIT, "stored layout");
 _Static_assert(sizeof(struct counter_row) == RECORD_UNIT, "stored layout");
 _Static_assert(sizeof(struct distribution_record) == RECORD_UNIT, "stored layout");
 _Static_assert(sizeof(struct buckets_record) == 16, "stored layout");

@@ -1,6 +1,7 @@
 /* A call in progress, as hooks see it. */
 #pragma once
 
+#include "utils/device/ended_call.h"
 #include "utils/intercept/leaving.h"
 #include "utils/intercept/runtime.h"
 #include "utils/intercept/stub.h"
@@ -26,6 +27,11 @@ struct call {
 	 * and that counts as its. */
 	uint64_t advanced_ticks;
 };
+
+static inline const struct backend *call_backend(const struct call *call)
+{
+	return call->binding->runtime->backend;
+}
 
 /* Only from a hook. After a tail call it is in the caller's caller. */
 static inline const void *call_return_address(const struct call *call)
@@ -53,4 +59,13 @@ static inline struct name *call_interned_name(const struct call *call)
 		__atomic_store_n(cached, name, __ATOMIC_RELEASE);
 	}
 	return name;
+}
+
+/* A call that is not kept has no times, and counts as an instant. */
+static inline struct ended_call call_as_ended(const struct call *call)
+{
+	uint64_t end = call_end(call);
+
+	return (struct ended_call){ call_backend(call), call_interned_name(call),
+				    call->kept ? call->start_ticks : end, end };
 }

@@ -25,6 +25,7 @@ bool session_is_minimal;
 bool session_filters_work;
 bool session_captures_ranges;
 bool session_takes_stacks;
+bool session_hashes_transfers;
 bool session_has_stopped;
 struct switch_log *session_switch_log;
 
@@ -110,6 +111,7 @@ static void open_control(bool may_complain)
 		session_filters_work = scope_filters_work(&control->scope);
 		session_captures_ranges = scope_has(&control->scope, GLOB_CAPTURE_RANGE);
 		session_takes_stacks = control->call_stacks;
+		session_hashes_transfers = control->hashes_transfers;
 		session_switch_log = control->logs_switches ? map_switch_log() : NULL;
 		process_remember_start();
 		session = control;

@@ -16,6 +16,7 @@ extern HIDDEN bool session_is_minimal;
 extern bool session_filters_work SHARED(session_filters_work);
 extern HIDDEN bool session_captures_ranges;
 extern HIDDEN bool session_takes_stacks;
+extern bool session_hashes_transfers SHARED(session_hashes_transfers);
 /* A jump cut short a change to our records, so nothing more is traced in this process. */
 extern HIDDEN bool session_has_stopped;
 /* NULL unless the run is sampled. */

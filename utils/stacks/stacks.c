@@ -137,19 +137,26 @@ static NOT_INLINE uint32_t unwind_and_leave_gate(const struct unwinder *chosen)
 	return find_or_add(addresses, count > 0 ? (unsigned)count : 0);
 }
 
-struct stack_reference stack_take(void)
+uint32_t stack_here(void)
 {
 	const struct unwinder *chosen = __atomic_load_n(&unwinder, __ATOMIC_ACQUIRE);
 
 	if (!chosen)
-		return (struct stack_reference){ 0, 0 };
+		return 0;
 
-	int saved_errno = errno;
 	uint32_t stack = gate_enter() ? unwind_and_leave_gate(chosen) : find_or_add(NULL, 0);
 
 	if (!stack)
 		counter_file_count_loss();
-	else if (session_keeps_events)
+	return stack;
+}
+
+struct stack_reference stack_take(void)
+{
+	int saved_errno = errno;
+	uint32_t stack = stack_here();
+
+	if (stack && session_keeps_events)
 		event_stack(stack);
 	errno = saved_errno;
 	return (struct stack_reference){ stack, generation };

@@ -18,6 +18,8 @@ extern HIDDEN THREAD_LOCAL uint32_t stack_of_ended_call;
 /* Before a backend's first call, without the tracer's lock. */
 void stacks_start(void);
 
+/* The record of the calling thread's stack, or 0. Must not have the tracer's lock. */
+uint32_t stack_here(void);
 /* These two keep errno. `row` may be NULL. */
 struct stack_reference stack_take(void);
 void stack_count_call(struct stack_reference stack, const struct counter_row *row, uint64_t ticks);

@@ -9,6 +9,8 @@ const char *options_needing_trace(const struct options *options)
 			return format_text("--%s", report->type->option);
 	if (options->replay && options->scoping.work_option)
 		return format_text("--%s", options->scoping.work_option);
+	if (options->replay && options->scoping.window_option)
+		return format_text("--%s", options->scoping.window_option);
 	return options->from_events ? "--from-events" : NULL;
 }
 
@@ -77,6 +79,9 @@ static void check_combination(const struct options *options)
 	    (scope_has(&options->record.scope, GLOB_KERNELS) ||
 	     scope_has(&options->record.scope, GLOB_EXCLUDED_KERNELS)))
 		fail(EXIT_USAGE, "--no-profile times no kernel, so there are none to filter");
+	if (options->record.hashes_transfers && !options->record.device_timing)
+		fail(EXIT_USAGE,
+		     "--hash-transfers must learn when a transfer is done, which --no-profile forbids");
 	if (options->from_events && !options->replay)
 		fail(EXIT_USAGE, "--from-events needs --replay");
 	if (!options->analysis && (options->replay || options_wanting_trace(options) ||
@@ -109,8 +114,8 @@ void options_complete(struct options *options)
 			fail(EXIT_USAGE, "%s", problem);
 		options->view.hides_tally |= hides_tally(type, options);
 	}
-	if (!record->transport &&
-	    (options_wanting_trace(options) || !options->analysis || record->ring_bytes))
+	if (!record->transport && (options_wanting_trace(options) || !options->analysis ||
+				   record->ring_bytes || record->hashes_transfers))
 		record->transport = TRANSPORT_CTF;
 	if (options_needing_stacks(options) && !record->call_stacks && !record->sample_hz) {
 		record->call_stacks = true;

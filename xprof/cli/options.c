@@ -225,6 +225,9 @@ static bool apply_recording(struct parser *parser, int key)
 	case OPTION_CALL_STACKS:
 		record->call_stacks = true;
 		break;
+	case OPTION_HASH_TRANSFERS:
+		record->hashes_transfers = true;
+		break;
 	case OPTION_SAMPLE_CPU:
 		record->sample_hz = parse_sample_rate(parser);
 		break;
@@ -441,8 +444,8 @@ static void take_operands(struct parser *parser)
 	if (optind < parser->argc)
 		fail(EXIT_USAGE, "--replay reads one run and takes no command, but '%s' was given",
 		     next_word(parser));
-	if (options->scoping.time_option)
-		parser->recording_option = options->scoping.time_option;
+	if (options->scoping.switch_option)
+		parser->recording_option = options->scoping.switch_option;
 	if (parser->recording_option)
 		fail(EXIT_USAGE, "--%s is for recording, and cannot be used with --replay",
 		     parser->recording_option);

@@ -30,6 +30,9 @@ Recording:
   - {name: no-profile, help: leave queues and events alone, more: Calls and traffic are still counted.}
   - {from: manifests}
   - {name: call-stacks, help: "record where each submission, transfer and wait comes from"}
+  - name: hash-transfers
+    help: also hash what is moved, so that --explain finds needless transfers
+    more: It keeps a full trace. The time that it takes is shown, and is in no call's.
   - name: sample-cpu
     value: "[=HZ]"
     help: sample every thread's call stack; default 997 Hz
@@ -51,11 +54,11 @@ Jobs:
 When to record:
   - {name: start-paused, help: record nothing until the program or --control switches on}
   - {name: ignore-toggle, help: overrule the program's own starts and stops}
-  - {name: delay, value: TIME, help: "record nothing before this; seconds, or 200ms, 5m, 1h"}
-  - {name: duration, value: TIME, help: record nothing later than this after the delay}
-  - {name: capture-range, value: GLOBS, help: record only while a range of such a name is open}
   - {name: control, value: PID, help: "with start or stop: switch the run of that iprof or program", complete: process}
-Which device work to keep, also with -r on a trace:
+What to keep, also with -r on a trace:
+  - {name: delay, value: TIME, help: "nothing before this; seconds, or 200ms, 5m, 1h"}
+  - {name: duration, value: TIME, help: nothing later than this after the delay}
+  - {name: capture-range, value: GLOBS, help: only what starts while a range of such a name is open}
   - name: kernels
     value: GLOBS
     help: only kernels of such names

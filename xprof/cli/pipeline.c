@@ -214,8 +214,14 @@ bool pipeline_run(struct pipeline *pipeline, struct job_data *job, backend_list 
 				       .needs_trace = needs_trace,
 				       .opens_each_rank = takes_each_run(pipeline) };
 
-	if (options->replay && options->scoping.work_option)
+	if (options->replay && (options->scoping.work_option || options->scoping.window_option)) {
 		reading.filter = &options->record.scope;
+		reading.window = (struct window_request){
+			.is_given = options->scoping.window_option,
+			.delay_ns = options->record.delay_ns,
+			.duration_ns = options->record.duration_ns,
+		};
+	}
 
 	const char *problem = job_data_begin(job, &reading);
 

@@ -84,16 +84,17 @@ static void keep_directions(struct scoping *scoping, struct record_settings *set
 	while ((name = next_item(&list)));
 }
 
-static bool apply_time(struct record_settings *settings, const struct option_entry *option,
-		       const char *value)
+static bool apply_switch(struct record_settings *settings, const struct option_entry *option)
+{
+	settings->start_paused |= option->key == OPTION_START_PAUSED;
+	settings->ignore_toggle |= option->key == OPTION_IGNORE_TOGGLE;
+	return option->key == OPTION_START_PAUSED || option->key == OPTION_IGNORE_TOGGLE;
+}
+
+static bool apply_window(struct record_settings *settings, const struct option_entry *option,
+			 const char *value)
 {
 	switch (option->key) {
-	case OPTION_START_PAUSED:
-		settings->start_paused = true;
-		return true;
-	case OPTION_IGNORE_TOGGLE:
-		settings->ignore_toggle = true;
-		return true;
 	case OPTION_DELAY:
 		settings->delay_ns = quantity_ns(option->name, value);
 		return true;
@@ -134,8 +135,10 @@ static bool apply_work(struct scoping *scoping, struct record_settings *settings
 void scoping_apply(struct scoping *scoping, struct record_settings *settings,
 		   const struct option_entry *option, const char *value)
 {
-	if (apply_time(settings, option, value))
-		scoping->time_option = option->name;
+	if (apply_switch(settings, option))
+		scoping->switch_option = option->name;
+	else if (apply_window(settings, option, value))
+		scoping->window_option = option->name;
 	else if (apply_work(scoping, settings, option, value))
 		scoping->work_option = option->name;
 	else

@@ -8,7 +8,8 @@ struct scoping {
 	bool has_directions;
 
 	/* One of each kind that was given, or NULL. */
-	const char *time_option;
+	const char *switch_option; /* which only a recording can have */
+	const char *window_option;
 	const char *work_option;
 };
 

@@ -10,6 +10,7 @@ struct record_settings {
 	uint32_t backend_settings; /* as in the control file */
 	ARRAY(const char *) subscribers;
 	bool call_stacks;
+	bool hashes_transfers;
 	unsigned sample_hz; /* 0 for no sampling */
 
 	bool start_paused;

@@ -139,6 +139,11 @@ void json_add_list(json_t *object, const struct table *table)
 	}
 }
 
+void json_add_total(json_t *object, const struct table *table)
+{
+	with_cells(object, table, &table->total);
+}
+
 void json_print(json_t *root, FILE *stream)
 {
 	json_object_set_new(root, "units", json_pack("{ss ss}", "size", "bytes", "time", "ns"));

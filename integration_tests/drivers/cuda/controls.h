@@ -28,6 +28,9 @@ struct test_counts test_counts(void);
 void test_skip_time(uint64_t ns);
 /* Work finishes so much real time after its stream's last submission, unless it is waited for. */
 void test_set_latency(uint64_t ns);
+/* From now on a copy's call takes its scripted time, and one that allocates, frees or loads 1 ms.
+ */
+void test_take_real_time(void);
 /* Every later call fails, as after a kernel's illegal access. */
 void test_fault(void);
 /* A launch that no public function has made. */

@@ -88,6 +88,10 @@ _Noreturn void misuse(const char *what);
 		return body;                         \
 	}
 
+#define SLOW_CALL_NS 1000000
+
+/* Only after test_take_real_time(). */
+void driver_take_time(uint64_t ns);
 void driver_pause(void);
 CUcontext current_context(void);
 

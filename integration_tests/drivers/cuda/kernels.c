@@ -19,6 +19,7 @@ static CUresult load(void *handle)
 	static uintptr_t owners;
 
 	ENTER();
+	driver_take_time(SLOW_CALL_NS);
 	*(uintptr_t *)handle = owners += 16;
 	return CUDA_SUCCESS;
 }
@@ -71,6 +72,7 @@ CUresult cuLibraryUnload(CUlibrary library)
 
 CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name)
 {
+	driver_take_time(SLOW_CALL_NS);
 	return find(hfunc, hmod, name, false);
 }
 

@@ -26,6 +26,7 @@ static CUresult allocate(void *result, size_t size, CUmemorytype type)
 {
 	ENTER();
 	TRY(capture_allows_unsafe_call());
+	driver_take_time(SLOW_CALL_NS);
 	for (unsigned i = 0; i < MAX_ALLOCATIONS; i++)
 		if (!allocations[i].size) {
 			allocations[i] =
@@ -39,6 +40,7 @@ static CUresult allocate(void *result, size_t size, CUmemorytype type)
 static CUresult release(CUdeviceptr start)
 {
 	ENTER();
+	driver_take_time(SLOW_CALL_NS);
 	for (unsigned i = 0; i < MAX_ALLOCATIONS; i++)
 		if (allocations[i].size && allocations[i].start == start) {
 			free((void *)start);
@@ -79,6 +81,43 @@ CUresult cuMemFreeHost(void *p)
 	return release((CUdeviceptr)p);
 }
 
+CUresult cuMemAllocAsync(CUdeviceptr *dptr, size_t bytesize, CUstream hStream)
+{
+	return allocate(dptr, bytesize, CU_MEMORYTYPE_DEVICE);
+}
+
+CUresult cuMemFreeAsync(CUdeviceptr dptr, CUstream hStream)
+{
+	return release(dptr);
+}
+
+/* Physical memory is only a handle, and what is mapped cannot be used. */
+CUresult cuMemCreate(CUmemGenericAllocationHandle *handle, size_t size,
+		     const CUmemAllocationProp *prop, unsigned long long flags)
+{
+	static CUmemGenericAllocationHandle latest;
+
+	ENTER();
+	*handle = ++latest;
+	return CUDA_SUCCESS;
+}
+
+CUresult cuMemRelease(CUmemGenericAllocationHandle handle)
+{
+	return CUDA_SUCCESS;
+}
+
+CUresult cuMemMap(CUdeviceptr ptr, size_t size, size_t offset, CUmemGenericAllocationHandle handle,
+		  unsigned long long flags)
+{
+	return CUDA_SUCCESS;
+}
+
+CUresult cuMemUnmap(CUdeviceptr ptr, size_t size)
+{
+	return CUDA_SUCCESS;
+}
+
 CUresult cuPointerGetAttributes(unsigned numAttributes, CUpointer_attribute *attributes,
 				void **data, CUdeviceptr ptr)
 {
@@ -110,6 +149,7 @@ static CUresult transfer(bool from_device, bool to_device, size_t bytes, CUstrea
 {
 	if (bytes >> 40)
 		return CUDA_ERROR_INVALID_VALUE;
+	driver_take_time(TRANSFER_NS(bytes));
 	return stream_submit(stream, per_thread,
 			     (struct test_work){ .bytes = bytes,
 						 .from_device = from_device,

@@ -19,6 +19,20 @@ void test_set_latency(uint64_t ns)
 	latency_ns = ns;
 }
 
+static bool takes_real_time;
+
+void test_take_real_time(void)
+{
+	takes_real_time = true;
+}
+
+void driver_take_time(uint64_t ns)
+{
+	if (takes_real_time)
+		nanosleep(&(struct timespec){ (time_t)(ns / 1000000000), (long)(ns % 1000000000) },
+			  NULL);
+}
+
 void test_skip_time(uint64_t ns)
 {
 	for (int i = 0; i < DEVICE_COUNT; i++)

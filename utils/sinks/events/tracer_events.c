@@ -15,14 +15,14 @@ void event_calls_left(void)
 		event_commit_now(stream_begin(EVENT_CALLS_LEFT, 0));
 }
 
-static uint64_t id_of_stack(uint32_t stack)
+uint64_t stack_id_at(uint32_t stack)
 {
 	return stack ? ((const struct stack_record *)counter_file_at(stack))->id : 0;
 }
 
 void event_stack(uint32_t stack)
 {
-	event_commit_now(EVENT_BEGIN(stack, .stack = id_of_stack(stack)));
+	event_commit_now(EVENT_BEGIN(stack, .stack = stack_id_at(stack)));
 }
 
 #define NAMES_OF(row) \
@@ -81,7 +81,8 @@ void event_command(const struct counter_row *row, const struct command_origin *o
 		.local_z = shape->local[2],
 		.kind = origin->kind,
 		.range_path = origin->path,
-		.stack = id_of_stack(origin->stack),
+		.stack = stack_id_at(origin->stack),
+		.host_memory = origin->host_memory,
 	};
 
 	event_commit_now(begin_command_event(&fields));

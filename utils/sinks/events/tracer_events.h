@@ -12,7 +12,11 @@ struct command_origin {
 	enum command_kind kind;
 	uint32_t path;	/* the id of its ranges, or 0 */
 	uint32_t stack; /* its record, or 0 */
+	enum host_memory host_memory;
 };
+
+/* Of a stack's record; 0 for 0. */
+uint64_t stack_id_at(uint32_t stack);
 
 void event_toggle(bool on);
 /* The thread has left, without returning, all the calls that it was in. */

@@ -10,12 +10,17 @@
 #include "xprof/model/explain/window.h"
 
 /* Time that two could claim goes to the earlier. Each file of rules/ defines its NAME_rule. */
-#define RULES(X)            \
-	X(small_transfers)  \
-	X(wait_each_launch) \
-	X(tiny_kernels)     \
-	X(compile)          \
-	X(warm_up)          \
+#define RULES(X)             \
+	X(round_trip)        \
+	X(repeated_upload)   \
+	X(rebuild)           \
+	X(allocate_in_loop)  \
+	X(small_transfers)   \
+	X(pageable_transfer) \
+	X(wait_each_launch)  \
+	X(tiny_kernels)      \
+	X(compile)           \
+	X(warm_up)           \
 	X(host_gap)
 
 #define DECLARE(name) extern const struct rule name##_rule;
@@ -329,7 +334,8 @@ static bool add_finding(struct explanation *explanation, const struct waste *was
 	const char *fix = rule->fix_for ? rule->fix_for(waste, explanation) : NULL;
 
 	fix = fix ?: backend_fix(waste->backend, rule->name) ?: rule->fix;
-	if (evidence && (double)waste->saving >= waste->least_share * (double)explanation->time * ranks)
+	if (evidence &&
+	    (double)waste->saving >= waste->least_share * (double)explanation->time * ranks)
 		explanation_add_finding(explanation,
 					(struct finding){ rule->name, waste->subject,
 							  waste->saving / ranks, waste->place,

@@ -3,6 +3,7 @@
 #include "xprof/model/job/whole.h"
 #include "xprof/model/notes/gather.h"
 #include "xprof/model/summary/summary.h"
+#include "xprof/model/tables/memory.h"
 #include "xprof/store/trace/trace.h"
 
 struct job_data *job_data_of_run(struct run *run)
@@ -142,6 +143,7 @@ struct run *job_data_next_rank(struct job_data *job)
 		arena_use(run->arena);
 		run->replay_filter = allocate(sizeof(*run->replay_filter));
 		*run->replay_filter = *job->reading.filter;
+		run->replay_window = job->reading.window;
 	}
 	return run;
 }
@@ -202,11 +204,14 @@ void job_data_end(struct job_data *job)
 
 	if (job->is_single) {
 		job->tally = tally_build(job->whole, job->reading.shown, job->reading.view);
+		job->memory = memory_table(job->whole, job->reading.shown);
 		job->notes = notes_gather(job->whole, &job->tally);
 		return;
 	}
 	note_missing_ranks(job);
 	merge_give_notes(&job->merge, &job->notes);
 	job->tally = merge_tally(&job->merge);
+	job->memory = merge_table_of(&job->merge, &memory_kind);
+	job->memory.ranks = job->merge.ranks.count;
 	whole_end(job);
 }

@@ -12,7 +12,8 @@
 struct job_reading {
 	backend_list shown;
 	const struct view *view;
-	const struct scope *filter; /* of device work, or NULL */
+	const struct scope *filter; /* of device work and ranges, or NULL */
+	struct window_request window;
 	bool needs_trace;
 	bool opens_each_rank; /* even those that a summary covers */
 };
@@ -30,6 +31,7 @@ struct job_data {
 
 	/* From job_data_end() on. */
 	struct tally tally;
+	struct table memory; /* see tables/memory.h */
 	struct notes notes;
 	struct merge merge; /* unless it is single */
 	struct rank_set missing;

@@ -49,6 +49,7 @@ static void add_caller(struct job_data *job, const struct caller *caller)
 	}
 	whole->callers.items[*place - 1].calls += caller->calls;
 	whole->callers.items[*place - 1].total += caller->total;
+	whole->callers.items[*place - 1].not_freed += caller->not_freed;
 }
 
 /* A command's time from all stacks and from none. Its key is that of no caller. */
@@ -96,6 +97,7 @@ void whole_end(struct job_data *job)
 	whole->description.discarded_events = 0;
 	whole->wall_ns = merge->totals.wall_ns;
 	whole->recorded_ns = merge->totals.recorded_ns;
+	whole->hashing_ns = merge->totals.hashing_ns;
 	whole->lost_records = merge->totals.lost_records;
 	whole->toggle_starts = merge->totals.toggle_starts;
 	whole->toggle_stops = merge->totals.toggle_stops;

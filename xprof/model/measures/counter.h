@@ -23,6 +23,10 @@ struct counter {
 	ARRAY(struct measure *) measures;
 	ARRAY(struct caller *) all_callers;
 	ARRAY(struct range_row *) all_ranges;
+
+	/* Only with a replay's window. */
+	struct index memory, allocators;
+	ARRAY(struct memory_use *) all_memory;
 };
 
 void counter_begin_ranges(struct counter *counter);
@@ -32,3 +36,8 @@ void count_annotation(struct counter *counter, const struct thread *thread,
 /* Gives a command's time to the ranges that it was submitted in. */
 void count_in_ranges(struct counter *counter, const struct span_command *command);
 void counter_end_ranges(struct counter *counter);
+
+void counter_begin_memory(struct counter *counter);
+void count_allocation(struct counter *counter, const struct process *process,
+		      const struct span *span);
+void counter_end_memory(struct counter *counter);

@@ -52,7 +52,7 @@ static void count_caller(struct counter *counter, const struct measure *row, uin
 		index_get(&counter->callers, INDEX_KEY(NULL, (uintptr_t)row, stack));
 
 	if (!caller->name) {
-		*caller = (struct caller){ row->section, row->backend, row->name, stack, 0, 0 };
+		*caller = (struct caller){ row->section, row->backend, row->name, stack, 0, 0, 0 };
 		ARRAY_APPEND(counter->all_callers, caller);
 	}
 	caller->calls++;
@@ -155,7 +155,8 @@ static void count_command(struct counter *counter, const struct thread *thread,
 {
 	const struct span_command *command = &span->command;
 	struct device *device = device_of(counter, command, thread->process);
-	bool is_filtered = counter->trace->run->replay_filter;
+	const struct scope *filter = counter->trace->run->replay_filter;
+	bool is_filtered = filter && scope_filters_work(filter);
 
 	count_untimed(counter, thread, span);
 	/* What a command overlapped may be filtered out, so its whole length counts as busy. */
@@ -209,6 +210,11 @@ static void end_thread(const struct trace *trace, struct thread_rows *rows, cons
 
 static NOT_INLINE bool count_any_span(struct counter *counter, const struct span *span)
 {
+	if (span->kind == SPAN_SAMPLE) {
+		stacks_count_sample(counter->trace->run->stacks, span->stack);
+		return true;
+	}
+
 	struct thread_rows *rows = span_state_of(&counter->threads, span->thread->number);
 
 	if (!rows->calls)
@@ -234,6 +240,13 @@ static NOT_INLINE bool count_any_span(struct counter *counter, const struct span
 	case SPAN_COMMAND:
 	case SPAN_EXCLUDED_COMMAND:
 		count_command(counter, &rows->thread, span);
+		break;
+	case SPAN_ALLOCATION:
+		count_allocation(counter, rows->thread.process, span);
+		break;
+	case SPAN_HASH:
+		counter->trace->run->hashing_ns +=
+			ticks_to_ns(span->end - span->start, counter->trace->clock.ns_per_tick);
 		break;
 	case SPAN_THREAD:
 		end_thread(counter->trace, rows, span);
@@ -300,6 +313,19 @@ static const struct run *set_counters_aside(struct run *run)
 	return counted;
 }
 
+/* Returns the spans that tell, for a window, what is otherwise known of the whole run. */
+static unsigned begin_window(struct counter *counter)
+{
+	struct run *run = counter->trace->run;
+
+	if (!run->replay_window.is_given)
+		return 0;
+	counter_begin_memory(counter);
+	stacks_forget_samples(run->stacks);
+	run->hashing_ns = 0;
+	return SPAN_BIT(SPAN_ALLOCATION) | SPAN_BIT(SPAN_SAMPLE) | SPAN_BIT(SPAN_HASH);
+}
+
 struct span_consumer measure_run_from_events(const struct trace *trace)
 {
 	struct counter *counter = allocate(sizeof(*counter));
@@ -316,13 +342,16 @@ struct span_consumer measure_run_from_events(const struct trace *trace)
 	};
 	take_processes(counter);
 	counter_begin_ranges(counter);
+
+	unsigned of_window = begin_window(counter);
+
 	return (struct span_consumer){
-		.kinds = SPAN_BIT(SPAN_CALL) | SPAN_BIT(SPAN_SUBMISSION) |
+		.kinds = of_window | SPAN_BIT(SPAN_CALL) | SPAN_BIT(SPAN_SUBMISSION) |
 			 SPAN_BIT(SPAN_WITHDRAWAL) | SPAN_BIT(SPAN_TRAFFIC) |
 			 SPAN_BIT(SPAN_COMMAND) | SPAN_BIT(SPAN_EXCLUDED_COMMAND) |
 			 SPAN_BIT(SPAN_RANGE) | SPAN_BIT(SPAN_RANGE_PATH) | SPAN_BIT(SPAN_MARK) |
 			 SPAN_BIT(SPAN_THREAD),
-		.openings = SPAN_BIT(SPAN_RANGE),
+		.openings = (of_window & SPAN_BIT(SPAN_ALLOCATION)) | SPAN_BIT(SPAN_RANGE),
 		.take = count_span,
 		.state = counter,
 	};
@@ -335,6 +364,7 @@ void measures_end(void *state)
 	double ns_per_tick = counter->trace->clock.ns_per_tick;
 
 	counter_end_ranges(counter);
+	counter_end_memory(counter);
 	FOR_EACH (measure, counter->measures) {
 		measure_to_ns(*measure, ns_per_tick);
 		FOR_EACH (error, (*measure)->errors)

@@ -40,6 +40,8 @@ static void note_ranges(struct notes *notes, const struct run *run)
 
 static enum wording why_nothing(const struct run *run)
 {
+	if (run->replay_window.is_given)
+		return NOTE_NO_CALL_IN_WINDOW;
 	if (run->toggle_starts)
 		return NOTE_NO_CALL_WHILE_ON;
 	if (scope_has(&run->scope, GLOB_CAPTURE_RANGE))

@@ -164,7 +164,7 @@ static void describe_published(struct span_reader *reader, const struct event *e
 	}
 }
 
-static void add_toggle(struct span_reader *reader, const struct span *at, bool is_on)
+void spans_add_toggle(struct span_reader *reader, const struct span *at, bool is_on)
 {
 	struct span *region = index_get_by_word(&reader->recordings_by_pid, at->pid);
 
@@ -215,7 +215,7 @@ void spans_add_annotation(struct span_reader *reader, const struct event *event,
 		break;
 	case CLASS_TOGGLE_START:
 	case CLASS_TOGGLE_STOP:
-		add_toggle(reader, span, event->type->class == CLASS_TOGGLE_START);
+		spans_add_toggle(reader, span, event->type->class == CLASS_TOGGLE_START);
 		return;
 	default:
 		return;

@@ -69,6 +69,13 @@ bool spans_filter_keeps(struct span_reader *reader, const struct event *event)
 	       keeps_kernel(reader, filter, event_text(event, FIELD_NAME));
 }
 
+void spans_add_submission(struct span_reader *reader, const struct event *event, struct span *span)
+{
+	span->kind = SPAN_SUBMISSION;
+	span->direction = number_or_zero(event, SUBMIT_DIRECTION) % DIRECTION_COUNT;
+	spans_give(reader, span);
+}
+
 void spans_add_traffic(struct span_reader *reader, const struct event *event, struct span *span)
 {
 	span->kind = SPAN_TRAFFIC;
@@ -112,6 +119,44 @@ void spans_add_command(struct span_reader *reader, const struct event *event, st
 		.ranges = path ? spans_path(reader, span->pid, path) : NULL,
 		.learnt = event->ticks,
 		.learnt_by = learnt_by,
+		.host_memory = number_or_zero(event, COMMAND_HOST_MEMORY),
+	};
+	spans_give(reader, span);
+}
+
+void spans_add_build(struct span_reader *reader, const struct event *event, struct span *span)
+{
+	span->kind = SPAN_BUILD;
+	span->start = event_number(event, BUILD_CALL_TIME);
+	span->backend = event_text(event, BUILD_BACKEND);
+	span->name = event_text(event, BUILD_NAME);
+	span->stack = event_number(event, BUILD_STACK);
+	span->build = (struct span_build){ event_number(event, BUILD_PRODUCT),
+					   event_number(event, BUILD_HASH) };
+	spans_give(reader, span);
+}
+
+void spans_add_data(struct span_reader *reader, const struct event *event, struct span *span)
+{
+	span->kind = SPAN_DATA;
+	span->start = span->end = event_number(event, DATA_SUBMIT_TIME);
+	span->tid = (uint32_t)event_number(event, DATA_SUBMIT_VTID);
+	span->thread =
+		&spans_thread(reader, event_number(event, DATA_SUBMIT_STREAM), span->pid, span->tid)
+			 ->thread;
+	span->backend = event_text(event, DATA_BACKEND);
+	span->name = event_text(event, DATA_NAME);
+	span->direction = event_number(event, DATA_DIRECTION) % DIRECTION_COUNT;
+	span->bytes = event_number(event, DATA_BYTES);
+	span->data = (struct span_data){
+		.host = event_number(event, DATA_HOST),
+		.hash = event_number(event, DATA_HASH),
+		.device_hash = event_number(event, DATA_DEVICE_HASH),
+		.is_uniform = event_number(event, DATA_IS_UNIFORM),
+		.object = event_number(event, DATA_OBJECT),
+		.offset = event_number(event, DATA_OFFSET),
+		.length = event_number(event, DATA_LENGTH),
+		.layout = event_number(event, DATA_LAYOUT),
 	};
 	spans_give(reader, span);
 }

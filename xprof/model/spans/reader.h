@@ -19,6 +19,8 @@ struct thread_state {
 	uint64_t next_stack; /* from the event that comes before an entry */
 	struct open_call *calls;
 	uint32_t depth, capacity;
+	uint64_t kept_calls; /* by a replay's window */
+	bool last_call_is_kept;
 };
 
 struct span_reader {
@@ -43,6 +45,9 @@ struct span_reader {
 	ARRAY(struct held_receive *) receives;
 	struct held_receive *free_receives;
 
+	struct open_allocations *allocations; /* NULL until it is needed */
+	struct replay_window *window;	      /* or NULL */
+
 	FILE *samples;
 	struct span next_sample; /* its end is UINT64_MAX if there is none */
 	uint64_t sample_count;
@@ -65,14 +70,40 @@ struct thread_state *spans_thread(struct span_reader *reader, uint64_t stream, u
 /* commands.c */
 
 void spans_add_command(struct span_reader *reader, const struct event *event, struct span *span);
+void spans_add_submission(struct span_reader *reader, const struct event *event, struct span *span);
 void spans_add_traffic(struct span_reader *reader, const struct event *event, struct span *span);
 /* False for device work that the filters of a replay leave out. */
 bool spans_filter_keeps(struct span_reader *reader, const struct event *event);
+
+void spans_add_build(struct span_reader *reader, const struct event *event, struct span *span);
+void spans_add_data(struct span_reader *reader, const struct event *event, struct span *span);
+
+/* memory.c */
+
+void spans_add_allocation(struct span_reader *reader, const struct event *event, struct span *span);
+void spans_add_free(struct span_reader *reader, const struct event *event, const struct span *at);
+/* When a replay's window opens: those that the process made while it was closed. */
+void spans_give_withheld_allocations(struct span_reader *reader, uint32_t pid, uint64_t ticks);
+void spans_end_allocations(struct span_reader *reader, uint64_t last_ticks);
+
+/* window.c */
+
+/* What is hidden is not listed, and what is only listed gives no other span. */
+enum window_verdict { WINDOW_KEEPS, WINDOW_HIDES, WINDOW_ONLY_LISTS, WINDOW_DROPS };
+
+void spans_begin_window(struct span_reader *reader);
+/* For each event, if there is a window. `thread` is NULL for the program's own tracepoints. */
+enum window_verdict spans_window_judge(struct span_reader *reader, struct thread_state *thread,
+				       const struct event *event);
+/* For a time up to that of the latest event. Always true without a window. */
+bool spans_window_has(struct span_reader *reader, uint32_t pid, uint64_t ticks);
+void spans_end_window(struct span_reader *reader);
 
 /* annotations.c */
 
 void spans_begin_annotations(struct span_reader *reader);
 void spans_add_annotation(struct span_reader *reader, const struct event *event, struct span *span);
+void spans_add_toggle(struct span_reader *reader, const struct span *at, bool is_on);
 struct range_path *spans_path(struct span_reader *reader, uint32_t pid, uint64_t id);
 void spans_end_annotations(struct span_reader *reader, uint64_t last_ticks);
 

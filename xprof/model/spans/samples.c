@@ -39,7 +39,8 @@ void spans_begin_samples(struct span_reader *reader)
 void spans_give_samples_before(struct span_reader *reader, uint64_t ticks)
 {
 	for (; reader->next_sample.end < ticks; read_sample(reader))
-		spans_give(reader, &reader->next_sample);
+		if (spans_window_has(reader, reader->next_sample.pid, reader->next_sample.end))
+			spans_give(reader, &reader->next_sample);
 }
 
 void spans_end_samples(struct span_reader *reader)

@@ -243,8 +243,10 @@ static NOT_INLINE void add_other_event(struct span_reader *reader, struct thread
 		thread->next_stack = event_number(event, STACK_STACK);
 		break;
 	case CLASS_SUBMIT:
+		spans_add_submission(reader, event, &span);
+		break;
 	case CLASS_WITHDRAW:
-		span.kind = class == CLASS_SUBMIT ? SPAN_SUBMISSION : SPAN_WITHDRAWAL;
+		span.kind = SPAN_WITHDRAWAL;
 		spans_give(reader, &span);
 		break;
 	case CLASS_TRAFFIC:
@@ -252,6 +254,23 @@ static NOT_INLINE void add_other_event(struct span_reader *reader, struct thread
 		break;
 	case CLASS_COMMAND:
 		spans_add_command(reader, event, &span);
+		break;
+	case CLASS_ALLOCATE:
+		spans_add_allocation(reader, event, &span);
+		break;
+	case CLASS_FREE:
+		spans_add_free(reader, event, &span);
+		break;
+	case CLASS_BUILD:
+		spans_add_build(reader, event, &span);
+		break;
+	case CLASS_DATA:
+		spans_add_data(reader, event, &span);
+		break;
+	case CLASS_HASHING:
+		span.kind = SPAN_HASH;
+		span.start = event_number(event, HASHING_START_TIME);
+		spans_give(reader, &span);
 		break;
 	case CLASS_MESSAGE_SEND:
 	case CLASS_MESSAGE_RECEIVE:
@@ -281,8 +300,9 @@ static ALWAYS_INLINE void add_event(struct span_reader *reader, struct thread_st
 static bool is_shown(const struct trace *trace, const struct event *event)
 {
 	const struct event_type *type = event->type;
-	const char *backend =
-		class_names_backend(type->class) ? event_text(event, FIELD_BACKEND) : type->backend;
+	bool has_backend = class_names_backend(type->class) ||
+			   (type->class >= CLASS_ALLOCATE && type->class <= CLASS_DATA);
+	const char *backend = has_backend ? event_text(event, FIELD_BACKEND) : type->backend;
 
 	return !backend[0] || backends_shown(trace->shown, backend);
 }
@@ -299,8 +319,16 @@ static NOT_INLINE void add_each_event(struct span_reader *reader, struct event_b
 			spans_give_samples_before(reader, event->order_ticks);
 		if (!thread && event->type->class != CLASS_TRACEPOINT)
 			thread = thread_of(reader, event);
-		if (reader->kinds & SPAN_BIT(SPAN_EVENT))
+
+		enum window_verdict verdict = unlikely(reader->window)
+						      ? spans_window_judge(reader, thread, event)
+						      : WINDOW_KEEPS;
+
+		if (reader->kinds & SPAN_BIT(SPAN_EVENT) &&
+		    (verdict == WINDOW_KEEPS || verdict == WINDOW_ONLY_LISTS))
 			list_event(reader, thread, event);
+		if (verdict >= WINDOW_ONLY_LISTS)
+			continue;
 		if (thread)
 			add_event(reader, thread, event);
 		else
@@ -339,7 +367,7 @@ static bool add_events(struct event_batch *batch, void *context)
 {
 	struct span_reader *reader = context;
 
-	if (reader->hides_backends || reader->samples ||
+	if (reader->hides_backends || reader->window || reader->samples ||
 	    reader->kinds & (SPAN_BIT(SPAN_EVENT) | MESSAGE_SPANS) ||
 	    reader->openings & SPAN_BIT(SPAN_CALL) || batch->event.type->class == CLASS_TRACEPOINT)
 		add_each_event(reader, batch);
@@ -358,6 +386,7 @@ static void end_threads(struct span_reader *reader)
 			last_ticks = (*state)->last_ticks;
 	}
 	spans_end_messages(reader);
+	spans_end_allocations(reader, last_ticks);
 	spans_end_annotations(reader, last_ticks);
 	FOR_EACH (state, reader->threads)
 		spans_give(reader, &(struct span){ .kind = SPAN_THREAD,
@@ -386,10 +415,12 @@ const char *spans_read(const struct trace *trace, const struct span_consumer *co
 	find_what_is_wanted(&reader);
 	spans_begin_annotations(&reader);
 	spans_begin_samples(&reader);
+	spans_begin_window(&reader);
 
 	const char *problem = trace_read(trace, add_events, &reader);
 
 	spans_end_samples(&reader);
+	spans_end_window(&reader);
 	end_threads(&reader);
 	return problem;
 }

@@ -41,7 +41,11 @@ enum span_kind {
 	SPAN_RECORDING,	 /* a region in which a process had the toggle on */
 	SPAN_SAMPLE,	 /* of the CPU */
 	SPAN_THREAD,
-	SPAN_EVENT, /* every event as it is stored, before the spans that it gives */
+	SPAN_ALLOCATION, /* of device memory, from the start of its call to the end of the free */
+	SPAN_BUILD,	 /* over a call that made a program or a kernel object */
+	SPAN_DATA,	 /* what a transfer moved, at the start of the call that submitted it */
+	SPAN_HASH,	 /* over some of the time that --hash-transfers took */
+	SPAN_EVENT,	 /* every event as it is stored, before the spans that it gives */
 };
 
 #define SPAN_BIT(kind) (1u << (kind))
@@ -90,6 +94,37 @@ struct span_command {
 	/* When the tracer learnt its times, and on which thread. */
 	uint64_t learnt;
 	const struct span_thread *learnt_by;
+	enum host_memory host_memory;
+};
+
+/* Its thread, name and stack are those of the call that allocated. */
+struct span_allocation {
+	uint64_t address; /* or its handle */
+	const char *device_name;
+	uint64_t device, subdevice;
+	uint64_t held;	   /* by the process on that device, after the opening or the end */
+	uint64_t call_end; /* of the call that allocated */
+	bool is_earlier;   /* than the recording, which found it at its start */
+	/* Of a whole one. If no call freed it, it went with its context. */
+	bool is_freed;
+	uint64_t free_start;
+	const struct span_thread *free_thread;
+};
+
+/* Its name is the kernel's, or else the function's. */
+struct span_build {
+	enum build_product product;
+	uint64_t hash; /* of the source, the options and what it was built for */
+};
+
+/* A download's comes once it is done, and so before that of any upload of its data. */
+struct span_data {
+	uint64_t host;	      /* the address of its first byte there */
+	uint64_t hash;	      /* 0 if the data could not be read */
+	uint64_t device_hash; /* of what the device held right before an upload; 0 if not read */
+	bool is_uniform;      /* such as all zeros */
+	/* The place on the device. Without an object, the offset is an address. */
+	uint64_t object, offset, length, layout;
 };
 
 /* Both ends of a message have the same. A communicator or a number of 0 is not known. */
@@ -127,6 +162,9 @@ struct span {
 	union {
 		struct span_call call;
 		struct span_command command;
+		struct span_allocation allocation;
+		struct span_build build;
+		struct span_data data;
 		struct span_message message;
 		struct span_range range;
 		struct span_value value;

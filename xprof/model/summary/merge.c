@@ -34,6 +34,7 @@ void merge_totals(struct merge *merge, const struct job_totals *totals)
 
 	sum->wall_ns = MAX(sum->wall_ns, totals->wall_ns);
 	sum->recorded_ns = MAX(sum->recorded_ns, totals->recorded_ns);
+	sum->hashing_ns = MAX(sum->hashing_ns, totals->hashing_ns);
 	sum->exit_status = MAX(sum->exit_status, totals->exit_status);
 	sum->processes += totals->processes;
 	sum->untimed_commands += totals->untimed_commands;

@@ -15,6 +15,7 @@ struct job_totals {
 	uint64_t dropped_notes;
 	uint64_t command, settings; /* a hash, or DIFFERENT_IN_RANKS */
 	uint64_t recorded_ns;	    /* the greatest */
+	uint64_t hashing_ns;	    /* likewise */
 };
 
 /* The members from `ranks` to `notes` are the result. */

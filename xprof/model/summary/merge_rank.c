@@ -6,6 +6,7 @@
 #include "xprof/model/summary/merge.h"
 #include "xprof/model/tables/devices.h"
 #include "xprof/model/tables/host_time.h"
+#include "xprof/model/tables/memory.h"
 #include "xprof/model/tables/rank_times.h"
 
 static uint64_t hash_of_command(const struct description *description)
@@ -33,6 +34,7 @@ void merge_rank(struct merge *merge, const struct run *run, const struct view *v
 	struct table device_models = device_models_table(run);
 	struct table rank_times = rank_times_of(run, merge->shown);
 	struct table host_time = host_time_of(run);
+	struct table memory = memory_table_of_rank(run, merge->shown);
 	struct notes notes = notes_gather(run, &tally);
 
 	if (description->exit_status && !description->signal)
@@ -42,6 +44,7 @@ void merge_rank(struct merge *merge, const struct run *run, const struct view *v
 	merge_host(merge, description->hostname);
 	merge_totals(merge, &(struct job_totals){ .wall_ns = run->wall_ns,
 						  .recorded_ns = run->recorded_ns,
+						  .hashing_ns = run->hashing_ns,
 						  .exit_status = (uint64_t)description->exit_status,
 						  .processes = tally.processes,
 						  .untimed_commands = tally.untimed_commands,
@@ -55,6 +58,8 @@ void merge_rank(struct merge *merge, const struct run *run, const struct view *v
 	merge_table(merge, &device_models);
 	merge_table(merge, &rank_times);
 	merge_table(merge, &host_time);
+	if (memory.rows.count)
+		merge_table(merge, &memory);
 	FOR_EACH (table, tally.tables)
 		if (table->thread)
 			ARRAY_APPEND(merge->threads_tables, *table);

@@ -44,7 +44,7 @@ enum { ERROR_CALLS, ERROR_TIME, ERROR_WORDS };
 enum { TIMES_COUNT, TIMES_FIRST, TIMES_SQUARES, TIMES_BINS = TIMES_SQUARES + 2 };
 enum { SUBJECT_UNIT, SUBJECT_NUMBER, SUBJECT_HAS_TEXT, SUBJECT_WORDS };
 
-_Static_assert(WORDS_OF(struct stored_start) == 13 && HEADING_WORDS == 7, "stored layout");
+_Static_assert(WORDS_OF(struct stored_start) == 14 && HEADING_WORDS == 7, "stored layout");
 
 /* What a tally depends on, beside the runs. */
 static const char *signature_of(const struct merge *merge, const struct view *view)

@@ -9,7 +9,8 @@
 #define NAMES_SHOWN 5
 #define CALLERS_SHOWN 5
 
-enum { CALLS, NS, NS_OF_NAME, CELLS };
+/* For allocations, bytes take the place of nanoseconds. */
+enum { CALLS, NS, NS_OF_NAME, NOT_FREED, CELLS };
 
 /* The rows of a name stay together. */
 static int by_falling_time(const void *left, const void *right)
@@ -104,6 +105,9 @@ COLUMN(name_time, NULL, NULL, UNIT_NS, MERGE_MAX, NS_OF_NAME);
 COLUMN(share, NULL, "Time(%)", UNIT_SHARE, MERGE_NONE, NS, .divisor = time_of_name);
 COLUMN(caller_text, NULL, "Caller", UNIT_TEXT, MERGE_NONE, 0);
 
+COLUMN(own_bytes, "bytes", "Allocated", UNIT_BYTES, MERGE_SUM, NS, .csv_name = "total");
+COLUMN(not_freed, "not_freed", "Never freed", UNIT_BYTES, MERGE_SUM, NOT_FREED);
+
 #define CALLERS_OF(section, what)                                                              \
 	{                                                                                      \
 		.name = (section), .title = "Callers of the costliest " what, .unit = UNIT_NS, \
@@ -116,6 +120,18 @@ COLUMN(caller_text, NULL, "Caller", UNIT_TEXT, MERGE_NONE, 0);
 static const struct table_kind kinds[] = {
 	[SECTION_HOST] = CALLERS_OF("host", "submissions and waits"),
 	[SECTION_DEVICE] = CALLERS_OF("device", "device work"),
+	[SECTION_TRAFFIC] = { .name = "memory",
+			      .title = "Callers of the largest allocations",
+			      .unit = UNIT_BYTES,
+			      .cell_count = CELLS,
+			      .columns = COLUMNS(&calls, &own_bytes, &name_time, &not_freed),
+			      .text_columns = COLUMNS(&own_bytes, &not_freed, &calls, &caller_text),
+			      .json_group = "callers",
+			      .csv_name = "memory_callers",
+			      .is_by_stack = true,
+			      .lacks_total = true,
+			      .order = by_falling_time,
+			      .abridge = costliest_few },
 };
 
 static struct table callers_table(const struct run *run, backend_list shown, enum section section)
@@ -130,7 +146,8 @@ static struct table callers_table(const struct run *run, backend_list shown, enu
 			continue;
 
 		struct row row = { .name = tally_row_name(caller->name),
-				   .cells = (uint64_t[CELLS]){ caller->calls, caller->total },
+				   .cells = (uint64_t[CELLS]){ caller->calls, caller->total, 0,
+							       caller->not_freed },
 				   .stack = stacks_find(run->stacks, caller->stack) };
 
 		add_by_key(&table, &known, INDEX_KEY(row.name, caller->stack), &row);

@@ -3,5 +3,5 @@
 
 #include "xprof/model/tables/table.h"
 
-/* Adds a table for host calls and one for commands, if the run has their stacks. */
+/* Adds a table each for host calls, commands and allocations, if the run has their stacks. */
 void callers_add_tables(table_list *tables, const struct run *run, backend_list shown);

@@ -98,7 +98,8 @@ struct table host_time_of(const struct run *run)
 			table_add(&table, name_of(role_of(calls->backend, calls->name)),
 				  (uint64_t[]){ 0, time_of(run, calls) });
 
-	uint64_t inside = table.total.cells[HOST_TIME_NS];
+	/* Hashing is nobody's time. */
+	uint64_t inside = table.total.cells[HOST_TIME_NS] + run->hashing_ns;
 
 	table_add(&table, HOST_TIME_OUTSIDE,
 		  (uint64_t[]){ 1, run->recorded_ns > inside ? run->recorded_ns - inside : 0 });

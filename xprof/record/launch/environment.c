@@ -42,6 +42,13 @@ library_list environment_find_libraries(backend_list backends)
 	return libraries;
 }
 
+void environment_require_hasher(void)
+{
+	if (access(path_installed(LIBRARIES_FROM_BINDIR "/" HASHER_FILE), R_OK))
+		fail(EXIT_USAGE,
+		     "--hash-transfers: this iprof was built without xxHash (Debian: libxxhash-dev)");
+}
+
 static void prepend(const char *variable, const char *item)
 {
 	const char *old = getenv(variable);

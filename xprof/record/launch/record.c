@@ -82,6 +82,7 @@ static struct control control_for(const struct description *description,
 		.ignores_toggle = settings->ignore_toggle,
 		.has_subscribers = has_subscribers,
 		.call_stacks = description->call_stacks,
+		.hashes_transfers = settings->hashes_transfers,
 		.ring_kib = (uint32_t)(description->ring_bytes >> 10),
 		.boot = boot_identity(),
 		.pid_namespace = pid_namespace_at("/proc/self/ns/pid"),
@@ -207,6 +208,8 @@ struct launch record_prepare(const struct record_settings *settings, backend_lis
 	launch.libraries = environment_find_libraries(backends);
 	if (settings->call_stacks && !stacks_module(&problem))
 		fail(EXIT_USAGE, "%s", problem);
+	if (settings->hashes_transfers)
+		environment_require_hasher();
 	samplers_prepare(settings);
 	supervise_prepare_signals();
 	launch.has_subscribers = subscribers_prepare(settings);

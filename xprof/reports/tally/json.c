@@ -34,6 +34,8 @@ static void add_run(json_t *object, const struct job_data *job)
 	json_object_set_new(object, "complete", json_boolean(job->notes.complete));
 	json_set_number(object, "wall_time", run->wall_ns);
 	json_set_number(object, "recorded_time", run->recorded_ns);
+	if (run->hashes_transfers || run->hashing_ns)
+		json_set_number(object, "hashing_time", run->hashing_ns);
 	json_set_number(object, "processes", job->tally.processes);
 	json_set_number(object, "lost_records",
 			run->lost_records + run->description.discarded_events);
@@ -88,6 +90,10 @@ void tally_print_json(const struct report_request *request, table_list tables)
 
 	FOR_EACH (table, tables)
 		json_add_table(root, table);
+	if (request->job->memory.rows.count) {
+		json_add_total(json_member(root, "memory", json_object), &request->job->memory);
+		json_add_list(json_member(root, "memory", json_object), &request->job->memory);
+	}
 	add_run(json_member(root, "run", json_object), request->job);
 	if (request->view->metadata)
 		add_metadata(json_member(root, "metadata", json_object), request->job->whole);

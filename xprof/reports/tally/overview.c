@@ -1,11 +1,13 @@
 /* The few lines that sum up the text's tables. They have no '|', so no script takes them for rows.
  */
+#include <inttypes.h>
 #include <string.h>
 
 #include "xprof/base/display.h"
 #include "xprof/model/tables/devices.h"
 #include "xprof/model/tables/host_time.h"
 #include "xprof/model/tables/kinds.h"
+#include "xprof/model/tables/memory.h"
 #include "xprof/reports/tally/report.h"
 
 /* A role with less of the host's time goes with the other calls. */
@@ -91,6 +93,22 @@ static void print_device_time(const struct job_data *job, FILE *stream)
 		fprintf(stream, "Device time%s: %s\n", job->is_single ? "" : " of all ranks", text);
 }
 
+static void print_memory(const struct job_data *job, FILE *stream)
+{
+	const uint64_t *total = job->memory.total.cells;
+
+	if (!job->memory.rows.count)
+		return;
+	fprintf(stream, "Device memory%s: peak %s, %s", job->is_single ? "" : " of all ranks",
+		display_bytes((double)total[MEMORY_PEAK]),
+		display_count(total[MEMORY_ALLOCATIONS], "allocation", "allocations"));
+	if (total[MEMORY_NOT_FREED_COUNT])
+		fprintf(stream, ", %s never freed (%" PRIu64 " of them)",
+			display_bytes((double)total[MEMORY_NOT_FREED]),
+			total[MEMORY_NOT_FREED_COUNT]);
+	fputc('\n', stream);
+}
+
 /* Work that was filtered out, or is untimed, may have kept a device busy. */
 static bool was_mostly_idle(const struct job_data *job)
 {
@@ -102,7 +120,8 @@ static bool was_mostly_idle(const struct job_data *job)
 	FOR_EACH (table, job->tally.tables)
 		if (table->kind == kind_numbered(SECTION_DEVICE))
 			timed += table->total.cells[CELL_CALLS];
-	return timed > job->tally.untimed_commands && !job->reading.filter &&
+	return timed > job->tally.untimed_commands &&
+	       !(job->reading.filter && scope_filters_work(job->reading.filter)) &&
 	       !scope_filters_work(&run->scope) &&
 	       models.total.cells[MODEL_MAX] < run->recorded_ns / 2;
 }
@@ -114,6 +133,7 @@ void tally_print_overview(const struct job_data *job, FILE *stream)
 		return;
 	print_host_time(job, stream);
 	print_device_time(job, stream);
+	print_memory(job, stream);
 	if (was_mostly_idle(job))
 		fputs("The device was mostly idle: --explain says why, and what to change.\n",
 		      stream);

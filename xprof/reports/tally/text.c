@@ -86,6 +86,8 @@ static void end_last_line(const struct run *run, FILE *stream)
 {
 	if (run->recorded_ns < run->wall_ns)
 		fprintf(stream, " | Recorded time: %s", display_time((double)run->recorded_ns));
+	if (run->hashing_ns)
+		fprintf(stream, " | Hashing: %s", display_time((double)run->hashing_ns));
 	fputc('\n', stream);
 }
 

@@ -26,6 +26,8 @@ struct timeline {
 	size_t remembered_slices; /* by all lanes */
 	uint64_t *command_labels;
 
+	struct index memory_tracks;
+
 	struct index annotations;
 	struct span_states open_lanes;
 
@@ -66,6 +68,8 @@ void timeline_end_commands(struct timeline *timeline);
 
 void timeline_begin_annotations(struct timeline *timeline);
 void timeline_add_annotation(struct timeline *timeline, const struct span *span);
+
+void timeline_add_allocation(struct timeline *timeline, const struct span *span);
 
 void timeline_add_message(struct timeline *timeline, const struct span *span);
 void timeline_end_messages(struct timeline *timeline);

@@ -11,6 +11,8 @@ static bool add_span(void *state, const struct span *span)
 		timeline_add_call(timeline, span);
 	else if (span->kind == SPAN_COMMAND)
 		timeline_add_command(timeline, span);
+	else if (span->kind == SPAN_ALLOCATION)
+		timeline_add_allocation(timeline, span);
 	else if (span->kind == SPAN_SAMPLE)
 		timeline_add_sample(timeline, span);
 	else if (SPAN_BIT(span->kind) & MESSAGE_SPANS)
@@ -43,7 +45,7 @@ static struct span_consumer begin_rank(void *state, const struct trace *trace)
 {
 	struct timeline *timeline = state;
 	unsigned lasting = SPAN_BIT(SPAN_CALL) | SPAN_BIT(SPAN_RANGE) | SPAN_BIT(SPAN_OPERATION) |
-			   SPAN_BIT(SPAN_RECORDING);
+			   SPAN_BIT(SPAN_RECORDING) | SPAN_BIT(SPAN_ALLOCATION);
 	unsigned others = SPAN_BIT(SPAN_COMMAND) | SPAN_BIT(SPAN_MARK) | SPAN_BIT(SPAN_VALUE) |
 			  SPAN_BIT(SPAN_NOTICE) | SPAN_BIT(SPAN_TRACEPOINT) | SPAN_BIT(SPAN_SAMPLE);
 
@@ -62,7 +64,8 @@ static struct span_consumer begin_rank(void *state, const struct trace *trace)
 	if (!timeline->job->is_single)
 		timeline->writer.start_ns =
 			run_clock_start_in_job_ns(&trace->clock, timeline->job->start_ns);
-	return (struct span_consumer){ lasting | others | MESSAGE_SPANS, lasting, add_span, timeline };
+	return (struct span_consumer){ lasting | others | MESSAGE_SPANS, lasting, add_span,
+				       timeline };
 }
 
 static void end_rank(void *state)

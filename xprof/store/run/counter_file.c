@@ -313,7 +313,33 @@ static const void *read_caller(struct reader *reader, const struct caller_record
 				      referred_to(reader, row->name, RECORD_NAME), stack->id,
 				      record->calls,
 				      calls ? ticks_to_ns(record->total, reader->ns_per_tick)
-					    : record->total });
+					    : record->total,
+				      0 });
+	return record;
+}
+
+static const void *read_memory(struct reader *reader, const struct memory_record *record)
+{
+	const struct stack_record *stack = referred_to(reader, record->stack, RECORD_STACK);
+	const char *backend = referred_to(reader, record->backend, RECORD_NAME);
+	const char *name = referred_to(reader, record->name, RECORD_NAME);
+
+	if (((record->backend || record->name || record->stack) && (!backend || !name)) ||
+	    (record->stack && !stack) ||
+	    (record->peak | record->allocations | record->not_freed | record->not_freed_count) >
+		    INT64_MAX)
+		return NULL;
+	if (stack)
+		ARRAY_APPEND(reader->run->callers,
+			     (struct caller){ SECTION_TRAFFIC, backend, name, stack->id,
+					      record->allocations, record->allocated,
+					      record->not_freed });
+	else
+		ARRAY_APPEND(reader->run->memory,
+			     (struct memory_use){ reader->process, backend, name, record->handle,
+						  record->subdevice_handle, record->since_ns,
+						  record->peak, record->allocations,
+						  record->not_freed, record->not_freed_count });
 	return record;
 }
 
@@ -345,6 +371,8 @@ static const void *read_record(struct reader *reader, const struct record_head *
 		return read_stack(reader, record, size);
 	case RECORD_CALLER:
 		return read_caller(reader, record);
+	case RECORD_MEMORY:
+		return read_memory(reader, record);
 	case RECORD_GAP:
 		return read_gap(reader, record);
 	case RECORD_ERROR:

@@ -122,6 +122,8 @@ void run_read_control(struct run *run)
 	run->toggle_starts = control.toggle_starts;
 	run->toggle_stops = control.toggle_stops;
 	run->stray_range_ends = control.stray_range_ends;
+	run->hashes_transfers = control.hashes_transfers;
+	run->hashing_ns = control.hashing_ns & INT64_MAX;
 	run->scope = control.scope;
 	memset(run->scope.globs + sizeof(run->scope.globs) - 2, 0, 2);
 	run->counter_files = control.counter_files;
@@ -193,8 +195,13 @@ void run_read_counters(struct run *run)
 
 void run_clear_measures(struct run *run)
 {
-	run->processes.count = run->threads.count = run->devices.count = 0;
-	run->measures.count = run->callers.count = 0;
+	size_t kept = 0;
+
+	FOR_EACH (caller, run->callers)
+		if (caller->section == SECTION_TRAFFIC)
+			run->callers.items[kept++] = *caller;
+	run->callers.count = kept;
+	run->processes.count = run->threads.count = run->devices.count = run->measures.count = 0;
 }
 
 const char *name_for_report(const char *stored)

@@ -73,7 +73,18 @@ struct measure {
 	bool ends_at_exit;
 };
 
-/* The part of a row's time that came from one stack. */
+/* Device memory, of one device. Without one it is a whole process's, and has only a peak. */
+struct memory_use {
+	const struct process *process;
+	const char *backend;
+	const char *device_name;
+	uint64_t handle, subdevice_handle;
+	uint64_t since_ns; /* a process's first allocation, on the monotonic clock */
+	uint64_t peak, allocations, not_freed, not_freed_count;
+};
+
+/* The part of a row's time that came from one stack. In SECTION_TRAFFIC, the bytes of device
+ * memory that a function allocated from there. */
 struct caller {
 	enum section section;
 	const char *backend;
@@ -81,6 +92,7 @@ struct caller {
 	uint64_t stack;
 	uint64_t calls;
 	uint64_t total;
+	uint64_t not_freed;
 };
 
 typedef ARRAY(struct raw_stack) raw_stack_list;
@@ -89,6 +101,13 @@ struct gap {
 	enum gap_kind kind;
 	const char *function;
 	uint64_t calls;
+};
+
+/* --delay and --duration on a replay. It is also given for --capture-range alone. */
+struct window_request {
+	bool is_given;
+	uint64_t delay_ns, duration_ns;
+	bool follows_switch; /* the recorded time is known only after the pass over the trace */
 };
 
 struct run {
@@ -105,6 +124,7 @@ struct run {
 	ARRAY(struct measure) measures;
 	ARRAY(struct gap) gaps;
 	ARRAY(struct caller) callers;
+	ARRAY(struct memory_use) memory;
 	raw_stack_list raw_stacks;
 	struct stacks *stacks;	/* after stacks_prepare() */
 	uint64_t counter_files; /* how many the processes made */
@@ -117,8 +137,11 @@ struct run {
 	uint64_t toggle_starts;
 	uint64_t toggle_stops;
 	uint64_t stray_range_ends;
+	bool hashes_transfers;
+	uint64_t hashing_ns; /* summed over threads; in a job, the greatest of a rank */
 	struct scope scope;
-	struct scope *replay_filter; /* NULL if there is none */
+	struct scope *replay_filter;	     /* NULL if there is none */
+	struct window_request replay_window; /* with one, there is a filter too */
 	struct index thread_names, queue_names;
 	/* What iprof did, and the number of its last --control. */
 	struct schedule schedule;
@@ -141,7 +164,8 @@ void run_free(struct run *run);
  * so that a file that is made meanwhile is not taken for a lost one. */
 void run_read_control(struct run *run);
 void run_read_counters(struct run *run);
-/* Forgets what a trace can tell as well: processes, threads, devices, measures and callers. */
+/* Forgets what a trace can tell as well: processes, threads, devices, measures, and the callers
+ * of all but allocations. */
 void run_clear_measures(struct run *run);
 void run_note_damage(struct run *run, const char *file, const char *problem);
 

@@ -47,6 +47,18 @@ static struct stack *place_of(struct stacks *stacks, uint64_t id)
 	return index_get_by_word(&stacks->by_id, id);
 }
 
+void stacks_forget_samples(struct stacks *stacks)
+{
+	FOR_EACH (stack, stacks->all)
+		((struct stack *)*stack)->samples = 0;
+}
+
+void stacks_count_sample(struct stacks *stacks, uint64_t id)
+{
+	if (stacks_have(stacks, id))
+		((struct stack *)stacks_find(stacks, id))->samples++;
+}
+
 bool stacks_have(struct stacks *stacks, uint64_t id)
 {
 	return place_of(stacks, id)->id;

@@ -63,6 +63,9 @@ struct stored_sample {
 /* Equal frames are one. */
 const struct frame *stacks_frame(struct stacks *stacks, struct frame like);
 void stacks_add(struct stacks *stacks, struct stack stack);
+/* To count only some of the samples. */
+void stacks_forget_samples(struct stacks *stacks);
+void stacks_count_sample(struct stacks *stacks, uint64_t id);
 bool stacks_have(struct stacks *stacks, uint64_t id);
 /* One that is not known is a cut one with no frames. */
 const struct stack *stacks_find(struct stacks *stacks, uint64_t id);

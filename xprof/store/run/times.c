@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+/* Times that differ by less are the same, but for when they were read. */
+#define SAME_TIME_NS 100000
+
 static uint64_t last_seen_ns(const struct run *run)
 {
 	uint64_t seen = run->seen_ns;
@@ -74,6 +77,28 @@ static uint64_t recorded_time(const struct run *run)
 	return up_to_the_end(run, &(struct process){ .switch_time = { .is_on = starts_on } }).on_ns;
 }
 
+/* Makes the schedule what it would have been with the replay's options. */
+static void narrow_window(struct run *run)
+{
+	struct window_request *window = &run->replay_window;
+	struct schedule *schedule = &run->schedule;
+	uint64_t launch_ns = run->seen_ns - MIN(run->wall_ns, run->seen_ns);
+	uint64_t start_ns = MAX(launch_ns, schedule->opens_ns);
+	uint64_t end_ns =
+		schedule->closes_ns ? MIN(schedule->closes_ns, run->seen_ns) : run->seen_ns;
+
+	window->follows_switch = start_ns + run->recorded_ns + SAME_TIME_NS < end_ns ||
+				 scope_has(run->replay_filter, GLOB_CAPTURE_RANGE);
+	if (window->duration_ns)
+		end_ns = MIN(end_ns, launch_ns + window->delay_ns + window->duration_ns);
+	schedule->opens_ns = MIN(MAX(start_ns, launch_ns + window->delay_ns), run->seen_ns);
+	schedule->closes_ns = MAX(schedule->opens_ns, end_ns);
+	run->recorded_ns = window->follows_switch ? 0 : schedule->closes_ns - schedule->opens_ns;
+	/* What a process does after the run's end is kept, as it is without a window. */
+	if (schedule->opens_ns < run->seen_ns && schedule->closes_ns == run->seen_ns)
+		schedule->closes_ns = 0;
+}
+
 void run_find_times(struct run *run)
 {
 	const struct description *description = &run->description;
@@ -88,4 +113,6 @@ void run_find_times(struct run *run)
 	run->recorded_ns = has_schedule ? recorded_time(run) : run->wall_ns;
 	if (run->recorded_ns > run->wall_ns)
 		run->recorded_ns = run->wall_ns;
+	if (run->replay_window.is_given)
+		narrow_window(run);
 }

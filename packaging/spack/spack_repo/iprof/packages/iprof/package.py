@@ -42,6 +42,7 @@ class Iprof(AutotoolsPackage):  # type: ignore[misc]
     depends_on("opencl-c-headers@2021.04.29:", when="+opencl", type="build")
     depends_on("cuda@12:", when="+cuda", type="build")
     depends_on("oneapi-level-zero@1.7:", when="+level_zero", type="build")
+    depends_on("xxhash@0.8:", type="build")
     depends_on("libunwind@1.3:", when="+stacks")
     depends_on("elfutils@0.171:", when="+stacks")
 
