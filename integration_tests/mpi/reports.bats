@@ -1,5 +1,5 @@
 # What the reports make of MPI: arrows, processes and threads in the timeline, and each rank's time.
-# shellcheck disable=SC2016,SC2154 # jq's variables; and those set by bats' run
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154 # jq's variables; and those set by bats' run
 # bats file_tags=unsanitized
 load ../helpers/common
 load ../helpers/traces
@@ -46,6 +46,7 @@ late_rank() {
 	build_late
 	launch 2 iprof --ignore-toggle ./late
 	contains "$output" "Time of each rank"
+	[[ $output == *"Explicit memory traffic"* && $output != *"By direction"* ]]
 	iprof -r -j >tally.json
 	check '.rank_times.data | .["In MPI"].max_rank == 0 and .["In MPI"].max > 2.9e8 and .Elsewhere.max_rank == 1 and
 		.Elsewhere.max > 2.9e8 and .Elsewhere.median_rank == 0 and .["Waiting for the device"].max == 0'

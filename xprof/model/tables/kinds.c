@@ -157,6 +157,10 @@ static const char *about_directions(const struct table *table, const struct row 
 	};
 	const char *text = NULL;
 
+	/* Bytes that no device moved, such as those of messages, have no direction. */
+	if (!row->cells[CELL_TIMED_BYTES] &&
+	    row->cells[CELL_BY_DIRECTION + DIRECTION_OTHER] == row->cells[CELL_TOTAL])
+		return NULL;
 	for (size_t i = 0; row == &table->total && i < COUNT_OF(phrases); i++) {
 		uint64_t bytes = row->cells[CELL_BY_DIRECTION + phrases[i].direction];
 
