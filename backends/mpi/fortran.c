@@ -11,13 +11,19 @@ enum { PROGRAMS_CALL = 1, BINDINGS_CALL };
 
 static struct handle_map by_return_address;
 
+/* Cray's library is named after its compiler too. Open MPI 5 has some helpers in its C library. */
+static bool is_in_binding(const Dl_info *place)
+{
+	return !fnmatch("*/libmpi*fort*.so*", place->dli_fname, 0) ||
+	       !fnmatch("*/libmpi_mpifh.so*", place->dli_fname, 0) ||
+	       !fnmatch("ompi_fortran_*", place->dli_sname, 0);
+}
+
 static uintptr_t classify(const void *caller, const char *function)
 {
 	Dl_info place;
 
-	if (!dladdr(caller, &place) || !place.dli_sname ||
-	    (fnmatch("*/libmpi*fort.so*", place.dli_fname, 0) &&
-	     fnmatch("*/libmpi_mpifh.so*", place.dli_fname, 0)))
+	if (!dladdr(caller, &place) || !place.dli_sname || !is_in_binding(&place))
 		return PROGRAMS_CALL;
 	return strcasestr(place.dli_sname, function + strlen("MPI_")) ? PROGRAMS_CALL
 								      : BINDINGS_CALL;

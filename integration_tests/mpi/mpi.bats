@@ -141,8 +141,9 @@ from_fortran() {
 		"mpifort.$mpi" -w -DBINDING=$binding "$HERE/bindings.F90" -o bindings
 		job 2 ./bindings
 		check '.host."3".data | del(.Total) | map_values(.call) == ({MPI_Init, MPI_Comm_rank, MPI_Irecv, MPI_Isend,
-			MPI_Waitall, MPI_Allreduce, MPI_Allgatherv, MPI_Finalize} | map_values(2))'
-		check '.traffic."3".data | del(.Total) | map_values(.time) == {MPI_Irecv: 24, MPI_Isend: 24, MPI_Allreduce: 40, MPI_Allgatherv: 16}'
+			MPI_Waitall, MPI_Allreduce, MPI_Cart_create, MPI_Neighbor_allgatherv, MPI_Allgatherv, MPI_Finalize} | map_values(2))'
+		check '.traffic."3".data | del(.Total) | map_values(.time) == {MPI_Irecv: 24, MPI_Isend: 24, MPI_Allreduce: 40,
+			MPI_Neighbor_allgatherv: 8, MPI_Allgatherv: 16}'
 	done
 }
 
