@@ -172,10 +172,10 @@ void mpi_reduce_scatter(struct mpi_call *state, mpi_handle comm);
 void mpi_neighbours(struct mpi_call *state, enum neighbour_blocks blocks, mpi_handle comm);
 
 /* transfers.c */
-void mpi_write(const struct mpi_call *state, int64_t count, mpi_handle type);
+void mpi_count_bytes(const struct mpi_call *state, int64_t count, mpi_handle type);
 void mpi_access(const struct mpi_call *state, int64_t count, mpi_handle type, int target);
 void mpi_fetch(const struct mpi_call *state, int64_t count, mpi_handle type, int64_t result_count,
 	       mpi_handle result_type, int target, mpi_handle op);
-void mpi_read(struct mpi_call *state);
-void mpi_read_began(const struct mpi_call *state, mpi_handle file);
+void mpi_read(struct mpi_call *state, int64_t count, mpi_handle type);
+void mpi_read_began(const struct mpi_call *state, int64_t count, mpi_handle type, mpi_handle file);
 void mpi_read_ended(const struct mpi_call *state, mpi_handle file);

@@ -122,9 +122,9 @@ hooks:
   - {for: ["MPI_*et_accumulate*"], after: "mpi_fetch(state, origin_count, origin_datatype, result_count, result_datatype, target_rank, op)"}
   - {for: [MPI_Fetch_and_op], after: "mpi_fetch(state, 1, datatype, 1, datatype, target_rank, op)"}
   - {for: [MPI_Compare_and_swap], after: "mpi_fetch(state, 2, datatype, 1, datatype, target_rank, 0)"}
-  - {for: ["MPI_File_*write*"], having: [count], after: "mpi_write(state, count, datatype)"}
-  - {for: ["MPI_File_*read*"], except: ["*_begin*", "*_end"], after: mpi_read(state)}
-  - {for: ["MPI_File_read*_begin*"], after: "mpi_read_began(state, fh)"}
+  - {for: ["MPI_File_*write*"], having: [count], after: "mpi_count_bytes(state, count, datatype)"}
+  - {for: ["MPI_File_*read*"], except: ["*_begin*", "*_end"], after: "mpi_read(state, count, datatype)"}
+  - {for: ["MPI_File_read*_begin*"], after: "mpi_read_began(state, count, datatype, fh)"}
   - {for: ["MPI_File_read*_end"], after: "mpi_read_ended(state, fh)"}
 
   - for: [MPI_Comm_*dup*, MPI_Comm_create, MPI_Comm_split*, MPI_Cart_sub, MPI_Win_create, "MPI_Win_create_[cd]*", MPI_Win_allocate*, MPI_File_open]

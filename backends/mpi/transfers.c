@@ -6,7 +6,7 @@ static const struct description file_read = { .kind = OPERATION_READ };
 /* By file, which can have one. */
 static struct handle_map split_reads;
 
-void mpi_write(const struct mpi_call *state, int64_t count, mpi_handle type)
+void mpi_count_bytes(const struct mpi_call *state, int64_t count, mpi_handle type)
 {
 	const struct call *call = state->call;
 
@@ -18,7 +18,7 @@ void mpi_write(const struct mpi_call *state, int64_t count, mpi_handle type)
 void mpi_access(const struct mpi_call *state, int64_t count, mpi_handle type, int target)
 {
 	if (target != mpi.abi.proc_null)
-		mpi_write(state, count, type);
+		mpi_count_bytes(state, count, type);
 }
 
 void mpi_fetch(const struct mpi_call *state, int64_t count, mpi_handle type, int64_t result_count,
@@ -29,15 +29,25 @@ void mpi_fetch(const struct mpi_call *state, int64_t count, mpi_handle type, int
 	mpi_access(state, result_count, result_type, target);
 }
 
-void mpi_read(struct mpi_call *state)
+/* MPICH may leave the status of an empty read unset, so that one is counted at once. */
+static bool needs_status(const struct mpi_call *state, int64_t count, mpi_handle type)
 {
-	if (state->is_known)
+	if (state->is_known && bytes_of(count, type))
+		return true;
+	mpi_count_bytes(state, 0, type);
+	return false;
+}
+
+void mpi_read(struct mpi_call *state, int64_t count, mpi_handle type)
+{
+	if (needs_status(state, count, type))
 		request_submit(state, &file_read, 0);
 }
 
-void mpi_read_began(const struct mpi_call *state, mpi_handle file)
+void mpi_read_began(const struct mpi_call *state, int64_t count, mpi_handle type, mpi_handle file)
 {
-	struct operation *read = state->is_known ? operation_create(&file_read, false) : NULL;
+	struct operation *read =
+		needs_status(state, count, type) ? operation_create(&file_read, false) : NULL;
 
 	if (!read)
 		return;

@@ -58,8 +58,10 @@ static void among_all(void)
 
 static void with_neighbours(void)
 {
-	int next = (rank + 1) % 3, previous = (rank + 2) % 3;
-	MPI_Comm line, ring;
+	int next = (rank + 1) % 3;
+	int previous = (rank + 2) % 3;
+	MPI_Comm line;
+	MPI_Comm ring;
 
 	CALL(Cart_create, WORLD, 1, &size, (int[]){ 0 }, 0, &line);
 	MOVES(8, Neighbor_allgather, out, 2, MPI_INT, in, 2, MPI_INT, line);
@@ -76,7 +78,8 @@ static void with_neighbours(void)
 static void between_groups(void)
 {
 	const int roots[] = { MPI_PROC_NULL, MPI_ROOT, 1 };
-	MPI_Comm side, both;
+	MPI_Comm side;
+	MPI_Comm both;
 
 	CALL(Comm_split, WORLD, rank / 2, rank, &side);
 	CALL(Intercomm_create, side, 0, WORLD, rank == 2 ? 0 : 2, 0, &both);
@@ -110,6 +113,21 @@ static void one_sided(void)
 	CALL(Win_free, &window);
 }
 
+/* A rank that owns no part of an array has an empty type. MPICH then leaves its status alone. */
+static void read_of_nothing(MPI_File file)
+{
+	MPI_Datatype part;
+	MPI_Status status;
+
+	memset(&status, 0x11, sizeof(status));
+	CALL(Type_contiguous, rank, MPI_INT, &part);
+	CALL(Type_commit, &part);
+	MOVES(4 * rank, File_read_at_all, file, 40L * rank, in, 1, part, &status);
+	MOVES(4 * rank, File_read_at_all_begin, file, 0, in, rank, MPI_INT);
+	CALL(File_read_at_all_end, file, in, &status);
+	CALL(Type_free, &part);
+}
+
 static void with_a_file(void)
 {
 	MPI_Request request;
@@ -125,6 +143,7 @@ static void with_a_file(void)
 	CALL(Wait, &request, MPI_STATUS_IGNORE);
 	MOVES(12, File_read_at_all_begin, file, 0, in, 3, MPI_INT);
 	CALL(File_read_at_all_end, file, in, MPI_STATUS_IGNORE);
+	read_of_nothing(file);
 	CALL(File_close, &file);
 }
 

@@ -95,7 +95,8 @@ static void complete(enum completion how, MPI_Request *requests)
 
 static void non_blocking(enum completion how, MPI_Comm comm, int other)
 {
-	MPI_Request receives[MANY], sends[MANY];
+	MPI_Request receives[MANY];
+	MPI_Request sends[MANY];
 
 	for (int i = 0; i < MANY; i++)
 		MOVES(MANY * how + i + 1, Irecv, in[i], 1000, MPI_CHAR,
@@ -111,7 +112,9 @@ static void non_blocking(enum completion how, MPI_Comm comm, int other)
 /* The second receive completes and starts again while the first still has its wildcard. */
 static void persistent(void)
 {
-	MPI_Request any, receive, sends[3];
+	MPI_Request any;
+	MPI_Request receive;
+	MPI_Request sends[3];
 
 	CALL(Recv_init, in[1], 100, MPI_INT, peer, 4, WORLD, &receive);
 	for (int i = 0; i < 3; i++)
@@ -133,7 +136,8 @@ static void persistent(void)
 
 static void probed(void)
 {
-	MPI_Message first, second;
+	MPI_Message first;
+	MPI_Message second;
 	MPI_Request request;
 
 	for (int bytes = 21; bytes <= 23; bytes++)
@@ -160,7 +164,8 @@ static void cancelled(void)
 
 static void on_other_communicators(void)
 {
-	MPI_Comm comms[7], alone;
+	MPI_Comm comms[7];
+	MPI_Comm alone;
 	MPI_Group group;
 	MPI_Request request;
 
@@ -196,8 +201,8 @@ static void since_version_4(void)
 	MOVES(44, Recv_c, in, 100, MPI_INT, peer, 7, WORLD, MPI_STATUS_IGNORE);
 	CALL(Wait, requests, MPI_STATUS_IGNORE);
 	BYTES(Isendrecv, 50);
-	MOVES(50, Isendrecv, out, 50, MPI_CHAR, peer, 7, in, 50, MPI_CHAR,
-	      peer, 7, WORLD, requests);
+	MOVES(50, Isendrecv, out, 50, MPI_CHAR, peer, 7, in, 50, MPI_CHAR, peer, 7, WORLD,
+	      requests);
 	CALL(Wait, requests, MPI_STATUS_IGNORE);
 
 	CALL(Psend_init, out, 2, 8, MPI_INT, peer, 7, WORLD, MPI_INFO_NULL, &requests[0]);
