@@ -56,19 +56,19 @@ static void forget(mpi_handle handle)
 		communicator_release(communicator);
 }
 
-/* `likeness` is the same for the children that only their order tells apart, and 0 if unknown. */
-static void adopt(struct communicator *parent, uint64_t likeness, mpi_handle handle,
-		  struct communicator child)
+/* `signature` is the same for the children that only their order tells apart, and 0 if unknown. */
+static void store_child(struct communicator *parent, uint64_t signature, mpi_handle handle,
+			struct communicator child)
 {
 	uint64_t *count =
-		parent->id && likeness ? counts_find(&parent->children, likeness, true) : NULL;
+		parent->id && signature ? counts_find(&parent->children, signature, true) : NULL;
 	uint64_t order = count ? ++*count : 0;
 	struct communicator *stored = order ? malloc(sizeof(*stored)) : NULL;
 
 	forget(handle);
 	if (stored && handle_map_put(&by_handle, handle, stored)) {
 		*stored = child;
-		stored->id = hash_with(hash_with(parent->id, likeness), order);
+		stored->id = hash_with(hash_with(parent->id, signature), order);
 		stored->references = 1;
 	} else {
 		free(stored);
@@ -151,7 +151,7 @@ static void add(mpi_handle parent_handle, uint64_t tag, mpi_handle handle)
 
 	struct communicator *parent = parent_handle ? communicator_get(parent_handle) : &launch;
 
-	adopt(parent, members ? hash_with(members, tag) : 0, handle, child);
+	store_child(parent, members ? hash_with(members, tag) : 0, handle, child);
 	if (parent_handle)
 		communicator_release(parent);
 	mpi_unlock();
@@ -229,7 +229,7 @@ void mpi_duplicated(const struct mpi_call *state, mpi_handle original, const voi
 
 	if (parent->peers && (child.peers = malloc(bytes)))
 		memcpy(child.peers, parent->peers, bytes);
-	adopt(parent, !parent->peers || child.peers, handle_at(made, 0), child);
+	store_child(parent, !parent->peers || child.peers, handle_at(made, 0), child);
 	communicator_release(parent);
 	mpi_unlock();
 }

@@ -45,8 +45,8 @@ void mpi_receive(struct mpi_call *state, int source, int tag, mpi_handle comm, i
 }
 
 /* MPICH, under either ABI, gives these receives no status, or an earlier one's. */
-static void distrust_status(const struct mpi_call *state, struct description *receive,
-			    int64_t count, mpi_handle type)
+static void count_whole_buffer(const struct mpi_call *state, struct description *receive,
+			       int64_t count, mpi_handle type)
 {
 	static struct caveat unset = {
 		.code = "isendrecv-bytes",
@@ -76,7 +76,7 @@ void mpi_exchange(struct mpi_call *state, int64_t count, mpi_handle type, int de
 
 	struct description receive = receive_of(source, receive_tag, comm);
 
-	distrust_status(state, &receive, room, room_type);
+	count_whole_buffer(state, &receive, room, room_type);
 
 	struct operation *both = operation_create(&receive, false);
 

@@ -128,7 +128,7 @@ static bool competes(const struct operation *earlier, const struct operation *re
 }
 
 /* Numbers a matched receive, and those with its source and tag before it, as far as is possible. */
-static void settle(const struct call *call, struct operation *receive)
+static void number_up_to(const struct call *call, struct operation *receive)
 {
 	struct operation *each = receive->communicator->first_unnumbered;
 
@@ -143,14 +143,14 @@ static void settle(const struct call *call, struct operation *receive)
 	give_number(call, receive);
 }
 
-static void settle_held(const struct call *call, struct communicator *communicator)
+static void number_held(const struct call *call, struct communicator *communicator)
 {
 	struct operation *each = communicator->first_unnumbered;
 
 	for (struct operation *next; each && communicator->held_receives; each = next) {
 		next = each->later;
 		if (each->is_matched)
-			settle(call, each);
+			number_up_to(call, each);
 	}
 }
 
@@ -174,9 +174,9 @@ void numbering_match(const struct call *call, struct operation *receive, const v
 		return;
 	receive->is_matched = status || was_certain;
 	if (receive->is_matched)
-		settle(call, receive);
+		number_up_to(call, receive);
 	if (!was_certain)
-		settle_held(call, communicator);
+		number_held(call, communicator);
 	if (receive->is_unnumbered) {
 		receive->is_held = true;
 		if (++communicator->held_receives > MOST_HELD_RECEIVES)
@@ -189,7 +189,7 @@ void numbering_withdraw(const struct call *call, struct operation *receive)
 	if (!receive->is_unnumbered)
 		return;
 	unlist(receive);
-	settle_held(call, receive->communicator);
+	number_held(call, receive->communicator);
 }
 
 void numbering_hand_over(struct operation *receive, struct operation *copy)
