@@ -72,6 +72,10 @@ row() {
 	[[ $(row plain) == *"|100|100|" ]]
 	with_spread '{min: 1, max: 5e7, stddev: 1e5}'
 	[[ $(row plain) == *"|100|100|" ]]
+	with_spread '{min: 1, max: 5e7, stddev: 5e6, median: 5e5, p95: 6e5}'
+	[[ $(row plain) == *"|100|100|" ]]
+	with_spread '{min: 1, max: 5e7, stddev: 5e6, call: 104}'
+	[[ $(row plain) == *"|104|100|time within noise" ]]
 	with_spread '{min: 1, max: 5e7}'
 	[[ $(row plain) == *"|100|100|within noise" ]]
 	with_spread '{min: 1, max: 5e7, stddev: 5e6}'

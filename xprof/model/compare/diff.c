@@ -7,6 +7,9 @@
 #include "xprof/model/compare/metrics.h"
 #include "xprof/model/compare/noise.h"
 
+/* They differ by at most one in so many. */
+#define SIMILAR_COUNTS 10
+
 enum {
 	TEXT_BASE,
 	TEXT_RUN,
@@ -176,6 +179,10 @@ static void compare_rows(struct row *row, const struct table_kind *kind,
 	row->cells[DIFF_CALLS] = or_zero(counts[1]);
 	texts[TEXT_BASE_CALLS] = shown(UNIT_COUNT, counts[0]);
 	texts[TEXT_CALLS] = shown(UNIT_COUNT, counts[1]);
+	if (verdict == VERDICT_CHANGED && kind->unit == UNIT_NS && variance > 0 &&
+	    distance(counts[0], counts[1]) <= counts[0] / SIMILAR_COUNTS &&
+	    noise_explains(variance, totals[0], totals[1]))
+		texts[TEXT_REMARK] = "time within noise";
 	if (failed[0] != failed[1] && verdict == VERDICT_CHANGED)
 		texts[TEXT_REMARK] = format_text("%" PRIu64 " failed, %" PRIu64 " in the base",
 						 failed[1], failed[0]);
@@ -198,7 +205,7 @@ struct table diff_top(const struct table *table, size_t top)
 	if (changed <= top)
 		return shorter;
 
-	struct row *others = table_append(&shorter, format_text("(%zu others)", changed - top));
+	struct row *others = table_append(&shorter, format_text("(%s)", display_count(changed - top, "other", "others")));
 	const char **texts = set_change(others, table->kind->unit, rest[DIFF_BASE_TOTAL],
 					rest[DIFF_TOTAL], VERDICT_CHANGED);
 

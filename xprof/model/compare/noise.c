@@ -1,7 +1,12 @@
 #include "xprof/model/compare/noise.h"
 
+#include <math.h>
+#include <sys/param.h>
+
 /* A tally has many rows, and with two standard errors one in twenty would seem to have changed. */
 #define STANDARD_ERRORS 3
+#define LEAST_MEDIAN_RATIO 1.5
+#define MEDIAN_VARIANCE_FACTOR (M_PI / 2 / (1.645 * 1.645))
 
 static double variance_of_total(const struct table_kind *kind, const struct snapshot_row *row)
 {
@@ -24,10 +29,33 @@ static double variance_of_total(const struct table_kind *kind, const struct snap
 	return of_call * calls * calls / (calls - 1);
 }
 
+/* From the distance to the 95th percentile, as if the times were normal. */
+static double variance_of_median(const struct table_kind *kind, const struct snapshot_row *row)
+{
+	double spread = (double)snapshot_figure(kind, row, "p95") - (double)snapshot_figure(kind, row, "median");
+
+	return MEDIAN_VARIANCE_FACTOR * spread * spread / (double)snapshot_figure(kind, row, "call");
+}
+
+/* One long call, such as the first, must not hide that all the others have changed. */
+static bool median_has_moved(const struct table_kind *kind, const struct snapshot_row *base,
+			     const struct snapshot_row *run)
+{
+	uint64_t before = snapshot_figure(kind, base, "median");
+	uint64_t after = snapshot_figure(kind, run, "median");
+
+	return before != NO_FIGURE && after != NO_FIGURE &&
+	       (double)MAX(before, after) >= LEAST_MEDIAN_RATIO * (double)MIN(before, after) &&
+	       (after > before) == (snapshot_figure(kind, run, "time") > snapshot_figure(kind, base, "time")) &&
+	       !noise_explains(variance_of_median(kind, base) + variance_of_median(kind, run), before, after);
+}
+
 double noise_variance(const struct table_kind *kind, const struct snapshot_row *base,
 		      const struct snapshot_row *run)
 {
-	return base && run ? variance_of_total(kind, base) + variance_of_total(kind, run) : 0;
+	if (!base || !run || median_has_moved(kind, base, run))
+		return 0;
+	return variance_of_total(kind, base) + variance_of_total(kind, run);
 }
 
 bool noise_explains(double variance, uint64_t base_total, uint64_t total)
