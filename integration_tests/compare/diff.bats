@@ -38,11 +38,12 @@ row() {
 @test "a saved tally gives the diff that its run gives, however it was saved" {
 	use_real_driver
 	record base "$WORK" mixed
-	record this "$WORK" ranges
+	record this sh -c "$WORK ranges && $WORK leaks"
 	diff_with() {
 		iprof -r this -j --diff "$1" 2>/dev/null | jq -cS ".diff | ${2:-.}"
 	}
 	expected=$(diff_with base)
+	[[ $(diff_with base .memory.peak) == "$(jq -sc 'map(.memory.peak // 0)' base.json this.json)" ]]
 	[[ $(diff_with base.json) == "$expected" && $(diff_with <(cat base.json)) == "$expected" ]]
 	{ printf '\xef\xbb\xbf' && jq -S . base.json | sed 's/$/\r/'; } >from-windows.json
 	{ printf 'step 1\n{"loss": 3}\ndone {"ok' && cat base.json && echo "THAPI: more"; } >with-output.json

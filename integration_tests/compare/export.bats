@@ -38,7 +38,7 @@ check_sums() {
 	use_real_driver
 	exports() {
 		profile --transport "${transport:-ctf}" --export run.db sh -c \
-			"$WORK mixed && $WORK ranges && $ACTIONS open fail=3 start=task launch=500 worker=helper end push=never"
+			"$WORK mixed && $WORK ranges && $WORK leaks && $ACTIONS open fail=3 start=task launch=500 worker=helper end push=never"
 		contains "$stderr" "Database location: run.db"
 		check_sums
 		gives 0 "SELECT count(*) FROM commands d LEFT JOIN calls c ON c.id = d.call
@@ -49,6 +49,8 @@ check_sums() {
 		gives "2010" "SELECT sum(bytes) FROM commands WHERE direction = 'h2d' AND kind = 'transfer'"
 		gives "$(tally '.host."1".data.Total | "\(.errors | keys[0])|3|\(.error_time)"' | tr -d '"')" \
 			"SELECT error, count(*), sum(duration) FROM calls WHERE failed"
+		gives "$(tally '.memory | "\(.allocations)|\(.not_freed)"' | tr -d '"')" "SELECT count(*), sum(bytes * (a.duration ISNULL))
+			FROM allocations a JOIN calls c ON c.id = a.call AND c.role = 'allocate'"
 		gives "never|unended-ranges" "SELECT name, code FROM ranges, notes WHERE duration ISNULL AND code LIKE '%ranges'"
 	}
 	everywhere_and_through_lttng exports

@@ -25,6 +25,7 @@ gate() {
 		device_calls:saxpy - 12
 		range_time:inner ns .ranges.data.inner.time
 		bytes B 3398
+		memory B .memory.peak
 	EOF
 	run -0 --separate-stderr iprof -r run "${at[@]}"
 	(($(grep -c ' holds: ' <<<"$stderr") == ${#at[@]} / 2))
@@ -69,6 +70,12 @@ gate() {
 	iprof --trace-output damaged "$ACTIONS" open launch=1
 	truncate -s 200 damaged/counters/*
 	gate 3 "this run is incomplete" -r damaged --limit wall_time=1h
+}
+
+@test "untimed commands count against a limit" {
+	use_real_driver
+	gate 3 "2 commands are untimed, which could exceed it" --limit device_calls=2 "$PROGRAMS/opencl/device_work" never-starts
+	gate 0 "holds: 1 of 3" -r --limit device_calls=3 --limit device_time=1h
 }
 
 @test "in a job the rank that reports gives the status (test driver)" {

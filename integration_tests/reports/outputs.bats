@@ -6,7 +6,7 @@ setup() {
 	enter_test_directory
 	use_test_driver
 	CALLS=("$PROGRAMS/processes/processes" calls)
-	OPTIONS=(--analysis-output --timeline --flamegraph)
+	OPTIONS=(--analysis-output --timeline --flamegraph --html)
 	[[ ! -e $LIBDIR/thapi/iprof_sqlite.so ]] || OPTIONS+=(--export)
 	mkdir out
 }

@@ -205,7 +205,8 @@ struct table diff_top(const struct table *table, size_t top)
 	if (changed <= top)
 		return shorter;
 
-	struct row *others = table_append(&shorter, format_text("(%s)", display_count(changed - top, "other", "others")));
+	struct row *others = table_append(
+		&shorter, format_text("(%s)", display_count(changed - top, "other", "others")));
 	const char **texts = set_change(others, table->kind->unit, rest[DIFF_BASE_TOTAL],
 					rest[DIFF_TOTAL], VERDICT_CHANGED);
 

@@ -32,9 +32,11 @@ static double variance_of_total(const struct table_kind *kind, const struct snap
 /* From the distance to the 95th percentile, as if the times were normal. */
 static double variance_of_median(const struct table_kind *kind, const struct snapshot_row *row)
 {
-	double spread = (double)snapshot_figure(kind, row, "p95") - (double)snapshot_figure(kind, row, "median");
+	double spread = (double)snapshot_figure(kind, row, "p95") -
+			(double)snapshot_figure(kind, row, "median");
 
-	return MEDIAN_VARIANCE_FACTOR * spread * spread / (double)snapshot_figure(kind, row, "call");
+	return MEDIAN_VARIANCE_FACTOR * spread * spread /
+	       (double)snapshot_figure(kind, row, "call");
 }
 
 /* One long call, such as the first, must not hide that all the others have changed. */
@@ -46,8 +48,10 @@ static bool median_has_moved(const struct table_kind *kind, const struct snapsho
 
 	return before != NO_FIGURE && after != NO_FIGURE &&
 	       (double)MAX(before, after) >= LEAST_MEDIAN_RATIO * (double)MIN(before, after) &&
-	       (after > before) == (snapshot_figure(kind, run, "time") > snapshot_figure(kind, base, "time")) &&
-	       !noise_explains(variance_of_median(kind, base) + variance_of_median(kind, run), before, after);
+	       (after > before) ==
+		       (snapshot_figure(kind, run, "time") > snapshot_figure(kind, base, "time")) &&
+	       !noise_explains(variance_of_median(kind, base) + variance_of_median(kind, run),
+			       before, after);
 }
 
 double noise_variance(const struct table_kind *kind, const struct snapshot_row *base,

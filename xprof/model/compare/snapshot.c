@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "xprof/base/escape.h"
+#include "xprof/model/tables/memory.h"
 
 const struct fact_key fact_keys[] = {
 	[FACT_WALL_TIME] = { "run", "wall_time" },
@@ -162,6 +163,11 @@ const struct snapshot *snapshot_of(const struct job_data *job)
 	snapshot->facts[FACT_RECORDED_TIME] = whole->recorded_ns;
 	snapshot->facts[FACT_PROCESSES] = job->tally.processes;
 	snapshot->facts[FACT_UNTIMED_COMMANDS] = job->tally.untimed_commands;
+	if (job->memory.rows.count) {
+		snapshot->facts[FACT_PEAK_MEMORY] = job->memory.total.cells[MEMORY_PEAK];
+		snapshot->facts[FACT_ALLOCATIONS] = job->memory.total.cells[MEMORY_ALLOCATIONS];
+		snapshot->facts[FACT_NOT_FREED] = job->memory.total.cells[MEMORY_NOT_FREED];
+	}
 	snapshot->ranks = job->is_single ? 1 : job->merge.ranks.count;
 	snapshot->exit_status = (uint64_t)whole->description.exit_status;
 	snapshot->is_complete = job->notes.complete;

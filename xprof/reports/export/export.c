@@ -64,6 +64,20 @@ static void add_traffic(struct export_rank *rank, const struct span *span)
 		     export_ns(rank, span->start), (int64_t)span->bytes, span->direction);
 }
 
+static void add_allocation(struct export_rank *rank, const struct span *span)
+{
+	struct exporter *exporter = rank->exporter;
+	const struct span_allocation *allocation = &span->allocation;
+	int64_t start = export_ns(rank, span->start);
+
+	SQL_ROWS_ADD(exporter->allocations, export_thread(rank, span)->id,
+		     export_name(exporter, span->backend), export_name(exporter, span->name),
+		     export_name(exporter, allocation->device_name), (int64_t)allocation->subdevice,
+		     (int64_t)allocation->address, (int64_t)span->bytes, start,
+		     span->state == SPAN_WHOLE ? export_ns(rank, span->end) - start : SQL_NULL,
+		     export_stack(rank, span));
+}
+
 static void add_sample(struct export_rank *rank, const struct span *span)
 {
 	SQL_ROWS_ADD(rank->exporter->samples, export_thread_id(rank, span->pid, span->tid),
@@ -82,6 +96,8 @@ static bool add_span(void *state, const struct span *span)
 		add_command(rank, span);
 	else if (span->kind == SPAN_TRAFFIC)
 		add_traffic(rank, span);
+	else if (span->kind == SPAN_ALLOCATION)
+		add_allocation(rank, span);
 	else if (span->kind == SPAN_SAMPLE)
 		add_sample(rank, span);
 	else if (SPAN_BIT(span->kind) & MESSAGE_SPANS)
@@ -125,7 +141,7 @@ static struct span_consumer begin_rank(void *state, const struct trace *trace)
 	return (struct span_consumer){
 		.kinds = SPAN_BIT(SPAN_CALL) | SPAN_BIT(SPAN_COMMAND) | SPAN_BIT(SPAN_TRAFFIC) |
 			 SPAN_BIT(SPAN_RANGE) | SPAN_BIT(SPAN_MARK) | SPAN_BIT(SPAN_VALUE) |
-			 SPAN_BIT(SPAN_SAMPLE) | MESSAGE_SPANS,
+			 SPAN_BIT(SPAN_SAMPLE) | SPAN_BIT(SPAN_ALLOCATION) | MESSAGE_SPANS,
 		.openings = SPAN_BIT(SPAN_RANGE),
 		.take = add_span,
 		.state = rank,
