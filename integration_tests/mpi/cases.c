@@ -24,6 +24,7 @@ static void exchange(int bytes, int tag)
 	CALL(Wait, &requests[1], MPI_STATUS_IGNORE);
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): MPI's type of a handler */
 static void on_error(MPI_Comm *comm, int *code, ...)
 {
 	int class;
