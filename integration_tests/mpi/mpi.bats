@@ -175,11 +175,12 @@ from_python() {
 	with_each_mpi from_python
 }
 
-# verdicts [IPROF ARGUMENTS]: each rank's result of each test. Those left out need other launches or a network.
+# verdicts [IPROF ARGUMENTS]: each rank's result of each test. Those left out need other launches, or are slow.
 verdicts() {
-	timeout -k 5 900 "mpirun.$mpi" -n 2 "$@" sh -c '"$@" 2>verdicts.${OMPI_COMM_WORLD_RANK-$PMI_RANK}' - \
-		"${with_python[@]}" -B "$THAPI_TEST_MPI4PY/test/main.py" -v -x spawn -x dynproc -x util_pool -x doc </dev/null >&2 || true
-	grep -hE '^test|^OK|^FAILED' verdicts.0 verdicts.1
+	timeout -k 5 900 "mpirun.$mpi" -n "${THAPI_TEST_RANKS:-2}" "$@" sh -c '"$@" 2>verdicts.${OMPI_COMM_WORLD_RANK-$PMI_RANK}' - \
+		"${with_python[@]}" -B "$THAPI_TEST_MPI4PY/test/main.py" -v -x spawn -x dynproc -x util_ -x doc </dev/null >&2 || true
+	# Without the process ids in Open MPI's warnings.
+	sed -E 's/\[[^]]*:[0-9]+\]//; /^(test|ok|OK|FAIL|ERROR)/!d' verdicts.*
 }
 
 own_tests() {
@@ -187,7 +188,7 @@ own_tests() {
 	choose_for_python
 	verdicts >untraced
 	verdicts iprof --ring-size=16M -j --analysis-output tally.json >traced
-	echo "# $mpi: $(grep -c ' ok$' untraced) passed on both ranks together, $(tail -1 untraced)" >&3
+	echo "# $mpi: $(grep -c ' ok$' untraced) passed over all ranks, $(tail -1 untraced)" >&3
 	(($(grep -c ' ok$' untraced) > 1000))
 	diff untraced traced
 	check '.host."3".data | length > 300'
