@@ -60,11 +60,11 @@ static ALWAYS_INLINE enum wrapper_path wrapper_path(const struct backend *backen
 	if (unlikely(!__atomic_load_n(&binding->real, __ATOMIC_ACQUIRE) || guards[index]))
 		return PATH_GENERAL;
 
-	uint32_t glance = toggle_glance();
+	uint32_t reading = toggle_read();
 
-	if (!glance)
+	if (!reading)
 		return PATH_PAUSED;
-	if (unlikely(glance != TOGGLE_RECORDS))
+	if (unlikely(reading != TOGGLE_RECORDS))
 		return PATH_GENERAL;
 	if (likely(backend->path == PATH_TALLY) || backend->path != PATH_GENERAL)
 		return backend->path;

@@ -12,7 +12,7 @@
 extern const uint32_t *toggle_remote_state SHARED(toggle_remote_state);
 
 /* 0 for off and TOGGLE_RECORDS for on; more if iprof has changed the remote state. */
-static ALWAYS_INLINE uint32_t toggle_glance(void)
+static ALWAYS_INLINE uint32_t toggle_read(void)
 {
 	const uint32_t *remote_state = __atomic_load_n(&toggle_remote_state, __ATOMIC_RELAXED);
 
@@ -25,9 +25,9 @@ bool toggle_follow_remote_state(void) SHARED(toggle_follow_remote_state);
 
 static ALWAYS_INLINE bool toggle_is_on(void)
 {
-	uint32_t glance = toggle_glance();
+	uint32_t reading = toggle_read();
 
-	return likely(glance <= TOGGLE_RECORDS) ? glance : toggle_follow_remote_state();
+	return likely(reading <= TOGGLE_RECORDS) ? reading : toggle_follow_remote_state();
 }
 
 /* Call before anything is recorded, which may be before libThapi's constructor runs. */
