@@ -135,6 +135,29 @@ build_planted() {
 	contains "$output" "A trace would add"
 }
 
+@test "counters also tell small transfers and tiny kernels" {
+	prepare_waste
+	for rule in small-transfers tiny-kernels; do
+		profile -- "$WASTE" "$rule"
+		explain -r
+		explained "finding(\"$rule\") != null"
+	done
+}
+
+# bats test_tags=unsanitized
+@test "the example of the docs has its findings, at their lines, until each is fixed" {
+	[[ -e $LIBDIR/thapi/iprof_stacks.so ]] || skip "built without stacks"
+	local frames=$SOURCE/examples/frames.c line
+	line=$(grep -n 'y \* WIDTH' "$frames" | cut -d: -f1)
+	compile -g -O1 -DFRAMES=15 -I"$PREFIX/include" "$frames" -o slow -lOpenCL
+	compile -g -O1 -DFRAMES=15 -DONE_TRANSFER -DOVERLAP -I"$PREFIX/include" "$frames" -o fast -lOpenCL
+	diff <(./slow) <(./fast)
+	explain --call-stacks -- ./slow
+	explained "finding(\"small-transfers\").where == \"frames.c:$line\" and any(.explanation.findings[]; .subject == \"decode\")"
+	explain -- ./fast
+	explained 'finding("small-transfers") == null and hidden("decode") + hidden("blur") > 0'
+}
+
 @test "a ring, no device timing, no work and a killed program are explained as far as they can be" {
 	build_planted
 	explain --ring-size 64K -- "$PLANTED" waits

@@ -168,7 +168,7 @@ static void add_remarks(struct explainer *explainer)
 	if (explanation->is_from_counters)
 		ARRAY_APPEND(
 			explanation->remarks,
-			"This run has only a tally, so each saving is an upper bound. A trace would add why the device was idle, the critical path, and the findings that depend on order: record one with iprof --explain -- COMMAND.");
+			"This run has only a tally, so each saving is an estimate from sums. A trace would add why the device was idle, the critical path, and the findings that depend on order: record one with iprof --explain -- COMMAND.");
 	if (explainer->is_cut_short)
 		ARRAY_APPEND(
 			explanation->remarks,

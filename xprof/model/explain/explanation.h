@@ -69,7 +69,7 @@ struct finding {
 };
 
 struct explanation {
-	bool is_from_counters; /* there is no path then, and each saving is an upper bound */
+	bool is_from_counters; /* there is no path then, and savings are rougher */
 	uint32_t ranks;
 	uint64_t time; /* that was recorded; in a job, of the longest rank */
 

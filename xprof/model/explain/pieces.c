@@ -16,7 +16,7 @@ struct busy_cursor {
 
 struct giving {
 	struct window *window;
-	bool is_final;
+	bool is_final, has_stacks;
 	struct busy_cursor any, lasting;
 	struct piece piece;
 };
@@ -91,10 +91,11 @@ static inline void describe_step(struct giving *giving, const struct thread_step
 	struct piece *piece = &giving->piece;
 
 	piece->activity = step->activity;
-	piece->site =
-		step->activity->kind == PART_HOST && giving->window->trace->run->stacks->all.count
-			? site_of_step(giving->window, thread, step, piece->start, piece->end)
-			: (struct site){ step->range, step->stack, false };
+	piece->site = (struct site){ step->range, step->stack, false };
+	/* These have no stacks of their own. */
+	if (giving->has_stacks &&
+	    (step->activity->kind == PART_HOST || step->activity->role == ROLE_COMPILE))
+		piece->site = site_of_step(giving->window, thread, step, piece->start, piece->end);
 	piece->thread = thread->thread;
 	piece->is_needless_wait =
 		step->is_needless_wait && step->activity->needless_waits >= LEAST_NEEDLESS_WAITS;
@@ -112,7 +113,8 @@ static bool is_plain(const struct step *step)
 /* Most steps of a program with many calls are far from any command, and no rule tells one from the
  * next. Those up to `end` become one piece for each activity. Returns where they end. */
 static uint64_t give_plain_steps(struct giving *giving, struct thread_steps *thread,
-				 const struct step *step, const struct path_command *next, uint64_t from, uint64_t end)
+				 const struct step *step, const struct path_command *next,
+				 uint64_t from, uint64_t end)
 {
 	struct window *window = giving->window;
 	struct piece *piece = &giving->piece;
@@ -146,7 +148,8 @@ static uint64_t plain_until(const struct giving *giving, const struct step *subm
 	if (giving->any.next < window->by_start.count)
 		end = MIN(end, window->by_start.items[giving->any.next]->start);
 	if (submitting->command)
-		end = MIN(end, submitting->start - MIN(submitting->start, PREPARING_US * window->microsecond));
+		end = MIN(end, submitting->start -
+				       MIN(submitting->start, PREPARING_US * window->microsecond));
 	return end;
 }
 
@@ -158,8 +161,9 @@ static void give_steps(struct giving *giving, const struct leg *leg, uint64_t en
 	struct piece *piece = &giving->piece;
 
 	for (uint64_t from = leg->start, to; from < end; from = MAX(from, to)) {
-		for (submitting = MAX(submitting, step);
-		     !submitting->command && submitting < last_step(thread) && submitting->start < end;)
+		for (submitting = MAX(submitting, step); !submitting->command &&
+							 submitting < last_step(thread) &&
+							 submitting->start < end;)
 			submitting++;
 		to = submitting - step < LEAST_PLAIN_STEPS
 			     ? from
@@ -211,6 +215,7 @@ void pieces_give(struct window *window, uint64_t until, bool is_final)
 {
 	struct giving giving = { .window = window,
 				 .is_final = is_final,
+				 .has_stacks = window->trace->run->stacks->all.count,
 				 .lasting.least_length = BRIEF_COMMAND_US * window->microsecond };
 
 	for (size_t i = window->legs.count; i-- > 0 && window->legs.items[i].start < until;) {

@@ -60,7 +60,7 @@ struct site site_of_step(struct window *window, const struct thread_steps *threa
 		    PERIODS_ASLEEP * description_sample_period_ns(&run->description))
 			return site;
 	}
-	if (!site.stack && run->description.call_stacks) {
+	if (!site.stack && run->description.call_stacks && step->activity->kind == PART_HOST) {
 		for (int i = 0; i < STEPS_TO_NEXT_STACK && step < end && !site.stack; i++)
 			site.stack = (step++)->stack;
 		site.is_before = site.stack;

@@ -67,16 +67,21 @@ static void estimate(struct claims *claims, const struct run *run)
 	FOR_EACH (measure, run->measures) {
 		const struct statistics *times = &measure->statistics;
 
-		if (measure->section != SECTION_DEVICE || !measure->shape ||
-		    times->calls < LEAST_COUNT ||
-		    times->total / times->calls >= MIN(launching, LONGEST_TINY_NS))
+		if (measure->section != SECTION_DEVICE || !measure->shape || times->calls < LEAST_COUNT)
+			continue;
+
+		uint64_t running = measure->distribution.count
+			? distribution_percentile(&measure->distribution, 50, times->min, times->max)
+			: times->total / times->calls;
+
+		if (running >= MIN(launching, LONGEST_TINY_NS))
 			continue;
 
 		struct waste *waste =
 			waste_of(claims, &tiny_kernels_rule, measure->backend, measure->name);
 
 		waste->count += times->calls;
-		waste->figures[RUNNING_NS] += times->total;
+		waste->figures[RUNNING_NS] += running * times->calls;
 		waste->figures[LAUNCHING_NS] += launching * times->calls;
 		claim_at_most(claims, waste, launching * times->calls);
 	}

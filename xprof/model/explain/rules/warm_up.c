@@ -24,13 +24,17 @@ static struct span_consumer begin(UNUSED struct claims *claims, UNUSED const str
 	return (struct span_consumer){ .state = allocate(sizeof(struct warming)) };
 }
 
+static uint64_t excess_of_first(uint64_t first, uint64_t later_total, uint64_t later_count)
+{
+	uint64_t usual = later_total / MAX(later_count, 1);
+
+	return later_count >= LEAST_LATER_RUNS && first / LONG_RUN > usual ? first - usual : 0;
+}
+
 static uint64_t excess_of_run(const struct path_command *launch)
 {
-	uint64_t later = launch->series->count - 1;
-	uint64_t usual = launch->series->later_total / MAX(later, 1);
-	uint64_t first = launch->end - launch->start;
-
-	return later >= LEAST_LATER_RUNS && first / LONG_RUN > usual ? first - usual : 0;
+	return excess_of_first(launch->end - launch->start, launch->series->later_total,
+			       launch->series->count - 1);
 }
 
 static void take_piece(void *state, struct claims *claims, const struct piece *piece)
@@ -53,6 +57,30 @@ static void take_piece(void *state, struct claims *claims, const struct piece *p
 	warming->latest_submit = launch->submit;
 	waste->figures[runs ? LONGER_NS : LATE_NS] += claims_ns(claims, excess);
 	claim_piece(claims, waste, excess);
+}
+
+/* Counters have the first run's time, but not how long it was queued. */
+static void estimate(struct claims *claims, const struct run *run)
+{
+	FOR_EACH (kernel, run->measures) {
+		if (kernel->section != SECTION_DEVICE || kernel->kind != COMMAND_KERNEL ||
+		    !kernel->distribution.count)
+			continue;
+
+		const struct statistics *times = &kernel->statistics;
+		uint64_t first = MIN(kernel->distribution.first, times->total);
+		uint64_t longer = excess_of_first(first, times->total - first, times->calls - 1);
+
+		if (longer < LEAST_DELAY_NS)
+			continue;
+
+		struct waste *waste =
+			waste_of(claims, &warm_up_rule, kernel->backend, kernel->name);
+
+		waste->count++;
+		waste->figures[LONGER_NS] += longer;
+		claim_at_most(claims, waste, longer);
+	}
 }
 
 static const char *describe(const struct waste *waste)
@@ -81,5 +109,6 @@ const struct rule warm_up_rule = {
 	.fix = "Keep the runtime's kernel cache from one run to the next, or launch each kernel once while the host is still setting up.",
 	.begin = begin,
 	.take_piece = take_piece,
+	.estimate = estimate,
 	.describe = describe,
 };
