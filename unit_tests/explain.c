@@ -290,6 +290,7 @@ TEST(a_command_that_is_held_back_until_the_wait_is_not_late)
 	assert_us(result->total.idle[IDLE_QUEUED], 8010);
 	assert_us(part("work").time, 7998);
 	assert_us(saving("warm-up"), 0);
+	assert_us(saving("host-gap"), 7998);
 }
 
 TEST(a_first_launch_that_starts_late_or_runs_long)
@@ -385,6 +386,20 @@ TEST(time_without_recording_is_left_out)
 	assert_us(result->total.busy, 2 * 598);
 	assert_us(result->total.idle[IDLE_HOST], 300 + 100 + 300);
 	assert_us(result->total.idle[IDLE_AFTER_LAST], 100);
+}
+
+TEST(hashing_is_charged_to_nobody)
+{
+	launch("k", 0, 2, 1000);
+	call(FINISH, 2, 1000);
+	add(9000, (struct span){ .kind = SPAN_HASH, .start = ticks(1000), .end = ticks(9000) });
+	launch("k", 9000, 9002, 10000);
+	call(FINISH, 9002, 10000);
+	explain(10000);
+	assert_us(result->total.idle[IDLE_HASHING], 8000);
+	assert_us(result->total.idle[IDLE_HOST], 0);
+	assert_us(part("(hashing)").time, 8000);
+	assert_int_equal(result->findings.count, 0);
 }
 
 #define RANDOM_US 200000
@@ -502,6 +517,7 @@ int main(void)
 		cmocka_unit_test(small_transfers_save_all_but_their_bytes),
 		cmocka_unit_test(kernels_are_tiny_if_their_launches_cost_more),
 		cmocka_unit_test(time_without_recording_is_left_out),
+		cmocka_unit_test(hashing_is_charged_to_nobody),
 		cmocka_unit_test(random_programs_agree_with_a_count_of_instants_in_any_window),
 		cmocka_unit_test(a_command_that_is_learnt_after_its_window_still_counts),
 		cmocka_unit_test(a_backlog_that_is_longer_than_the_window_is_on_the_path),

@@ -16,7 +16,7 @@ static void set_use(json_t *object, const struct device_use *use)
 	json_t *idle = json_member(object, "idle", json_object);
 
 	for (size_t cause = 0; cause < IDLE_CAUSES; cause++)
-		if (cause != IDLE_UNKNOWN || use->idle[cause])
+		if (cause <= IDLE_AFTER_LAST || use->idle[cause])
 			json_set_number(idle, idle_cause_names[cause], use->idle[cause]);
 }
 

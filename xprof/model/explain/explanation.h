@@ -15,6 +15,7 @@ enum idle_cause {
 	IDLE_MESSAGES,
 	IDLE_QUEUED,
 	IDLE_AFTER_LAST,
+	IDLE_HASHING, /* for --hash-transfers */
 	IDLE_UNKNOWN, /* no trace covers it */
 	IDLE_CAUSES
 };

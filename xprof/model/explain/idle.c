@@ -4,7 +4,7 @@
 static enum idle_cause cause_of(const struct activity *activity)
 {
 	if (activity->kind == PART_HOST)
-		return IDLE_HOST;
+		return activity->is_hashing ? IDLE_HASHING : IDLE_HOST;
 	switch (activity->role) {
 	case ROLE_COMPILE:
 		return IDLE_COMPILE;
@@ -161,11 +161,10 @@ void idle_end(struct window *window)
 		struct device_state *device = *each;
 
 		keep_gap_if_long(window, device, window->start);
-		/* Work that was submitted while recording was on may start after that. */
-		device->idle[IDLE_QUEUED] += device->gap[IDLE_QUEUED];
+		/* Work that was submitted while recording was on may be queued at its end. */
 		for (size_t cause = 0; cause < IDLE_CAUSES; cause++)
-			if (cause != IDLE_QUEUED)
-				device->idle[IDLE_AFTER_LAST] += device->gap[cause];
+			device->idle[cause == IDLE_QUEUED || cause == IDLE_HASHING ? cause : IDLE_AFTER_LAST] +=
+				device->gap[cause];
 		make_room_for_late_commands(device);
 	}
 }

@@ -21,8 +21,14 @@ struct giving {
 	struct piece piece;
 };
 
-/* For how long none of them ran between the two times, which must not go back. The cursor
- * over all commands also leaves out the time for which one that starts by then was queued. */
+/* Where the device stops having nothing to run before that command. The cursor over all commands
+ * does not count the time for which it was queued, unless the runtime held it back for a later call. */
+static inline uint64_t idle_until(const struct busy_cursor *cursor, const struct path_command *command)
+{
+	return cursor->least_length || command->is_held_back ? command->start : command->submit;
+}
+
+/* For how long none of them ran between the two times, which must not go back. */
 static inline uint64_t idle_between(const struct window *window, struct busy_cursor *cursor,
 				    uint64_t from, uint64_t to)
 {
@@ -31,12 +37,13 @@ static inline uint64_t idle_between(const struct window *window, struct busy_cur
 	for (; cursor->next < window->by_start.count; cursor->next++) {
 		const struct path_command *command = window->by_start.items[cursor->next];
 
-		if (command->start >= to)
+		if (command->start >= to) {
+			to = MIN(to, idle_until(cursor, command));
 			break;
+		}
 		if (command->end - command->start < cursor->least_length)
 			continue;
-		idle += recorded_between(window, MAX(from, cursor->busy_until),
-					 cursor->least_length ? command->start : command->submit);
+		idle += recorded_between(window, MAX(from, cursor->busy_until), idle_until(cursor, command));
 		cursor->busy_until = MAX(cursor->busy_until, command->end);
 	}
 	return idle + recorded_between(window, MAX(from, cursor->busy_until), to);
@@ -82,7 +89,8 @@ static inline void give_piece(struct giving *giving)
 		piece->activity->queued_on_path += piece->length;
 	else
 		piece->activity->on_path += piece->length;
-	giving->window->listener.take(giving->window->listener.state, piece);
+	if (!piece->activity->is_hashing)
+		giving->window->listener.take(giving->window->listener.state, piece);
 }
 
 static inline void describe_step(struct giving *giving, const struct thread_steps *thread,
@@ -146,7 +154,7 @@ static uint64_t plain_until(const struct giving *giving, const struct step *subm
 	if (giving->any.busy_until > from || window->trace->run->description.sample_hz)
 		return from;
 	if (giving->any.next < window->by_start.count)
-		end = MIN(end, window->by_start.items[giving->any.next]->start);
+		end = MIN(end, window->by_start.items[giving->any.next]->submit);
 	if (submitting->command)
 		end = MIN(end, submitting->start -
 				       MIN(submitting->start, PREPARING_US * window->microsecond));

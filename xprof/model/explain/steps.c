@@ -289,6 +289,9 @@ static bool take_span(void *state, const struct span *span)
 		extend_call(window, steps_of(window, span->thread), span->start, false);
 	} else if (span->kind == SPAN_RANGE) {
 		add_range(window, steps_of(window, span->thread), span);
+	} else if (span->kind == SPAN_HASH) {
+		add_step(window, steps_of(window, span->thread), span->start)->activity = window->hashing;
+		add_step(window, steps_of(window, span->thread), span->end);
 	} else if (span->kind == SPAN_RECORDING) {
 		periods_add_region(&window->periods, span);
 	} else {
@@ -307,5 +310,5 @@ struct span_consumer steps_consumer(struct window *window)
 	unsigned of_commands = SPAN_BIT(SPAN_SUBMISSION) | SPAN_BIT(SPAN_WITHDRAWAL) |
 			       SPAN_BIT(SPAN_COMMAND) | SPAN_BIT(SPAN_EXCLUDED_COMMAND);
 
-	return (struct span_consumer){ paired | of_commands | SPAN_BIT(SPAN_SAMPLE), paired, take_span, window };
+	return (struct span_consumer){ paired | of_commands | SPAN_BIT(SPAN_HASH) | SPAN_BIT(SPAN_SAMPLE), paired, take_span, window };
 }

@@ -7,6 +7,7 @@
 
 /* A call that is not a wait is taken to have blocked only if it was this long. */
 #define LEAST_BLOCK_US 20
+#define LEAST_HOLD_US 500
 /* How far devices' times may be from the true order. */
 #define OVERLAP_US 20
 /* How many commands of other processes or queues are passed over in a search. */
@@ -18,7 +19,7 @@ struct walk {
 	struct window *window;
 	uint64_t time;
 	struct thread_steps *thread;
-	const struct path_command *command; /* NULL on the host */
+	struct path_command *command; /* NULL on the host */
 	/* Only so many of the window's commands by their ends, and of its handovers, are left. */
 	size_t commands, handovers;
 };
@@ -175,7 +176,11 @@ static void walk_command(struct walk *walk)
 		move_to_command(walk, place);
 		return;
 	}
-	add_leg(walk, PIECE_QUEUED, release_time(command));
+
+	uint64_t released = release_time(command);
+
+	walk->command->is_held_back = released - command->submitted > LEAST_HOLD_US * walk->window->microsecond;
+	add_leg(walk, PIECE_QUEUED, released);
 	walk->thread = command->thread;
 	walk->command = NULL;
 }

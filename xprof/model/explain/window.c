@@ -20,6 +20,8 @@ void window_begin(struct window *window, const struct trace *trace, size_t step_
 		.first_submit = UINT64_MAX,
 	};
 	window->unnamed_host = activity_named(window, PART_HOST, "", UNNAMED_HOST);
+	window->hashing = activity_named(window, PART_HOST, "", "(hashing)");
+	window->hashing->is_hashing = true;
 	periods_begin(&window->periods, trace);
 	window->start = window->periods.start;
 	window->unused_device.accounted_until = window->unused_device.gap_start = window->start;

@@ -112,7 +112,7 @@ struct window {
 	ARRAY(struct activity *) activities;
 	struct index activities_by_name;
 	struct activity **functions; /* by their index in the schema */
-	struct activity *unnamed_host;
+	struct activity *unnamed_host, *hashing;
 	struct named_activity *latest_named[PART_KINDS];
 	struct index series;
 
