@@ -467,7 +467,8 @@ TEST(random_programs_agree_with_a_count_of_instants_in_any_window)
 			result = explain_again(RANDOM_US, window);
 			assert_int_equal(result->total.busy, counted.busy);
 			assert_memory_equal(result->total.idle, counted.idle, sizeof(counted.idle));
-			assert_in_range(part("a").time, on_path - on_path / 100, on_path + on_path / 100);
+			assert_in_range(part("a").time, on_path - on_path / 100,
+					on_path + on_path / 100);
 		}
 		forget_script();
 	}

@@ -4,7 +4,8 @@
 #define LEAST_SHARE 0.02
 
 const char *const idle_cause_names[IDLE_CAUSES] = {
-	"host", "compile", "allocate", "other_calls", "mpi", "queued", "after_last", "hashing", "unknown",
+	"host",	  "compile",	"allocate", "other_calls", "mpi",
+	"queued", "after_last", "hashing",  "unknown",
 };
 
 const char *const idle_cause_titles[IDLE_CAUSES] = {
@@ -14,7 +15,8 @@ const char *const idle_cause_titles[IDLE_CAUSES] = {
 	"other calls",
 	"MPI",
 	"waiting to start",
-	"after the last command", "iprof's hashing",
+	"after the last command",
+	"iprof's hashing",
 	"not traced",
 };
 

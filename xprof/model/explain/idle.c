@@ -50,8 +50,11 @@ static void add_idle_time(struct window *window, struct device_state *device, ui
 	device->gap[IDLE_QUEUED] += queued;
 	device->accounted_until = until;
 	if (may_be_long && most)
-		offer_filler(device, (struct filler){ most, cause_of(most),
-			site_of_step(window, thread, most->longest_step, from, submit), most->sum });
+		offer_filler(device,
+			     (struct filler){
+				     most, cause_of(most),
+				     site_of_step(window, thread, most->longest_step, from, submit),
+				     most->sum });
 	if (may_be_long && next)
 		offer_filler(device,
 			     (struct filler){ next->activity, IDLE_QUEUED, next->site, queued });
@@ -163,8 +166,9 @@ void idle_end(struct window *window)
 		keep_gap_if_long(window, device, window->start);
 		/* Work that was submitted while recording was on may be queued at its end. */
 		for (size_t cause = 0; cause < IDLE_CAUSES; cause++)
-			device->idle[cause == IDLE_QUEUED || cause == IDLE_HASHING ? cause : IDLE_AFTER_LAST] +=
-				device->gap[cause];
+			device->idle[cause == IDLE_QUEUED || cause == IDLE_HASHING
+					     ? cause
+					     : IDLE_AFTER_LAST] += device->gap[cause];
 		make_room_for_late_commands(device);
 	}
 }

@@ -22,8 +22,10 @@ struct giving {
 };
 
 /* Where the device stops having nothing to run before that command. The cursor over all commands
- * does not count the time for which it was queued, unless the runtime held it back for a later call. */
-static inline uint64_t idle_until(const struct busy_cursor *cursor, const struct path_command *command)
+ * does not count the time for which it was queued, unless the runtime held it back for a later
+ * call. */
+static inline uint64_t idle_until(const struct busy_cursor *cursor,
+				  const struct path_command *command)
 {
 	return cursor->least_length || command->is_held_back ? command->start : command->submit;
 }
@@ -43,7 +45,8 @@ static inline uint64_t idle_between(const struct window *window, struct busy_cur
 		}
 		if (command->end - command->start < cursor->least_length)
 			continue;
-		idle += recorded_between(window, MAX(from, cursor->busy_until), idle_until(cursor, command));
+		idle += recorded_between(window, MAX(from, cursor->busy_until),
+					 idle_until(cursor, command));
 		cursor->busy_until = MAX(cursor->busy_until, command->end);
 	}
 	return idle + recorded_between(window, MAX(from, cursor->busy_until), to);

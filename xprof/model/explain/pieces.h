@@ -13,7 +13,7 @@ struct activity {
 	enum part_kind kind;
 	const char *name;
 	const char *backend;
-	bool is_hashing; /* the tracer's, which no rule sees */
+	bool is_hashing;       /* the tracer's, which no rule sees */
 	enum role role;	       /* of a call */
 	uint64_t count, total; /* so far, which is ahead of the path */
 	uint64_t on_path;
@@ -66,7 +66,7 @@ struct path_command {
 
 	/* The rest is for the walk along the path. */
 	bool is_held_back; /* for long, until a later call */
-	bool has_call; /* `submitted` and the range were taken from it */
+	bool has_call;	   /* `submitted` and the range were taken from it */
 	struct thread_steps *thread;
 	struct device_state *device;
 	uint64_t queue;

@@ -62,7 +62,8 @@ void steps_sum(struct window *window, struct thread_steps *thread, uint64_t from
 	uint64_t number = ++window->sum_count;
 
 	window->summed.count = 0;
-	for (const struct step *step = from < to ? step_at(thread, from) : last; from < to; step++) {
+	for (const struct step *step = from < to ? step_at(thread, from) : last; from < to;
+	     step++) {
 		struct activity *activity = step->activity;
 		uint64_t end = step < last ? MIN(step[1].start, to) : to;
 		uint64_t length = periods_between(&periods, from, end);
@@ -152,8 +153,9 @@ static void extend_call(struct window *window, struct thread_steps *thread, uint
 	struct step *last = last_step(thread);
 	uint64_t since = time - last->start;
 
-	if (thread->steps.count == 1 || thread->calls.count || last[-1].activity->kind != PART_CALL ||
-	    !step_may_block(last - 1) || since >= LONGEST_HOOK_US * window->microsecond)
+	if (thread->steps.count == 1 || thread->calls.count ||
+	    last[-1].activity->kind != PART_CALL || !step_may_block(last - 1) ||
+	    since >= LONGEST_HOOK_US * window->microsecond)
 		return;
 	last->start = time;
 	if (collects)
@@ -290,7 +292,8 @@ static bool take_span(void *state, const struct span *span)
 	} else if (span->kind == SPAN_RANGE) {
 		add_range(window, steps_of(window, span->thread), span);
 	} else if (span->kind == SPAN_HASH) {
-		add_step(window, steps_of(window, span->thread), span->start)->activity = window->hashing;
+		add_step(window, steps_of(window, span->thread), span->start)->activity =
+			window->hashing;
 		add_step(window, steps_of(window, span->thread), span->end);
 	} else if (span->kind == SPAN_RECORDING) {
 		periods_add_region(&window->periods, span);
@@ -300,7 +303,8 @@ static bool take_span(void *state, const struct span *span)
 		VECTOR_APPEND(*samples, (struct sample){ span->start, span->stack });
 	}
 	if (unlikely(window->step_count + window->commands.count > window->least_full))
-		window_slide_if_full(window, span->kind == SPAN_CALL && span->state == SPAN_OPENING);
+		window_slide_if_full(window,
+				     span->kind == SPAN_CALL && span->state == SPAN_OPENING);
 	return true;
 }
 
@@ -310,5 +314,7 @@ struct span_consumer steps_consumer(struct window *window)
 	unsigned of_commands = SPAN_BIT(SPAN_SUBMISSION) | SPAN_BIT(SPAN_WITHDRAWAL) |
 			       SPAN_BIT(SPAN_COMMAND) | SPAN_BIT(SPAN_EXCLUDED_COMMAND);
 
-	return (struct span_consumer){ paired | of_commands | SPAN_BIT(SPAN_HASH) | SPAN_BIT(SPAN_SAMPLE), paired, take_span, window };
+	return (struct span_consumer){ paired | of_commands | SPAN_BIT(SPAN_HASH) |
+					       SPAN_BIT(SPAN_SAMPLE),
+				       paired, take_span, window };
 }

@@ -179,7 +179,8 @@ static void walk_command(struct walk *walk)
 
 	uint64_t released = release_time(command);
 
-	walk->command->is_held_back = released - command->submitted > LEAST_HOLD_US * walk->window->microsecond;
+	walk->command->is_held_back =
+		released - command->submitted > LEAST_HOLD_US * walk->window->microsecond;
 	add_leg(walk, PIECE_QUEUED, released);
 	walk->thread = command->thread;
 	walk->command = NULL;

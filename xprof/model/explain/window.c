@@ -194,7 +194,8 @@ static void drop_what_is_accounted(struct window *window)
 	window->cut = 0;
 }
 
-/* Accounts for the time up to `until`, or for most commands if those fill the window, and drops it. */
+/* Accounts for the time up to `until`, or for most commands if those fill the window, and drops it.
+ */
 static void slide(struct window *window, uint64_t until)
 {
 	skip_what_was_dropped(window);
@@ -214,7 +215,8 @@ void window_slide_if_full(struct window *window, bool opens_call)
 {
 	if (!window->cut && window->step_count > window->step_limit / 4 * 3)
 		window->cut = window->now;
-	if (window->step_count > window->step_limit || window->commands.count > window->step_limit / 2) {
+	if (window->step_count > window->step_limit ||
+	    window->commands.count > window->step_limit / 2) {
 		slide(window, window->cut);
 	} else if (window->has_slid && opens_call && !window->awaited_commands &&
 		   window->now > window->start + SHORTEST_WINDOW_US * window->microsecond) {

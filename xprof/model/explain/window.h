@@ -47,8 +47,8 @@ struct thread_steps {
 	VECTOR(struct step) steps; /* the first begins before the window */
 	size_t hint;		   /* where the latest search ended */
 	VECTOR(struct open_item) calls, ranges;
-	/* After collecting commands the tracer releases their events, which the trace does not show.
-	 * This is about how long that takes. */
+	/* After collecting commands the tracer releases their events, which the trace does not
+	 * show. This is about how long that takes. */
 	uint64_t releasing;
 };
 

@@ -17,7 +17,8 @@ static json_t *use_to_json(const struct page *page, const struct device_use *use
 		[IDLE_HOST] = "host",	      [IDLE_COMPILE] = "compile",
 		[IDLE_ALLOCATE] = "allocate", [IDLE_OTHER_CALLS] = "submit",
 		[IDLE_MESSAGES] = "message",  [IDLE_QUEUED] = "wait",
-		[IDLE_AFTER_LAST] = "other",  [IDLE_HASHING] = "faint", [IDLE_UNKNOWN] = "faint",
+		[IDLE_AFTER_LAST] = "other",  [IDLE_HASHING] = "faint",
+		[IDLE_UNKNOWN] = "faint",
 	};
 	json_t *parts = json_pack("[o]", page_part(page, "busy", "kernel", use->busy));
 

@@ -67,12 +67,14 @@ static void estimate(struct claims *claims, const struct run *run)
 	FOR_EACH (measure, run->measures) {
 		const struct statistics *times = &measure->statistics;
 
-		if (measure->section != SECTION_DEVICE || !measure->shape || times->calls < LEAST_COUNT)
+		if (measure->section != SECTION_DEVICE || !measure->shape ||
+		    times->calls < LEAST_COUNT)
 			continue;
 
 		uint64_t running = measure->distribution.count
-			? distribution_percentile(&measure->distribution, 50, times->min, times->max)
-			: times->total / times->calls;
+					   ? distribution_percentile(&measure->distribution, 50,
+								     times->min, times->max)
+					   : times->total / times->calls;
 
 		if (running >= MIN(launching, LONGEST_TINY_NS))
 			continue;
