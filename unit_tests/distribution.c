@@ -60,8 +60,14 @@ static uint64_t stored_count(struct counter_row *row, unsigned bucket)
 
 	for (uint32_t offset = row_distribution(row)->newest_buckets; offset;) {
 		const struct buckets_record *each = counter_file_at(offset);
+		const struct few_times_record *few = counter_file_at(offset);
 		size_t size = (size_t)each->head.units * RECORD_UNIT - sizeof(*each);
 
+		if (few->head.kind == RECORD_FEW_TIMES) {
+			for (size_t i = 0; i < COUNT_OF(few->buckets); i++)
+				count += few->buckets[i] == bucket + 1;
+			break;
+		}
 		if (bucket - each->first < size / sizeof(*each->counts))
 			count += each->counts[bucket - each->first];
 		offset = each->older;
@@ -136,13 +142,16 @@ TEST(the_first_is_the_one_that_started_first)
 	assert_int_equal(stored_count(row, bucket_of(90, BUCKET_BITS)), 1);
 }
 
-TEST(a_row_that_is_used_once_takes_no_room_for_buckets)
+TEST(a_row_of_few_times_takes_little_room)
 {
 	struct counter_row *row = new_row();
 	size_t before = used;
 
 	row_add_time(row, 12345, 1);
 	assert_int_equal(used, before);
+	for (uint64_t start = 2; start < 30; start++)
+		row_add_time(row, any_time(40), start);
+	assert_int_equal(used, before + RECORD_UNIT);
 }
 
 TEST(full_counts_and_sums_go_on)
@@ -150,12 +159,15 @@ TEST(full_counts_and_sums_go_on)
 	struct counter_row *row = new_row();
 	struct distribution_record *stored = row_distribution(row);
 
-	row_add_time(row, 7, 1);
-	row_add_time(row, 7, 2);
+	while (!stored->short_counts)
+		row_add_time(row, 7, 1);
 	stored->short_counts[7] = UINT32_MAX - 1;
+
+	uint64_t before = stored_count(row, 7);
+
 	for (uint64_t i = 0; i < 4; i++)
 		row_add_time(row, 7, 3 + i);
-	assert_int_equal(stored_count(row, 7), UINT32_MAX + 3ull);
+	assert_int_equal(stored_count(row, 7), before + 4);
 	stored->squares[0] = UINT64_MAX;
 	row_add_time(row, 7, 9);
 	assert_true(distribution_squares(stored) == (unsigned __int128)UINT64_MAX + 49);
@@ -235,7 +247,7 @@ int main(void)
 		cmocka_unit_test(buckets_leave_no_gaps_and_are_narrow),
 		cmocka_unit_test(a_row_holds_what_the_reader_counts_from_the_same_times),
 		cmocka_unit_test(the_first_is_the_one_that_started_first),
-		cmocka_unit_test(a_row_that_is_used_once_takes_no_room_for_buckets),
+		cmocka_unit_test(a_row_of_few_times_takes_little_room),
 		cmocka_unit_test(full_counts_and_sums_go_on),
 		cmocka_unit_test(without_room_for_buckets_a_row_still_counts),
 		cmocka_unit_test(merged_percentiles_and_deviations_are_near_the_exact_ones),

@@ -48,6 +48,7 @@ enum record_kind {
 	RECORD_PROGRAM_NAME, /* a thread_name_record with the name that the process started with */
 	RECORD_DISTRIBUTION,
 	RECORD_BUCKETS,
+	RECORD_FEW_TIMES,
 	RECORD_MEMORY = 24,
 	RECORD_KIND_END
 };
@@ -226,11 +227,18 @@ static inline bool time_comes_first(uint64_t time, uint64_t start, uint64_t firs
 	return start < first_start || (start == first_start && time > first);
 }
 
+/* The start of a row's histogram, and all that most rows need. */
+struct few_times_record {
+	struct record_head head;
+	uint32_t row;
+	uint16_t buckets[28]; /* of each time, plus one; 0 for none */
+};
+
 /* A part of a row's histogram; see buckets.h. Counts of one bucket in several records add up. */
 struct buckets_record {
 	struct record_head head;
 	uint32_t row;
-	uint32_t older; /* the row's previous one */
+	uint32_t older; /* the row's previous record of either kind */
 	uint32_t first; /* the number of a bucket */
 	uint32_t counts[];
 };
@@ -319,6 +327,7 @@ _Static_assert(sizeof(struct device_record) == 40, "stored layout");
 _Static_assert(sizeof(struct memory_record) == RECORD_UNIT, "stored layout");
 _Static_assert(sizeof(struct counter_row) == RECORD_UNIT, "stored layout");
 _Static_assert(sizeof(struct distribution_record) == RECORD_UNIT, "stored layout");
+_Static_assert(sizeof(struct few_times_record) == RECORD_UNIT, "stored layout");
 _Static_assert(sizeof(struct buckets_record) == 16, "stored layout");
 _Static_assert(sizeof(struct launch_shape) == 48, "stored layout");
 _Static_assert(sizeof(struct gap_record) == 24, "stored layout");

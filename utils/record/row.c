@@ -1,11 +1,12 @@
-/* A row's histogram is a list of records, each for a run of buckets that a time has reached. */
+/* A row's histogram is a list of records: one for its first few times, and then one for each run of
+ * buckets that a time has reached. */
 #include "utils/record/row.h"
 
 #include "utils/base/lock.h"
 #include "utils/record/counter_file.h"
 
 #define BUCKETS_IN(units) \
-	(unsigned)(((units)*RECORD_UNIT - sizeof(struct buckets_record)) / sizeof(uint32_t))
+	(unsigned)(((size_t)(units)*RECORD_UNIT - sizeof(struct buckets_record)) / sizeof(uint32_t))
 /* The first run reaches to 879 ticks, so it has every call that is short enough for a few more
  * nanoseconds to matter. The others span a factor of 13. */
 #define SHORT_BUCKETS BUCKETS_IN(6)
@@ -28,20 +29,17 @@ static unsigned first_bucket_of_run(unsigned bucket)
 	return bucket < SHORT_BUCKETS ? 0 : bucket - (bucket - SHORT_BUCKETS) % OTHER_BUCKETS;
 }
 
-static NOT_INLINE struct buckets_record *add_buckets(struct counter_row *row, unsigned first)
+static void *add_to_histogram(struct counter_row *row, enum record_kind kind, const void *record,
+			      size_t size, size_t count_size)
 {
 	static const uint32_t zeros[SHORT_BUCKETS];
 	struct distribution_record *distribution = row_distribution(row);
-	const struct buckets_record record = { .row = counter_file_offset(row),
-					       .older = distribution->newest_buckets,
-					       .first = first };
-	size_t size = (first ? OTHER_BUCKETS : SHORT_BUCKETS) * sizeof(*zeros);
-	struct buckets_record *added = NULL;
+	void *added = NULL;
 
 	tracer_lock();
 	/* In a child that was forked during the call, the row is in no file. */
-	if (record.row && counter_file_can_spare(sizeof(record) + size))
-		added = counter_file_append(RECORD_BUCKETS, &record, sizeof(record), zeros, size);
+	if (counter_file_offset(row) && counter_file_can_spare(size + count_size))
+		added = counter_file_append(kind, record, size, zeros, count_size);
 	if (added)
 		distribution->newest_buckets = counter_file_offset(added);
 	else
@@ -50,22 +48,63 @@ static NOT_INLINE struct buckets_record *add_buckets(struct counter_row *row, un
 	return added;
 }
 
+/* False if the row has had too many. */
+static bool list_among_few(struct counter_row *row, unsigned bucket)
+{
+	uint32_t newest = row_distribution(row)->newest_buckets;
+	uint64_t place = row->measured - 1;
+	struct few_times_record *few;
+
+	if (place >= COUNT_OF(few->buckets))
+		return false;
+	few = newest ? counter_file_at(newest)
+		     : add_to_histogram(
+			       row, RECORD_FEW_TIMES,
+			       &(struct few_times_record){ .row = counter_file_offset(row) },
+			       sizeof(*few), 0);
+	if (few)
+		few->buckets[place] = (uint16_t)(bucket + 1);
+	return true;
+}
+
+static NOT_INLINE struct buckets_record *add_buckets(struct counter_row *row, unsigned first)
+{
+	const struct buckets_record record = { .row = counter_file_offset(row),
+					       .older = row_distribution(row)->newest_buckets,
+					       .first = first };
+
+	return add_to_histogram(row, RECORD_BUCKETS, &record, sizeof(record),
+				(first ? OTHER_BUCKETS : SHORT_BUCKETS) * sizeof(*record.counts));
+}
+
+static struct buckets_record *find_buckets(uint32_t offset, unsigned first)
+{
+	while (offset) {
+		struct buckets_record *buckets = counter_file_at(offset);
+
+		if (buckets->head.kind != RECORD_BUCKETS)
+			break;
+		if (buckets->first == first)
+			return buckets;
+		offset = buckets->older;
+	}
+	return NULL;
+}
+
 static void count_in_bucket(struct counter_row *row, uint64_t time)
 {
 	struct distribution_record *distribution = row_distribution(row);
 	unsigned bucket = bucket_of(time & INT64_MAX, BUCKET_BITS);
 	unsigned first = first_bucket_of_run(bucket);
-	struct buckets_record *buckets = NULL;
 
-	for (uint32_t offset = distribution->newest_buckets; offset && !buckets;) {
-		struct buckets_record *each = counter_file_at(offset);
+	if (distribution->lacks_buckets || list_among_few(row, bucket))
+		return;
 
-		buckets = each->first == first ? each : NULL;
-		offset = each->older;
-	}
+	struct buckets_record *buckets = find_buckets(distribution->newest_buckets, first);
+
 	/* A count that is full goes on in another record. */
 	if (unlikely(!buckets || buckets->counts[bucket - first] == UINT32_MAX)) {
-		if (distribution->lacks_buckets || !(buckets = add_buckets(row, first)))
+		if (!(buckets = add_buckets(row, first)))
 			return;
 		if (!first && row->head.kind != RECORD_COMMANDS)
 			distribution->short_counts = buckets->counts;

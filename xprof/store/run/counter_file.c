@@ -152,26 +152,40 @@ static void take_distribution(const struct reader *reader, const struct counter_
 	measure->distribution.squares = distribution_squares(record);
 }
 
-static const void *read_buckets(struct reader *reader, const struct buckets_record *record,
+/* NULL if no row of times is at that offset. */
+static struct distribution *distribution_at(const struct reader *reader, uint32_t row)
+{
+	if (!referred_to(reader, row, RECORD_CALLS) && !referred_to(reader, row, RECORD_COMMANDS) &&
+	    !referred_to(reader, row, RECORD_RANGES))
+		return NULL;
+	return &reader->run->measures.items[reader->made[row / RECORD_UNIT].measure].distribution;
+}
+
+static void add_to_bucket(struct distribution *distribution, uint64_t bucket, uint32_t count)
+{
+	if (count && distribution->count && bucket <= bucket_of(INT64_MAX, BUCKET_BITS))
+		distribution_add_to_bucket(distribution, (unsigned)bucket, count);
+}
+
+static const void *read_few_times(const struct reader *reader,
+				  const struct few_times_record *record)
+{
+	struct distribution *distribution = distribution_at(reader, record->row);
+
+	for (size_t i = 0; distribution && i < COUNT_OF(record->buckets) && record->buckets[i]; i++)
+		add_to_bucket(distribution, record->buckets[i] - 1u, 1);
+	return distribution ? record : NULL;
+}
+
+static const void *read_buckets(const struct reader *reader, const struct buckets_record *record,
 				size_t size)
 {
-	const struct counter_row *row = referred_to(reader, record->row, RECORD_CALLS)
-		?: referred_to(reader, record->row, RECORD_COMMANDS)
-		?: referred_to(reader, record->row, RECORD_RANGES);
-	unsigned last = bucket_of(INT64_MAX, BUCKET_BITS);
-
-	if (!row || record->first > last)
-		return NULL;
-
-	size_t measure = reader->made[record->row / RECORD_UNIT].measure;
-	struct distribution *distribution = &reader->run->measures.items[measure].distribution;
+	struct distribution *distribution = distribution_at(reader, record->row);
 	size_t count = (size - sizeof(*record)) / sizeof(*record->counts);
 
-	for (unsigned i = 0; distribution->count && i < count && record->first + i <= last; i++)
-		if (record->counts[i])
-			distribution_add_to_bucket(distribution, record->first + i,
-						   record->counts[i]);
-	return record;
+	for (size_t i = 0; distribution && i < count; i++)
+		add_to_bucket(distribution, record->first + i, record->counts[i]);
+	return distribution ? record : NULL;
 }
 
 static const void *read_row(struct reader *reader, const struct counter_row *row, size_t size)
@@ -363,6 +377,8 @@ static const void *read_record(struct reader *reader, const struct record_head *
 		return read_row(reader, record, size);
 	case RECORD_DISTRIBUTION:
 		return read_distribution(record);
+	case RECORD_FEW_TIMES:
+		return read_few_times(reader, record);
 	case RECORD_BUCKETS:
 		return read_buckets(reader, record, size);
 	case RECORD_FILE:
