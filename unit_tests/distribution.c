@@ -159,7 +159,7 @@ TEST(full_counts_and_sums_go_on)
 	struct counter_row *row = new_row();
 	struct distribution_record *stored = row_distribution(row);
 
-	while (!stored->short_counts)
+	for (int i = 0; i < 100; i++)
 		row_add_time(row, 7, 1);
 	stored->short_counts[7] = UINT32_MAX - 1;
 

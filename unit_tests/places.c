@@ -60,17 +60,21 @@ static const char *text_beside(const char *stack, const char *other)
 	return caller_tree_text(&tree, stack_of(stack), 80);
 }
 
+static const char *place_of(const char *stack)
+{
+	return frame_text(stack_own_frame(stack_of(stack)));
+}
+
 TEST(the_place_is_the_innermost_frame_that_tells_the_most)
 {
-	assert_string_equal(stack_place(stack_of("/opt/libblas.so:gemm app:at:/usr/include/v.h "
-						 "app:solve:src/cg.c app:main:main.c")),
+	assert_string_equal(place_of("/opt/libblas.so:gemm app:at:/usr/include/v.h "
+				     "app:solve:src/cg.c app:main:main.c"),
 			    "solve (cg.c:7)");
-	assert_string_equal(stack_place(stack_of("/opt/libmd.so:libmd.so+0x10 /opt/libmd.so:step "
-						 "/opt/bin/python3.11:cfunction_call:method.c")),
+	assert_string_equal(place_of("/opt/libmd.so:libmd.so+0x10 /opt/libmd.so:step "
+				     "/opt/bin/python3.11:cfunction_call:method.c"),
 			    "step");
-	assert_string_equal(stack_place(stack_of("app:app+0x10 /lib/libc.so.6:__libc_start_main")),
-			    "app+0x10");
-	assert_null(stack_place(&(struct stack){ 0 }));
+	assert_string_equal(place_of("app:app+0x10 /lib/libc.so.6:__libc_start_main"), "app+0x10");
+	assert_null(stack_own_frame(&(struct stack){ 0 }));
 }
 
 TEST(callers_that_differ_only_far_out_are_told_apart)
@@ -78,6 +82,13 @@ TEST(callers_that_differ_only_far_out_are_told_apart)
 	assert_string_equal(
 		text_beside("l:a l:b l:c l:d l:forces l:step", "l:a l:b l:c l:d l:move l:step"),
 		"a < b < ... < forces");
+}
+
+TEST(a_stack_with_nothing_of_the_programs_own_says_so)
+{
+	const char *stack = "/lib/libffi.so.8:ffi_call /usr/bin/python3.11:PyEval_EvalCode";
+
+	assert_string_equal(text_beside(stack, stack), "(only frames of Python or the C library)");
 }
 
 TEST(a_librarys_frames_are_shown_only_where_they_differ)
@@ -95,6 +106,7 @@ int main(void)
 		cmocka_unit_test(a_short_name_has_no_types_and_one_scope),
 		cmocka_unit_test(the_place_is_the_innermost_frame_that_tells_the_most),
 		cmocka_unit_test(callers_that_differ_only_far_out_are_told_apart),
+		cmocka_unit_test(a_stack_with_nothing_of_the_programs_own_says_so),
 		cmocka_unit_test(a_librarys_frames_are_shown_only_where_they_differ),
 	};
 

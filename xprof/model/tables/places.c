@@ -103,7 +103,7 @@ enum frame_class {
 static enum frame_class class_of(const struct frame *frame)
 {
 	static const char *const runtimes[] = { "libc.so",   "libc-",	 "libpthread",
-						"libstdc++", "ld-linux", "python",
+						"libstdc++", "ld-linux", "python3",
 						"libpython", "libffi",	 "_ctypes." };
 	bool is_in_system =
 		starts_with(frame->library, "/usr/lib") || starts_with(frame->library, "/lib");
@@ -128,13 +128,6 @@ const struct frame *stack_own_frame(const struct stack *stack)
 		if (!own || class_of(*frame) >= class_of(own))
 			own = *frame;
 	return own;
-}
-
-const char *stack_place(const struct stack *stack)
-{
-	const struct frame *own = stack_own_frame(stack);
-
-	return own ? short_frame_text(own, LONGEST_FUNCTION) : NULL;
 }
 
 /* Callers */
@@ -225,6 +218,8 @@ const char *caller_tree_text(struct caller_tree *tree, const struct stack *stack
 
 	if (!stack->frames.count)
 		return "(other stacks)";
+	if (class_of(stack_own_frame(stack)) == FRAME_OF_RUNTIME)
+		return "(only frames of Python or the C library)";
 
 	step_list steps = steps_of(tree, stack);
 

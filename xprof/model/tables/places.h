@@ -9,8 +9,6 @@ const char *function_short_name(const char *function);
 /* The innermost frame that is the program's own, as far as that can be told. NULL without frames.
  */
 const struct frame *stack_own_frame(const struct stack *stack);
-/* That frame, as in "solve (cg.c:88)". */
-const char *stack_place(const struct stack *stack);
 
 /* The stacks that lead to one call or kernel, as a tree from the innermost frame. Starts as zeros.
  */
