@@ -70,12 +70,17 @@ static const char *const views[] = {
 	"UPDATE " table " SET call = (SELECT id FROM call_rows c WHERE c.start = " table "." start \
 	" AND c.thread = " table ".thread)"
 
+/* Where keys arrive nearly in order, an index is cheaper to keep up than to sort at the end. Starts
+ * do so only within one rank. */
+#define INDEX_CALLS_BY_START "CREATE INDEX IF NOT EXISTS calls_by_start ON call_rows (start)"
+static const char *const first_indexes =
+	"CREATE INDEX calls_by_function ON call_rows (function);"
+	"CREATE INDEX calls_by_range ON call_rows (range) WHERE range IS NOT NULL";
+
 static const char *const last_steps[] = {
-	"CREATE INDEX calls_by_start ON call_rows (start)",
+	INDEX_CALLS_BY_START,
 	LINK("command_rows", "submit"),
 	LINK("message_rows", "start") ";" LINK("allocation_rows", "start"),
-	"CREATE INDEX calls_by_function ON call_rows (function)",
-	"CREATE INDEX calls_by_range ON call_rows (range) WHERE range IS NOT NULL",
 	"CREATE INDEX commands_by_call ON command_rows (call)",
 	"CREATE INDEX commands_by_name ON command_rows (name)",
 	"CREATE INDEX commands_by_start ON command_rows (start)",
@@ -134,6 +139,9 @@ void export_create_tables(struct exporter *exporter)
 		", call");
 	exporter->samples =
 		large_table(exporter, "sample_rows", "thread, time, duration, stack", "");
+	database_execute(exporter->database, first_indexes, NULL);
+	if (exporter->request->job->is_single)
+		database_execute(exporter->database, INDEX_CALLS_BY_START, NULL);
 	for (size_t i = 0; i < COUNT_OF(views); i++)
 		database_execute(exporter->database, format_text("CREATE VIEW %s", views[i]), NULL);
 }
