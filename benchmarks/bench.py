@@ -17,6 +17,7 @@ from compiling import run_build
 from counting import CALLS_IN_TALLY, COMMANDS_IN_TALLY, counted, each_sample, require_counts, tally_of
 from diff_and_export import run_diff_and_export
 from explain import run_explain
+from explain_jobs import run_explain_jobs
 from growth import run_growth
 from intel import run_intel
 from jobs import run_jobs
@@ -36,6 +37,7 @@ GROUPS = (
     "stacks",
     "explain",
     "jobs",
+    "explain-jobs",
     "messages",
     "export",
     "growth",
@@ -238,6 +240,7 @@ def run_group(name: str, arguments: argparse.Namespace, scratch: Path) -> bool:
         "stacks": lambda: run_stacks(prefix, programs, pairs, scratch),
         "explain": lambda: run_explain(prefix, programs, drivers["cuda"], scratch),
         "jobs": lambda: run_jobs(prefix, scratch),
+        "explain-jobs": lambda: run_explain_jobs(prefix, scratch),
         "messages": lambda: run_messages(prefix, scratch),
         "export": lambda: run_diff_and_export(prefix, programs, scratch),
         "growth": lambda: run_growth(prefix, programs, scratch),

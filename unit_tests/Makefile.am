@@ -9,6 +9,9 @@ unit_tests += unit_tests/busy
 unit_tests_busy_SOURCES = unit_tests/busy.c utils/device/busy.c
 unit_tests_busy_LDADD = $(CMOCKA_LIBS)
 
+unit_tests += unit_tests/clock_fit
+unit_tests_clock_fit_LDADD = $(libiprof) $(CMOCKA_LIBS)
+
 unit_tests += unit_tests/clocks
 unit_tests_clocks_SOURCES = unit_tests/clocks.c utils/device/counter.c
 unit_tests_clocks_LDFLAGS = -Wl,--wrap=clock_gettime

@@ -130,7 +130,7 @@ static const struct explanation *explain_again(uint64_t wall_us, size_t window)
 
 	explainer_add_rank(explainer, &rank);
 
-	const struct explanation *made = explainer_finish(explainer);
+	const struct explanation *made = explainer_finish(explainer, NULL);
 	uint64_t savings = 0;
 
 	FOR_EACH (use, made->devices)

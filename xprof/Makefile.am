@@ -15,11 +15,12 @@ libiprof = libiprof.a $(JANSSON_LIBS) $(DEMANGLE_LIBS) -lm
 libiprof_a_CPPFLAGS = $(iprof_CPPFLAGS)
 libiprof_a_SOURCES = \
 	examples/report/longest_calls.c \
-	utils/format/demangle.c utils/format/scope.c \
+	utils/base/handle_map.c utils/format/demangle.c utils/format/scope.c \
 	xprof/base/buffer.c xprof/base/display.c xprof/base/escape.c xprof/base/files.c xprof/base/index.c \
 	xprof/base/interrupts.c xprof/base/json_files.c xprof/base/memory.c xprof/base/message.c xprof/base/modules.c \
 	xprof/base/paths.c xprof/base/process_status.c xprof/base/progress.c xprof/base/rank_set.c \
 	xprof/base/drafts.c xprof/base/waiting.c \
+	xprof/base/exchange.c \
 	xprof/model/explain/activities.c xprof/model/explain/explainer.c xprof/model/explain/explanation.c \
 	xprof/model/explain/findings.c xprof/model/explain/idle.c xprof/model/explain/periods.c \
 	xprof/model/explain/pieces.c xprof/model/explain/results.c xprof/model/explain/sites.c \
@@ -30,6 +31,14 @@ libiprof_a_SOURCES = \
 	xprof/model/compare/diff.c xprof/model/compare/differences.c xprof/model/compare/limits.c \
 	xprof/model/compare/metrics.c xprof/model/compare/noise.c xprof/model/compare/saved_tally.c \
 	xprof/model/compare/snapshot.c \
+	xprof/model/explain/rank_exchange.c \
+	xprof/model/explain/job/align_clocks.c xprof/model/explain/job/chains.c xprof/model/explain/job/clock_fit.c \
+	xprof/model/explain/job/doing.c xprof/model/explain/job/extract.c \
+	xprof/model/explain/job/extract_ends.c xprof/model/explain/job/extract_exchange.c \
+	xprof/model/explain/job/find_causes.c xprof/model/explain/job/find_waits.c \
+	xprof/model/explain/job/job_analysis.c xprof/model/explain/job/make_findings.c \
+	xprof/model/explain/job/matching.c xprof/model/explain/job/measure_balance.c \
+	xprof/model/explain/job/series.c xprof/model/explain/job/sum_up_path.c \
 	xprof/model/job/job_data.c xprof/model/job/whole.c \
 	xprof/model/measures/measures.c xprof/model/measures/ranges.c \
 	xprof/model/messages/pairing.c \
@@ -52,7 +61,7 @@ libiprof_a_SOURCES = \
 	xprof/record/launch/subscribers.c xprof/record/launch/supervise.c xprof/record/launch/tracing.c \
 	xprof/record/launch/window.c \
 	xprof/record/ranks/launcher.c xprof/record/ranks/node.c xprof/record/ranks/rank.c \
-	xprof/record/ranks/rendezvous.c \
+	xprof/record/ranks/rendezvous.c xprof/record/ranks/shared_replay.c \
 	xprof/record/samplers/samplers.c \
 	xprof/record/scratch/copies.c xprof/record/scratch/ended.c xprof/record/scratch/mover.c \
 	xprof/record/scratch/run_copy.c xprof/record/scratch/scratch.c \
@@ -65,13 +74,14 @@ libiprof_a_SOURCES = \
 	xprof/render/html.c xprof/reports/html/colours.c xprof/reports/html/explanation.c xprof/reports/html/overview.c \
 	xprof/reports/html/ranks.c xprof/reports/html/report.c xprof/reports/html/series.c xprof/reports/html/slices.c \
 	xprof/reports/html/summary.c xprof/reports/html/tables.c \
+	xprof/render/job_explanation.c xprof/reports/explain/job.c \
 	xprof/reports/listing/listing.c \
 	xprof/reports/tally/json.c xprof/reports/tally/overview.c xprof/reports/tally/report.c xprof/reports/tally/text.c \
 	xprof/reports/diff/json.c xprof/reports/diff/report.c xprof/reports/export/report.c \
 	xprof/reports/timeline/annotations.c xprof/reports/timeline/calls.c xprof/reports/timeline/commands.c \
 	xprof/reports/timeline/lanes.c xprof/reports/timeline/messages.c \
 	xprof/reports/timeline/perfetto.c xprof/reports/timeline/samples.c xprof/reports/timeline/timeline.c \
-	xprof/reports/timeline/tracks.c \
+	xprof/reports/timeline/critical_path.c xprof/reports/timeline/tracks.c \
 	xprof/store/job/job.c xprof/store/job/summary_file.c \
 	xprof/store/run/backends.c xprof/store/run/counter_file.c xprof/store/run/counter_header.c \
 	xprof/store/run/description.c xprof/store/run/distribution.c xprof/store/run/errors.c xprof/store/run/liveness.c \

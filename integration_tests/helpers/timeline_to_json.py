@@ -36,7 +36,7 @@ for packet in trace.packet:
                 "thread": track.thread.thread_name,
             }
         else:
-            owners[track.uuid] = owners[track.parent_uuid]
+            owners[track.uuid] = owners[track.parent_uuid] if track.parent_uuid else {}
     if not packet.HasField("track_event"):
         continue
     event = packet.track_event

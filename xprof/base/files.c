@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -165,6 +166,29 @@ bool file_update(const char *directory, const char *name, const void *bytes, siz
 		return true;
 	errno = error;
 	return false;
+}
+
+static const char *temporary_directory(void)
+{
+	const char *directory = getenv("TMPDIR");
+
+	return directory && directory[0] ? directory : "/tmp";
+}
+
+int file_temporary(void)
+{
+	char *path = format_text("%s/iprof-XXXXXX", temporary_directory());
+	int file = mkostemp(path, O_CLOEXEC);
+
+	if (file >= 0)
+		unlink(path);
+	return file;
+}
+
+const char *file_temporary_problem(int error)
+{
+	return format_text("a temporary file in '%s' failed: %s", temporary_directory(),
+			   strerror(error));
 }
 
 bool error_is_lack_of_room(int error)

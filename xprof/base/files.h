@@ -27,5 +27,9 @@ bool file_overwrite(int directory, const char *path, const void *bytes, size_t s
 /* Replaces it, or overwrites it if there is no room for a copy, so that a run that has filled the
  * disk can still be finished. */
 bool file_update(const char *directory, const char *name, const void *bytes, size_t size);
+/* A descriptor of a new file in $TMPDIR, which has no name; or -1. */
+int file_temporary(void);
+/* "a temporary file in '/tmp' failed: ..." */
+const char *file_temporary_problem(int error);
 bool error_is_lack_of_room(int error);
 uint64_t content_hash(const char *bytes, size_t size);

@@ -109,3 +109,11 @@ void json_append_text(json_t *array, const char *value)
 {
 	json_array_append_new(array, json_string(escape_invalid(value)));
 }
+
+json_t *json_new_entry(json_t *list)
+{
+	json_t *entry = json_object();
+
+	json_array_append_new(list, entry);
+	return entry;
+}

@@ -19,3 +19,5 @@ void json_set_text(json_t *object, const char *key, const char *value);
 void json_append_text(json_t *array, const char *value);
 /* The member, which is made if it is not there. */
 json_t *json_member(json_t *object, const char *key, json_t *(*make)(void));
+/* A new object at the end of the array. */
+json_t *json_new_entry(json_t *list);

@@ -163,7 +163,41 @@ static void check_run_has_what_is_asked(const struct run *run, const struct opti
 		     needs_stacks, run->directory);
 }
 
-static int replay(struct options *options)
+/* Who this process is among those that a launcher has started to explain one job. */
+static struct membership find_sharers(const struct options *options, const struct job_data *job)
+{
+	struct membership alone = { .size = 1 };
+
+	if (job->is_single || !reports_find(options->reports, "explain"))
+		return alone;
+
+	struct membership me = launcher_identify();
+
+	return me.id ? me : alone;
+}
+
+/* NULL if the first process is to do it all. */
+static struct shared_replay *share_replay(const struct options *options, const struct job_data *job,
+					  const struct membership *me, char **words)
+{
+	if (me->size == 1)
+		return NULL;
+
+	const char *obstacle =
+		!me->size ? "the launcher does not say how many processes there are; set THAPI_SIZE"
+		: !pipeline_can_be_shared(options, job)
+			? "only an explanation from whole traces can be shared out"
+			: NULL;
+	struct shared_replay *shared =
+		obstacle ? NULL : shared_replay_join(&job->stored, me, words);
+
+	if (!shared && !me->rank)
+		say("one process reads all ranks, since %s",
+		    obstacle ? obstacle : "the run's directory cannot be written to");
+	return shared;
+}
+
+static int replay(struct options *options, char **words)
 {
 	struct job_data *job = open_job(options->replay_directory ? options->replay_directory
 								  : run_directory_newest());
@@ -173,10 +207,20 @@ static int replay(struct options *options)
 	check_run_has_what_is_asked(whole, options);
 	if (options->backends)
 		shown = backends_parse(options->backends, shown);
+
+	struct membership me = find_sharers(options, job);
+	struct shared_replay *shared = share_replay(options, job, &me, words);
+
+	if (me.rank) {
+		if (shared)
+			pipeline_read_share(options, job, shown, shared);
+		return EXIT_SUCCESS;
+	}
 	options->base = base_run_read(options);
 
 	struct pipeline *pipeline = pipeline_open(options);
 
+	pipeline_use_shares(pipeline, shared);
 	if (!options->replay_directory)
 		say("Trace location: %s", whole->directory);
 	return report(pipeline, job, shown, options)
@@ -192,5 +236,5 @@ int main(int argc, char **argv)
 		remote_control(options.control_pid, options.control_starts);
 		return EXIT_SUCCESS;
 	}
-	return options.replay ? replay(&options) : profile(&options);
+	return options.replay ? replay(&options, argv) : profile(&options);
 }

@@ -1,9 +1,11 @@
 #include "xprof/cli/pipeline.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "xprof/base/progress.h"
 #include "xprof/model/explain/explainer.h"
+#include "xprof/model/explain/job/job_analysis.h"
 #include "xprof/model/measures/measures.h"
 
 struct open_report {
@@ -18,6 +20,11 @@ struct pipeline {
 	struct output main; /* of the reports that have no file of their own */
 	ARRAY(struct open_report) reports;
 	struct explainer *explainer; /* if a report needs an explanation */
+
+	struct job_analysis *analysis; /* if a report needs that or aligned clocks */
+	bool is_analysed;
+	const struct job_explanation *job_explanation;
+	struct shared_replay *shared; /* or NULL */
 };
 
 /* The later one would replace the earlier. */
@@ -56,6 +63,8 @@ struct pipeline *pipeline_open(const struct options *options)
 
 		if (type->needs_explanation && !pipeline->explainer)
 			pipeline->explainer = explainer_create();
+		if ((type->needs_explanation || type->needs_aligned_clocks) && !pipeline->analysis)
+			pipeline->analysis = job_analysis_create();
 		if (type->file_title)
 			request.output = open_own_file(pipeline, report);
 		ARRAY_APPEND(pipeline->reports,
@@ -101,20 +110,30 @@ static bool end_report(struct open_report *report)
 	return true;
 }
 
-/* Returns NULL, or why the trace could not be read. */
-static const char *feed_reports(struct pipeline *pipeline, const struct trace *trace)
-{
-	bool from_events = pipeline->options->from_events || trace->run->replay_filter;
-	ARRAY(struct span_consumer) consumers = { 0 };
+typedef ARRAY(struct span_consumer) consumer_list;
 
-	if (from_events)
-		ARRAY_APPEND(consumers, measure_run_from_events(trace));
-	else
-		measure_run(trace->run);
+static const struct trace *trace_for(const struct pipeline *pipeline,
+				     const struct report_type *type, const struct trace *trace)
+{
+	if (!type->needs_aligned_clocks || !pipeline->is_analysed)
+		return trace;
+
+	struct trace *aligned = allocate(sizeof(*aligned));
+
+	*aligned = *trace;
+	job_analysis_align(pipeline->analysis, trace->run, &aligned->clock);
+	return aligned;
+}
+
+static void begin_rank(struct pipeline *pipeline, const struct trace *trace,
+		       consumer_list *consumers)
+{
 	FOR_EACH (report, pipeline->reports)
 		if (report->type->begin_rank) {
-			ARRAY_APPEND(consumers, report->type->begin_rank(report->state, trace));
-			report->rank_state = consumers.items[consumers.count - 1].state;
+			ARRAY_APPEND(*consumers, report->type->begin_rank(
+							 report->state,
+							 trace_for(pipeline, report->type, trace)));
+			report->rank_state = consumers->items[consumers->count - 1].state;
 		}
 	if (pipeline->explainer) {
 		size_t count;
@@ -122,37 +141,119 @@ static const char *feed_reports(struct pipeline *pipeline, const struct trace *t
 			explainer_begin_rank(pipeline->explainer, trace, &count);
 
 		while (count--)
-			ARRAY_APPEND(consumers, *explaining++);
+			ARRAY_APPEND(*consumers, *explaining++);
 	}
+}
+
+/* Returns NULL, or why the trace could not be read. */
+static const char *feed_reports(struct pipeline *pipeline, const struct trace *trace)
+{
+	bool from_events = pipeline->options->from_events || trace->run->replay_filter;
+	bool analyses = pipeline->analysis && !pipeline->is_analysed;
+	consumer_list consumers = { 0 };
+
+	if (from_events)
+		ARRAY_APPEND(consumers, measure_run_from_events(trace));
+	else
+		measure_run(trace->run);
+	begin_rank(pipeline, trace, &consumers);
+	if (analyses && trace_has_messages(trace))
+		ARRAY_APPEND(consumers, job_analysis_begin_rank(pipeline->analysis, trace));
 
 	const char *problem = spans_read(trace, consumers.items, consumers.count);
 
 	if (from_events)
 		measures_end(consumers.items[0].state);
+	if (analyses)
+		job_analysis_end_rank(pipeline->analysis);
 	FOR_EACH (report, pipeline->reports)
 		if (report->type->end_rank)
 			report->type->end_rank(report->rank_state);
 	return problem;
 }
 
-static void read_rank(struct pipeline *pipeline, const struct job_data *job, struct run *run)
+static void read_run(struct pipeline *pipeline, const struct job_data *job, struct run *run)
 {
-	USE_ARENA(run->arena);
-	struct trace trace;
+	struct trace *trace = allocate(sizeof(*trace));
 	const char *problem =
-		job->reading.needs_trace ? trace_open(&trace, run, job->reading.shown) : NULL;
+		job->reading.needs_trace ? trace_open(trace, run, job->reading.shown) : NULL;
 
 	if (problem)
 		run_note_damage(run, RUN_TRACE_DIRECTORY, problem);
 	if (problem || !job->reading.needs_trace)
 		measure_run(run);
-	else if ((problem = feed_reports(pipeline, &trace)))
+	else if ((problem = feed_reports(pipeline, trace)))
 		run_note_damage(run, RUN_TRACE_DIRECTORY, problem);
-	if (pipeline->explainer) {
-		struct rank_explanation rank = explainer_end_rank(pipeline->explainer, run);
+}
 
-		explainer_add_rank(pipeline->explainer, &rank);
+/* All that reading a rank's trace adds to an explanation and to the run. */
+static void exchange_rank(struct pipeline *pipeline, struct run *run, struct rank_explanation *rank,
+			  struct exchange *file)
+{
+	rank_explanation_exchange(rank, file);
+	job_analysis_exchange_rank(pipeline->analysis, file);
+	EXCHANGE(file, run->damage.count);
+	EXCHANGE_ITEMS(file, run->damage);
+	FOR_EACH (damage, run->damage)
+		exchange_text(file, damage);
+}
+
+static void read_rank(struct pipeline *pipeline, const struct job_data *job, struct run *run)
+{
+	USE_ARENA(run->arena);
+	struct rank_explanation rank;
+	struct exchange file;
+
+	if (pipeline->shared &&
+	    shared_replay_await(pipeline->shared, run->description.rank, &file)) {
+		measure_run(run);
+		exchange_rank(pipeline, run, &rank, &file);
+		fclose(file.stream);
+	} else {
+		read_run(pipeline, job, run);
+		if (!pipeline->explainer)
+			return;
+		rank = explainer_end_rank(pipeline->explainer, run);
 	}
+	explainer_add_rank(pipeline->explainer, &rank);
+}
+
+static void finish_analysis(struct pipeline *pipeline)
+{
+	if (pipeline->analysis && !pipeline->is_analysed)
+		pipeline->job_explanation = job_analysis_finish(pipeline->analysis);
+	pipeline->is_analysed = true;
+}
+
+static bool needs_aligned_clocks(const struct pipeline *pipeline)
+{
+	FOR_EACH (report, pipeline->reports)
+		if (report->type->needs_aligned_clocks)
+			return true;
+	return false;
+}
+
+/* Reads the ranks that have messages a first time, for the analysis alone. */
+static void analyse_first(struct pipeline *pipeline, struct job_data *job)
+{
+	struct pipeline alone = { .options = pipeline->options, .analysis = pipeline->analysis };
+	uint64_t start_ns = UINT64_MAX;
+
+	for (struct run *run; (run = job_data_next_rank(job)); run_free(run)) {
+		USE_ARENA(run->arena);
+		struct trace trace;
+
+		if (trace_open(&trace, run, job->reading.shown))
+			continue;
+		if (trace_has_messages(&trace))
+			feed_reports(&alone, &trace);
+		else
+			start_ns = MIN(start_ns, trace.clock.start_time_of_day_ns);
+	}
+	job->next_rank = 0;
+	finish_analysis(pipeline);
+	if (pipeline->job_explanation)
+		job->start_ns = MIN(start_ns, job_analysis_start(pipeline->analysis));
 }
 
 /* The option for which the trace is read, or NULL. */
@@ -167,13 +268,18 @@ static const char *option_reading_trace(const struct options *options, const str
 
 static bool end_reports(struct pipeline *pipeline)
 {
+	finish_analysis(pipeline);
+
 	const struct explanation *explanation =
-		pipeline->explainer ? explainer_finish(pipeline->explainer) : NULL;
+		pipeline->explainer
+			? explainer_finish(pipeline->explainer, pipeline->job_explanation)
+			: NULL;
 	json_t *json = json_object();
 	bool written = true;
 
 	FOR_EACH (report, pipeline->reports) {
 		report->request.explanation = explanation;
+		report->request.analysis = pipeline->analysis;
 		report->request.json = json;
 		written &= end_report(report);
 	}
@@ -227,11 +333,15 @@ bool pipeline_run(struct pipeline *pipeline, struct job_data *job, backend_list 
 
 	if (problem)
 		fail(EXIT_FAILURE, "%s: %s", needs_trace, problem);
+	if (needs_trace && !job->is_single && needs_aligned_clocks(pipeline))
+		analyse_first(pipeline, job);
 	if (options->analysis)
 		output_begin(&pipeline->main);
 	FOR_EACH (report, pipeline->reports)
 		begin_report(pipeline, report, job);
 	read_ranks(pipeline, job);
+	if (pipeline->shared)
+		shared_replay_remove(pipeline->shared);
 	job_data_end(job);
 	/* So that it is shown, saved and compared like one that was given when recording. */
 	if (options->replay && options->record.scope_text)
@@ -241,4 +351,44 @@ bool pipeline_run(struct pipeline *pipeline, struct job_data *job, backend_list 
 	bool written = end_reports(pipeline);
 
 	return output_finish(&pipeline->main) && written;
+}
+
+bool pipeline_can_be_shared(const struct options *options, const struct job_data *job)
+{
+	FOR_EACH (report, options->reports)
+		if (report->type->begin_rank)
+			return false;
+	return option_reading_trace(options, job) && !options_needing_trace(options);
+}
+
+void pipeline_use_shares(struct pipeline *pipeline, struct shared_replay *shared)
+{
+	pipeline->shared = shared;
+}
+
+void pipeline_read_share(const struct options *options, struct job_data *job, backend_list shown,
+			 const struct shared_replay *shared)
+{
+	struct pipeline pipeline = { .options = options,
+				     .explainer = explainer_create(),
+				     .analysis = job_analysis_create() };
+	bool is_wanted = true;
+
+	job->reading =
+		(struct job_reading){ .shown = shown, .view = &options->view, .needs_trace = true };
+	job->unread = shared_replay_share(shared);
+	for (struct run *run; is_wanted && (run = job_data_next_rank(job)); run_free(run)) {
+		USE_ARENA(run->arena);
+		uint32_t number = run->description.rank;
+		struct exchange file;
+
+		read_run(&pipeline, job, run);
+
+		struct rank_explanation rank = explainer_end_rank(pipeline.explainer, run);
+
+		if ((is_wanted = shared_replay_begin_file(shared, number, &file))) {
+			exchange_rank(&pipeline, run, &rank, &file);
+			is_wanted = shared_replay_end_file(shared, number, &file);
+		}
+	}
 }

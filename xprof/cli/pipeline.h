@@ -2,6 +2,7 @@
 #pragma once
 
 #include "xprof/cli/options.h"
+#include "xprof/record/ranks/shared_replay.h"
 
 struct pipeline;
 
@@ -11,3 +12,11 @@ struct pipeline *pipeline_open(const struct options *options);
 void pipeline_cancel(struct pipeline *pipeline);
 /* False if a report could not be written. What could not be read is the job's damage. */
 bool pipeline_run(struct pipeline *pipeline, struct job_data *job, backend_list shown);
+
+/* For an explanation whose ranks are shared out. It can be if nothing else needs their traces. */
+bool pipeline_can_be_shared(const struct options *options, const struct job_data *job);
+/* In the first process, before it runs the pipeline. */
+void pipeline_use_shares(struct pipeline *pipeline, struct shared_replay *shared);
+/* All that another process does. */
+void pipeline_read_share(const struct options *options, struct job_data *job, backend_list shown,
+			 const struct shared_replay *shared);

@@ -1,14 +1,6 @@
 /* An explanation as JSON. */
 #include "xprof/render/explanation.h"
 
-static json_t *new_entry(json_t *list)
-{
-	json_t *entry = json_object();
-
-	json_array_append_new(list, entry);
-	return entry;
-}
-
 static void set_use(json_t *object, const struct device_use *use)
 {
 	json_set_number(object, "busy", use->busy);
@@ -33,7 +25,7 @@ static void add_devices(json_t *object, const struct explanation *explanation)
 	json_t *gaps = json_member(object, "gaps", json_array);
 
 	FOR_EACH (device, explanation->devices) {
-		json_t *entry = new_entry(devices);
+		json_t *entry = json_new_entry(devices);
 
 		json_set_text(entry, "name", device->name);
 		json_set_number(entry, "rank", device->rank);
@@ -41,7 +33,7 @@ static void add_devices(json_t *object, const struct explanation *explanation)
 		set_use(entry, device);
 	}
 	FOR_EACH (gap, explanation->gaps) {
-		json_t *entry = new_entry(gaps);
+		json_t *entry = json_new_entry(gaps);
 
 		json_set_text(entry, "device", gap->device);
 		json_set_number(entry, "rank", gap->rank);
@@ -68,7 +60,7 @@ static void add_path(json_t *path, const struct explanation *explanation)
 			if (!time)
 				continue;
 
-			json_t *entry = new_entry(is_hidden ? hidden : parts);
+			json_t *entry = json_new_entry(is_hidden ? hidden : parts);
 
 			json_set_text(entry, "kind", part_kind_names[part->kind]);
 			json_set_text(entry, "name", part->name);
@@ -80,7 +72,7 @@ static void add_path(json_t *path, const struct explanation *explanation)
 static void add_findings(json_t *list, const struct explanation *explanation)
 {
 	FOR_EACH (finding, explanation->findings) {
-		json_t *entry = new_entry(list);
+		json_t *entry = json_new_entry(list);
 
 		json_set_text(entry, "rule", finding->rule);
 		json_set_text(entry, "subject", finding->subject);
@@ -99,6 +91,8 @@ json_t *explanation_to_json(const struct explanation *explanation)
 	add_devices(object, explanation);
 	add_findings(json_member(object, "findings", json_array), explanation);
 	json_member(object, "waits", json_array);
+	if (explanation->job)
+		job_explanation_add_json(object, explanation->job);
 	if (!explanation->is_from_counters)
 		add_path(json_member(object, "critical_path", json_object), explanation);
 

@@ -5,3 +5,5 @@
 
 /* The caller releases it. */
 json_t *explanation_to_json(const struct explanation *explanation);
+/* Its "waits" and its "job". */
+void job_explanation_add_json(json_t *object, const struct job_explanation *job);

@@ -14,6 +14,7 @@ struct report_request {
 	const char *value; /* of its option; "" if that takes none */
 	struct output output;
 	const struct explanation *explanation; /* by the report's end, if it needs one */
+	struct job_analysis *analysis;	       /* likewise, if it needs that or aligned clocks */
 	json_t *json; /* the keys that earlier reports have added for the tally */
 };
 
@@ -26,6 +27,9 @@ struct report_type {
 	bool wants_trace; /* recording keeps one, and a replay reads it if it is there */
 	/* From the trace if the run has one, and otherwise from its counters. */
 	bool needs_explanation;
+	/* Its traces have clocks that agree over a job's hosts. Ranks with messages are read twice.
+	 */
+	bool needs_aligned_clocks;
 
 	/* With this, the option's value is the report's file, announced as "<title> location".
 	 * Without, the report is printed in place of the tally. */

@@ -2,6 +2,7 @@
 
 #include "xprof/base/display.h"
 #include "xprof/model/explain/findings.h"
+#include "xprof/model/explain/job/job_explanation.h"
 #include "xprof/model/explain/results.h"
 #include "xprof/model/explain/window.h"
 
@@ -184,7 +185,19 @@ static void add_remarks(struct explainer *explainer)
 						       "untimed command", "untimed commands")));
 }
 
-struct explanation *explainer_finish(struct explainer *explainer)
+static void add_job(struct explanation *explanation, const struct job_explanation *job)
+{
+	explanation->job = job;
+	explanation->path_time = job->path_time;
+	explanation->parts.items = job->parts.items;
+	explanation->parts.count = job->parts.count;
+	FOR_EACH (finding, job->findings)
+		explanation_add_finding(explanation, *finding);
+	FOR_EACH (remark, job->remarks)
+		ARRAY_APPEND(explanation->remarks, *remark);
+}
+
+struct explanation *explainer_finish(struct explainer *explainer, const struct job_explanation *job)
 {
 	USE_ARENA(NULL);
 	struct explanation *explanation = &explainer->explanation;
@@ -192,5 +205,7 @@ struct explanation *explainer_finish(struct explainer *explainer)
 	explanation->is_from_counters = !explainer->has_trace;
 	findings_make(explanation, explainer->wastes, MAX(explanation->ranks, 1));
 	add_remarks(explainer);
+	if (job)
+		add_job(explanation, job);
 	return explanation;
 }

@@ -26,4 +26,10 @@ struct rank_explanation explainer_end_rank(struct explainer *explainer, const st
 /* Copies what it keeps. */
 void explainer_add_rank(struct explainer *explainer, const struct rank_explanation *rank);
 
-struct explanation *explainer_finish(struct explainer *explainer);
+/* Writes it, or reads it into the arena in use. */
+struct exchange;
+void rank_explanation_exchange(struct rank_explanation *rank, struct exchange *exchange);
+
+/* `job` may be NULL. Otherwise its path takes the place of the longest rank's own. */
+struct explanation *explainer_finish(struct explainer *explainer,
+				     const struct job_explanation *job);

@@ -82,6 +82,7 @@ struct explanation {
 	ARRAY(struct path_part) parts;	/* longest first; one that is wholly hidden has no time */
 	ARRAY(struct finding) findings; /* the greatest saving first */
 	ARRAY(const char *) remarks;	/* sentences on what the run cannot tell */
+	const struct job_explanation *job; /* NULL unless ranks communicated */
 };
 
 /* As JSON has them. */

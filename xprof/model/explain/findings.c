@@ -55,6 +55,11 @@ struct claims {
 	VECTOR(struct waste *) unpaid;
 };
 
+const struct rule *rule_in_place(size_t order)
+{
+	return rules[order % COUNT_OF(rules)];
+}
+
 static size_t order_of(const struct rule *rule)
 {
 	size_t order = 0;

@@ -14,6 +14,8 @@ const struct span_consumer *claims_consumers(const struct claims *claims, size_t
 /* Once the path has ended. Their savings are in nanoseconds. */
 waste_list claims_end(struct claims *claims);
 
+/* By a waste's `order`. */
+const struct rule *rule_in_place(size_t order);
 /* Adds the evidence and the saving. `sum` keeps its subject and its place. */
 void waste_add(struct waste *sum, const struct waste *waste);
 /* `wastes` are those of so many ranks, and a finding has their mean saving. */

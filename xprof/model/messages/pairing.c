@@ -1,7 +1,6 @@
 #include "xprof/model/messages/pairing.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -47,24 +46,12 @@ static struct part *part_of(struct pairing *pairing, const struct span_message *
 	return &pairing->parts[hash >> (64 - PART_BITS)];
 }
 
-static const char *temporary_directory(void)
-{
-	const char *directory = getenv("TMPDIR");
-
-	return directory && directory[0] ? directory : "/tmp";
-}
-
 static bool store(struct part *part)
 {
 	size_t size = sizeof(*part->latest);
 
-	if (!part->stored) {
-		char *path = format_text("%s/iprof-messages-XXXXXX", temporary_directory());
-
-		if ((part->file = mkostemp(path, O_CLOEXEC)) < 0)
-			return false;
-		unlink(path);
-	}
+	if (!part->stored && (part->file = file_temporary()) < 0)
+		return false;
 	if (!file_write_at(part->file, (const char *)part->latest, part->count * size,
 			   part->stored * size))
 		return false;
@@ -208,7 +195,5 @@ const char *pairing_finish(struct pairing *pairing, pair_visitor *visit, void *c
 	int error = pairing->error;
 
 	arena_free(pairing->arena);
-	return error ? format_text("a temporary file in '%s' failed: %s", temporary_directory(),
-				   strerror(error))
-		     : NULL;
+	return error ? file_temporary_problem(error) : NULL;
 }

@@ -56,21 +56,27 @@ void spans_number_message(struct span_reader *reader, const struct event *event)
 		release(reader, *held, event_number(event, MESSAGE_NUMBER_NUMBER));
 }
 
-/* A send, a receive and a cancellation have the same fields. */
-void spans_add_message(struct span_reader *reader, const struct thread_state *thread,
-		       const struct event *event, struct span *span)
+static enum span_kind kind_of(const struct event *event)
 {
-	enum event_class class = event->type->class;
-	uint64_t operation = event_number(event, MESSAGE_SEND_OPERATION);
+	switch (event->type->class) {
+	case CLASS_MESSAGE_SEND:
+		return SPAN_SEND;
+	case CLASS_MESSAGE_RECEIVE:
+		return SPAN_RECEIVE;
+	case CLASS_MESSAGE_POST:
+		return SPAN_POST;
+	case CLASS_MESSAGE_COLLECTIVE:
+		return SPAN_COLLECTIVE;
+	case CLASS_MESSAGE_COMPLETE:
+		return SPAN_COMPLETION;
+	default:
+		return SPAN_CANCELLED_SEND;
+	}
+}
 
-	span->kind = class == CLASS_MESSAGE_SEND      ? SPAN_SEND
-		     : class == CLASS_MESSAGE_RECEIVE ? SPAN_RECEIVE
-						      : SPAN_CANCELLED_SEND;
-	if (!spans_are_wanted(reader, span->kind))
-		return;
-	/* The call that wrote the event has just ended, and its place on the stack is untouched. */
-	if (thread->last_exit_ticks == event->ticks && thread->depth < thread->capacity)
-		span->start = thread->calls[thread->depth].start;
+/* A send, a receive and a cancellation have the same fields. */
+static void describe_message(const struct event *event, struct span *span)
+{
 	span->bytes = event_number(event, MESSAGE_SEND_BYTES);
 	span->message = (struct span_message){
 		.communicator = event_number(event, MESSAGE_SEND_COMMUNICATOR),
@@ -79,8 +85,46 @@ void spans_add_message(struct span_reader *reader, const struct thread_state *th
 		.tag = (int32_t)event_number(event, MESSAGE_SEND_TAG),
 		.number = event_number(event, MESSAGE_SEND_NUMBER),
 	};
-	if (span->kind == SPAN_RECEIVE && !span->message.number && operation)
-		hold(reader, span, operation);
+}
+
+static void describe_collective(const struct event *event, struct span *span)
+{
+	uint64_t pattern = event_number(event, MESSAGE_COLLECTIVE_PATTERN);
+
+	span->bytes = event_number(event, MESSAGE_COLLECTIVE_BYTES);
+	span->collective = (struct span_collective){
+		.communicator = event_number(event, MESSAGE_COLLECTIVE_COMMUNICATOR),
+		.number = event_number(event, MESSAGE_COLLECTIVE_NUMBER),
+		.pattern = pattern < COLLECTIVE_OTHER ? pattern : COLLECTIVE_OTHER,
+		.rank = (int32_t)event_number(event, MESSAGE_COLLECTIVE_RANK),
+		.root = (int32_t)event_number(event, MESSAGE_COLLECTIVE_ROOT),
+		.place = (uint32_t)event_number(event, MESSAGE_COLLECTIVE_PLACE),
+		.members = (uint32_t)event_number(event, MESSAGE_COLLECTIVE_MEMBERS),
+	};
+}
+
+void spans_add_message(struct span_reader *reader, const struct thread_state *thread,
+		       const struct event *event, struct span *span)
+{
+	span->kind = kind_of(event);
+	if (!spans_are_wanted(reader, span->kind))
+		return;
+	/* The call that wrote the event has just ended, and its place on the stack is untouched. */
+	if (thread->last_exit_ticks == event->ticks && thread->depth < thread->capacity &&
+	    thread->calls[thread->depth].entry) {
+		span->start = thread->calls[thread->depth].start;
+		span->name = thread->calls[thread->depth].entry->function;
+	}
+	/* It is the first field of each. */
+	span->operation = event_number(event, MESSAGE_SEND_OPERATION);
+	if (SPAN_BIT(span->kind) & MESSAGE_SPANS)
+		describe_message(event, span);
+	else if (span->kind == SPAN_COLLECTIVE)
+		describe_collective(event, span);
+	else if (span->kind == SPAN_COMPLETION)
+		span->is_cancelled = event_number(event, MESSAGE_COMPLETE_CANCELLED);
+	if (span->kind == SPAN_RECEIVE && !span->message.number && span->operation)
+		hold(reader, span, span->operation);
 	else
 		spans_give(reader, span);
 }

@@ -275,6 +275,9 @@ static NOT_INLINE void add_other_event(struct span_reader *reader, struct thread
 	case CLASS_MESSAGE_SEND:
 	case CLASS_MESSAGE_RECEIVE:
 	case CLASS_MESSAGE_CANCEL:
+	case CLASS_MESSAGE_POST:
+	case CLASS_MESSAGE_COLLECTIVE:
+	case CLASS_MESSAGE_COMPLETE:
 		spans_add_message(reader, thread, event, &span);
 		break;
 	case CLASS_MESSAGE_NUMBER:
@@ -368,7 +371,7 @@ static bool add_events(struct event_batch *batch, void *context)
 	struct span_reader *reader = context;
 
 	if (reader->hides_backends || reader->window || reader->samples ||
-	    reader->kinds & (SPAN_BIT(SPAN_EVENT) | MESSAGE_SPANS) ||
+	    reader->kinds & (SPAN_BIT(SPAN_EVENT) | COMMUNICATION_SPANS) ||
 	    reader->openings & SPAN_BIT(SPAN_CALL) || batch->event.type->class == CLASS_TRACEPOINT)
 		add_each_event(reader, batch);
 	else

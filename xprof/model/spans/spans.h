@@ -31,6 +31,9 @@ enum span_kind {
 	SPAN_SEND,	       /* over the call that posted it */
 	SPAN_RECEIVE,	       /* over the call that completed it */
 	SPAN_CANCELLED_SEND,
+	SPAN_POST,	 /* a call posted a receive that a later one completes */
+	SPAN_COLLECTIVE, /* over the call that posted it */
+	SPAN_COMPLETION, /* a call completed an earlier one's send or collective */
 	SPAN_RANGE,
 	SPAN_RANGE_PATH, /* defines a path that later commands refer to */
 	SPAN_MARK,
@@ -50,6 +53,9 @@ enum span_kind {
 
 #define SPAN_BIT(kind) (1u << (kind))
 #define MESSAGE_SPANS (SPAN_BIT(SPAN_SEND) | SPAN_BIT(SPAN_RECEIVE) | SPAN_BIT(SPAN_CANCELLED_SEND))
+#define COMMUNICATION_SPANS                                                \
+	(MESSAGE_SPANS | SPAN_BIT(SPAN_POST) | SPAN_BIT(SPAN_COLLECTIVE) | \
+	 SPAN_BIT(SPAN_COMPLETION))
 
 enum span_state {
 	SPAN_WHOLE,
@@ -134,6 +140,26 @@ struct span_message {
 	int32_t source, destination, tag;
 };
 
+/* Who needs whom, as it is stored. docs/messages.md explains each. */
+enum collective_pattern {
+	COLLECTIVE_BARRIER,
+	COLLECTIVE_ALL_TO_ALL,
+	COLLECTIVE_ONE_TO_ALL,
+	COLLECTIVE_ALL_TO_ONE,
+	COLLECTIVE_PREFIX,
+	COLLECTIVE_NEIGHBOURS,
+	COLLECTIVE_OTHER,
+};
+
+/* All members have the same communicator and number. Either is 0 if it is not known. */
+struct span_collective {
+	uint64_t communicator;
+	uint64_t number;
+	enum collective_pattern pattern;
+	int32_t rank, root;
+	uint32_t place, members;
+};
+
 /* Also of a mark and of a path. A range's thread is the one that started it. */
 struct span_range {
 	const char *domain; /* "" for none; the name starts with it */
@@ -165,7 +191,16 @@ struct span {
 		struct span_allocation allocation;
 		struct span_build build;
 		struct span_data data;
-		struct span_message message;
+		/* COMMUNICATION_SPANS, which have the name of their call if that is recorded. */
+		struct {
+			union {
+				struct span_message message;
+				struct span_collective collective;
+				bool is_cancelled; /* of a completion */
+			};
+			/* Joins a process's posting and completing calls; 0 if they are one. */
+			uint64_t operation;
+		};
 		struct span_range range;
 		struct span_value value;
 		uint64_t sample_ns; /* since the run's start, exactly */

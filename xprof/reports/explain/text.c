@@ -17,13 +17,7 @@
 /* Less of the run is not worth a line. */
 #define LEAST_SHARE 0.005
 
-struct screen {
-	const struct explanation *explanation;
-	const struct report_request *request;
-	FILE *stream;
-};
-
-static const char *short_name(const struct screen *screen, const char *name)
+const char *short_name(const struct screen *screen, const char *name)
 {
 	long most = screen->request->view->max_name_size;
 
@@ -37,7 +31,7 @@ static const char *short_place(const struct screen *screen, struct place place)
 	return place_text(place);
 }
 
-static bool is_worth_a_line(uint64_t time, uint64_t whole)
+bool is_worth_a_line(uint64_t time, uint64_t whole)
 {
 	return time && (double)time >= LEAST_SHARE * (double)whole;
 }
@@ -59,8 +53,7 @@ static void print_wrapped(const struct screen *screen, int indent, const char *t
 	fputc('\n', screen->stream);
 }
 
-static void print_share(const struct screen *screen, uint64_t time, uint64_t whole,
-			const char *text)
+void print_share(const struct screen *screen, uint64_t time, uint64_t whole, const char *text)
 {
 	fprintf(screen->stream, "%10s %8s  %s\n", display_time((double)time),
 		display_share((double)time, (double)whole), text);
@@ -147,14 +140,16 @@ static void print_gap(const struct screen *screen, const struct idle_gap *gap)
 	if (gap->cause == IDLE_QUEUED)
 		what = format_text("%s waiting to start", what);
 	if (gap->cause == IDLE_HOST) {
-		what = place.range ? format_text("in range %s", what) : idle_cause_titles[IDLE_HOST];
+		what = place.range ? format_text("in range %s", what)
+				   : idle_cause_titles[IDLE_HOST];
 		place.range = NULL;
 	}
 
 	const char *where = short_place(screen, place);
 
-	fprintf(screen->stream, "%10s  at %s: %.0f%% %s%s%s\n", display_time((double)gap->time), when,
-		100.0 * (double)gap->filled / (double)gap->time, what, where[0] ? ", " : "", where);
+	fprintf(screen->stream, "%10s  at %s: %.0f%% %s%s%s\n", display_time((double)gap->time),
+		when, 100.0 * (double)gap->filled / (double)gap->time, what, where[0] ? ", " : "",
+		where);
 }
 
 static void print_gaps(const struct screen *screen)
@@ -181,6 +176,13 @@ static int by_falling_hidden_time(const void *left, const void *right)
 	return COMPARE(b->hidden, a->hidden) ?: strcmp(a->name, b->name);
 }
 
+static const char *rank_text(const struct screen *screen, const struct path_part *part)
+{
+	return screen->request->job->is_single && !screen->explanation->job
+		       ? ""
+		       : format_text(" on rank %u", part->rank);
+}
+
 static void print_hidden(const struct screen *screen)
 {
 	ARRAY(struct path_part) parts = { 0 };
@@ -193,8 +195,9 @@ static void print_hidden(const struct screen *screen)
 	parts.count = MIN(parts.count, HIDDEN_SHOWN);
 	FOR_EACH (part, parts)
 		list = join_text(list, ", ",
-				 format_text("%s of %s", display_time((double)part->hidden),
-					     short_name(screen, part->name)));
+				 format_text("%s of %s%s", display_time((double)part->hidden),
+					     short_name(screen, part->name),
+					     rank_text(screen, part)));
 	if (list)
 		print_wrapped(screen, 2, format_text("Hidden behind these: %s.", list));
 }
@@ -219,10 +222,7 @@ static void print_path(const struct screen *screen)
 		shown++;
 		print_share(screen, part->time, whole,
 			    format_text("%-8s %s%s", part_kind_names[part->kind],
-					short_name(screen, part->name),
-					screen->request->job->is_single
-						? ""
-						: format_text(", rank %u", part->rank)));
+					short_name(screen, part->name), rank_text(screen, part)));
 	}
 	if (others)
 		print_share(screen, rest, whole,
@@ -289,7 +289,10 @@ void explanation_print(const struct report_request *request)
 	struct screen screen = { request->explanation, request, request->output.stream };
 
 	print_devices(&screen);
-	print_gaps(&screen);
+	if (request->explanation->job)
+		explanation_print_job(&screen);
+	else
+		print_gaps(&screen);
 	print_path(&screen);
 	print_findings(&screen);
 	FOR_EACH (remark, request->explanation->remarks)

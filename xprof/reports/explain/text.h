@@ -4,3 +4,17 @@
 #include "xprof/reports/report.h"
 
 void explanation_print(const struct report_request *request);
+
+/* The rest is for the files that print a part of it. */
+
+struct screen {
+	const struct explanation *explanation;
+	const struct report_request *request;
+	FILE *stream;
+};
+
+const char *short_name(const struct screen *screen, const char *name);
+bool is_worth_a_line(uint64_t time, uint64_t whole);
+void print_share(const struct screen *screen, uint64_t time, uint64_t whole, const char *text);
+
+void explanation_print_job(const struct screen *screen);

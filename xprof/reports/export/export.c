@@ -131,6 +131,7 @@ static struct span_consumer begin_rank(void *state, const struct trace *trace)
 		.start_ns = job->is_single
 				    ? 0
 				    : run_clock_start_in_job_ns(&trace->clock, job->start_ns),
+		.own_ns_per_tick = run_clock_of(&trace->run->description).ns_per_tick,
 		.threads.size = sizeof(struct export_thread),
 		.started_ranges.size = sizeof(struct open_range *),
 		.functions = allocate(trace->schema.events.count * sizeof(int64_t)),

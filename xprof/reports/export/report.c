@@ -45,6 +45,7 @@ static const char *end(void *state)
 const struct report_type export_report = {
 	.option = "export",
 	.wants_trace = true,
+	.needs_aligned_clocks = true,
 	.file_title = "Database",
 	.needs_regular_file = true,
 	.check = check,

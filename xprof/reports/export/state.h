@@ -40,6 +40,7 @@ struct export_thread {
 };
 
 struct export_rank {
+	double own_ns_per_tick; /* not aligned, so that durations add up as in the tally */
 	struct exporter *exporter;
 	const struct trace *trace;
 	uint32_t rank;
@@ -90,6 +91,6 @@ static inline int64_t export_duration(const struct export_rank *rank, struct run
 	uint64_t before = sum->ns;
 
 	sum->ticks += ticks;
-	sum->ns = ticks_to_ns(sum->ticks, rank->trace->clock.ns_per_tick);
+	sum->ns = ticks_to_ns(sum->ticks, rank->own_ns_per_tick);
 	return (int64_t)(sum->ns - before);
 }

@@ -79,6 +79,7 @@ static const char *end(void *state)
 const struct report_type html_report = {
 	.option = "html",
 	.needs_explanation = true,
+	.needs_aligned_clocks = true,
 	.file_title = "Page",
 	.begin = begin,
 	.begin_rank = begin_rank,

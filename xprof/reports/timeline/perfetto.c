@@ -84,7 +84,7 @@ void perfetto_start(struct perfetto *writer)
 		[CATEGORY_MESSAGE] = "message", [CATEGORY_RANGE] = "range",
 		[CATEGORY_MARK] = "mark",	[CATEGORY_VALUE] = "value",
 		[CATEGORY_EVENT] = "event",	[CATEGORY_TOGGLE] = "toggle",
-		[CATEGORY_SAMPLE] = "sample",
+		[CATEGORY_SAMPLE] = "sample",	[CATEGORY_PATH] = "critical_path",
 	};
 
 	writer->names = (struct index){ .value_size = sizeof(uint64_t), .is_lasting = true };
@@ -163,7 +163,8 @@ uint64_t perfetto_thread_track(struct perfetto *writer, uint32_t pid, uint32_t t
 uint64_t perfetto_track(struct perfetto *writer, uint64_t parent, const char *name)
 {
 	begin_track(writer);
-	proto_number(&writer->out, TRACK_PARENT, parent);
+	if (parent)
+		proto_number(&writer->out, TRACK_PARENT, parent);
 	proto_text(&writer->out, TRACK_NAME, name);
 	return end_definition(writer);
 }

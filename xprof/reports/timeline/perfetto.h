@@ -24,6 +24,7 @@ enum category {
 	CATEGORY_EVENT,
 	CATEGORY_TOGGLE,
 	CATEGORY_SAMPLE,
+	CATEGORY_PATH,
 };
 enum flow_side { FLOW_FROM = 47, FLOW_TO = 48 };
 

@@ -7,6 +7,7 @@
 #include "xprof/reports/timeline/perfetto.h"
 
 struct timeline {
+	const struct report_request *request;
 	const struct job_data *job;
 	FILE *stream;
 	struct perfetto writer;
@@ -73,6 +74,9 @@ void timeline_add_allocation(struct timeline *timeline, const struct span *span)
 
 void timeline_add_message(struct timeline *timeline, const struct span *span);
 void timeline_end_messages(struct timeline *timeline);
+
+struct job_analysis;
+void timeline_add_critical_path(struct timeline *timeline, struct job_analysis *analysis);
 
 void timeline_begin_samples(struct timeline *timeline);
 void timeline_add_sample(struct timeline *timeline, const struct span *span);

@@ -34,6 +34,7 @@ static void *begin(struct report_request *request)
 {
 	struct timeline *timeline = allocate(sizeof(*timeline));
 
+	timeline->request = request;
 	timeline->job = request->job;
 	timeline->stream = request->output.stream;
 	timeline->used_ids = (struct index){ .value_size = sizeof(bool), .is_lasting = true };
@@ -49,7 +50,8 @@ static struct span_consumer begin_rank(void *state, const struct trace *trace)
 	unsigned others = SPAN_BIT(SPAN_COMMAND) | SPAN_BIT(SPAN_MARK) | SPAN_BIT(SPAN_VALUE) |
 			  SPAN_BIT(SPAN_NOTICE) | SPAN_BIT(SPAN_TRACEPOINT) | SPAN_BIT(SPAN_SAMPLE);
 
-	*timeline = (struct timeline){ .job = timeline->job,
+	*timeline = (struct timeline){ .request = timeline->request,
+				       .job = timeline->job,
 				       .stream = timeline->stream,
 				       .writer = timeline->writer,
 				       .used_ids = timeline->used_ids,
@@ -84,6 +86,7 @@ static const char *end(void *state)
 	struct timeline *timeline = state;
 
 	timeline_end_messages(timeline);
+	timeline_add_critical_path(timeline, timeline->request->analysis);
 	buffer_drain(&timeline->writer.out, timeline->stream, true);
 	return NULL;
 }
@@ -91,6 +94,7 @@ static const char *end(void *state)
 const struct report_type timeline_report = {
 	.option = "timeline",
 	.needs_trace = true,
+	.needs_aligned_clocks = true,
 	.file_title = "Perfetto trace",
 	.default_file = "out.pftrace",
 	.hides_text_tally = true,
