@@ -57,4 +57,4 @@ benchmarks_calls_paused_LDADD = -lOpenCL libThapi.so.0
 benchmarks_calls_paused_LDFLAGS = -Wl,--no-as-needed,-rpath,$(abs_builddir)
 
 .PHONY: benchmark-programs
-benchmark-programs: $(benchmark_programs) $(filter %/ze/driver.so %/opencl.so %/explain/waste,$(test_programs))
+benchmark-programs: $(benchmark_programs) $(filter %/ze/driver.so %/opencl.so %/explain/waste %/data/cl,$(test_programs))

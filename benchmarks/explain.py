@@ -14,6 +14,9 @@ from traces import output_of, require, show
 
 # Each has a scenario in integration_tests/explain/waste.c.
 RULES = ["small-transfers", "wait-each-launch", "tiny-kernels", "compile", "warm-up", "host-gap"]
+# Likewise in integration_tests/data/waste.c. PoCL has no pinned memory, and so cannot show pageable-transfer.
+DATA_RULES = ["round-trip", "repeated-upload", "rebuild", "allocate-in-loop"]
+DATA_MIB = "16"
 ROUNDS = 5
 CALLS = 1_000_000
 
@@ -23,7 +26,7 @@ def run_waste(command: Command, directory: Path, is_cold: bool) -> list[str]:
     cache = directory / ("cold" if is_cold else "warm")
     if is_cold:
         shutil.rmtree(cache, ignore_errors=True)
-    environment = os.environ | {"POCL_CACHE_DIR": str(cache)}
+    environment = os.environ | {"POCL_CACHE_DIR": str(cache), "TEST_DATA_MIB": DATA_MIB}
     done = subprocess.run(command, cwd=directory, env=environment, check=True, capture_output=True, text=True)
     return done.stdout.splitlines()
 
@@ -31,12 +34,15 @@ def run_waste(command: Command, directory: Path, is_cold: bool) -> list[str]:
 def estimate(iprof: str, waste: str, rule: str, directory: Path) -> bool:
     """The time really saved is that of the untraced program."""
     is_cold = rule == "warm-up"
+    explain = [iprof, "--explain", "--json"]
+    if rule in DATA_RULES:
+        explain += ["--hash-transfers", "--capture-range", "all"]
     run_waste([waste, rule], directory, False)
     estimates, savings = [], []
     for _ in range(ROUNDS):
         slow = int(run_waste([waste, rule], directory, is_cold)[0])
         fixed = int(run_waste([waste, rule, "fixed"], directory, False)[0])
-        report = json.loads(run_waste([iprof, "--explain", "--json", waste, rule], directory, is_cold)[-1])
+        report = json.loads(run_waste([*explain, waste, rule], directory, is_cold)[-1])
         findings = report["explanation"]["findings"]
         estimates.append(sum(each["saving"] for each in findings if each["rule"] == rule))
         savings.append(slow - fixed)
@@ -84,6 +90,7 @@ def run_explain(prefix: Path, programs: Path, on_cuda_driver: Command, scratch: 
     sizes = (CALLS, 10 * CALLS)
     print()
     met = [estimate(iprof, waste, rule, scratch) for rule in RULES]
+    met += [estimate(iprof, str(programs.parent / "integration_tests/data/cl"), rule, scratch) for rule in DATA_RULES]
     met += cost(iprof, "plain calls", {n: [str(programs / "calls"), str(n), "1"] for n in sizes}, scratch)
     if (programs / "cuda_launches").exists():
         launches = [*on_cuda_driver, str(programs / "cuda_launches")]

@@ -36,6 +36,16 @@ static bool has_ended(const void *reading)
 	return status_of(reading) <= CL_COMPLETE;
 }
 
+/* A runtime may tell the application's callback of a read that it refuses. */
+static bool host_may_read(const struct reading *reading)
+{
+	__typeof__(&clGetMemObjectInfo) query = OPENCL(reading->runtime, clGetMemObjectInfo);
+	cl_mem_flags flags;
+
+	return query && !query(reading->buffer, CL_MEM_FLAGS, sizeof(flags), &flags, NULL) &&
+	       !(flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS));
+}
+
 static enum read_result read_buffer(const void *context, const struct device_place *place, void *to)
 {
 	struct reading reading = *(const struct reading *)context;
@@ -44,7 +54,7 @@ static enum read_result read_buffer(const void *context, const struct device_pla
 	__typeof__(&clFlush) flush = OPENCL(runtime, clFlush);
 	enum read_result result = READ_ABANDONED;
 
-	if (!enqueue || !flush ||
+	if (!enqueue || !flush || !host_may_read(&reading) ||
 	    enqueue(reading.queue, reading.buffer, CL_FALSE, place->offset, place->length, to, 0,
 		    NULL, &reading.event))
 		return READ_FAILED;

@@ -20,7 +20,8 @@ struct allocation {
 	const struct backend *backend;
 	struct name *function;
 	uint64_t number;
-	unsigned references; /* the application's, and one for each view */
+	unsigned references; /* the application's */
+	unsigned views;
 	struct allocation *viewed;
 	struct memory_row *device;
 	struct memory_record *caller; /* or NULL */
@@ -101,18 +102,28 @@ static void leave_table(const struct allocation *allocation)
 		handle_map_remove(table, allocation->request.handle);
 }
 
-/* Drops a reference, and with a view's last one also its own to what it views. */
-static void release(struct allocation *allocation, const struct ended_call *call)
+/* Ends it if nothing keeps it, and then likewise what it views. */
+static void end_if_unused(struct allocation *allocation, const struct ended_call *call)
 {
-	while (allocation && !--allocation->references) {
+	while (allocation && !allocation->references && !allocation->views) {
 		struct allocation *viewed = allocation->viewed;
 
 		leave_table(allocation);
-		if (!viewed && !allocation->is_gone)
+		if (viewed)
+			viewed->views--;
+		else if (!allocation->is_gone)
 			end(allocation, call);
 		free(allocation);
 		allocation = viewed;
 	}
+}
+
+/* For one that went with no call of its own. It may be NULL. */
+static void abandon(struct allocation *allocation)
+{
+	if (allocation)
+		allocation->references = 0;
+	end_if_unused(allocation, NULL);
 }
 
 static void hold(struct allocation *allocation, const struct ended_call *call, bool is_on,
@@ -150,7 +161,7 @@ void device_memory_add(const struct ended_call *call, const struct allocation_re
 	}
 	tracer_lock();
 	/* The runtime has given the handle out again, so what had it went in a way not seen. */
-	release(handle_map_remove(table, request->handle), NULL);
+	abandon(handle_map_remove(table, request->handle));
 	*allocation = (struct allocation){
 		.request = *request,
 		.backend = call->backend,
@@ -164,7 +175,7 @@ void device_memory_add(const struct ended_call *call, const struct allocation_re
 	    !handle_map_put(table, request->handle, allocation))
 		free(allocation);
 	else if (allocation->viewed)
-		allocation->viewed->references++;
+		allocation->viewed->views++;
 	else
 		hold(allocation, call, is_on, stack);
 	tracer_unlock();
@@ -190,23 +201,24 @@ void device_memory_begin_release(struct memory_release *release, const struct ba
 
 	struct allocation *allocation = handle_map_get(&tables[backend->index], handle);
 
-	*release = (struct memory_release){ backend, handle, NULL,
-					    allocation ? allocation->request.bytes : 0 };
+	*release = (struct memory_release){ .backend = backend, .handle = handle };
 	if (is_on)
 		device_memory_catch_up();
-	if (allocation && allocation->references > 1) {
-		allocation->references--;
-	} else if (allocation) {
-		leave_table(allocation);
-		release->last = allocation;
+	if (allocation && allocation->references) {
+		release->is_known = true;
+		release->bytes = allocation->request.bytes;
+		if (!--allocation->references && !allocation->views) {
+			leave_table(allocation);
+			release->last = allocation;
+		}
 	}
 	tracer_unlock();
 }
 
-void device_memory_end_release(const struct memory_release *ended, const struct ended_call *call)
+void device_memory_end_release(const struct memory_release *release, const struct ended_call *call)
 {
 	tracer_lock();
-	release(ended->last, call);
+	end_if_unused(release->last, call);
 	tracer_unlock();
 }
 
@@ -215,7 +227,7 @@ void device_memory_cancel_release(const struct memory_release *release)
 	tracer_lock();
 	if (release->last)
 		handle_map_put(&tables[release->backend->index], release->handle, release->last);
-	else if (release->bytes)
+	if (release->is_known)
 		device_memory_retain(release->backend, release->handle);
 	tracer_unlock();
 }
@@ -232,7 +244,7 @@ static void end_those_of(struct allocation_list *list, const struct backend *bac
 		    handle_map_get(table, each->request.handle) == each) {
 			leave_table(each);
 			end(each, NULL);
-			release(each, NULL);
+			abandon(each);
 		}
 	}
 }

@@ -26,7 +26,8 @@ struct memory_release {
 	const struct backend *backend;
 	uintptr_t handle;
 	struct allocation *last;
-	uint64_t bytes; /* 0 if the handle is not known */
+	bool is_known;
+	uint64_t bytes;
 };
 
 /* It starts with one reference. */
