@@ -14,8 +14,11 @@ from traces import output_of, require, show
 
 # Each has a scenario in integration_tests/explain/waste.c.
 RULES = ["small-transfers", "wait-each-launch", "tiny-kernels", "compile", "warm-up", "host-gap"]
-# Likewise in integration_tests/data/waste.c. PoCL has no pinned memory, and so cannot show pageable-transfer.
-DATA_RULES = ["round-trip", "repeated-upload", "rebuild", "allocate-in-loop"]
+# With their scenarios in integration_tests/data/waste.c.
+# PoCL has no pinned memory, and so cannot show pageable-transfer.
+DATA_RULES = {rule: rule for rule in ("round-trip", "repeated-upload", "rebuild")} | {
+    "allocate-in-loop": "temporaries"
+}
 DATA_MIB = "16"
 ROUNDS = 5
 CALLS = 1_000_000
@@ -35,14 +38,15 @@ def estimate(iprof: str, waste: str, rule: str, directory: Path) -> bool:
     """The time really saved is that of the untraced program."""
     is_cold = rule == "warm-up"
     explain = [iprof, "--explain", "--json"]
+    scenario = DATA_RULES.get(rule, rule)
     if rule in DATA_RULES:
         explain += ["--hash-transfers", "--capture-range", "all"]
-    run_waste([waste, rule], directory, False)
+    run_waste([waste, scenario], directory, False)
     estimates, savings = [], []
     for _ in range(ROUNDS):
-        slow = int(run_waste([waste, rule], directory, is_cold)[0])
-        fixed = int(run_waste([waste, rule, "fixed"], directory, False)[0])
-        report = json.loads(run_waste([*explain, waste, rule], directory, is_cold)[-1])
+        slow = int(run_waste([waste, scenario], directory, is_cold)[0])
+        fixed = int(run_waste([waste, scenario, "fixed"], directory, False)[0])
+        report = json.loads(run_waste([*explain, waste, scenario], directory, is_cold)[-1])
         findings = report["explanation"]["findings"]
         estimates.append(sum(each["saving"] for each in findings if each["rule"] == rule))
         savings.append(slow - fixed)
@@ -90,7 +94,10 @@ def run_explain(prefix: Path, programs: Path, on_cuda_driver: Command, scratch: 
     sizes = (CALLS, 10 * CALLS)
     print()
     met = [estimate(iprof, waste, rule, scratch) for rule in RULES]
-    met += [estimate(iprof, str(programs.parent / "integration_tests/data/cl"), rule, scratch) for rule in DATA_RULES]
+    met += [
+        estimate(iprof, str(programs.parent / "integration_tests/data/cl"), rule, scratch)
+        for rule in DATA_RULES
+    ]
     met += cost(iprof, "plain calls", {n: [str(programs / "calls"), str(n), "1"] for n in sizes}, scratch)
     if (programs / "cuda_launches").exists():
         launches = [*on_cuda_driver, str(programs / "cuda_launches")]

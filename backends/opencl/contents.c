@@ -94,7 +94,9 @@ void opencl_hash_rectangle(const struct call *call, enum direction direction, cl
 			   size_t host_row_pitch, size_t host_layer_pitch, const void *host)
 {
 	uint64_t object = number_of(call, buffer);
-	uint64_t there[3], here[3], size[3];
+	uint64_t there[3];
+	uint64_t here[3];
+	uint64_t size[3];
 
 	if (!object || !copy_three(there, buffer_origin) || !copy_three(here, host_origin) ||
 	    !copy_three(size, region))
@@ -118,7 +120,8 @@ static struct host_transfer image_transfer(const struct call *call, enum directi
 					   size_t row_pitch, size_t layer_pitch, const void *host)
 {
 	uint64_t object = number_of(call, image);
-	uint64_t start[3], size[3];
+	uint64_t start[3];
+	uint64_t size[3];
 
 	if (!object || !copy_three(start, origin) || !copy_three(size, region))
 		return (struct host_transfer){ .direction = DIRECTION_OTHER };

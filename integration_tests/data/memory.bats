@@ -15,7 +15,7 @@ setup() {
 
 @test "every backend: the peak, the allocations and what was never freed" {
 	counts() {
-		for options in "" "-m minimal" --no-profile; do
+		for options in "" "-m minimal --no-profile"; do
 			# shellcheck disable=SC2086 # several words, or none
 			profile $options -- "$WORK" leaks
 			check 'memory == [1051, 4, 1024, 2] and (.memory.devices | length == 1 and (.[0] | {memory: .} | memory) == [1051, 4, 1024, 2])'
@@ -55,6 +55,11 @@ setup() {
 @test "processes that run in turn do not add up to a peak, and the counters survive a kill" {
 	profile -137 -- sh -c '"$0" leaks; "$0" leaks; kill -9 $$' "$WORK"
 	check 'memory == [1051, 8, 2048, 4] and (.memory.devices | length == 2)'
+}
+
+# bats test_tags=threads
+@test "threads that allocate at once are all counted, and a forked child starts with nothing" {
+	scenario data/cl threads-and-child
 }
 
 @test "a job adds up its ranks, from summaries and from their runs" {

@@ -1,4 +1,6 @@
+#include <pthread.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 
 #include "headers/thapi.h"
 #include "integration_tests/data/data.h"
@@ -125,6 +127,33 @@ static void memory(void)
 	expect("memory == [%zu, 4, %zu, 1]", 4096 + BYTES + 100, BYTES);
 }
 
+static void *allocate_often(void *unused)
+{
+	for (int i = 0; i < 5000; i++)
+		data_free(data_allocate(100));
+	return unused;
+}
+
+static void threads_and_child(void)
+{
+	cl_mem inherited = data_allocate(10000);
+	pthread_t threads[4];
+	int status;
+
+	for (int i = 0; i < 4; i++)
+		REQUIRE(!pthread_create(&threads[i], NULL, allocate_often, NULL));
+	for (int i = 0; i < 4; i++)
+		REQUIRE(!pthread_join(threads[i], NULL));
+	if (!fork()) {
+		data_free(inherited);
+		data_allocate(7);
+		_exit(0);
+	}
+	REQUIRE(wait(&status) > 0 && !status);
+	expect("memory[1:] == [20002, 10007, 2]");
+	expect("[.memory.devices[].peak] | sort | .[0] == 7 and .[1] >= 10100 and .[1] <= 10400");
+}
+
 /* The rows are further apart on the host, and what is between them changes. */
 static void images_and_rectangles(void)
 {
@@ -205,7 +234,11 @@ static void gate(void)
 }
 
 const struct scenario own_scenarios[] = {
-	{ "memory", memory }, { "images-and-rectangles", images_and_rectangles },
-	{ "maps", maps },     { "bad-arguments", bad_arguments },
-	{ "gate", gate },     { 0 },
+	{ "memory", memory },
+	{ "images-and-rectangles", images_and_rectangles },
+	{ "threads-and-child", threads_and_child },
+	{ "maps", maps },
+	{ "bad-arguments", bad_arguments },
+	{ "gate", gate },
+	{ 0 },
 };

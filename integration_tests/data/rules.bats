@@ -19,8 +19,10 @@ load ../helpers/data
 	need_hashing
 	in_regular_lists() {
 		[[ $backend == ze ]] || return 0
-		TEST_ZE_REGULAR=1 shows_round_trip
-		TEST_ZE_REGULAR=1 shows_repeated_upload
+		export TEST_ZE_REGULAR=1
+		finds round-trip "20 uploads" round-trip at-once
+		finds repeated-upload "20 uploads" repeated-upload
+		lacks repeated-upload repeated-upload reset
 	}
 	on_each_backend in_regular_lists
 }
@@ -38,6 +40,8 @@ load ../helpers/data
 		finds rebuild "50 kernel objects were made again for add" kernel-objects
 		lacks rebuild kernel-objects fixed
 		shows_allocate_in_loop
+		explain --capture-range all -- "$PROGRAMS/data/cuda" repeated-upload
+		explained 'any(.explanation.remarks[]; contains("--hash-transfers"))'
 		shows_pageable_transfer
 	}
 	on_each_backend others

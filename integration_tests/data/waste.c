@@ -90,6 +90,23 @@ static void allocate_in_loop(void)
 	}
 }
 
+/* Here the cost is in the calls, and not in the first use of new pages. */
+static void temporaries(void)
+{
+	void *kept[16] = { 0 };
+
+	for (int i = 0; i < 1000 * STEPS; i++)
+		for (size_t j = 0; j < sizeof(kept) / sizeof(*kept); j++) {
+			if (kept[j] && argument_is("fixed"))
+				continue;
+			if (kept[j])
+				data_free(kept[j]);
+			kept[j] = data_allocate(1024 * (j + 1));
+		}
+	data_use(kept[0]);
+	data_wait();
+}
+
 static void pageable_transfer(void)
 {
 	unsigned *data = argument_is("fixed") ? data_allocate_pinned(size) : host;
@@ -118,6 +135,7 @@ int main(int argc, char **argv)
 		{ "rebuild", rebuild },
 		{ "kernel-objects", kernel_objects },
 		{ "allocate-in-loop", allocate_in_loop },
+		{ "temporaries", temporaries },
 		{ "pageable-transfer", pageable_transfer },
 		{ 0 },
 	};

@@ -55,15 +55,20 @@ void *data_allocate_pinned(size_t bytes)
 	return memory;
 }
 
-void data_upload(void *memory, const void *host, size_t bytes)
+static void copy(void *to, const void *from, size_t bytes)
 {
 	CHECK(zeCommandListAppendBarrier(list, NULL, 0, NULL));
-	CHECK(zeCommandListAppendMemoryCopy(list, memory, host, bytes, NULL, 0, NULL));
+	CHECK(zeCommandListAppendMemoryCopy(list, to, from, bytes, NULL, 0, NULL));
+}
+
+void data_upload(void *memory, const void *host, size_t bytes)
+{
+	copy(memory, host, bytes);
 }
 
 void data_download(void *host, void *memory, size_t bytes)
 {
-	data_upload(host, memory, bytes);
+	copy(host, memory, bytes);
 }
 
 void data_use(void *memory)
@@ -76,7 +81,7 @@ void data_change(void *memory)
 {
 	static size_t turn;
 
-	data_upload(memory, (char *)memory + 4 * ++turn, 4);
+	copy(memory, (char *)memory + 4 * ++turn, 4);
 }
 
 void data_wait(void)

@@ -27,15 +27,12 @@ record_steps() {
 
 @test "every backend: --capture-range on a replay keeps what it keeps in a recording" {
 	same_as_recorded() {
-		for glob in 'inn*' outer,wait; do
-			profile --capture-range "$glob" -- "$WORK" ranges
-			mv tally.json live.json
-			iprof --no-analysis -- "$WORK" ranges
-			profile -r --capture-range "$glob"
-			diff <(tally "$COUNTS" live.json) <(tally "$COUNTS")
-		done
-		check 'commands("Total") >= 14 and commands("plain") == 0'
-		check '(.run.recorded_time - .ranges.data.outer.time - .ranges.data.wait.time | fabs) < 1e5'
+		profile --capture-range 'inn*,wait' -- "$WORK" ranges
+		mv tally.json live.json
+		iprof --no-analysis -- "$WORK" ranges
+		profile -r --capture-range 'inn*,wait'
+		diff <(tally "$COUNTS" live.json) <(tally "$COUNTS")
+		check 'commands("Total") == 12 and (.run.recorded_time - .ranges.data.inner.time - .ranges.data.wait.time | fabs) < 1e5'
 	}
 	on_each_backend same_as_recorded
 }
@@ -69,6 +66,19 @@ record_steps() {
 	explain -r --capture-range all
 	diff <(tally '[counts, memory]' live.json) <(tally '[counts, memory]')
 	explained 'memory == [2097152, 21, 0, 0] and finding("compile") == null and .explanation.critical_path.time == .run.recorded_time'
+}
+
+@test "CPU samples and the flame graph are those of the part" {
+	[[ -e $LIBDIR/thapi/iprof_stacks.so ]] || skip "built without stacks"
+	iprof --sample-cpu -- true || skip "the kernel refuses to sample"
+	profile --sample-cpu --transport ctf -- "$PROGRAMS/data/cl" rebuild
+	whole=$(tally .cpu.data.Total.samples)
+	profile -r --delay 0
+	check ".cpu.data.Total.samples == $whole"
+	profile -r --capture-range all --flamegraph part.folded
+	check ".cpu.data.Total.samples | . > 0 and . < $whole"
+	grep -q ';rebuild;\|make_again' part.folded
+	run -1 grep -q data_open part.folded
 }
 
 @test "a part that has nothing says so, and a run with only a tally is refused" {

@@ -69,5 +69,5 @@ void build_report_kernel(const struct ended_call *call, const void *program, con
 	uint64_t source = build_recall(program);
 
 	report(call, BUILD_OF_KERNEL, name,
-	       build_hash_text(source ? source : (uintptr_t)program, name));
+	       build_hash(source ? source : (uintptr_t)program, name, strlen(name)));
 }

@@ -51,7 +51,6 @@ bool submission_open_part(struct submission *part, const struct command *command
 	part->device = command->device;
 	part->origin.bytes = command->bytes;
 	part->origin.kind = command->kind;
-	part->origin.host_memory = command->host_memory;
 	if (session_keeps_events && !is_first)
 		event_submit(row, &(struct command_origin){ .bytes = command->bytes,
 							    .kind = command->kind });

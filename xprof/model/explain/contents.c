@@ -169,16 +169,16 @@ static void add_upload(struct contents *contents, const struct span *span,
 
 	if (data->device_hash)
 		content->change = data->device_hash == data->hash ? CHANGE_NONE : CHANGE_SEEN;
-	if (source && by_range(&source->range, &range))
-		claim(contents, span, source, false);
-	else if (!was_there && !source)
+	if (!was_there && !source)
 		return;
-	else if (latest_work < (source ? source->call_start : content->since) ||
-		 content->change == CHANGE_NONE)
-		claim(contents, span, source, false);
+
+	bool goes_elsewhere = source && by_range(&source->range, &range);
+	bool is_untouched = latest_work < (source ? source->call_start : content->since);
+	bool is_needless = goes_elsewhere || is_untouched || content->change == CHANGE_NONE;
+
 	/* Zeros and the like are mostly sent to clear what a kernel has written. */
-	else if (content->change == CHANGE_UNKNOWN && !data->is_uniform)
-		claim(contents, span, source, true);
+	if (is_needless || (content->change == CHANGE_UNKNOWN && !data->is_uniform))
+		claim(contents, span, source, !is_needless);
 	else if (source)
 		source->hash = 0;
 }

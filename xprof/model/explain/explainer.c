@@ -14,7 +14,7 @@ struct explainer {
 	waste_list wastes;
 	struct index waste_places; /* from 1 */
 	uint64_t untimed_commands;
-	bool has_trace, is_cut_short, lacks_device_timing;
+	bool has_trace, is_cut_short, lacks_device_timing, is_worth_hashing;
 
 	/* Of the rank whose trace is being read; else NULL. */
 	struct window *window;
@@ -55,6 +55,20 @@ const struct span_consumer *explainer_begin_rank(struct explainer *explainer,
 	return consumers.items;
 }
 
+/* Whether transfers are many, take a tenth of the time, and were not hashed. */
+static bool is_worth_hashing(const struct run *run)
+{
+	uint64_t count = 0;
+	uint64_t ns = 0;
+
+	FOR_EACH (measure, run->measures)
+		if (measure->section == SECTION_DEVICE && measure->kind == COMMAND_TRANSFER) {
+			count += measure->statistics.calls;
+			ns += measure->statistics.total;
+		}
+	return !run->hashes_transfers && count >= 10 && ns >= run->recorded_ns / 10;
+}
+
 struct rank_explanation explainer_end_rank(struct explainer *explainer, const struct run *run)
 {
 	struct window *window = explainer->window;
@@ -63,6 +77,7 @@ struct rank_explanation explainer_end_rank(struct explainer *explainer, const st
 				 .ranks = 1,
 				 .time = run->recorded_ns },
 		.lacks_device_timing = run->described && !run->description.device_timing,
+		.is_worth_hashing = is_worth_hashing(run),
 	};
 
 	if (window) {
@@ -159,6 +174,7 @@ void explainer_add_rank(struct explainer *explainer, const struct rank_explanati
 	explainer->has_trace |= !rank->explanation.is_from_counters;
 	explainer->is_cut_short |= rank->is_cut_short;
 	explainer->lacks_device_timing |= rank->lacks_device_timing;
+	explainer->is_worth_hashing |= rank->is_worth_hashing;
 	explainer->untimed_commands += rank->untimed_commands;
 }
 
@@ -170,6 +186,10 @@ static void add_remarks(struct explainer *explainer)
 		ARRAY_APPEND(
 			explanation->remarks,
 			"This run has only a tally, so each saving is an estimate from sums. A trace would add why the device was idle, the critical path, and the findings that depend on order: record one with iprof --explain -- COMMAND.");
+	if (explainer->is_worth_hashing)
+		ARRAY_APPEND(
+			explanation->remarks,
+			"Transfers take much of the time. Record with --hash-transfers to learn which are needless.");
 	if (explainer->is_cut_short)
 		ARRAY_APPEND(
 			explanation->remarks,

@@ -9,6 +9,7 @@ struct rank_explanation {
 	waste_list wastes;
 	bool is_cut_short; /* a ring dropped the trace's beginning */
 	bool lacks_device_timing;
+	bool is_worth_hashing;
 	uint64_t untimed_commands;
 };
 
