@@ -43,6 +43,12 @@ load ../helpers/data
 		explain --capture-range all -- "$PROGRAMS/data/cuda" repeated-upload
 		explained 'any(.explanation.remarks[]; contains("--hash-transfers"))'
 		shows_pageable_transfer
+		[[ -e $DRIVERS/cupti.so ]] || return 0
+		for name in libcupti.so{,.12,.13}; do
+			ln -s "$DRIVERS/cupti.so" "$name"
+		done
+		LD_LIBRARY_PATH+=:$PWD explain --cuda-timing cupti --capture-range all -- "$PROGRAMS/data/cuda" pageable-transfer
+		explained '.run.notes == [] and (finding("pageable-transfer").text | startswith("20 copies"))'
 	}
 	on_each_backend others
 }
@@ -76,7 +82,8 @@ load ../helpers/data
 @test "hashing is shown, is in no row and no finding, and opens its add-on only on request" {
 	need_hashing
 	TEST_DATA_MIB=8 LD_DEBUG=files LD_DEBUG_OUTPUT=with explain --hash-transfers --capture-range all -- "$PROGRAMS/data/cl" repeated-upload changed
-	explained '.run.hashing_time > 1e6 and commands("clEnqueueWriteBuffer") == 21 and commands("clEnqueueReadBuffer") == 0'
+	explained '.run.hashing_time > 1e6 and commands("clEnqueueWriteBuffer") == 21 and commands("clEnqueueReadBuffer") == 0 and
+		.explanation.idle.hashing > .run.hashing_time / 2 and saving("host-gap") * 1e6 <= .explanation.idle.host + .explanation.idle.after_last + 1e3'
 	explained '.host."1".data.Total.time + .run.hashing_time <= .run.recorded_time'
 	run -0 iprof -r
 	[[ ${lines[-1]} == *" | Hashing: "* ]]
