@@ -15,7 +15,7 @@ setup() {
 
 @test "every backend: the peak, the allocations and what was never freed" {
 	counts() {
-		for options in "" "-m minimal --no-profile"; do
+		for options in "-m minimal --no-profile" ""; do
 			# shellcheck disable=SC2086 # several words, or none
 			profile $options -- "$WORK" leaks
 			check 'memory == [1051, 4, 1024, 2] and (.memory.devices | length == 1 and (.[0] | {memory: .} | memory) == [1051, 4, 1024, 2])'

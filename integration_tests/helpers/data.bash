@@ -20,7 +20,8 @@ finds() {
 		[[ $(tally "include \"explain\"; finding(\"$1\")") == null ]] || break
 	done
 	explained "finding(\"$1\") | (.text | startswith(\"$2\")) and .where == \"all\""
-	[[ -n ${DATA_RUNNER-} ]] || explained "finding(\"$1\").text | contains(\"unless\") | not"
+	# Level Zero's barriers count as work, and nothing is read back behind a download.
+	[[ -n ${DATA_RUNNER-} || "$backend ${*: -1}" == "ze at-once" ]] || explained "finding(\"$1\").text | contains(\"unless\") | not"
 }
 
 # lacks RULE ARGUMENTS

@@ -26,6 +26,7 @@ struct content {
 	uint64_t hash;
 	uint64_t since; /* the start of the call that moved it */
 	enum change change;
+	bool is_result; /* a download brought something else than it was known to hold */
 	TAILQ_ENTRY(content) link;
 };
 
@@ -117,9 +118,8 @@ static void add_download(struct contents *contents, const struct span *span,
 	contents->downloads[data->hash % REMEMBERED_DOWNLOADS] =
 		(struct download){ range,      data->hash,   span->bytes,
 				   data->host, span->thread, span->start };
-	if (content && content->hash && content->hash != data->hash &&
-	    content->change == CHANGE_UNKNOWN)
-		content->change = CHANGE_SEEN;
+	if (content && content->hash && content->hash != data->hash)
+		content->is_result = true;
 }
 
 /* The download that brought this upload's data, or NULL. From other host memory, equal data is
@@ -175,9 +175,10 @@ static void add_upload(struct contents *contents, const struct span *span,
 	bool goes_elsewhere = source && by_range(&source->range, &range);
 	bool is_untouched = latest_work < (source ? source->call_start : content->since);
 	bool is_needless = goes_elsewhere || is_untouched || content->change == CHANGE_NONE;
+	/* Zeros, and whatever goes where results come from, mostly reset what a kernel wrote. */
+	bool is_like_reset = data->is_uniform || (content->is_result && !source);
 
-	/* Zeros and the like are mostly sent to clear what a kernel has written. */
-	if (is_needless || (content->change == CHANGE_UNKNOWN && !data->is_uniform))
+	if (is_needless || (content->change == CHANGE_UNKNOWN && !is_like_reset))
 		claim(contents, span, source, !is_needless);
 	else if (source)
 		source->hash = 0;
