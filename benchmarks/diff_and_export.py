@@ -11,12 +11,13 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
-from jobs import LAUNCHES_OF_RANK, NODES, RANKS_A_NODE, build, make_synthetic_job, record_node
+from jobs import LAUNCHES_OF_RANK, RANKS_A_NODE, build, make_synthetic_job, record_node
 from measuring import measure_rounds, seconds_and_peak, whole_processes
 from traces import CALLED, output_of, require, show
 
 EXPORTED_CALLS = 10**7
 EXPORT_ROUNDS = 3
+NODES = 1_000
 DIFF_ROUNDS = 21
 
 
