@@ -133,7 +133,8 @@ TEST(a_length_is_rounded)
 
 TEST(two_pairs_give_the_length_of_a_host_tick)
 {
-	struct clock_pair first = { .ticks = 1000, .ns = 50 }, last = { .ticks = 5000, .ns = 1050 };
+	struct clock_pair first = { .ticks = 1000, .ns = 50 };
+	struct clock_pair last = { .ticks = 5000, .ns = 1050 };
 
 	assert_true(clock_ns_per_tick(first, last) == 0.25);
 	assert_true(clock_ns_per_tick(first, first) == 1);

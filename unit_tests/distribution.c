@@ -147,11 +147,26 @@ TEST(a_row_of_few_times_takes_little_room)
 	struct counter_row *row = new_row();
 	size_t before = used;
 
-	row_add_time(row, 12345, 1);
+	row_add_time(row, any_time(40), 1);
 	assert_int_equal(used, before);
 	for (uint64_t start = 2; start < 30; start++)
 		row_add_time(row, any_time(40), start);
 	assert_int_equal(used, before + RECORD_UNIT);
+}
+
+TEST(the_table_of_short_times_covers_exactly_the_first_record_of_buckets)
+{
+	struct counter_row *row = new_row();
+
+	for (uint64_t start = 1; start < 100; start++)
+		row_add_time(row, SHORT_TICKS - 1, start);
+
+	const struct buckets_record *stored =
+		counter_file_at(row_distribution(row)->newest_buckets);
+	size_t size = (size_t)stored->head.units * RECORD_UNIT - sizeof(*stored);
+
+	assert_int_equal(stored->first, 0);
+	assert_int_equal(bucket_start(size / sizeof(*stored->counts), BUCKET_BITS), SHORT_TICKS);
 }
 
 TEST(full_counts_and_sums_go_on)
@@ -248,6 +263,8 @@ int main(void)
 		cmocka_unit_test(a_row_holds_what_the_reader_counts_from_the_same_times),
 		cmocka_unit_test(the_first_is_the_one_that_started_first),
 		cmocka_unit_test(a_row_of_few_times_takes_little_room),
+		cmocka_unit_test(
+			the_table_of_short_times_covers_exactly_the_first_record_of_buckets),
 		cmocka_unit_test(full_counts_and_sums_go_on),
 		cmocka_unit_test(without_room_for_buckets_a_row_still_counts),
 		cmocka_unit_test(merged_percentiles_and_deviations_are_near_the_exact_ones),

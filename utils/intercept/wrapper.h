@@ -104,13 +104,11 @@ static ALWAYS_INLINE uint64_t ticks_between(uint64_t start, uint64_t stop)
 static ALWAYS_INLINE void stopwatch_stop(struct stopwatch watch, const struct backend *backend,
 					 uint64_t start, uint64_t stop, bool failed, int64_t status)
 {
-	uint64_t ticks = ticks_between(start, stop);
-
 	if (unlikely(watch.outer_call))
-		row_distribution(watch.row)->nested_ticks += ticks;
+		row_distribution(watch.row)->nested_ticks += ticks_between(start, stop);
 	if (unlikely(failed))
-		failure_count(backend, watch.row, status, ticks);
+		failure_count(backend, watch.row, status, ticks_between(start, stop));
 	else
-		row_add_time(watch.row, ticks, start);
+		row_add_time(watch.row, stop - start, start);
 	watch.thread->current_call = watch.outer_call;
 }

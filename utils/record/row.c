@@ -7,10 +7,11 @@
 
 #define BUCKETS_IN(units) \
 	(unsigned)(((size_t)(units)*RECORD_UNIT - sizeof(struct buckets_record)) / sizeof(uint32_t))
-/* The first run reaches to 879 ticks, so it has every call that is short enough for a few more
- * nanoseconds to matter. The others span a factor of 13. */
+/* The first run has the times under SHORT_TICKS. The others span a factor of 13. */
 #define SHORT_BUCKETS BUCKETS_IN(6)
 #define OTHER_BUCKETS BUCKETS_IN(4)
+
+uint8_t row_short_buckets[SHORT_TICKS];
 
 struct counter_row *row_append_for_times(enum record_kind kind, const struct counter_row *row,
 					 const void *tail, size_t tail_size)
@@ -91,6 +92,15 @@ static struct buckets_record *find_buckets(uint32_t offset, unsigned first)
 	return NULL;
 }
 
+static void fill_short_buckets(void)
+{
+	tracer_lock();
+	if (!row_short_buckets[SHORT_TICKS - 1])
+		for (unsigned ticks = 0; ticks < SHORT_TICKS; ticks++)
+			row_short_buckets[ticks] = (uint8_t)bucket_of(ticks, BUCKET_BITS);
+	tracer_unlock();
+}
+
 static void count_in_bucket(struct counter_row *row, uint64_t time)
 {
 	struct distribution_record *distribution = row_distribution(row);
@@ -106,8 +116,10 @@ static void count_in_bucket(struct counter_row *row, uint64_t time)
 	if (unlikely(!buckets || buckets->counts[bucket - first] == UINT32_MAX)) {
 		if (!(buckets = add_buckets(row, first)))
 			return;
-		if (!first && row->head.kind != RECORD_COMMANDS)
+		if (!first && row->head.kind != RECORD_COMMANDS) {
+			fill_short_buckets();
 			distribution->short_counts = buckets->counts;
+		}
 	}
 	buckets->counts[bucket - first]++;
 }
@@ -124,7 +136,7 @@ static void add_square(struct distribution_record *distribution, uint64_t time)
 static void set_usual_times(struct counter_row *row)
 {
 	struct distribution_record *distribution = row_distribution(row);
-	uint64_t longest = bucket_start(SHORT_BUCKETS, BUCKET_BITS) - 1;
+	uint64_t longest = SHORT_TICKS - 1;
 
 	distribution->usual_least = (uint16_t)row->min;
 	distribution->usual_width =

@@ -29,6 +29,12 @@ static ALWAYS_INLINE struct distribution_record *row_distribution(struct counter
 	return (struct distribution_record *)row - 1;
 }
 
+/* Every call that is short enough for a few more nanoseconds to matter takes fewer ticks than this.
+ */
+#define SHORT_TICKS 880
+/* The bucket of each such time, since looking it up is quicker. It is filled when first needed. */
+extern uint8_t row_short_buckets[SHORT_TICKS] SHARED(row_short_buckets);
+
 /* `start_ticks` tells which time is the row's first. It keeps errno. */
 void row_add_any_time(struct counter_row *row, uint64_t time, uint64_t start_ticks)
 	SHARED(row_add_any_time);
@@ -36,6 +42,7 @@ void row_add_any_time(struct counter_row *row, uint64_t time, uint64_t start_tic
 /*
  * For calls and ranges. A short time between the row's least and greatest is added inline. It is
  * not the first, since one that starts earlier and ends later than all others is the greatest.
+ * A difference that is negative, since another core's counter may be behind, counts as 0.
  */
 static ALWAYS_INLINE void row_add_time(struct counter_row *row, uint64_t ticks,
 				       uint64_t start_ticks)
@@ -43,7 +50,7 @@ static ALWAYS_INLINE void row_add_time(struct counter_row *row, uint64_t ticks,
 	struct distribution_record *distribution = row_distribution(row);
 
 	if (likely(ticks - distribution->usual_least < distribution->usual_width)) {
-		uint32_t *bucket = &distribution->short_counts[bucket_of(ticks, BUCKET_BITS)];
+		uint32_t *bucket = &distribution->short_counts[row_short_buckets[ticks]];
 		uint32_t count = *bucket + 1;
 		uint64_t squares;
 
@@ -56,5 +63,5 @@ static ALWAYS_INLINE void row_add_time(struct counter_row *row, uint64_t ticks,
 			return;
 		}
 	}
-	row_add_any_time(row, ticks, start_ticks);
+	row_add_any_time(row, (int64_t)ticks < 0 ? 0 : ticks, start_ticks);
 }
