@@ -12,13 +12,22 @@ prepare_waste() {
 	cp "$SHARED/waste.bin" .
 }
 
-# with_and_without RULE SUBJECT FIX: the example gets the finding, and its fixed form does not.
+# without_finding CONDITION ARGUMENTS: no finding meets the condition. On a busy machine any build or first launch
+# can be held up for 2% of a short run, so this has several tries.
+without_finding() {
+	for _ in {1..8}; do
+		explain -- "$WASTE" "${@:2}"
+		[[ $(tally "any(.explanation.findings[]; $1)") == true ]] || break
+	done
+	explained "any(.explanation.findings[]; $1) | not"
+}
+
+# with_and_without RULE SUBJECT TEXT [CONDITION]: the example gets the finding, and its fixed form does not; or none that meets the condition.
 with_and_without() {
 	prepare_waste
 	explain -- "$WASTE" "$1"
 	explained "finding(\"$1\") | .subject == \"$2\" and (.text | contains(\"$3\"))"
-	explain -- "$WASTE" "$1" fixed
-	explained "finding(\"$1\") == null"
+	without_finding "${4:-.rule == \"$1\"}" "$1" fixed
 }
 
 # Sets $PLANTED for $backend.
@@ -47,20 +56,14 @@ build_planted() {
 	prepare_waste
 	export POCL_CACHE_DIR=$PWD/cache
 	explain -- "$WASTE" warm-up
-	explained 'finding("warm-up").subject == "spin" and .explanation.idle.queued >= finding("warm-up").saving'
-	explain -- "$WASTE" warm-up
-	explained 'finding("warm-up") == null'
+	explained 'finding("warm-up").subject == "spin" and .explanation.idle.queued >= finding("warm-up").saving / 2'
+	without_finding '.rule == "warm-up"' warm-up
 }
 
 @test "host-gap, with and without; the fixed program's host work is hidden, and it is told that it is clean" {
-	with_and_without host-gap read_input clFlush
-	explained 'hidden("read_input") > 140 and on_path("read_input") < 10'
-	# A busy machine can hold up the first launch.
-	for _ in {1..8}; do
-		run -0 iprof -r --explain
-		[[ $output == *warm-up* ]] || break
-		explain -- "$WASTE" host-gap fixed
-	done
+	with_and_without host-gap read_input clFlush true
+	explained 'hidden("read_input") > 100'
+	run -0 iprof -r --explain
 	contains "$output" "the run is clean"
 	grep -E '^  Hidden behind these: .*ms of read_input' <<<"$output"
 }

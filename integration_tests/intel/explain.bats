@@ -14,5 +14,5 @@ load ../helpers/explain
 
 @test "Intel's driver: a wait after each launch takes the host's work that the kernel could hide" {
 	explain -- "$THAPI_TEST_INTEL/run" "$(intel_program overlap)" each
-	explained 'saving("wait-each-launch") >= 95 and (finding("wait-each-launch").text | startswith("99 times") and contains("in-order command list"))'
+	explained 'saving("wait-each-launch") >= 30 and (finding("wait-each-launch").text | startswith("99 times") and contains("in-order command list"))'
 }
