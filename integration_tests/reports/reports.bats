@@ -40,7 +40,7 @@ FROZEN=$TESTS/frozen/format-1
 @test "JSON is one line with the documented keys, and Total is the sum" {
 	profile "$PROGRAMS/opencl/commands" buffers
 	(($(wc -l <tally.json) == 1))
-	check 'keys == ["device", "host", "run", "traffic", "units"] and .units == {size: "bytes", time: "ns"}'
+	check 'keys == ["device", "host", "memory", "run", "traffic", "units"] and .units == {size: "bytes", time: "ns"}'
 	check '.run | [.version, .complete, .processes, .lost_records, .missing_ranks] == [1, true, 1, 0, []]'
 	check '[.host."1", .device, .traffic."1" | .data | .Total.time == ([del(.Total)[].time] | add)] | all'
 }
