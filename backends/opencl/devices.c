@@ -26,6 +26,18 @@ struct device *opencl_device(struct runtime *runtime, cl_device_id id)
 	return device_of(root, id, name);
 }
 
+/* Asking for the name costs more than an allocation. */
+static struct device *remembered_device(struct runtime *runtime, cl_device_id id)
+{
+	static THREAD_LOCAL cl_device_id latest_id;
+	static THREAD_LOCAL struct device *latest;
+
+	if (!latest || id != latest_id)
+		latest = opencl_device(runtime, id);
+	latest_id = id;
+	return latest;
+}
+
 struct device *opencl_context_device(struct runtime *runtime, cl_context context)
 {
 	__typeof__(&clGetContextInfo) query = OPENCL(runtime, clGetContextInfo);
@@ -37,7 +49,7 @@ struct device *opencl_context_device(struct runtime *runtime, cl_context context
 	    query(context, CL_CONTEXT_DEVICES, sizeof(ids), ids, &size) || !size)
 		return NULL;
 	if (size == sizeof(cl_device_id))
-		return opencl_device(runtime, ids[0]);
+		return remembered_device(runtime, ids[0]);
 	snprintf(name, sizeof(name), "context of %zu devices", size / sizeof(cl_device_id));
 	return device_of(ids[0], ids[0], name);
 }
