@@ -62,10 +62,12 @@ setup() {
 	scenario data/cl threads-and-child
 }
 
-@test "a job adds up its ranks, from summaries and from their runs" {
-	job 3 "${JSON[@]}" -- "$WORK" leaks
+@test "a job adds up its ranks, from summaries, from their events and from their counters" {
+	job 3 "${JSON[@]}" --transport ctf -- "$WORK" leaks
 	check 'memory == [3153, 12, 3072, 6] and .memory.ranks == {max: 1051, max_rank: 0} and (.memory.devices | length == 1)'
 	mv tally.json live.json
+	iprof -r -j --delay 0 >tally.json
+	[[ $(tally .memory) == "$(tally .memory live.json)" ]]
 	rm thapi-traces/*/summaries/*
 	iprof -r -j >tally.json
 	[[ $(tally .memory) == "$(tally .memory live.json)" ]]
