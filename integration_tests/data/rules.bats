@@ -53,7 +53,8 @@ load ../helpers/data
 	on_each_backend others
 }
 
-@test "PoCL has one kind of host memory, and so no pageable-transfer" {
+@test "PoCL: allocate-in-loop; and no pageable-transfer, since it has one kind of host memory" {
+	backend=cl shows_temporaries
 	backend=cl lacks pageable-transfer pageable-transfer
 }
 

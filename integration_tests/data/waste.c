@@ -95,7 +95,7 @@ static void temporaries(void)
 {
 	void *kept[16] = { 0 };
 
-	for (int i = 0; i < 1000 * STEPS; i++)
+	for (size_t i = 0; i < 1250 * (size >> 20); i++)
 		for (size_t j = 0; j < sizeof(kept) / sizeof(*kept); j++) {
 			if (kept[j] && argument_is("fixed"))
 				continue;

@@ -56,6 +56,12 @@ shows_allocate_in_loop() {
 	lacks allocate-in-loop allocate-in-loop fixed
 }
 
+# For a runtime whose allocations are quick.
+shows_temporaries() {
+	finds allocate-in-loop "19984 allocations" temporaries
+	lacks allocate-in-loop temporaries fixed
+}
+
 shows_pageable_transfer() {
 	finds pageable-transfer "20 copies" pageable-transfer
 	lacks pageable-transfer pageable-transfer fixed

@@ -17,7 +17,7 @@ backend=ze
 
 @test "Intel's driver: rebuild, allocate-in-loop and pageable-transfer" {
 	shows_rebuild
-	shows_allocate_in_loop
+	shows_temporaries
 	shows_pageable_transfer
 }
 
