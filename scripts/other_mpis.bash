@@ -6,7 +6,7 @@ mpis=$build/mpis
 name_mpi() {
 	local tool settings=(PATH="$2/bin:\$PATH" {OMPI,MPICH,I_MPI}_CC=gcc)
 	local -A commands=([mpicc]=$3 [mpifort]=${4-} [mpirun]=mpirun)
-	[[ $1 != intel ]] || settings+=(I_MPI_ROOT="$2" I_MPI_FABRICS=shm FI_PROVIDER_PATH="$2/lib" LD_LIBRARY_PATH="$2/lib:\$LD_LIBRARY_PATH")
+	[[ $1 != intel ]] || settings+=(I_MPI_ROOT="$2" I_MPI_FABRICS="\${I_MPI_FABRICS-shm}" FI_PROVIDER_PATH="$2/lib" LD_LIBRARY_PATH="$2/lib:\$LD_LIBRARY_PATH")
 	# Fortran's modules suit only the compiler that made them.
 	[[ ! -x $2/bin/gfortran ]] || settings+=({OMPI,MPICH}_FC="$2/bin/gfortran")
 	for tool in "${!commands[@]}"; do

@@ -186,6 +186,8 @@ verdicts() {
 own_tests() {
 	! is_left_out abi "the wheel has no module for it" || return 0
 	choose_for_python
+	# Over shared memory alone its MPI_Open_port crashes.
+	[[ $mpi != intel ]] || local -x I_MPI_FABRICS=ofi FI_PROVIDER=tcp FI_TCP_IFACE=lo
 	verdicts >untraced
 	verdicts iprof --ring-size=16M -j --analysis-output tally.json >traced
 	echo "# $mpi: $(grep -c ' ok$' untraced) passed over all ranks, $(tail -1 untraced)" >&3
