@@ -50,7 +50,7 @@ both_ways() {
 	mv tally.json timed.json
 	profile --no-profile "$PROGRAMS/opencl/commands" buffers
 	check '.device == null and .run.untimed_commands == 0 and .run.devices == []'
-	[[ $(tally '[calls("Total"), .traffic]') == "$(tally '[calls("Total"), .traffic]' timed.json)" ]]
+	[[ $(tally '[calls("Total"), (.traffic | del(.[].data[].bandwidth))]') == "$(tally '[calls("Total"), (.traffic | del(.[].data[].bandwidth))]' timed.json)" ]]
 }
 
 @test "a host call's time is the time that it took" {

@@ -69,7 +69,7 @@ static void wrapping_clock(void)
 	for (int i = 0; i < 20; i++)
 		run_for(&cl, kernel, 1000);
 	CHECK(clFinish(cl.queue));
-	expect(".device.data.k == {call: 20, time: 20000, min: 1000, max: 1000}");
+	expect(".device.data.k | [.call, .time, .min, .max] == [20, 20000, 1000, 1000]");
 	expect(".run.devices[0].busy_time == 20000");
 }
 
