@@ -45,7 +45,7 @@ use_page() {
 	check ".byCalls == [\"plain\", \"$SCALE\", \"$SAXPY\", \"clEnqueueWriteBuffer\"] and .byCallsAgain == (.byCalls | reverse)"
 	check ".sortedBy == [\"Calls\"] and .histograms == 4 and .details == [\"plain\"] and .found == [\"$SAXPY\"]"
 	check '.ranges == ["</script><img src=x onerror=alert(1)><!--", "]]>&amp;\"\u0027\\x1b[31m\\xff\\xe2\\x80\\xae\\xe2\\x80\\xac", "__proto__", "last", "read input"]'
-	check '.lanes == ["Ranges", "Calls", "Queue 1", "round * 1.5"] and .zooms and .zoomsBack'
+	check '.lanes == ["Ranges", "Calls", "Queue 1", "Device memory", "round * 1.5"] and .zooms and .zoomsBack'
 	check '.flame == {outer: 2, chosen: 1} and .change.name == "plain" and (.change.cells | index(["8", "71"]))'
 }
 
@@ -63,6 +63,7 @@ use_page() {
 	read_page
 	check "$SLICES slices(\"Queue\") == $(tally '.device.data.Total | [.call, .time]') and slices(\"Calls\")[0] == $(tally 'calls("Total")')" page.json
 	check '.overview | .joined == 0 and ([.series[] | select(.isBytes | not) | [.rank, .points[3, 7, 11]]] == [[0, 0, 1.5, 3], [1, 0, 1.5, 3]])' page.json
+	check "[.overview.series[] | select(.isBytes) | [.points[range(2; .points | length; 4)]] | max] | add == $(tally .memory.peak)" page.json
 }
 
 @test "a run of too much gives a page of under 5 MB, whose sums are whole" {

@@ -70,7 +70,9 @@ function flameGraphs(data, area, { room, say, resized }) {
   function elementOf(box, y) {
     const { node, hidden } = box;
     const isFound = isWanted(node) || (box.isCut && wantedNs(node) > 0);
-    const label = `${hidden.length > 0 ? "… " : ""}${node.name}${node.parent ? "" : `: ${timeText(node.ns)}`}`;
+    // A narrow box would show nothing but a namespace.
+    const name = box.width < 0.2 ? node.name.replace(/^(\w+::)+/, "") : node.name;
+    const label = `${hidden.length > 0 ? "… " : ""}${name}${node.parent ? "" : `: ${timeText(node.ns)}`}`;
     return svg(
       "svg",
       {

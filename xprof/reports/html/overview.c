@@ -269,6 +269,10 @@ static bool add_span(void *state, const struct span *span)
 		add_command(overview, span);
 	else if (span->kind == SPAN_RANGE)
 		add_range(overview, span);
+	else if (span->kind == SPAN_ALLOCATION && span->state != SPAN_UNFINISHED)
+		add_reading(overview, span, INDEX_KEY(NULL, SPAN_ALLOCATION, span->pid, span->allocation.subdevice),
+			    (struct overview_series){ .title = "Device memory", .detail = span->allocation.device_name, .is_bytes = true },
+			    span->state == SPAN_OPENING ? span->start : span->end, (double)span->allocation.held);
 	else if (span->kind == SPAN_VALUE && span->value.is_number)
 		add_reading(overview, span, INDEX_KEY(span->name, SPAN_VALUE, span->pid),
 			    (struct overview_series){ .title = span->name, .detail = "printed" },
@@ -288,7 +292,7 @@ static bool shows_next_rank(struct overview *overview)
 
 struct span_consumer overview_begin_rank(struct overview *overview, const struct trace *trace)
 {
-	unsigned lasting = SPAN_BIT(SPAN_RANGE);
+	unsigned lasting = SPAN_BIT(SPAN_RANGE) | SPAN_BIT(SPAN_ALLOCATION);
 	unsigned others = SPAN_BIT(SPAN_CALL) | SPAN_BIT(SPAN_COMMAND) | SPAN_BIT(SPAN_VALUE);
 
 	if (!shows_next_rank(overview))

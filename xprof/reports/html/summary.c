@@ -2,6 +2,7 @@
 #include "xprof/base/buffer.h"
 #include "xprof/model/tables/devices.h"
 #include "xprof/model/tables/kinds.h"
+#include "xprof/model/tables/memory.h"
 #include "xprof/reports/html/page.h"
 
 json_t *page_notes(const struct page *page, const struct notes *notes)
@@ -83,6 +84,9 @@ static void add_totals(json_t *object, const struct job_data *job)
 				sum += table->total.cells[totals[i].cell];
 		json_set_number(object, totals[i].key, sum);
 	}
+	if (job->memory.rows.count)
+		json_object_set_new(object, "memory",
+				    json_pack("{so so}", "peak", markup_number(job->memory.total.cells[MEMORY_PEAK]), "allocations", markup_number(job->memory.total.cells[MEMORY_ALLOCATIONS])));
 }
 
 json_t *page_run(const struct page *page)

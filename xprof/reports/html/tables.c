@@ -45,6 +45,18 @@ static struct table costliest_callers(const struct table *table, long name_size)
 	return few;
 }
 
+/* The tally has it as a line, and so it has no title. */
+static struct table titled_memory(const struct job_data *job)
+{
+	struct table table = job->memory;
+	struct table_kind *kind = allocate(sizeof(*kind));
+
+	*kind = *table.kind;
+	kind->title = "Device memory";
+	table.kind = kind;
+	return table;
+}
+
 static table_list tables_of(const struct job_data *job)
 {
 	struct table hottest = hottest_table(job->whole);
@@ -53,6 +65,8 @@ static table_list tables_of(const struct job_data *job)
 
 	FOR_EACH (table, job->tally.tables)
 		ARRAY_APPEND(tables, *table);
+	if (job->memory.rows.count)
+		ARRAY_APPEND(tables, titled_memory(job));
 	callers_add_tables(&callers, job->whole, job->reading.shown);
 	FOR_EACH (table, callers)
 		ARRAY_APPEND(tables, costliest_callers(table, FRAME_NAME_SIZE));

@@ -3,6 +3,8 @@
 const ROWS_AT_FIRST = 12;
 // Shown on request, so that a table fits a laptop's width.
 const FURTHER_COLUMNS = new Set(["Min", "First", "StdDev", "Kind", "Rank min", "Rank mean", "Max in rank"]);
+// The text adds its statistics at the right; here they go from the least to the greatest.
+const COLUMN_ORDER = ["Time", "Time(%)", "Calls", "Error", "Average", "First", "Min", "Median", "P95", "Max", "StdDev"];
 
 function cellText(unit, value) {
   if (value === null) return "";
@@ -23,9 +25,8 @@ function tidied(table) {
   const all = table.total ? [...table.rows, table.total] : table.rows;
   const valuesAt = (at) => all.map((row) => row.cells[at]).filter((value) => value !== null && value !== "");
   const kept = table.columns.map((_, at) => at).filter((at) => valuesAt(at).length > 0);
-  // The greatest reads best after the percentiles.
-  const [max, p95] = ["Max", "P95"].map((title) => kept.findIndex((at) => table.columns[at].title === title));
-  if (max >= 0 && p95 > max) kept.splice(p95, 0, ...kept.splice(max, 1));
+  const placeOf = (at) => COLUMN_ORDER.indexOf(table.columns[at].title) + 1 || COLUMN_ORDER.length + 1;
+  if (table.columns.some((column) => column.title === "Median")) kept.sort((a, b) => placeOf(a) - placeOf(b));
   const columnAt = (at) => {
     const isWorded = valuesAt(at).every((value) => quantityOf(value) !== undefined);
     return isWorded ? { ...table.columns[at], unit: valuesAt(at).some((value) => /^[+-]/.test(value)) ? "change" : "figure" } : table.columns[at];
@@ -144,7 +145,7 @@ function tableView(given) {
   head.append(html("tr", {}, headings, scale && html("th", { scope: "col", "aria-label": "Distribution" }, scaleAxis(scale, SMALL.width, scale.high - scale.low > 3 ? 3 : 1))));
   const element = card(
     html("h3", {}, table.title, " ", html("span", { class: "muted" }, table.detail)),
-    html("div", { class: "scrolls" }, html("table", {}, head, body, foot)),
+    html("div", { class: "scrolls" }, html("table", { class: table.rows.some((row) => row.cells.at(-1)?.length > 30) && "ends-in-text" }, head, body, foot)),
     more,
     remark(table.total?.remark),
     remark(table.rowsLeftOut > 0 && `The last ${counted(table.rowsLeftOut, "row")} did not fit this page; iprof -r has them.`),
