@@ -77,7 +77,7 @@ setup() {
 	has_track() {
 		iprof --transport "$transport" -l -- "$WORK" leaks
 		decode_timeline
-		check '[.[] | select(.value and (.track | tostring | contains("Memory on"))).value] == [1, 1001, 1051, 1001, 1025, 1024]'
+		check '[.[] | select(.value and (.track | tostring | contains("Used memory on"))).value] == [1, 1001, 1051, 1001, 1025, 1024]'
 	}
 	on_each_transport has_track
 }

@@ -67,4 +67,8 @@ for packet in trace.packet:
         kind = argument.WhichOneof("value")
         value = getattr(argument, kind)
         current["args"][labels[argument.name_iid]] = texts[value] if kind == "string_value_iid" else value
+# A track may get its name after its slices.
+for each in slices:
+    if "lane" in each:
+        each["track"] = tracks[each["lane"]]
 json.dump(slices, sys.stdout)

@@ -119,6 +119,22 @@ static void shared_queue(void)
 	_exit(0);
 }
 
+/* As when a program tunes its kernels, each on a queue of its own. */
+static void little_used_queues(void)
+{
+	struct opencl cl = open_with_kernel(0);
+
+	for (int i = 0; i < 1000; i++)
+		launch(cl.queue, cl.kernel, NULL);
+	CHECK(clFinish(cl.queue));
+	for (int i = 0; i < 11; i++) {
+		cl_command_queue queue = make_queue(&cl, 0);
+
+		launch(queue, cl.kernel, NULL);
+		CHECK(clFinish(queue));
+	}
+}
+
 static void subdevices(void)
 {
 	const cl_device_partition_property equally[] = { CL_DEVICE_PARTITION_EQUALLY, 1, 0 };
@@ -184,6 +200,7 @@ int main(int argc, char **argv)
 		{ "host-signal", host_signal },
 		{ "out-of-order", out_of_order },
 		{ "shared-queue", shared_queue },
+		{ "little-used-queues", little_used_queues },
 		{ "subdevices", subdevices },
 		{ "shapes", shapes },
 		{ "slow-call", slow_call },

@@ -39,6 +39,14 @@ COMMANDS='[.[] | select(.category == "command")]'
 	check "$COMMANDS"' | group_by(.lane) | all(sort_by(.start) | [.[:-1], .[1:]] | transpose | all(.[0].end <= .[1].start))'
 }
 
+@test "of many queues, those with little work share a row (test driver)" {
+	use_test_driver
+	iprof -l "$PROGRAMS/opencl/device_work" little-used-queues
+	decode_timeline
+	check "$COMMANDS"' | group_by(.track) | map([(.[0].track | sub(" on .*"; "")), length]) ==
+		[["process/Queue 01", 1000], ["process/Queues with little work", 11]]'
+}
+
 @test "nothing starts before its submission on a clock that wraps (test driver)" {
 	use_test_driver
 	TEST_DRIVER_CLOCK_BITS=32 iprof -l "$PROGRAMS/opencl/on_test_driver" wrapping-clock

@@ -1,5 +1,7 @@
 /* The devices' side of the timeline: a track for each queue, with lanes where commands overlap.
  * They are right under their process, since a viewer starts with any group inside that closed. */
+#include <sys/param.h>
+
 #include "xprof/base/escape.h"
 #include "xprof/model/tables/tally.h"
 #include "xprof/reports/timeline/lanes.h"
@@ -8,13 +10,22 @@
 
 enum { QUEUE, GLOBAL, LOCAL, BYTES, DIRECTION, BANDWIDTH, LABEL_COUNT };
 
+/* Of a device with more queues, those with under a share of the busiest one's work get one row. */
+#define FEW_QUEUES 9
+#define LITTLE_WORK 0.05
+
 struct shown_device {
 	const char *name;
+	uint64_t process; /* its track */
 	unsigned queues;
+	uint64_t most_commands, most_ns; /* of any queue */
 };
 
 struct queue_track {
 	unsigned number;
+	const char *label; /* the application's name for it, or NULL */
+	struct shown_device *device;
+	uint64_t commands, ns;
 	ARRAY(struct lane) lanes;
 };
 
@@ -36,34 +47,14 @@ static struct shown_device *device_of(struct timeline *timeline, const struct sp
 		unsigned *of_that_name =
 			index_get(&timeline->device_names, INDEX_KEY(name, span->pid));
 
+		device->process = timeline_process_track(timeline, span->pid);
 		device->name =
 			++*of_that_name > 1 ? format_text("%s #%u", name, *of_that_name) : name;
 	}
 	return device;
 }
 
-/* `label` is the application's name for the queue, or NULL. A viewer draws the tracks of one name
- * as one, so a queue's lanes stay together. */
-static void add_lane(struct timeline *timeline, const struct span *span, struct queue_track *queue,
-		     const char *label)
-{
-	struct shown_device *device = device_of(timeline, span);
-
-	if (!queue->number) {
-		queue->number = ++device->queues;
-		ARRAY_APPEND(timeline->all_queues, queue);
-	}
-
-	uint64_t process = timeline_process_track(timeline, span->pid);
-	const char *name = format_text("Queue %u%s%s on %s", queue->number, label ? ": " : "",
-				       label ? label : "", device->name);
-
-	ARRAY_APPEND(queue->lanes,
-		     (struct lane){ .track = perfetto_track(&timeline->writer, process, name) });
-}
-
-/* Returns the track of the first lane that has room. `start` may be moved, as by lane_take(). */
-static uint64_t place(struct timeline *timeline, const struct span *span, uint64_t *start)
+static struct queue_track *queue_of(struct timeline *timeline, const struct span *span)
 {
 	const struct span_command *command = &span->command;
 	const char *label = queue_names_find(timeline->trace->run, span->pid, command->queue,
@@ -71,9 +62,29 @@ static uint64_t place(struct timeline *timeline, const struct span *span, uint64
 	struct queue_track *queue = index_get(
 		&timeline->queues, INDEX_KEY(label, span->pid, command->subdevice, command->queue));
 
+	if (!queue->number) {
+		queue->label = label;
+		queue->device = device_of(timeline, span);
+		queue->number = ++queue->device->queues;
+		ARRAY_APPEND(timeline->all_queues, queue);
+	}
+	return queue;
+}
+
+/* Returns the track of the first lane that has room. `start` may be moved, as by lane_take(). */
+static uint64_t place(struct timeline *timeline, const struct span *span, uint64_t *start)
+{
+	const struct span_command *command = &span->command;
+	struct queue_track *queue = queue_of(timeline, span);
+	struct shown_device *device = queue->device;
+
+	queue->commands++;
+	queue->ns += command->duration_ns;
+	device->most_commands = MAX(device->most_commands, queue->commands);
+	device->most_ns = MAX(device->most_ns, queue->ns);
 	for (size_t i = 0;; i++) {
 		if (i == queue->lanes.count)
-			add_lane(timeline, span, queue, label);
+			ARRAY_APPEND(queue->lanes, (struct lane){ .track = perfetto_track(&timeline->writer, device->process, NULL) });
 		if (lane_take(&queue->lanes.items[i], start, command->duration_ns,
 			      &timeline->remembered_slices))
 			return queue->lanes.items[i].track;
@@ -153,9 +164,29 @@ void timeline_add_command(struct timeline *timeline, const struct span *span)
 	perfetto_end_slice(writer, track, start + command->duration_ns);
 }
 
+/* A viewer draws the tracks of one name as one, so a queue's lanes stay together. It sorts them by
+ * name, so the numbers have one width. */
+static const char *queue_title(const struct queue_track *queue)
+{
+	const struct shown_device *device = queue->device;
+
+	if (device->queues > FEW_QUEUES && !queue->label && (double)queue->commands < LITTLE_WORK * (double)device->most_commands &&
+	    (double)queue->ns < LITTLE_WORK * (double)device->most_ns)
+		return format_text("Queues with little work on %s", device->name);
+	return format_text("Queue %0*u%s%s on %s", snprintf(NULL, 0, "%u", device->queues), queue->number, queue->label ? ": " : "",
+			   queue->label ? queue->label : "", device->name);
+}
+
 void timeline_end_commands(struct timeline *timeline)
 {
-	FOR_EACH (queue, timeline->all_queues)
-		FOR_EACH (lane, (*queue)->lanes)
+	FOR_EACH (each, timeline->all_queues) {
+		struct queue_track *queue = *each;
+		const char *title = queue_title(queue);
+
+		FOR_EACH (lane, queue->lanes) {
+			perfetto_name_track(&timeline->writer, lane->track, queue->device->process, title);
 			lane_free(lane);
+		}
+		buffer_drain(&timeline->writer.out, timeline->stream, false);
+	}
 }

@@ -7,7 +7,7 @@ static uint64_t make_track(struct timeline *timeline, const struct span *span)
 {
 	const char *device = span->allocation.device_name;
 	uint64_t *namesakes = index_get(&timeline->memory_tracks, INDEX_KEY(device, span->pid));
-	const char *title = format_text("Memory on %s", escape_invalid(device));
+	const char *title = format_text("Used memory on %s", escape_invalid(device));
 
 	if (++*namesakes > 1)
 		title = format_text("%s (%u)", title, (unsigned)*namesakes);

@@ -160,13 +160,22 @@ uint64_t perfetto_thread_track(struct perfetto *writer, uint32_t pid, uint32_t t
 	return end_definition(writer);
 }
 
-uint64_t perfetto_track(struct perfetto *writer, uint64_t parent, const char *name)
+void perfetto_name_track(struct perfetto *writer, uint64_t track, uint64_t parent, const char *name)
 {
-	begin_track(writer);
+	begin_packet(writer, NEEDS_STATE);
+	writer->event_start = proto_begin(&writer->out, PACKET_TRACK);
+	proto_number(&writer->out, TRACK_ID, track);
 	if (parent)
 		proto_number(&writer->out, TRACK_PARENT, parent);
-	proto_text(&writer->out, TRACK_NAME, name);
-	return end_definition(writer);
+	if (name)
+		proto_text(&writer->out, TRACK_NAME, name);
+	end_packet(writer);
+}
+
+uint64_t perfetto_track(struct perfetto *writer, uint64_t parent, const char *name)
+{
+	perfetto_name_track(writer, ++writer->last_id, parent, name);
+	return writer->last_id;
 }
 
 uint64_t perfetto_counter_track(struct perfetto *writer, uint64_t parent, const char *name)
