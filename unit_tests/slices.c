@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "unit_tests/unit.h"
-#include "xprof/reports/html/series.h"
+#include "xprof/reports/html/curve.h"
 #include "xprof/reports/html/slices.h"
 
 TEST(short_slices_are_joined_and_long_ones_stay_exact)
@@ -39,18 +39,18 @@ TEST(slices_that_all_overlap_fit_too)
 	assert_in_range(slices.groups.count, 1, 100);
 }
 
-TEST(a_series_keeps_its_peak_and_its_last_value)
+TEST(a_curve_keeps_its_peak_and_its_last_value)
 {
-	static struct series series;
+	static struct curve curve;
 	double most = 0;
 
 	for (uint64_t i = 0; i < 100000; i++)
-		series_add(&series, i * 7, i == 4242 ? 1e9 : (double)i);
-	assert_in_range(series.count, SERIES_POINTS / 4, SERIES_POINTS);
-	for (size_t i = 0; i < series.count; i++)
-		most = series.points[i].most > most ? series.points[i].most : most;
+		curve_add(&curve, i * 7, i == 4242 ? 1e9 : (double)i);
+	assert_in_range(curve.count, CURVE_POINTS / 4, CURVE_POINTS);
+	for (size_t i = 0; i < curve.count; i++)
+		most = curve.points[i].most > most ? curve.points[i].most : most;
 	assert_int_equal(most, 1e9);
-	assert_int_equal(series.points[series.count - 1].last, 99999);
+	assert_int_equal(curve.points[curve.count - 1].last, 99999);
 }
 
 int main(void)
@@ -58,7 +58,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(short_slices_are_joined_and_long_ones_stay_exact),
 		cmocka_unit_test(slices_that_all_overlap_fit_too),
-		cmocka_unit_test(a_series_keeps_its_peak_and_its_last_value),
+		cmocka_unit_test(a_curve_keeps_its_peak_and_its_last_value),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

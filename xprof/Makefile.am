@@ -72,7 +72,7 @@ libiprof_a_SOURCES = \
 	xprof/reports/flame/flame.c xprof/reports/flame/folded.c xprof/reports/flame/json.c xprof/reports/flame/svg.c \
 	xprof/reports/flame/tree.c xprof/reports/texts.S \
 	xprof/render/html.c xprof/reports/html/colours.c xprof/reports/html/explanation.c xprof/reports/html/overview.c \
-	xprof/reports/html/ranks.c xprof/reports/html/report.c xprof/reports/html/series.c xprof/reports/html/slices.c \
+	xprof/reports/html/ranks.c xprof/reports/html/report.c xprof/reports/html/curve.c xprof/reports/html/slices.c \
 	xprof/reports/html/summary.c xprof/reports/html/tables.c \
 	xprof/render/job_explanation.c xprof/reports/explain/job.c \
 	xprof/reports/listing/listing.c \

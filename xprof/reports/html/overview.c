@@ -3,7 +3,7 @@
 #include "xprof/model/tables/tally.h"
 #include "xprof/render/markup.h"
 #include "xprof/reports/html/colours.h"
-#include "xprof/reports/html/series.h"
+#include "xprof/reports/html/curve.h"
 #include "xprof/reports/html/slices.h"
 #include "xprof/store/run/queue_names.h"
 
@@ -37,7 +37,7 @@ struct overview_series {
 	struct owner owner;
 	const char *title, *detail;
 	bool is_bytes;
-	struct series *series;
+	struct curve *curve;
 };
 
 struct slice_name {
@@ -253,10 +253,10 @@ static void add_reading(struct overview *overview, const struct span *span,
 			     (struct overview_series){ owner_of(overview, span),
 						       keep_text(like.title),
 						       keep_text(like.detail), like.is_bytes,
-						       allocate(sizeof(struct series)) });
+						       allocate(sizeof(struct curve)) });
 		*number = (uint32_t)overview->series.count;
 	}
-	series_add(overview->series.items[*number - 1].series, ns_of(overview, ticks), value);
+	curve_add(overview->series.items[*number - 1].curve, ns_of(overview, ticks), value);
 }
 
 static bool add_span(void *state, const struct span *span)
@@ -376,7 +376,7 @@ json_t *overview_to_json(struct overview *overview, size_t divisor, long name_si
 
 		json_object_set_new(object, "isBytes", json_boolean(each->is_bytes));
 		json_object_set_new(object, "points",
-				    series_to_json(each->series, SERIES_POINTS / divisor));
+				    curve_to_json(each->curve, CURVE_POINTS / divisor));
 		json_array_append_new(json_object_get(root, "series"), object);
 	}
 	json_set_number(root, "joined", overview->slices.joined_ns);

@@ -2,7 +2,7 @@
 
 const [SERIES_HEIGHT, HEADING_HEIGHT, AXIS_HEIGHT] = [46, 24, 22];
 
-// From the forms that overview.c and series.h describe.
+// From the forms that overview.c and curve.h describe.
 function groupsOf(lane, names) {
   const groups = [];
   for (let at = 0, start = 0; at < lane.groups.length; at += 5) {
@@ -25,8 +25,8 @@ function pointsOf(series) {
 // Of a process's lanes of one kind, the busiest keep their rows, and the others share one.
 function busiestLanes(lanes, limit) {
   const busyOf = new Map(lanes.map((lane) => [lane, sumOf(lane.groups, (group) => group.busy)]));
-  const whole = sumOf(lanes, (lane) => busyOf.get(lane));
-  const rest = [...lanes].sort((a, b) => busyOf.get(b) - busyOf.get(a)).filter((lane, at) => at >= limit || busyOf.get(lane) < 0.01 * whole);
+  const most = mostOf(lanes, (lane) => busyOf.get(lane));
+  const rest = [...lanes].sort((a, b) => busyOf.get(b) - busyOf.get(a)).filter((lane, at) => at >= limit || busyOf.get(lane) < 0.05 * most);
   if (rest.length < 2 || lanes.length <= 3) return lanes;
   const title = ["Other ranges", "Other threads", "Other queues"][rest[0].kind];
   return [...lanes.filter((lane) => !rest.includes(lane) && lane.title !== title),

@@ -66,7 +66,7 @@ function timeSection(data) {
     ...data.tables.filter((table) => table.hasChart).map(chartOf),
   ].filter(Boolean);
   const use = deviceUse(data);
-  return (use || charts.length > 0) && section("Where the time went", [], use, html("div", { class: "charts" }, charts));
+  return (use || charts.length > 0) && section("Where the time went", [], use, html("div", { class: charts.length % 3 === 0 ? "charts in-threes" : "charts" }, charts));
 }
 
 function flameSection({ flames }) {

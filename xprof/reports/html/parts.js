@@ -34,7 +34,7 @@ const withTip = (lines) => ({ pointermove: (event) => showTip(event, lines), poi
 function stackedBar(parts, whole, { hasLabels = false } = {}) {
   const partOf = (part) =>
     html("span", { style: `width:${(100 * part.time) / whole}%;background:var(--${part.colour})`, ...withTip([part.title, `${timeText(part.time)}, ${shareText(part.time, whole)}`]) },
-      hasLabels && part.time > 0.07 * whole && html("span", {}, `${part.title} ${shareText(part.time, whole, 0)}`));
+      hasLabels && part.time > 0.0075 * (part.title.length + 6) * whole && html("span", {}, `${part.title} ${shareText(part.time, whole, 0)}`));
   const label = parts.map((part) => `${part.title} ${timeText(part.time)}`).join(", ");
   return html("div", { class: `bar${hasLabels ? " large" : ""}`, role: "img", "aria-label": label }, parts.filter((part) => part.time > 0).map(partOf));
 }

@@ -1,4 +1,5 @@
 /* The page's ranks against each other. */
+#include "xprof/model/explain/job/job_explanation.h"
 #include "xprof/model/tables/rank_times.h"
 #include "xprof/reports/html/page.h"
 
@@ -27,6 +28,25 @@ static json_t *times_of(const struct table *all)
 	return times;
 }
 
+static json_t *messages_to_json(const struct page *page, const struct job_explanation *job)
+{
+	json_t *object = json_pack("{sf sf s[] s[]}", "balance", job->load_balance, "efficiency", job->communication_efficiency, "delays", "pairs");
+
+	for (size_t i = 0; i < job->delays.count && i < page_limit(page, 8); i++) {
+		const struct job_delay *delay = &job->delays.items[i];
+		const char *title = format_text("%s in %s for rank %u, which was %s", rank_set_text(&delay->ranks), delay->name, delay->cause_rank, job_cause_text(delay, delay->cause));
+
+		json_array_append_new(json_object_get(object, "delays"), page_part(page, title, "message", delay->time));
+	}
+	FOR_EACH (pair, job->pairs)
+		json_array_append_new(json_object_get(object, "pairs"), json_pack("[oooo]", markup_number(pair->source), markup_number(pair->destination), markup_number(pair->messages), markup_number(pair->bytes)));
+	json_set_number(object, "waiting", job->times[TIME_WAITING]);
+	json_set_number(object, "pairCount", job->pair_count);
+	json_set_number(object, "count", job->messages);
+	json_set_number(object, "bytes", job->bytes);
+	return object;
+}
+
 json_t *page_ranks(const struct page *page)
 {
 	static const char *const colours[RANK_PARTS] = { "message", "wait", "host" };
@@ -47,5 +67,7 @@ json_t *page_ranks(const struct page *page)
 				      json_pack("{so ss}", "title",
 						page_name(page, rank_part_title(&all, part)),
 						"colour", colours[part]));
+	if (page->request->explanation->job)
+		json_object_set_new(object, "messages", messages_to_json(page, page->request->explanation->job));
 	return object;
 }

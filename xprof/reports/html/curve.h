@@ -3,21 +3,21 @@
 
 #include "xprof/base/json_files.h"
 
-#define SERIES_POINTS 1024
+#define CURVE_POINTS 1024
 
-struct series_point {
+struct curve_point {
 	uint64_t ns; /* of the first reading */
 	double least, most, last;
 };
 
 /* Starts as zeros. */
-struct series {
+struct curve {
 	uint64_t joined_ns;
 	size_t count;
-	struct series_point points[SERIES_POINTS];
+	struct curve_point points[CURVE_POINTS];
 };
 
 /* In time order; an earlier reading counts as if it came with the latest. */
-void series_add(struct series *series, uint64_t ns, double value);
+void curve_add(struct curve *curve, uint64_t ns, double value);
 /* Four numbers for each of at most `count` points, as they are declared. */
-json_t *series_to_json(struct series *series, size_t count);
+json_t *curve_to_json(struct curve *curve, size_t count);
