@@ -3,6 +3,7 @@
 load ../helpers/common
 load ../helpers/traces
 load ../helpers/mpi
+load ../helpers/browser
 
 HERE=$BATS_TEST_DIRNAME
 export PYTHONPATH=$SOURCE/benchmarks PYTHONDONTWRITEBYTECODE=1
@@ -219,4 +220,15 @@ shared_by_launcher() {
 # bats test_tags=unsanitized
 @test "a launcher shares out a replay, with fewer processes than ranks and with more" {
 	with_each_mpi shared_by_launcher
+}
+
+# bats test_tags=unsanitized
+@test "the page says who waits for whom, and who sends to whom" {
+	need_command chromium
+	mpi=openmpi
+	use_real_job
+	iprof -r "$real" --explain -j --html out.html >explained.json
+	use_page
+	check '.delays | any(test("MPI_Allreduce for rank 1, .*flux")) and any(test("MPI_Probe for rank 2, .*read_input"))'
+	check ".pairs | length > 0 and length == $(tally '.explanation.job.pairs | length' explained.json)"
 }

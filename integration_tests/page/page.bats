@@ -23,14 +23,6 @@ read_page() {
 	sed -n 's|^<script id="data" type="application/json">\(.*\)</script>$|\1|p' out.html >page.json
 }
 
-# Puts what use_page.js saw in out.html into tally.json.
-use_page() {
-	cat out.html <(echo "<script>$(cat "$TESTS/page/use_page.js")</script>") >driven.html
-	open_in_browser driven.html 1280,720 >dom
-	grep -oP '(?<=data-seen=")[^"]*' dom | base64 -d >tally.json
-	check '.overflows == false and .broken == false and .foreign == 3'
-}
-
 # bats test_tags=unsanitized
 @test "a reader sorts, searches and zooms, also from the keyboard; names stay text, and nothing is fetched" {
 	need_command chromium
@@ -43,7 +35,7 @@ use_page() {
 	check '.sections == ["Findings", "Where the time went", "Timeline", "Tables", "Flame graph", "Changes"]'
 	check '(.title | contains("everything more </title><img src=x>")) and (.findings | length > 0)'
 	check ".byCalls == [\"plain\", \"$SCALE\", \"$SAXPY\", \"clEnqueueWriteBuffer\"] and .byCallsAgain == (.byCalls | reverse)"
-	check ".sortedBy == [\"Calls\"] and .histograms == 4 and .details == [\"plain\"] and .found == [\"$SAXPY\"]"
+	check ".sortedBy == [\"Calls\"] and .histograms == 4 and .details == [\"clEnqueueWriteBuffer\"] and .found == [\"$SAXPY\"]"
 	check '.ranges == ["</script><img src=x onerror=alert(1)><!--", "]]>&amp;\"\u0027\\x1b[31m\\xff\\xe2\\x80\\xae\\xe2\\x80\\xac", "__proto__", "last", "read input"]'
 	check '.lanes == ["Ranges", "Calls", "Queue 1", "Device memory", "round * 1.5"] and .zooms and .zoomsBack'
 	check '.flame == {outer: 2, chosen: 1} and .change.name == "plain" and (.change.cells | index(["8", "71"]))'

@@ -6,7 +6,9 @@
   const tableOf = (title, within = "#tables") => all(`${within} .card`).find((card) => card.querySelector("h3")?.textContent.startsWith(title));
   const namesIn = (table) => texts("tbody th", table);
   const buttonOf = (text, within) => all("button", within).find((each) => each.textContent === text);
-  const seen = { sections: texts("h2"), title: document.title, findings: texts(".findings .badge"), ranks: texts("#ranks .bars .name") };
+  const seen = { sections: texts("h2"), title: document.title, findings: texts(".findings .badge"), ranks: texts("#ranks > .card .name") };
+  seen.delays = texts("#ranks .sentences .name");
+  seen.pairs = texts("#ranks .pairs .inside");
 
   const device = tableOf("Device profiling");
   buttonOf("Calls", device).click();
@@ -15,7 +17,7 @@
   seen.byCallsAgain = namesIn(device);
   seen.sortedBy = texts("[aria-sort=ascending]", device);
   seen.histograms = all("tbody .histogram", device).length;
-  buttonOf("plain", device).click();
+  device.querySelector("tbody button").click();
   seen.details = texts(".details code");
   seen.ranges = tableOf("Ranges") && namesIn(tableOf("Ranges")).sort();
 
