@@ -42,8 +42,8 @@ json_t *curve_to_json(struct curve *curve, size_t count)
 	json_t *numbers = json_array();
 
 	reduce(curve, count);
-	for (const struct curve_point *point = curve->points;
-	     point < curve->points + curve->count; point++) {
+	for (const struct curve_point *point = curve->points; point < curve->points + curve->count;
+	     point++) {
 		json_array_append_new(numbers, json_integer((json_int_t)point->ns));
 		json_array_append_new(numbers, json_real(point->least));
 		json_array_append_new(numbers, json_real(point->most));

@@ -270,9 +270,13 @@ static bool add_span(void *state, const struct span *span)
 	else if (span->kind == SPAN_RANGE)
 		add_range(overview, span);
 	else if (span->kind == SPAN_ALLOCATION && span->state != SPAN_UNFINISHED)
-		add_reading(overview, span, INDEX_KEY(NULL, SPAN_ALLOCATION, span->pid, span->allocation.subdevice),
-			    (struct overview_series){ .title = "Device memory", .detail = span->allocation.device_name, .is_bytes = true },
-			    span->state == SPAN_OPENING ? span->start : span->end, (double)span->allocation.held);
+		add_reading(overview, span,
+			    INDEX_KEY(NULL, SPAN_ALLOCATION, span->pid, span->allocation.subdevice),
+			    (struct overview_series){ .title = "Device memory",
+						      .detail = span->allocation.device_name,
+						      .is_bytes = true },
+			    span->state == SPAN_OPENING ? span->start : span->end,
+			    (double)span->allocation.held);
 	else if (span->kind == SPAN_VALUE && span->value.is_number)
 		add_reading(overview, span, INDEX_KEY(span->name, SPAN_VALUE, span->pid),
 			    (struct overview_series){ .title = span->name, .detail = "printed" },

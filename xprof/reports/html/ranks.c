@@ -30,16 +30,24 @@ static json_t *times_of(const struct table *all)
 
 static json_t *messages_to_json(const struct page *page, const struct job_explanation *job)
 {
-	json_t *object = json_pack("{sf sf s[] s[]}", "balance", job->load_balance, "efficiency", job->communication_efficiency, "delays", "pairs");
+	json_t *object = json_pack("{sf sf s[] s[]}", "balance", job->load_balance, "efficiency",
+				   job->communication_efficiency, "delays", "pairs");
 
 	for (size_t i = 0; i < job->delays.count && i < page_limit(page, 8); i++) {
 		const struct job_delay *delay = &job->delays.items[i];
-		const char *title = format_text("%s in %s for rank %u, which was %s", rank_set_text(&delay->ranks), delay->name, delay->cause_rank, job_cause_text(delay, delay->cause));
+		const char *title = format_text(
+			"%s in %s for rank %u, which was %s", rank_set_text(&delay->ranks),
+			delay->name, delay->cause_rank, job_cause_text(delay, delay->cause));
 
-		json_array_append_new(json_object_get(object, "delays"), page_part(page, title, "message", delay->time));
+		json_array_append_new(json_object_get(object, "delays"),
+				      page_part(page, title, "message", delay->time));
 	}
 	FOR_EACH (pair, job->pairs)
-		json_array_append_new(json_object_get(object, "pairs"), json_pack("[oooo]", markup_number(pair->source), markup_number(pair->destination), markup_number(pair->messages), markup_number(pair->bytes)));
+		json_array_append_new(json_object_get(object, "pairs"),
+				      json_pack("[oooo]", markup_number(pair->source),
+						markup_number(pair->destination),
+						markup_number(pair->messages),
+						markup_number(pair->bytes)));
 	json_set_number(object, "waiting", job->times[TIME_WAITING]);
 	json_set_number(object, "pairCount", job->pair_count);
 	json_set_number(object, "count", job->messages);
@@ -68,6 +76,7 @@ json_t *page_ranks(const struct page *page)
 						page_name(page, rank_part_title(&all, part)),
 						"colour", colours[part]));
 	if (page->request->explanation->job)
-		json_object_set_new(object, "messages", messages_to_json(page, page->request->explanation->job));
+		json_object_set_new(object, "messages",
+				    messages_to_json(page, page->request->explanation->job));
 	return object;
 }

@@ -85,8 +85,12 @@ static void add_totals(json_t *object, const struct job_data *job)
 		json_set_number(object, totals[i].key, sum);
 	}
 	if (job->memory.rows.count)
-		json_object_set_new(object, "memory",
-				    json_pack("{so so}", "peak", markup_number(job->memory.total.cells[MEMORY_PEAK]), "allocations", markup_number(job->memory.total.cells[MEMORY_ALLOCATIONS])));
+		json_object_set_new(
+			object, "memory",
+			json_pack("{so so}", "peak",
+				  markup_number(job->memory.total.cells[MEMORY_PEAK]),
+				  "allocations",
+				  markup_number(job->memory.total.cells[MEMORY_ALLOCATIONS])));
 }
 
 json_t *page_run(const struct page *page)

@@ -84,7 +84,9 @@ static uint64_t place(struct timeline *timeline, const struct span *span, uint64
 	device->most_ns = MAX(device->most_ns, queue->ns);
 	for (size_t i = 0;; i++) {
 		if (i == queue->lanes.count)
-			ARRAY_APPEND(queue->lanes, (struct lane){ .track = perfetto_track(&timeline->writer, device->process, NULL) });
+			ARRAY_APPEND(queue->lanes, (struct lane){ .track = perfetto_track(
+									  &timeline->writer,
+									  device->process, NULL) });
 		if (lane_take(&queue->lanes.items[i], start, command->duration_ns,
 			      &timeline->remembered_slices))
 			return queue->lanes.items[i].track;
@@ -170,10 +172,12 @@ static const char *queue_title(const struct queue_track *queue)
 {
 	const struct shown_device *device = queue->device;
 
-	if (device->queues > FEW_QUEUES && !queue->label && (double)queue->commands < LITTLE_WORK * (double)device->most_commands &&
+	if (device->queues > FEW_QUEUES && !queue->label &&
+	    (double)queue->commands < LITTLE_WORK * (double)device->most_commands &&
 	    (double)queue->ns < LITTLE_WORK * (double)device->most_ns)
 		return format_text("Queues with little work on %s", device->name);
-	return format_text("Queue %0*u%s%s on %s", snprintf(NULL, 0, "%u", device->queues), queue->number, queue->label ? ": " : "",
+	return format_text("Queue %0*u%s%s on %s", snprintf(NULL, 0, "%u", device->queues),
+			   queue->number, queue->label ? ": " : "",
 			   queue->label ? queue->label : "", device->name);
 }
 
@@ -184,7 +188,8 @@ void timeline_end_commands(struct timeline *timeline)
 		const char *title = queue_title(queue);
 
 		FOR_EACH (lane, queue->lanes) {
-			perfetto_name_track(&timeline->writer, lane->track, queue->device->process, title);
+			perfetto_name_track(&timeline->writer, lane->track, queue->device->process,
+					    title);
 			lane_free(lane);
 		}
 		buffer_drain(&timeline->writer.out, timeline->stream, false);

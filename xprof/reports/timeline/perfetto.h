@@ -51,7 +51,8 @@ uint64_t perfetto_thread_track(struct perfetto *writer, uint32_t pid, uint32_t t
 uint64_t perfetto_track(struct perfetto *writer, uint64_t parent, const char *name);
 uint64_t perfetto_counter_track(struct perfetto *writer, uint64_t parent, const char *name);
 /* For one that perfetto_track() made with no name. A viewer keeps the first name that it gets. */
-void perfetto_name_track(struct perfetto *writer, uint64_t track, uint64_t parent, const char *name);
+void perfetto_name_track(struct perfetto *writer, uint64_t track, uint64_t parent,
+			 const char *name);
 
 /* An end has no name or category. Arguments and flows may follow, and then perfetto_slice_done()
  * must. */
