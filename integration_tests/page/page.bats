@@ -58,6 +58,15 @@ read_page() {
 	check "[.overview.series[] | select(.isBytes) | [.points[range(2; .points | length; 4)]] | max] | add == $(tally .memory.peak)" page.json
 }
 
+@test "a rank that kept only a tally is no damage beside one with a trace" {
+	use_test_driver
+	as_rank 0 2 iprof --no-analysis --trace-output run "$SCENES" little
+	as_rank 1 2 iprof --trace-output run "$SCENES" little
+	iprof -r run --html out.html
+	read_page
+	check '.run.isComplete and .run.commands == 2 and (.overview.lanes | map(.rank) | unique == [0])' page.json
+}
+
 @test "a run of too much gives a page of under 5 MB, whose sums are whole" {
 	use_test_driver
 	profile --transport ctf --html out.html "$SCENES" too-much

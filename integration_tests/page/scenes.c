@@ -13,6 +13,11 @@ static void step(const char *range, enum work_kernel kernel, int launches)
 	thapi_range_pop();
 }
 
+static void little(void)
+{
+	step("only", PLAIN, 1);
+}
+
 /* Something of each kind, and a stretch in which the device idles. */
 static void everything(void)
 {
@@ -64,6 +69,7 @@ static void too_much(void)
 int main(int argc, char **argv)
 {
 	static const struct scenario scenarios[] = {
+		{ "little", little },
 		{ "everything", everything },
 		{ "too-much", too_much },
 		{ NULL, NULL },

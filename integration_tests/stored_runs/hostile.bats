@@ -60,11 +60,11 @@ sys.exit(status if resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss < int(
 	done
 	sed -i 's/"main"/"=\\u001b[2J<script>"/' job/ranks/0/stacks.jsonl
 	for run in job job/ranks/0; do
-		iprof -r $run --metadata -e --flamegraph out.svg --html out.html
+		iprof -r $run --metadata -e --flamegraph out.svg
 		iprof -r $run --metadata
 		iprof -r $run --csv -e | tee -a tally.csv
 	done >shown 2>&1
-	iprof -r job/ranks/0 -t >>shown 2>&1
+	iprof -r job/ranks/0 -t --html out.html >>shown 2>&1
 	contains "$(cat shown)" '=\x1b]0;<script>'
 	run -1 grep -P '[\x00-\x08\x0b-\x1f\x{80}-\x{9f}]' shown out.svg out.html
 	[[ $(grep -c '<script' out.svg) == 1 && $(grep -o '<script' out.html | wc -l) == 2 ]]

@@ -174,13 +174,16 @@ static const char *feed_reports(struct pipeline *pipeline, const struct trace *t
 
 static void read_run(struct pipeline *pipeline, const struct job_data *job, struct run *run)
 {
+	/* Ranks may be recorded with different options. */
+	bool has_only_tally = run->described && run->description.transport == TRANSPORT_NONE;
+	bool reads_trace = job->reading.needs_trace && (!has_only_tally || options_needing_trace(pipeline->options));
 	struct trace *trace = allocate(sizeof(*trace));
 	const char *problem =
-		job->reading.needs_trace ? trace_open(trace, run, job->reading.shown) : NULL;
+		reads_trace ? trace_open(trace, run, job->reading.shown) : NULL;
 
 	if (problem)
 		run_note_damage(run, RUN_TRACE_DIRECTORY, problem);
-	if (problem || !job->reading.needs_trace)
+	if (problem || !reads_trace)
 		measure_run(run);
 	else if ((problem = feed_reports(pipeline, trace)))
 		run_note_damage(run, RUN_TRACE_DIRECTORY, problem);

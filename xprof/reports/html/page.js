@@ -39,7 +39,8 @@ function findingsSection({ explanation }) {
     html("li", {},
       html("div", { class: "saving" }, html("b", {}, `${explanation.isFromCounters ? "≤ " : ""}${timeText(finding.saving)}`), html("span", { class: "muted" }, `${shareText(finding.saving, explanation.time, 0)} of the run`)),
       html("div", {},
-        html("div", { class: "subject" }, html("span", { class: "badge" }, finding.rule), html("code", {}, finding.subject), finding.place && html("span", { class: "muted" }, finding.place)),
+        html("div", { class: "subject" }, html("span", { class: "badge" }, finding.rule), html("code", { title: finding.subject }, finding.subject),
+          finding.place && html("span", { class: "muted", title: finding.place }, finding.place)),
         html("p", {}, finding.evidence), html("p", { class: "fix" }, finding.fix)));
   return section("Findings", explanation.findings.length > 0 && html("span", { class: "muted" }, "with the time that each could save"),
     card(explanation.findings.length > 0 ? html("ol", { class: "findings" }, explanation.findings.map(findingOf)) : html("p", {}, "No known kind of waste takes a notable share of this run."),

@@ -52,7 +52,7 @@ function ranksSection({ ranks, run }) {
     : [html("div", { class: "columns", role: "img", "aria-label": "The time of each rank" }, ranks.times.map(columnOf)),
        html("div", { class: "ends muted" }, [ranks.times[0], ranks.times.at(-1)].map((rank) => html("span", {}, `Rank ${rank[0]}`)))];
   return section("Ranks", messages && html("span", { class: "muted" }, `Load balance ${shareText(messages.balance, 1, 0)}, communication efficiency ${shareText(messages.efficiency, 1, 0)}`),
-    card(html("h3", {}, "Where each rank spent its time"), chart, html("div", { class: "legend" }, ranks.parts.map((part) => html("span", {}, swatch(part.colour), part.title))),
+    card(html("h3", {}, "Where each rank spent its time ", html("span", { class: "muted" }, `the longest has ${timeText(longest)}`)), chart, html("div", { class: "legend" }, ranks.parts.map((part) => html("span", {}, swatch(part.colour), part.title))),
       remark(ranks.times.length < run.ranks && `These are ${countText(ranks.times.length)} of ${countText(run.ranks)} ranks: of each stretch, the one that communicated least.`)),
     messages && html("div", { class: "charts" }, delayChart(messages), pairChart(messages)));
 }
