@@ -176,10 +176,10 @@ static void read_run(struct pipeline *pipeline, const struct job_data *job, stru
 {
 	/* Ranks may be recorded with different options. */
 	bool has_only_tally = run->described && run->description.transport == TRANSPORT_NONE;
-	bool reads_trace = job->reading.needs_trace && (!has_only_tally || options_needing_trace(pipeline->options));
+	bool reads_trace = job->reading.needs_trace &&
+			   (!has_only_tally || options_needing_trace(pipeline->options));
 	struct trace *trace = allocate(sizeof(*trace));
-	const char *problem =
-		reads_trace ? trace_open(trace, run, job->reading.shown) : NULL;
+	const char *problem = reads_trace ? trace_open(trace, run, job->reading.shown) : NULL;
 
 	if (problem)
 		run_note_damage(run, RUN_TRACE_DIRECTORY, problem);
