@@ -25,13 +25,14 @@ DISTANCES = (1, 10)
 WORK, JITTER, CALL, LATENCY = 100_000, 20_000, 300, 2000
 SLOW_RANK, SLOWNESS = 77, 60_000
 SIZE = 4096
+START_UP = 5_000_000
 
 
 def simulate(ranks: int, reductions: int) -> list[array[int]]:
     """Returns all ranks' times for each entry and exit, in the order of the calls."""
     generator = random.Random(1)
     jitters = [generator.randrange(JITTER) for _ in range(100 * ranks)]
-    now = [FIRST_TICK] * ranks
+    now = [FIRST_TICK + START_UP] * ranks
     times = []
     for _ in range(reductions):
         for _ in range(STEPS_A_REDUCTION):
@@ -89,7 +90,8 @@ def write_job(template: Path, directory: Path, ranks: int, messages: int) -> Non
         generator = random.Random(rank // RANKS_A_HOST)
         host = Host(f"node{rank // RANKS_A_HOST}", generator.randrange(50_000_000), generator.random() / 1e4)
         events = events_of(rank, ranks, times[rank::ranks], reductions)
-        job.add_rank(rank, job.encode(events, reductions), times[-1] + WORK, host)
+        start_up = job.encode(call("MPI_Init", FIRST_TICK, FIRST_TICK + START_UP))
+        job.add_rank(rank, start_up + job.encode(events, reductions), times[-1] + WORK, host)
 
 
 def require_right_answer(iprof: str, job: Path, messages: int) -> None:

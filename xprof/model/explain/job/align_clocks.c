@@ -182,6 +182,21 @@ static void correct(struct job_clock *clock, struct correction by, double end,
 	clock->ns_per_tick *= 1 + by.drift;
 }
 
+/* Ranks leave the call that starts the backend at about the same time. NULL unless all clocks have
+ * one. */
+static const int64_t *find_leads(const struct job_analysis *job)
+{
+	int64_t *leads = allocate(job->clocks.count * sizeof(*leads));
+
+	FOR_EACH (thread, job->threads)
+		if (thread->extract->work_start)
+			leads[thread->clock] = thread_ns(thread, thread->extract->work_start);
+	for (size_t i = 0; i < job->clocks.count; i++)
+		if (!leads[i])
+			return NULL;
+	return leads;
+}
+
 void align_clocks(struct job_analysis *job)
 {
 	find_clocks(job);
@@ -197,7 +212,7 @@ void align_clocks(struct job_analysis *job)
 				     .presences = allocate(count * sizeof(struct presence)),
 				     .present = allocate(count * sizeof(uint32_t)) };
 
-	match_ends(job, &(struct match_visitor){ .skips_within_clock = true,
+	match_ends(job, &(struct match_visitor){ .leads = find_leads(job), .skips_within_clock = true,
 						 .message = take_message,
 						 .collective = take_collective,
 						 .state = &aligning });

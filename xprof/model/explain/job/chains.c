@@ -11,7 +11,9 @@
 #include "xprof/model/explain/job/state.h"
 
 /* How many earlier waits of two threads are searched for the last time that they were in step. */
-#define LOOK_BACK 64
+#define LOOK_BACK 16384
+/* So many of those take as long as a link of the chain. */
+#define WAITS_A_LINK 64
 
 /* A thread at an instant, and its wait then. */
 struct link {
@@ -27,7 +29,7 @@ static int64_t length_before(const struct wait_state *wait, int64_t time)
 
 /* By how much the peer has waited longer than the waiter, from when one last waited for the other,
  * or both for the same event, until the wait's start. `theirs` is past the peer's earlier waits. */
-static int64_t lag_of_peer(const struct job_analysis *job, struct link waiter,
+static int64_t lag_of_peer(struct job_analysis *job, struct link waiter,
 			   const struct wait_state *theirs)
 {
 	const struct wait_state *wait = waiter.wait;
@@ -36,8 +38,9 @@ static int64_t lag_of_peer(const struct job_analysis *job, struct link waiter,
 	const struct wait_state *their_first = job->threads.items[wait->peer].waits.items;
 	uint32_t self = (uint32_t)(waiter.thread - job->threads.items);
 	int64_t lag = 0;
+	unsigned count = 0;
 
-	for (int i = 0; i < LOOK_BACK && (own > own_first || theirs > their_first); i++) {
+	for (; count < LOOK_BACK && (own > own_first || theirs > their_first); count++) {
 		bool has_both = own > own_first && theirs > their_first;
 		bool is_own = has_both ? own[-1].end >= theirs[-1].end : own > own_first;
 
@@ -48,11 +51,12 @@ static int64_t lag_of_peer(const struct job_analysis *job, struct link waiter,
 		lag += is_own ? -length_before(--own, wait->start)
 			      : length_before(--theirs, wait->start);
 	}
+	job->links_followed += count / WAITS_A_LINK;
 	return lag;
 }
 
 /* The end of the wait stands for the peer's latest waiting before the wait began. */
-static void go_to_earlier_wait(const struct job_analysis *job, struct link waiter,
+static void go_to_earlier_wait(struct job_analysis *job, struct link waiter,
 			       struct link *peer, int64_t *lasts)
 {
 	int64_t start = waiter.wait->start;

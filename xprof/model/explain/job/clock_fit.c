@@ -159,27 +159,24 @@ static void add_seen_from(point_list *out, const point_list *points, bool are_ow
 	}
 }
 
-/* From the clocks that are placed. Returns their greatest uncertainty that is known. */
-static double gather(struct clock_fit *fit, uint32_t clock)
+/* From the clocks that are placed. With `doubts`, each bound is looser by its clock's uncertainty. */
+static void gather(struct clock_fit *fit, uint32_t clock, bool doubts)
 {
-	double uncertainty = INFINITY;
-
 	fit->lower.count = fit->upper.count = fit->hints.count = 0;
 	FOR_EACH (each, fit->clocks[clock].links) {
 		const struct link *link = *each;
 		bool is_higher = link->clocks[1] == clock;
 		struct correction other = fit->corrections[link->clocks[!is_higher]];
+		double doubt = doubts ? other.uncertainty : 0;
 
-		if (!fit->clocks[link->clocks[!is_higher]].is_placed)
+		if (!fit->clocks[link->clocks[!is_higher]].is_placed || isinf(doubt))
 			continue;
-		add_seen_from(&fit->upper, &link->hulls[is_higher], true, other);
-		add_seen_from(&fit->lower, &link->hulls[!is_higher], false, other);
 		add_seen_from(&fit->hints, &link->hints, !is_higher, other);
-		if (isinf(uncertainty) ||
-		    (isfinite(other.uncertainty) && other.uncertainty > uncertainty))
-			uncertainty = other.uncertainty;
+		other.offset += doubt;
+		add_seen_from(&fit->upper, &link->hulls[is_higher], true, other);
+		other.offset -= 2 * doubt;
+		add_seen_from(&fit->lower, &link->hulls[!is_higher], false, other);
 	}
-	return uncertainty;
 }
 
 struct range {
@@ -341,13 +338,13 @@ static void place_from(struct clock_fit *fit, uint32_t first, uint32_t *queue, d
 		struct correction *correction = &fit->corrections[queue[i]];
 
 		if (i) {
-			double inherited = gather(fit, queue[i]);
-
+			gather(fit, queue[i], false);
 			*correction = fit->hugs_bounds && !fit->lower.count != !fit->upper.count
 					      ? hug_bounds(fit, end / 2)
 					      : follow_hints(fit);
 			bring_within_bounds(fit, correction, end / 2);
-			correction->uncertainty = inherited + uncertainty_of(fit, *correction, end);
+			gather(fit, queue[i], true);
+			correction->uncertainty = uncertainty_of(fit, *correction, end);
 		}
 		clock->is_placed = true;
 		FOR_EACH (link, clock->links) {
@@ -370,7 +367,7 @@ static bool spread_breaches(struct clock_fit *fit, double end)
 		struct correction *correction = &fit->corrections[clock];
 		struct correction before = *correction;
 
-		gather(fit, clock);
+		gather(fit, clock, false);
 
 		struct range offsets = offsets_for(fit, before.drift);
 

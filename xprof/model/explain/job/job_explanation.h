@@ -80,6 +80,8 @@ struct job_explanation {
 /* The name of the time for which a rank was not recording. */
 #define NOT_RECORDED "(not recorded)"
 
+/* "ranks 0,2"; or only how many, if the list is long. */
+const char *job_waiters_text(const struct job_delay *delay);
 /* Completes "rank 1 was ...". */
 const char *job_cause_text(const struct job_delay *delay, const char *shown_name);
 

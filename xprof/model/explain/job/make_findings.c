@@ -7,6 +7,7 @@
 #include "xprof/model/explain/job/state.h"
 
 #define LONGEST_NAME 80
+#define LONGEST_LIST 24
 
 static const struct job_rule {
 	const char *name;
@@ -19,6 +20,13 @@ static const struct job_rule {
 	{ "late-sender", 1u << WAIT_LATE_SENDER | 1u << WAIT_LATE_RECEIVER, "for messages",
 	  "Spread the work more evenly over the ranks, or post sends and receives earlier without blocking and work while they travel." },
 };
+
+const char *job_waiters_text(const struct job_delay *delay)
+{
+	const char *list = rank_set_text(&delay->ranks);
+
+	return strlen(list) <= LONGEST_LIST ? list : display_count(delay->ranks.count, "rank", "ranks");
+}
 
 const char *job_cause_text(const struct job_delay *delay, const char *shown_name)
 {
@@ -59,12 +67,13 @@ static const struct job_activity *find_excess(const struct job_analysis *job,
 	FOR_EACH (activity, job->activities) {
 		double sum = sums[activity - job->activities.items];
 
-		if (activity->name == delay->cause &&
-		    2 * sum * delay->ranks.count >= (double)delay->time) {
+		if (activity->awaits)
+			continue;
+		if (activity->name == delay->cause && 2 * sum * delay->ranks.count >= (double)delay->time) {
 			*excess = sum;
 			return activity;
 		}
-		if (sum > *excess && !activity->awaits) {
+		if (sum > *excess) {
 			*excess = sum;
 			most = activity;
 		}
@@ -77,6 +86,11 @@ struct blame {
 	uint32_t rank; /* which caused the most of it */
 	uint64_t time;
 	struct job_delay *greatest; /* of that rank's */
+};
+
+struct of_function {
+	uint64_t time;
+	struct job_delay *greatest;
 };
 
 static struct blame find_blame(const struct job_analysis *job, const struct job_rule *rule)
@@ -96,32 +110,58 @@ static struct blame find_blame(const struct job_analysis *job, const struct job_
 			blame.rank = delay->cause_rank;
 		}
 	}
-	FOR_EACH (delay, job->result.delays)
-		if (!blame.greatest && rule->kinds & 1u << delay->kind &&
-		    delay->cause_rank == blame.rank)
-			blame.greatest = delay;
+
+	/* Of the function in which that rank was waited for the longest. */
+	struct index functions = { .value_size = sizeof(struct of_function) };
+	uint64_t longest = 0;
+
+	FOR_EACH (delay, job->result.delays) {
+		if (!(rule->kinds & 1u << delay->kind) || delay->cause_rank != blame.rank)
+			continue;
+
+		struct of_function *function = index_get(&functions, INDEX_KEY(delay->name, delay->kind));
+
+		function->greatest = function->greatest ?: delay;
+		if ((function->time += delay->time) > longest) {
+			longest = function->time;
+			blame.greatest = function->greatest;
+		}
+	}
 	return blame;
 }
 
-static const char *describe_greatest(const struct job_analysis *job,
-				     const struct job_delay *greatest)
+static const char *for_share(uint64_t part, uint64_t whole)
 {
+	return part * 10 >= whole * 9 ? "" : format_text(" for %.0f%% of that", 100.0 * (double)part / (double)whole);
+}
+
+static const char *describe_greatest(const struct job_analysis *job, const struct job_delay *greatest)
+{
+	const struct job_delay *command = NULL;
 	uint64_t time = 0;
+	uint64_t on_device = 0;
 
-	FOR_EACH (delay, job->result.delays)
-		if (delay->name == greatest->name && delay->kind == greatest->kind &&
-		    delay->cause_rank == greatest->cause_rank)
-			time += delay->time;
+	FOR_EACH (delay, job->result.delays) {
+		if (delay->name != greatest->name || delay->kind != greatest->kind ||
+		    delay->cause_rank != greatest->cause_rank)
+			continue;
+		time += delay->time;
+		if (delay->cause_kind == PART_COMMAND) {
+			on_device += delay->time;
+			command = command ?: delay;
+		}
+	}
 
-	char *text = format_text(
-		"%s waited %s%s in %s for rank %u, which was %s%s.",
-		rank_set_text(&greatest->ranks), display_time((double)time),
-		greatest->ranks.count > 1 ? " in all" : "", greatest->name, greatest->cause_rank,
-		job_cause_text(greatest, display_name(greatest->cause, LONGEST_NAME)),
-		greatest->time * 10 >= time * 9
-			? ""
-			: format_text(" for %.0f%% of that",
-				      100.0 * (double)greatest->time / (double)time));
+	const char *doing =
+		command && on_device * 9 > greatest->time * 10
+			? format_text("waiting for its device%s, most of all for %s", for_share(on_device, time),
+				      display_name(command->cause, LONGEST_NAME))
+			: format_text("%s%s", job_cause_text(greatest, display_name(greatest->cause, LONGEST_NAME)),
+				      for_share(greatest->time, time));
+	char *text = format_text("%s waited %s%s in %s for rank %u, which was %s.",
+				 job_waiters_text(greatest), display_time((double)time),
+				 greatest->ranks.count > 1 ? " in all" : "", greatest->name,
+				 greatest->cause_rank, doing);
 
 	text[0] = (char)toupper((unsigned char)text[0]);
 	return text;

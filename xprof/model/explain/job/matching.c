@@ -8,7 +8,7 @@
 #include "utils/base/pool.h"
 #include "xprof/model/explain/job/state.h"
 
-#define USUAL_ENDS_A_TURN 16
+#define USUAL_ENDS_A_TURN 32
 #define MOST_ENDS_A_TURN 1024
 
 struct first_end {
@@ -25,7 +25,7 @@ struct gathering {
 struct reading {
 	uint32_t thread;
 	uint64_t next;
-	int64_t next_exit;
+	int64_t next_exit; /* less its clock's lead */
 };
 
 struct matching {
@@ -129,6 +129,7 @@ static size_t take_turn(struct matching *matching, struct reading *reading, int6
 {
 	const struct job_thread *thread = &matching->job->threads.items[reading->thread];
 	struct series *ends = &thread->extract->ends;
+	int64_t lead = matching->visitor->leads ? matching->visitor->leads[thread->clock] : 0;
 
 	for (size_t count = 0;; count++, reading->next++) {
 		if (reading->next == ends->count) {
@@ -139,10 +140,12 @@ static size_t take_turn(struct matching *matching, struct reading *reading, int6
 
 		struct series_row row = series_row(ends, reading->next);
 
-		reading->next_exit = thread_ns(thread, row_value(row, END_EXIT));
+		/* A thread's block has left the cache since its last turn. */
+		__builtin_prefetch(row.bytes + 256);
+		reading->next_exit = thread_ns(thread, row_value(row, END_EXIT)) - lead;
 		if (reading->next_exit > until || count == MOST_ENDS_A_TURN)
 			return count;
-		match_row(matching, reading->thread, row, reading->next_exit);
+		match_row(matching, reading->thread, row, reading->next_exit + lead);
 	}
 }
 

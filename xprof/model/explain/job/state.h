@@ -103,6 +103,8 @@ struct end {
 };
 
 struct match_visitor {
+	/* For each clock, or NULL: roughly what it is ahead by. This only saves memory. */
+	const int64_t *leads;
 	bool skips_within_clock; /* messages between ranks that have one clock are not wanted */
 	void (*message)(void *state, const struct end *send, const struct end *receive);
 	/* With the members that are recorded, which it may reorder. */
