@@ -217,16 +217,25 @@ def earlier_waiting(ranks, rank, wait):
     return theirs[::-1], their_time - own_time
 
 
+def stand_ins_for(ranks, rank, wait):
+    """Lays the peer's work during the wait beside its earlier waits, both from their ends backwards."""
+    theirs, lag = earlier_waiting(ranks, rank, wait)
+    waits = ranks[wait[4]].waits
+    times = sorted({*wait[:2], *(time for each in waits for time in each[:2] if wait[0] < time < wait[1])})
+    work = [[a, b] for a, b in zip(times, times[1:]) if not covering(waits, a)]
+    for each in theirs:
+        end = min(each[1], wait[0])
+        while work and lag > 0 and end > each[0]:
+            length = min(lag, end - each[0], work[-1][1] - work[-1][0])
+            yield work[-1][1] - length, work[-1][1], each, end - work[-1][1]
+            lag, end, work[-1][1] = lag - length, end - length, work[-1][1] - length
+            work = [stretch for stretch in work if stretch[0] < stretch[1]]
+
+
 def follow(ranks, rank, wait, start, end, seen, first_working):
     """Yields (rank, start, end) for the work that causes a stretch of a wait. See docs/explain-jobs.md."""
     peer, seen = wait[4], {*seen, rank}
-    theirs, lag = earlier_waiting(ranks, rank, wait)
-    # Each of the peer's earlier waits stands for a stretch at the end of this one.
-    stand_ins, back = [], 0
-    for each in theirs:
-        shift = min(each[1], wait[0]) - (wait[1] - back)
-        stand_ins.append((max(each[0] - shift, wait[1] - lag), wait[1] - back, each, shift))
-        back = wait[1] - (each[0] - shift)
+    stand_ins = list(stand_ins_for(ranks, rank, wait))
     cuts = {time for each in ranks[peer].waits + stand_ins for time in each[:2] if start < time < end}
     times = sorted({start, end, *cuts})
     for a, b in zip(times, times[1:]):

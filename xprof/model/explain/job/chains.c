@@ -55,19 +55,41 @@ static int64_t lag_of_peer(struct job_analysis *job, struct link waiter,
 	return lag;
 }
 
-/* The end of the wait stands for the peer's latest waiting before the wait began. */
-static void go_to_earlier_wait(struct job_analysis *job, struct link waiter,
-			       struct link *peer, int64_t *lasts)
+/* How long the peer works from its instant to that time; or any time over `enough`. */
+static int64_t work_until(struct job_analysis *job, struct link peer, int64_t end, int64_t enough)
+{
+	const struct wait_state *waits = peer.thread->waits.items;
+	size_t first = COUNT_WHILE(peer.thread->waits, each, each->end <= peer.instant);
+	size_t next = first;
+	int64_t since = peer.instant;
+	int64_t work = 0;
+
+	for (; next < peer.thread->waits.count && waits[next].start < end && work <= enough; next++) {
+		work += waits[next].start - since;
+		since = MIN(waits[next].end, end);
+	}
+	job->links_followed += (next - first) / WAITS_A_LINK;
+	return work > enough ? INT64_MAX : work + end - since;
+}
+
+/* The peer's last work during the wait stands for its last waiting before the wait. */
+static void go_to_earlier_wait(struct job_analysis *job, struct link waiter, struct link *peer,
+			       int64_t *lasts)
 {
 	int64_t start = waiter.wait->start;
-	int64_t back = waiter.wait->end - waiter.instant;
 	const struct wait_state *earlier =
 		peer->thread->waits.items +
 		COUNT_WHILE(peer->thread->waits, each, each->start < start);
 	int64_t lag = lag_of_peer(job, waiter, earlier);
 
+	if (lag <= 0)
+		return;
+
+	/* With more than this to come, nothing changes for as long as the chain lasts. */
+	int64_t back = work_until(job, *peer, waiter.wait->end, lag + *lasts);
+
 	if (back > lag) {
-		*lasts = MIN(*lasts, back - MAX(lag, 0));
+		*lasts = MIN(*lasts, back - lag);
 		return;
 	}
 	while (back > length_before(--earlier, start))
