@@ -155,7 +155,10 @@ all_agree() {
 	"$PYTHON" -c "import explain_jobs, pathlib; explain_jobs.write_job(pathlib.Path('$template'), pathlib.Path('run'), 80, 120_000)"
 	explain run
 	check '.job | .sampled_instants > 0 and .messages == 120000 and .unpaired_ends + .clocks.early_messages == 0 and .clocks.count == 10'
-	check '(.waits | map(.time) | add) == .job.waiting and (.waits | map(select(.cause_rank == 77).time) | add) > 0.8 * .job.waiting'
+	check '(.waits | map(.time) | add) == .job.waiting'
+	# The ranks' own jitter causes the rest, and the slow one's neighbours only pass its delay on.
+	check '.job.waiting as $all | .waits | group_by(.cause_rank) | map([(map(.time) | add) / $all, .[0].cause_rank]) | sort |
+		.[-1][1] == 77 and .[-1][0] > 0.6 and .[-2][0] < 0.05'
 	check '.critical_path.parts[0].rank == 77 and (.findings | any(.text | test("for rank 77,")))'
 	check '.job.pairs | length == 160 and all(.messages == 750)'
 }

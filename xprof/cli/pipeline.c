@@ -372,11 +372,10 @@ void pipeline_use_shares(struct pipeline *pipeline, struct shared_replay *shared
 void pipeline_read_share(const struct options *options, struct job_data *job, backend_list shown,
 			 const struct shared_replay *shared)
 {
-	struct pipeline pipeline = { .options = options,
-				     .explainer = explainer_create(),
-				     .analysis = job_analysis_create() };
+	struct pipeline *pipeline = allocate(sizeof(*pipeline));
 	bool is_wanted = true;
 
+	*pipeline = (struct pipeline){ .options = options, .explainer = explainer_create(), .analysis = job_analysis_create() };
 	job->reading =
 		(struct job_reading){ .shown = shown, .view = &options->view, .needs_trace = true };
 	job->unread = shared_replay_share(shared);
@@ -385,12 +384,12 @@ void pipeline_read_share(const struct options *options, struct job_data *job, ba
 		uint32_t number = run->description.rank;
 		struct exchange file;
 
-		read_run(&pipeline, job, run);
+		read_run(pipeline, job, run);
 
-		struct rank_explanation rank = explainer_end_rank(pipeline.explainer, run);
+		struct rank_explanation rank = explainer_end_rank(pipeline->explainer, run);
 
 		if ((is_wanted = shared_replay_begin_file(shared, number, &file))) {
-			exchange_rank(&pipeline, run, &rank, &file);
+			exchange_rank(pipeline, run, &rank, &file);
 			is_wanted = shared_replay_end_file(shared, number, &file);
 		}
 	}
