@@ -163,6 +163,27 @@ all_agree() {
 	check '.job.pairs | length == 160 and all(.messages == 750)'
 }
 
+@test "a tight loop of tests is a wait, and tests between stretches of work are not" {
+	use_template
+	"$PYTHON" - "$template" <<-'END'
+		import pathlib, sys
+		from synthetic_job import FIRST_TICK, WORLD, Host, SyntheticJob, call
+		job = SyntheticJob(pathlib.Path(sys.argv[1]), pathlib.Path("run"), 3)
+		sent, sends = FIRST_TICK + 10_000_000, []
+		for rank, gap in ((1, 2000), (2, 1_000_000)):
+		    message = {"communicator": WORLD, "destination": rank, "number": 1}
+		    sends += call("MPI_Send", sent + rank, sent + rank + 1, ("send", message))
+		    events = call("MPI_Irecv", FIRST_TICK + 1, FIRST_TICK + 2, ("post", {"operation": 1}))
+		    for time in range(FIRST_TICK + gap, sent + 1, gap):
+		        events += call("MPI_Test", time, time + 100)
+		    events += call("MPI_Test", sent + gap, sent + gap + 100, ("receive", {**message, "operation": 1}))
+		    job.add_rank(rank, job.encode(events), 2 * sent - FIRST_TICK, Host())
+		job.add_rank(0, job.encode(sends), 2 * sent - FIRST_TICK, Host())
+	END
+	explain run
+	check '.waits == [{kind: "late-sender", name: "MPI_Test", rank: 1, cause_rank: 0, time: 9998001}]'
+}
+
 @test "a job with a missing rank is explained as far as it can be" {
 	use_template
 	random_job 1
@@ -179,7 +200,7 @@ all_agree() {
 	"mpicc.$mpi" -D_GNU_SOURCE -I"$PREFIX/include" "$HERE/late.c" -o late -L"$LIBDIR" -Wl,-rpath,"$LIBDIR" -lThapi
 	# One run with both processes.
 	profile --explain -- "mpirun.$mpi" -n 2 ./late </dev/null
-	check '.explanation | .job.unpaired_ends == 2 and (.remarks | any(startswith("2 ends of messages"))) and
+	check '.explanation | .job.unpaired_ends == 2 and (.remarks | any(test("not recorded for 2 ends of messages"))) and
 		(.waits | any([.name, .rank, .cause_rank] == ["MPI_Allreduce", 0, 1] and .time > 2e8))'
 }
 

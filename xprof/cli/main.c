@@ -214,6 +214,7 @@ static int replay(struct options *options, char **words)
 	if (me.rank) {
 		if (shared)
 			pipeline_read_share(options, job, shown, shared);
+		job_data_free(job);
 		return EXIT_SUCCESS;
 	}
 	options->base = base_run_read(options);

@@ -24,7 +24,11 @@ static bool continues_probing(const struct extracting *state, struct probing *pr
 	probing->short_gaps = gap <= state->short_gap ? probing->short_gaps + 1 : 0;
 	if (probing->function->role == ROLE_WAIT)
 		return gap <= MIN(probing->end - probing->start, state->longest_gap);
-	return gap <= (was_looping ? state->longest_gap : state->short_gap);
+	if (gap <= state->short_gap)
+		return true;
+	/* Also where polls give way to other threads, and so take most of the time. */
+	return gap <= state->longest_gap &&
+	       (was_looping || 2 * probing->between + gap <= probing->end - probing->start);
 }
 
 bool extracting_follow_probes(struct extracting *state, struct thread_state *thread,

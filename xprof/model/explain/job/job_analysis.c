@@ -139,18 +139,21 @@ static void remark_on_limits(struct job_analysis *job)
 {
 	struct job_explanation *result = &job->result;
 	const struct job_clocks *clocks = &result->clocks;
+	const char *lone = NULL;
 
 	if (clocks->count > 1)
 		remark_on_clocks(result);
 	if (job->file.error)
 		REMARK(result, "The waits and the path are not whole, since %s.",
 		       file_temporary_problem(job->file.error));
-	if (result->unpaired_ends || result->partial_collectives)
+	if (result->unpaired_ends)
+		lone = display_count(result->unpaired_ends, "end of a message", "ends of messages");
+	if (result->partial_collectives)
+		lone = join_text(lone, " and ", display_count(result->partial_collectives, "collective", "collectives"));
+	if (lone)
 		REMARK(result,
-		       "%s and %s lack a partner that was not recorded. For %s in their calls it is not known whether a rank waited, and the path does not follow them.",
-		       display_count(result->unpaired_ends, "end of a message", "ends of messages"),
-		       display_count(result->partial_collectives, "collective", "collectives"),
-		       display_time((double)result->times[TIME_UNEXPLAINED]));
+		       "A partner was not recorded for %s. For %s in their calls it is not known whether a rank waited, and the path does not follow them.",
+		       lone, display_time((double)result->times[TIME_UNEXPLAINED]));
 	if (clocks->early_messages)
 		REMARK(result,
 		       "No steady drift fits the hosts' clocks: %s to arrive before being sent, by up to %s.",

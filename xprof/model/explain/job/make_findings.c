@@ -39,7 +39,7 @@ const char *job_cause_text(const struct job_delay *delay, const char *shown_name
 	if (!strcmp(shown_name, UNNAMED_HOST))
 		return "in host code";
 	return strcmp(shown_name, NOT_RECORDED) ? format_text("in range %s", shown_name)
-						: "not recording";
+						: "outside what was recorded";
 }
 
 /* The activity on which the late rank spends the most time beyond the mean of the others: it may be
