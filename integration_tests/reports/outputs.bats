@@ -64,6 +64,14 @@ has_draft() {
 	diff -r job "$TESTS/fuzz/job"
 }
 
+@test "a report that is named like a run's file does not make its folder a run" {
+	mkdir trace
+	for file in run.json job.json run.json job.json trace/tally.json; do
+		iprof -r "$TESTS/frozen/format-1/run" -j --analysis-output "$file"
+	done
+	cmp run.json trace/tally.json
+}
+
 @test "links, permissions and descriptors are respected, and reports cannot share a file (test driver)" {
 	iprof --no-analysis --trace-output run "${CALLS[@]}" 1
 	ln -s out/target shortcut

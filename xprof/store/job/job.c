@@ -46,13 +46,30 @@ static bool is_stored_name(const char *name)
 	return false;
 }
 
+static bool has_entry(const char *directory, const char *name)
+{
+	return !access(format_text("%s/%s", directory, name), F_OK);
+}
+
+/* One name is not enough, since a user's own report may well be called run.json or job.json. */
+static bool holds_run_or_job(const char *directory)
+{
+	int of_run = has_entry(directory, RUN_DESCRIPTION_FILE) +
+		     has_entry(directory, RUN_CONTROL_FILE) +
+		     has_entry(directory, RUN_COUNTERS_DIRECTORY);
+
+	return of_run > 1 ||
+	       (job_is_in(directory) && (has_entry(directory, JOB_RANKS_DIRECTORY) ||
+					 has_entry(directory, JOB_SUMMARIES_DIRECTORY)));
+}
+
 const char *stored_run_that_owns(const char *path)
 {
 	char *directory = keep_text(path);
 
 	for (char *slash; (slash = strrchr(directory, '/'));) {
 		*slash = '\0';
-		if (is_stored_name(slash + 1) && (run_is_in(directory) || job_is_in(directory)))
+		if (is_stored_name(slash + 1) && holds_run_or_job(directory))
 			return directory;
 	}
 	return NULL;
