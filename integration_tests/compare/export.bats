@@ -62,7 +62,7 @@ check_sums() {
 	contains "$output" "the run has no trace"
 	gives "0|3|signal" "SELECT (SELECT count(*) FROM calls), calls, code FROM tally, notes WHERE name = 'plain'"
 	for name in format-1-ctf format-2; do
-		iprof -r "$TESTS/frozen/$name/run" --export run.db -j >tally.json
+		iprof -r "$TESTS/frozen/$name/run" --export run.db -j -k >tally.json
 		check_sums
 	done
 	job 3 "$ACTIONS" open launch=@

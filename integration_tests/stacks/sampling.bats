@@ -93,6 +93,17 @@ teardown() {
 	has_note "no sample of the CPU fell while recording was on"
 }
 
+@test "the export has a row for each sample, with the flame graph's times" {
+	[[ -e $LIBDIR/thapi/iprof_sqlite.so ]] || skip "built without SQLite"
+	need_command sqlite3
+	need_sampling
+	sample --export run.db ./busy ranges
+	IFS='|' read -r total in_main astray processes < <(sqlite3 run.db "SELECT sum(duration),
+		sum(duration * (stack IN (SELECT id FROM stacks WHERE function = 'main'))),
+		sum(time NOT BETWEEN 0 AND $(tally .run.wall_time) + 1e9), count(DISTINCT process) FROM samples")
+	((in_main > 0 && astray == 0 && processes == 2 && total == $(weight .) && in_main == $(weight '(^|;)main[; ]')))
+}
+
 in_the_timeline() {
 	iprof --sample-cpu --transport "$transport" -l ./busy ranges
 	"$PYTHON" -c '

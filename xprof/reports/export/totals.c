@@ -10,7 +10,9 @@ static int by_pid(const void *left, const void *right)
 void export_add_tally(struct exporter *exporter, const struct run *run)
 {
 	const struct job_data *job = exporter->request->job;
-	struct view view = { .kernel_verbose = exporter->request->view->kernel_verbose };
+	/* Commands have their shapes in columns, and must join with the tally by name. */
+	struct view view = { .kernel_verbose = exporter->request->view->kernel_verbose &&
+					       !job->reading.needs_trace };
 	struct run process = *run;
 	ARRAY(struct measure) all = { 0 };
 
