@@ -26,6 +26,12 @@ row() {
 	run -0 iprof -r --diff base --top 1
 	[[ $(row '\(2 others\)') == *"|1|1|" && -n $(row slow) && -z $(row old) ]]
 
+	jq '.ranges.data.old += {call: 9, time: 9} | .ranges.data.quick = {call: 1, time: 1, max: 1e12}' base.json >other.json
+	for order in "time slow" "calls old" "max quick" "name old"; do
+		run -0 iprof -r --diff other.json --sort "${order% *}" --top 1
+		[[ $(sed -n '/^Ranges/,/Total/p' <<<"$output" | sed -n 4p) == *" ${order#* } |"* ]]
+	done
+
 	iprof -r --diff base -j >tally.json
 	check '.diff | .device.data.plain.call == [5, 8] and .ranges.data.old.call == [1, null] and .ranges.data.slow.time[0] == null
 		and .marks.data.step == {call: [2, 1]} and .host."1".data.Total.error == [0, 2] and .run.note_codes == ["other-command"]'
@@ -151,5 +157,9 @@ row() {
 		lacking.json|'call' in the device row 'plain' is missing
 		/dev/zero|it is larger than 32 MiB
 	EOF
+	for option in --analysis-output --html; do
+		refuses 2 "is the base of --diff" --diff run.json "$option" ./run.json touch started
+	done
+	iprof -r run --diff run.json -j --analysis-output run.json
 	refuses 2 "--no-analysis prints no report" --no-analysis --diff run touch started
 }

@@ -72,6 +72,29 @@ gate() {
 	gate 3 "this run is incomplete" -r damaged --limit wall_time=1h
 }
 
+@test "what a complete run has left out does not make a limit hold (test driver)" {
+	gate 3 "cannot be checked: --kernels 'saxyp' matched no kernel" \
+		--kernels plain --kernels saxyp --limit device_calls=5 "$ACTIONS" open launch=1
+	gate 0 "holds: " -r --limit host_calls=1k
+	gate 0 "holds: 1 of 5" --exclude-kernels saxyp --limit device_calls=5 "$ACTIONS" open launch=1
+	gate 3 "cannot be checked: --capture-range 'stpe' matched no range" \
+		--capture-range step --capture-range stpe --limit device_calls=5 "$ACTIONS" open push=step launch=1 pop
+
+	gate 3 "the range 'step' was never ended" \
+		--limit range_time:step=1h "$ACTIONS" open push=inner pop push=step pop push=all push=step
+	gate 0 "holds: " -r --limit range_time:inner=1h
+	job 2 --trace-output job "$ACTIONS" open push=step pop push=step
+	gate 3 "never ended" -r job --limit range_time=1h
+
+	iprof -j --metadata --analysis-output base.json "$ACTIONS" open launch=1
+	jq '.host."3" = .host."1"' base.json >more.json
+	gate 0 "holds: " -b cl --diff base.json --limit host_calls=+0% "$ACTIONS" open launch=1
+	gate 3 "a table that this run lacks" -r --diff more.json --limit host_calls=+0%
+	iprof "$ACTIONS" open launch=1
+	gate 0 "holds: " -r --diff more.json --limit host_calls=+0%
+	gate 3 "a table that this run lacks" -r -b cl --diff more.json --limit host_calls=+0%
+}
+
 @test "untimed commands count against a limit" {
 	use_real_driver
 	gate 3 "2 commands are untimed, which could exceed it" --limit device_calls=2 "$PROGRAMS/opencl/device_work" never-starts
@@ -105,6 +128,7 @@ gate() {
 		host_calls:=1|the glob is empty
 		wall_time:x=1s|takes no glob
 		bytes=+10%|needs --diff
+		bytes=90%|give the change a sign
 		bytes=+1,5%|needs a change
 	EOF
 	refuses 2 "--no-analysis prints no report" --no-analysis --limit bytes=1 touch started

@@ -44,6 +44,10 @@ static void parse_value(struct limit *limit, const char *value)
 {
 	bool is_percentage = strchr(value, '%');
 
+	/* 90% could mean a tenth less than the base, or nine tenths more. */
+	if (is_percentage && isdigit((unsigned char)value[0]))
+		fail(EXIT_USAGE, "--limit %s: give the change a sign, as in +10%% or -10%%",
+		     limit->text);
 	limit->is_relative = is_percentage || value[0] == '+';
 	if (is_percentage)
 		limit->percent = quantity_percent("limit", value);

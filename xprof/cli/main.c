@@ -30,7 +30,7 @@ static int report(struct pipeline *pipeline, struct job_data *job, backend_list 
 {
 	bool written = pipeline_run(pipeline, job, shown);
 
-	if (options->limits.count && !limits_hold(options->limits, snapshot_of(job), options->base))
+	if (options->limits.count && !limits_hold(options->limits, job, options->base))
 		return EXIT_LIMIT;
 	return written ? EXIT_SUCCESS : EXIT_FAILURE;
 }

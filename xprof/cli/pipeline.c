@@ -1,8 +1,10 @@
 #include "xprof/cli/pipeline.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
+#include "xprof/base/paths.h"
 #include "xprof/base/progress.h"
 #include "xprof/model/explain/explainer.h"
 #include "xprof/model/explain/job/job_analysis.h"
@@ -39,6 +41,16 @@ static void refuse_shared_file(const struct pipeline *pipeline, const char *opti
 		fail(EXIT_USAGE, "%s: %s is also the file of another report", option, output->name);
 }
 
+static void refuse_file_of_base(const struct options *options, const char *option,
+				const struct output *output)
+{
+	const char *base = options->base ? path_of_file(options->base->name) : NULL;
+
+	if (base && output->destination && !strcmp(base, output->destination))
+		fail(EXIT_USAGE, "%s: %s is the base of --diff; choose another file", option,
+		     output->name);
+}
+
 static struct output open_own_file(const struct pipeline *pipeline,
 				   const struct report_choice *report)
 {
@@ -48,6 +60,7 @@ static struct output open_own_file(const struct pipeline *pipeline,
 	if (report->type->needs_regular_file && !output.destination && !output.path)
 		fail(EXIT_USAGE, "%s needs a regular file, and %s is none", option, output.name);
 	refuse_shared_file(pipeline, option, &output);
+	refuse_file_of_base(pipeline->options, option, &output);
 	return output;
 }
 
@@ -57,6 +70,9 @@ struct pipeline *pipeline_open(const struct options *options)
 
 	pipeline->options = options;
 	pipeline->main = output_open("--analysis-output", options->analysis_output);
+	/* A tally in JSON may replace its base, to be the next one. */
+	if (options->view.format != FORMAT_JSON)
+		refuse_file_of_base(options, "--analysis-output", &pipeline->main);
 	FOR_EACH (report, options->reports) {
 		const struct report_type *type = report->type;
 		struct report_request request = { .view = &options->view, .value = report->value };

@@ -38,16 +38,41 @@ static uint64_t distance(uint64_t a, uint64_t b)
 	return a > b ? a - b : b - a;
 }
 
-static int by_falling_change(const void *left, const void *right)
+static uint64_t change_in(const struct row *row, unsigned base_cell, unsigned cell)
+{
+	return distance(row->cells[base_cell], row->cells[cell]);
+}
+
+static int compare_calls(const struct row *a, const struct row *b)
+{
+	return COMPARE(change_in(b, DIFF_BASE_CALLS, DIFF_CALLS),
+		       change_in(a, DIFF_BASE_CALLS, DIFF_CALLS));
+}
+
+static int by_name(const void *left, const void *right)
+{
+	return strcmp(((const struct row *)left)->name, ((const struct row *)right)->name);
+}
+
+static int by_falling_change(const void *a, const void *b)
+{
+	return COMPARE(change_in(b, DIFF_BASE_TOTAL, DIFF_TOTAL),
+		       change_in(a, DIFF_BASE_TOTAL, DIFF_TOTAL))
+		       ?: compare_calls(a, b) ?: by_name(a, b);
+}
+
+static int by_change_of_calls(const void *a, const void *b)
+{
+	return compare_calls(a, b) ?: by_falling_change(a, b);
+}
+
+static int by_change_of_max(const void *left, const void *right)
 {
 	const struct row *a = left;
 	const struct row *b = right;
 
-	return COMPARE(distance(b->cells[DIFF_BASE_TOTAL], b->cells[DIFF_TOTAL]),
-		       distance(a->cells[DIFF_BASE_TOTAL], a->cells[DIFF_TOTAL]))
-		       ?: COMPARE(distance(b->cells[DIFF_BASE_CALLS], b->cells[DIFF_CALLS]),
-				  distance(a->cells[DIFF_BASE_CALLS], a->cells[DIFF_CALLS]))
-		       ?: strcmp(a->name, b->name);
+	return COMPARE(b->cells[DIFF_CHANGE_OF_MAX], a->cells[DIFF_CHANGE_OF_MAX])
+		       ?: by_falling_change(a, b);
 }
 
 static struct table without_unchanged(const struct table *table, long max_name_size)
@@ -177,6 +202,8 @@ static void compare_rows(struct row *row, const struct table_kind *kind,
 
 	row->cells[DIFF_BASE_CALLS] = or_zero(counts[0]);
 	row->cells[DIFF_CALLS] = or_zero(counts[1]);
+	row->cells[DIFF_CHANGE_OF_MAX] = distance(or_zero(snapshot_figure(kind, base, "max")),
+						  or_zero(snapshot_figure(kind, run, "max")));
 	texts[TEXT_BASE_CALLS] = shown(UNIT_COUNT, counts[0]);
 	texts[TEXT_CALLS] = shown(UNIT_COUNT, counts[1]);
 	if (verdict == VERDICT_CHANGED && kind->unit == UNIT_NS && variance > 0 &&
@@ -188,7 +215,7 @@ static void compare_rows(struct row *row, const struct table_kind *kind,
 						 failed[1], failed[0]);
 }
 
-struct table diff_top(const struct table *table, size_t top)
+static struct table keep_top(const struct table *table, size_t top)
 {
 	struct table shorter = *table;
 	uint64_t rest[DIFF_CELLS] = { 0 };
@@ -213,6 +240,25 @@ struct table diff_top(const struct table *table, size_t top)
 	texts[TEXT_BASE_CALLS] = shown(UNIT_COUNT, rest[DIFF_BASE_CALLS]);
 	texts[TEXT_CALLS] = shown(UNIT_COUNT, rest[DIFF_CALLS]);
 	return shorter;
+}
+
+struct table diff_selected(const struct table *table, const struct view *view)
+{
+	static int (*const orders[])(const void *, const void *) = {
+		[SORT_BY_TIME] = by_falling_change,
+		[SORT_BY_CALLS] = by_change_of_calls,
+		[SORT_BY_MAX] = by_change_of_max,
+		[SORT_BY_NAME] = by_name,
+	};
+	struct table sorted = *table;
+
+	if (table->kind == &whole_kind)
+		return sorted;
+	sorted.rows = (__typeof__(sorted.rows)){ 0 };
+	FOR_EACH (row, table->rows)
+		ARRAY_APPEND(sorted.rows, *row);
+	ARRAY_SORT(sorted.rows, orders[view->sort]);
+	return view->top ? keep_top(&sorted, view->top) : sorted;
 }
 
 static struct table start_table(const struct table_pair *pair)

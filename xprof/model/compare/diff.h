@@ -13,7 +13,15 @@ enum verdict {
 };
 
 /* The cells of a row. What a run lacks is 0. */
-enum { DIFF_BASE_CALLS, DIFF_CALLS, DIFF_BASE_TOTAL, DIFF_TOTAL, DIFF_VERDICT, DIFF_CELLS };
+enum {
+	DIFF_BASE_CALLS,
+	DIFF_CALLS,
+	DIFF_BASE_TOTAL,
+	DIFF_TOTAL,
+	DIFF_VERDICT,
+	DIFF_CHANGE_OF_MAX,
+	DIFF_CELLS
+};
 
 /* A table of either run or of both. */
 struct table_pair {
@@ -32,8 +40,8 @@ struct diff {
 
 struct diff diff_make(const struct snapshot *base, const struct snapshot *run);
 
-/* With the rows that changed, after the first `top` of them, as one. */
-struct table diff_top(const struct table *table, size_t top);
+/* In the order of --sort, and with the rows that changed, after the first --top of them, as one. */
+struct table diff_selected(const struct table *table, const struct view *view);
 
 bool diff_is_of_one_run(const struct snapshot *base, const struct snapshot *run);
 /* False if it is not known. */

@@ -17,7 +17,65 @@ static const char *doubt_about(const struct snapshot *run, const char *which)
 	return run->tables.count ? NULL : format_text("%s recorded nothing", which);
 }
 
-static const char *doubt_about_base(const struct snapshot *run, const struct snapshot *base)
+static bool covers(const struct limit *limit, enum section section)
+{
+	return limit->metric->column && limit->metric->section == section;
+}
+
+static bool covers_range(const struct limit *limit, const char *name)
+{
+	return covers(limit, SECTION_RANGES) &&
+	       (!limit->glob || scope_glob_matches(limit->glob, name));
+}
+
+/* Whether the note, which leaves the run complete, is of something that the limit's figure lacks.
+ */
+static bool lowers_figure(const struct note *note, const struct limit *limit, uint64_t ranks)
+{
+	/* A name that some rank has matched is not misspelt. */
+	bool is_of_all = !note->ranks.count || note->ranks.count == ranks;
+
+	switch (note->wording) {
+	case NOTE_UNMATCHED_KERNEL:
+		return is_of_all && covers(limit, SECTION_DEVICE) &&
+		       !strcmp(note->subjects[0].text, "--kernels");
+	case NOTE_UNMATCHED_RANGE:
+		return is_of_all && limit->metric->column;
+	case NOTE_UNENDED_RANGE:
+	case NOTE_UNENDED_RANGES:
+		return covers_range(limit, note->subjects[1].text);
+	case NOTE_BACKEND_NOT_SHOWN:
+		return limit->metric->column || limit->metric->fact != FACT_WALL_TIME;
+	default:
+		return false;
+	}
+}
+
+/* NULL, or what a complete run has left out of the limit's figure. */
+static const char *left_out(const struct limit *limit, const struct job_data *job, uint64_t ranks)
+{
+	/* The note on them names only one. */
+	FOR_EACH (measure, job->whole->measures)
+		if (measure->unended && covers_range(limit, measure->name))
+			return format_text("the range '%s' was never ended", measure->name);
+	FOR_EACH (note, job->notes.all)
+		if (lowers_figure(note, limit, ranks))
+			return note_words(note);
+	return NULL;
+}
+
+static bool lacks_backend_of_base(const struct limit *limit, const struct snapshot *run,
+				  const struct snapshot *base)
+{
+	FOR_EACH (table, base->tables)
+		if (covers(limit, (*table)->kind->number) &&
+		    !snapshot_find_table(run, (*table)->kind, (*table)->level))
+			return diff_setting_differs(base, run, SETTING_BACKENDS);
+	return false;
+}
+
+static const char *doubt_about_base(const struct limit *limit, const struct snapshot *run,
+				    const struct snapshot *base)
 {
 	if (diff_is_of_one_run(base, run))
 		return "the base is this same run";
@@ -26,6 +84,8 @@ static const char *doubt_about_base(const struct snapshot *run, const struct sna
 	if (diff_setting_differs(base, run, SETTING_SCOPE) ||
 	    diff_setting_differs(base, run, SETTING_MODE))
 		return "the base was recorded with another scope or tracing mode";
+	if (lacks_backend_of_base(limit, run, base))
+		return "the base has other backends, and a table that this run lacks";
 	return doubt_about(base, "the base");
 }
 
@@ -74,18 +134,18 @@ static bool say_unchecked(const struct limit *limit, const char *reason)
 	return false;
 }
 
-static bool holds(const struct limit *limit, const struct snapshot *run,
+static bool holds(const struct limit *limit, const struct job_data *job, const struct snapshot *run,
 		  const struct snapshot *base)
 {
 	struct metric_value measured = measure(limit, run);
-	const char *doubt = doubt_about(run, "this run");
+	const char *doubt = doubt_about(run, "this run") ?: left_out(limit, job, run->ranks);
 	uint64_t before = limit->is_relative ? measure(limit, base).value : 0;
 	const char *origin = "";
 
 	if (measured.value == NO_FIGURE)
 		return say_unchecked(limit, doubt ? doubt : lack_of(limit, "this run"));
-	if (limit->is_relative && doubt_about_base(run, base))
-		return say_unchecked(limit, doubt_about_base(run, base));
+	if (limit->is_relative && doubt_about_base(limit, run, base))
+		return say_unchecked(limit, doubt_about_base(limit, run, base));
 	if (before == NO_FIGURE)
 		return say_unchecked(limit, lack_of(limit, "the base"));
 	if (limit->is_relative)
@@ -113,11 +173,12 @@ static bool holds(const struct limit *limit, const struct snapshot *run,
 	return true;
 }
 
-bool limits_hold(limit_list limits, const struct snapshot *run, const struct snapshot *base)
+bool limits_hold(limit_list limits, const struct job_data *job, const struct snapshot *base)
 {
+	const struct snapshot *run = snapshot_of(job);
 	bool all_hold = true;
 
 	FOR_EACH (limit, limits)
-		all_hold &= holds(limit, run, base);
+		all_hold &= holds(limit, job, run, base);
 	return all_hold;
 }

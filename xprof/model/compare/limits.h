@@ -15,4 +15,4 @@ struct limit {
 typedef ARRAY(struct limit) limit_list;
 
 /* Says how each one fared. `base` may be NULL unless one is relative. */
-bool limits_hold(limit_list limits, const struct snapshot *run, const struct snapshot *base);
+bool limits_hold(limit_list limits, const struct job_data *job, const struct snapshot *base);

@@ -140,7 +140,8 @@ static void add_table(struct snapshot *snapshot, const struct table *table)
 	snapshot_add_total(sum, figures_of(table, &table->total, figures));
 }
 
-static void take_settings(const char **settings, const struct description *description)
+static void take_settings(const char **settings, const struct description *description,
+			  backend_list shown)
 {
 	settings[SETTING_COMMAND] = "";
 	FOR_EACH (word, description->command)
@@ -149,7 +150,7 @@ static void take_settings(const char **settings, const struct description *descr
 	settings[SETTING_SCOPE] = keep_text(escape_invalid(description->scope ?: ""));
 	settings[SETTING_MODE] = mode_names[description->mode];
 	settings[SETTING_TIMING] = description->device_timing ? "on" : "off";
-	settings[SETTING_BACKENDS] = keep_text(backends_names(description->backends));
+	settings[SETTING_BACKENDS] = keep_text(backends_names(shown));
 }
 
 const struct snapshot *snapshot_of(const struct job_data *job)
@@ -172,7 +173,7 @@ const struct snapshot *snapshot_of(const struct job_data *job)
 	snapshot->exit_status = (uint64_t)whole->description.exit_status;
 	snapshot->is_complete = job->notes.complete;
 	if (whole->described)
-		take_settings(snapshot->settings, &whole->description);
+		take_settings(snapshot->settings, &whole->description, job->reading.shown);
 	return snapshot;
 }
 

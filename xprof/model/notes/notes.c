@@ -82,13 +82,18 @@ static const char *filled(const char *words, const struct subject *subject)
 	return text;
 }
 
+const char *note_words(const struct note *note)
+{
+	return filled(wordings[note->wording].words, note->subjects);
+}
+
 const char *note_sentence(const struct note *note)
 {
 	if (note->wording == NOTE_STORED_SENTENCE)
 		return note->subjects[0].text;
 
 	enum label label = wordings[note->wording].label;
-	const char *text = filled(wordings[note->wording].words, note->subjects);
+	const char *text = note_words(note);
 
 	return label == UNLABELLED
 		       ? text

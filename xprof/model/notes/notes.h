@@ -50,6 +50,8 @@ struct rank_set *notes_merge(struct notes *sum, const struct note *note, size_t 
 void notes_add_by_rank(struct notes *notes, const struct notes *merged);
 
 const char *note_code(const struct note *note);
+/* "the application exited with status 3" */
+const char *note_words(const struct note *note);
 /* "Note: the application exited with status 3." */
 const char *note_sentence(const struct note *note);
 /* "Note: each of ranks 0-3: the application exited with status 3." */

@@ -14,8 +14,7 @@ static void print_text(const struct diff *diff, const struct report_request *req
 	fprintf(stream, "Base: %s\nThis: %s\n\n", escape_controls(diff->base->name, ""),
 		escape_controls(diff->run->name, ""));
 	FOR_EACH (each, diff->tables) {
-		bool is_cut = request->view->top && each != diff->tables.items;
-		struct table table = is_cut ? diff_top(each, request->view->top) : *each;
+		struct table table = diff_selected(each, request->view);
 
 		text_print_table(&table, request->view->max_name_size, stream);
 	}
