@@ -1,7 +1,9 @@
 /*
- * messages latency: two ranks send 8 bytes to and fro. Prints the time one way, of the median batch.
- * messages requests COUNT: one rank makes that many requests to itself. Prints its peak memory after
- * a tenth and at the end, and the allocations between.
+ * messages latency: two ranks send 8 bytes to and fro. Prints the time one way, of the median
+ * batch.
+ *
+ * messages requests COUNT: one rank makes that many requests to itself. Prints its peak memory
+ * after a tenth and at the end, and the allocations between.
  */
 #include <mpi.h>
 #include <stdio.h>

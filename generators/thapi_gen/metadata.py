@@ -45,10 +45,12 @@ def _field(field: Json) -> str:
     return f"capture_t __{name}_capture; uint32_t __{name}_length; {plain}[__{name}_length]; "
 
 
+def _event(event: dict[str, Any]) -> str:
+    fields = "".join(map(_field, event["fields"]))
+    return f'name = "{event["name"]}"; stream_id = 0; fields := struct {{ {fields}}};\n'
+
+
 def describe(schema: Path) -> str:
     """A line for each event, by their ids. iprof adds the id, which depends on the build's backends."""
     events = json.loads(schema.read_text(encoding="utf-8"))["events"]
-    return "".join(
-        f'name = "{each["name"]}"; stream_id = 0; fields := struct {{ {"".join(map(_field, each["fields"]))}}};\n'
-        for each in events
-    )
+    return "".join(map(_event, events))

@@ -62,8 +62,11 @@ static void transfers(void)
 int main(int argc, char **argv)
 {
 	static const struct scenario scenarios[] = {
-		{ "gap", gap },	    { "joined", joined }, { "waits", waits },
-		{ "transfers", transfers }, { 0 },
+		{ "gap", gap },
+		{ "joined", joined },
+		{ "waits", waits },
+		{ "transfers", transfers },
+		{ 0 },
 	};
 
 	if (strcmp(argv[1], "joined") != 0)

@@ -1,5 +1,7 @@
 /*
- * overlap before|after: two kernels of 200 ms, each with 100 ms of host work before or after its wait.
+ * overlap before|after: two kernels of 200 ms, each with 100 ms of host work before or after its
+ * wait.
+ *
  * overlap each: 100 kernels of 2 ms, each with a wait and then 1 ms of host work.
  */
 #include "headers/thapi.h"

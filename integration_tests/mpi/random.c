@@ -84,7 +84,8 @@ static void receive(const struct message *message, char *buffer, MPI_Comm among,
 		MPI_Mprobe(source, tag, among, &matched, MPI_STATUS_IGNORE);
 		MPI_Imrecv(buffer, LARGEST, MPI_BYTE, &matched, &requests[request_count++]);
 	} else if (is_plain) {
-		MPI_Irecv(buffer, LARGEST, MPI_BYTE, source, tag, among, &requests[request_count++]);
+		MPI_Irecv(buffer, LARGEST, MPI_BYTE, source, tag, among,
+			  &requests[request_count++]);
 	} else {
 		MPI_Recv_init(buffer, LARGEST, MPI_BYTE, source, tag, among,
 			      &persistent[persistent_count]);
@@ -98,7 +99,8 @@ static void send(const struct message *message, MPI_Comm among, bool blocks)
 	int to = message->destination;
 
 	if (blocks) {
-		(way ? MPI_Send : MPI_Ssend)(sent, message->size, MPI_BYTE, to, message->tag, among);
+		(way ? MPI_Send : MPI_Ssend)(sent, message->size, MPI_BYTE, to, message->tag,
+					     among);
 	} else if (way) {
 		(way == 1 ? MPI_Isend : MPI_Issend)(sent, message->size, MPI_BYTE, to, message->tag,
 						    among, &requests[request_count++]);
@@ -197,8 +199,8 @@ int main(int argc, char **argv)
 
 		if (among != MPI_COMM_NULL)
 			play_round(among);
-		/* Rank 0 is not in every round, and so learns from rank 1 how far the plan has come.
-		 * The barrier keeps wildcards from the next round's messages. */
+		/* Rank 0 is not in every round, and so learns from rank 1 how far the plan has
+		 * come. The barrier keeps wildcards from the next round's messages. */
 		MPI_Bcast(&shared_state, 1, MPI_UINT64_T, 1, MPI_COMM_WORLD);
 		MPI_Bcast(&sizes_used, 1, MPI_INT, 1, MPI_COMM_WORLD);
 		MPI_Barrier(MPI_COMM_WORLD);

@@ -391,7 +391,9 @@ void pipeline_read_share(const struct options *options, struct job_data *job, ba
 	struct pipeline *pipeline = allocate(sizeof(*pipeline));
 	bool is_wanted = true;
 
-	*pipeline = (struct pipeline){ .options = options, .explainer = explainer_create(), .analysis = job_analysis_create() };
+	*pipeline = (struct pipeline){ .options = options,
+				       .explainer = explainer_create(),
+				       .analysis = job_analysis_create() };
 	job->reading =
 		(struct job_reading){ .shown = shown, .view = &options->view, .needs_trace = true };
 	job->unread = shared_replay_share(shared);

@@ -64,8 +64,9 @@ struct waste *waste_of_activity(struct claims *claims, const struct rule *rule,
 const char *waste_subjects(const struct waste *waste);
 
 /* Claims a share, up to 1, of the call that began at that tick and of the commands that it
- * submitted. In a long trace, its place on the path may be forgotten 500 calls later; `ticks`, which is about
- * what the call and its commands took, is then credited as the rule's other claims were. */
+ * submitted. In a long trace, its place on the path may be forgotten 500 calls later; `ticks`,
+ * which is about what the call and its commands took, is then credited as the rule's other claims
+ * were. */
 void claim_call(struct claims *claims, struct waste *waste, const struct span_thread *thread,
 		uint64_t call_start, double share, uint64_t ticks);
 /* Claims up to so many ticks of the piece that is being given. Returns how many were still free. */

@@ -44,8 +44,8 @@ static void print_delays(const struct screen *screen, const struct job_explanati
 		rest -= delay->time;
 		print_share(screen, delay->time, whole,
 			    format_text("%s in %s for rank %u, which was %s",
-					job_waiters_text(delay),
-					short_name(screen, delay->name), delay->cause_rank,
+					job_waiters_text(delay), short_name(screen, delay->name),
+					delay->cause_rank,
 					job_cause_text(delay, short_name(screen, delay->cause))));
 	}
 	if (rest)

@@ -212,7 +212,8 @@ void align_clocks(struct job_analysis *job)
 				     .presences = allocate(count * sizeof(struct presence)),
 				     .present = allocate(count * sizeof(uint32_t)) };
 
-	match_ends(job, &(struct match_visitor){ .leads = find_leads(job), .skips_within_clock = true,
+	match_ends(job, &(struct match_visitor){ .leads = find_leads(job),
+						 .skips_within_clock = true,
 						 .message = take_message,
 						 .collective = take_collective,
 						 .state = &aligning });

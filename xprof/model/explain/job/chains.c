@@ -64,7 +64,8 @@ static int64_t work_until(struct job_analysis *job, struct link peer, int64_t en
 	int64_t since = peer.instant;
 	int64_t work = 0;
 
-	for (; next < peer.thread->waits.count && waits[next].start < end && work <= enough; next++) {
+	for (; next < peer.thread->waits.count && waits[next].start < end && work <= enough;
+	     next++) {
 		work += waits[next].start - since;
 		since = MIN(waits[next].end, end);
 	}

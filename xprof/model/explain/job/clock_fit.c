@@ -159,7 +159,8 @@ static void add_seen_from(point_list *out, const point_list *points, bool are_ow
 	}
 }
 
-/* From the clocks that are placed. With `doubts`, each bound is looser by its clock's uncertainty. */
+/* From the clocks that are placed. With `doubts`, each bound is looser by its clock's uncertainty.
+ */
 static void gather(struct clock_fit *fit, uint32_t clock, bool doubts)
 {
 	fit->lower.count = fit->upper.count = fit->hints.count = 0;

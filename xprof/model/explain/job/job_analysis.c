@@ -149,7 +149,9 @@ static void remark_on_limits(struct job_analysis *job)
 	if (result->unpaired_ends)
 		lone = display_count(result->unpaired_ends, "end of a message", "ends of messages");
 	if (result->partial_collectives)
-		lone = join_text(lone, " and ", display_count(result->partial_collectives, "collective", "collectives"));
+		lone = join_text(
+			lone, " and ",
+			display_count(result->partial_collectives, "collective", "collectives"));
 	if (lone)
 		REMARK(result,
 		       "A partner was not recorded for %s. For %s in their calls it is not known whether a rank waited, and the path does not follow them.",

@@ -25,7 +25,8 @@ const char *job_waiters_text(const struct job_delay *delay)
 {
 	const char *list = rank_set_text(&delay->ranks);
 
-	return strlen(list) <= LONGEST_LIST ? list : display_count(delay->ranks.count, "rank", "ranks");
+	return strlen(list) <= LONGEST_LIST ? list
+					    : display_count(delay->ranks.count, "rank", "ranks");
 }
 
 const char *job_cause_text(const struct job_delay *delay, const char *shown_name)
@@ -69,7 +70,8 @@ static const struct job_activity *find_excess(const struct job_analysis *job,
 
 		if (activity->awaits)
 			continue;
-		if (activity->name == delay->cause && 2 * sum * delay->ranks.count >= (double)delay->time) {
+		if (activity->name == delay->cause &&
+		    2 * sum * delay->ranks.count >= (double)delay->time) {
 			*excess = sum;
 			return activity;
 		}
@@ -119,7 +121,8 @@ static struct blame find_blame(const struct job_analysis *job, const struct job_
 		if (!(rule->kinds & 1u << delay->kind) || delay->cause_rank != blame.rank)
 			continue;
 
-		struct of_function *function = index_get(&functions, INDEX_KEY(delay->name, delay->kind));
+		struct of_function *function =
+			index_get(&functions, INDEX_KEY(delay->name, delay->kind));
 
 		function->greatest = function->greatest ?: delay;
 		if ((function->time += delay->time) > longest) {
@@ -132,10 +135,13 @@ static struct blame find_blame(const struct job_analysis *job, const struct job_
 
 static const char *for_share(uint64_t part, uint64_t whole)
 {
-	return part * 10 >= whole * 9 ? "" : format_text(" for %.0f%% of that", 100.0 * (double)part / (double)whole);
+	return part * 10 >= whole * 9
+		       ? ""
+		       : format_text(" for %.0f%% of that", 100.0 * (double)part / (double)whole);
 }
 
-static const char *describe_greatest(const struct job_analysis *job, const struct job_delay *greatest)
+static const char *describe_greatest(const struct job_analysis *job,
+				     const struct job_delay *greatest)
 {
 	const struct job_delay *command = NULL;
 	uint64_t time = 0;
@@ -154,9 +160,12 @@ static const char *describe_greatest(const struct job_analysis *job, const struc
 
 	const char *doing =
 		command && on_device * 9 > greatest->time * 10
-			? format_text("waiting for its device%s, most of all for %s", for_share(on_device, time),
+			? format_text("waiting for its device%s, most of all for %s",
+				      for_share(on_device, time),
 				      display_name(command->cause, LONGEST_NAME))
-			: format_text("%s%s", job_cause_text(greatest, display_name(greatest->cause, LONGEST_NAME)),
+			: format_text("%s%s",
+				      job_cause_text(greatest,
+						     display_name(greatest->cause, LONGEST_NAME)),
 				      for_share(greatest->time, time));
 	char *text = format_text("%s waited %s%s in %s for rank %u, which was %s.",
 				 job_waiters_text(greatest), display_time((double)time),

@@ -47,7 +47,8 @@ static void take_piece(void *state, struct claims *claims, const struct piece *p
 
 	waste = waste ?: waste_of_activity(claims, &host_gap_rule, piece->activity);
 	waste->backend = gaps->backend;
-	waste->figures[IDLE_NS] += claims_ns(claims, claim_piece(claims, waste, piece->idle_length));
+	waste->figures[IDLE_NS] +=
+		claims_ns(claims, claim_piece(claims, waste, piece->idle_length));
 }
 
 static const char *describe(const struct waste *waste)
