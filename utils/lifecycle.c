@@ -24,6 +24,8 @@ extern HIDDEN void *__dso_handle;
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 static bool announces;
+/* The add-on, while this thread holds LTTng's locks for a fork. */
+static THREAD_LOCAL const struct lttng_add_on *locked_lttng;
 
 static void announce(void)
 {
@@ -40,19 +42,31 @@ void at_start_of_fork(void)
 		lttng->at_start_of_fork();
 }
 
-/* Our locks come first: a thread that holds one may be waiting for one of LTTng's. */
+static void lock_lttng(void)
+{
+	if (!locked_lttng && (locked_lttng = lttng))
+		locked_lttng->before_fork();
+}
+
+/* LTTng's threads allocate while they hold its locks, and those are waited for without a limit. */
+void before_allocator_locks(void)
+{
+	lock_lttng();
+}
+
+/* Otherwise our locks come first: a thread that holds one may be waiting for one of LTTng's. */
 void before_fork(void)
 {
 	fork_take_locks();
 	gate_before_fork();
-	if (lttng)
-		lttng->before_fork();
+	lock_lttng();
 }
 
 void after_fork_in_parent(void)
 {
-	if (lttng)
-		lttng->after_fork_in_parent();
+	if (locked_lttng)
+		locked_lttng->after_fork_in_parent();
+	locked_lttng = NULL;
 	gate_after_fork(false);
 	fork_drop_locks(false);
 }
@@ -70,8 +84,9 @@ void at_end_of_fork_in_child(void)
 {
 	int saved_errno = errno;
 
-	if (lttng)
-		lttng->after_fork_in_child();
+	if (locked_lttng)
+		locked_lttng->after_fork_in_child();
+	locked_lttng = NULL;
 	announce();
 	errno = saved_errno;
 }

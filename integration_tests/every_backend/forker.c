@@ -1,5 +1,6 @@
 /*
  * Forks 20 times while a thread launches under a library's lock, and prints how many it launched.
+ * Given a file's name, it goes on until that exists.
  * With -DOWN_ALLOCATOR the allocator, too, is locked from its own handler before a fork to that
  * after.
  */
@@ -48,6 +49,8 @@ static void lock_allocator(void)
 {
 	pthread_rwlock_wrlock(&allocator);
 	is_forking = true;
+	/* Time for another thread to come to the lock. */
+	usleep(2000);
 }
 
 static void unlock_in_parent(void)
@@ -88,14 +91,15 @@ static void *keep_launching(void *unused)
 	return unused;
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
 	pthread_t thread;
+	int forks = 0;
 	int status;
 
 	work_open();
 	CHECK(pthread_create(&thread, NULL, keep_launching, NULL));
-	for (int i = 0; i < 20; i++) {
+	for (; forks < 20 || (argc > 1 && access(argv[1], F_OK)); forks++) {
 		for (long before = launches; launches == before;)
 			usleep(100);
 		if (!fork()) {
@@ -107,6 +111,6 @@ int main(void)
 	is_over = true;
 	CHECK(pthread_join(thread, NULL));
 	expect_commands("plain", launches, 0);
-	expect(".marks.data.\"in child\".call == 20");
+	expect(".marks.data.\"in child\".call == %d", forks);
 	return 0;
 }

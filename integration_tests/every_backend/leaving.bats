@@ -84,6 +84,21 @@ forks_through() {
 }
 
 # bats test_tags=unsanitized
+@test "fork while LTTng's own thread allocates, as it does when other sessions come and go" {
+	use_lttng || skip "built without LTTng"
+	backend=cl prepare build_helpers
+	build_with_work forker "$HERE/forker.c" "$FORK_LOCK" -DOWN_ALLOCATOR
+	{
+		for _ in 1 2 3 4; do
+			iprof --transport lttng --no-analysis true
+		done
+		touch over
+	} &>/dev/null 3>&- &
+	profile --transport lttng ./forker over
+	check_expected
+}
+
+# bats test_tags=unsanitized
 @test "fork with a statically linked jemalloc" {
 	backend=cl prepare forks -u malloc -l:libjemalloc_pic.a -lm
 }

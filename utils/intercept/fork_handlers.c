@@ -34,24 +34,33 @@ static void outer_in_child(void)
 		at_end_of_fork_in_child();
 }
 
+static bool allocator_has_started;
+
+/* Once the allocator has started it has registered, and dladdr()'s lock need not be waited for. */
+static UNSANITIZED bool may_be_allocators(handler *function)
+{
+	Dl_info own;
+	Dl_info allocator;
+
+	return !__atomic_load_n(&allocator_has_started, __ATOMIC_RELAXED) &&
+	       dladdr((const void *)function, &own) && dladdr((const void *)malloc, &allocator) &&
+	       own.dli_fbase == allocator.dli_fbase;
+}
+
 /*
  * A traced call may allocate, perhaps under a lock that a library's handler takes. So that handler
  * must run before the allocator's, which means that the allocator must register first. Some, such
- * as jemalloc, register at their first allocation. The allocator's own registration is passed over.
+ * as jemalloc, register at their first allocation.
  */
-static UNSANITIZED void start_allocator_before(const void *library)
+static UNSANITIZED void start_allocator(void)
 {
-	static bool has_started;
-	Dl_info registering;
-	Dl_info allocator;
+	static bool is_starting;
 
-	if (!__atomic_load_n(&has_started, __ATOMIC_RELAXED) && dladdr(library, &registering) &&
-	    dladdr((const void *)malloc, &allocator) &&
-	    registering.dli_fbase != allocator.dli_fbase &&
-	    !__atomic_exchange_n(&has_started, true, __ATOMIC_RELAXED)) {
+	if (!__atomic_exchange_n(&is_starting, true, __ATOMIC_RELAXED)) {
 		void *volatile memory = malloc(1);
 
 		free(memory);
+		__atomic_store_n(&allocator_has_started, true, __ATOMIC_RELAXED);
 	}
 }
 
@@ -59,19 +68,26 @@ static UNSANITIZED void start_allocator_before(const void *library)
 UNSANITIZED int register_atfork(handler *prepare, handler *parent, handler *child, void *library)
 {
 	static bool has_ours;
+	static bool has_allocators;
 	__typeof__(&register_atfork) next = next_definition("__register_atfork");
 
 	if (!__atomic_exchange_n(&has_ours, true, __ATOMIC_RELAXED))
 		next(before_fork, after_fork_in_parent, after_fork_in_child, NULL);
-	if (prepare)
-		start_allocator_before(library);
+
+	bool is_allocators = prepare && may_be_allocators(prepare);
+
+	if (prepare && !is_allocators)
+		start_allocator();
 
 	int error = next(prepare, parent, child, library);
 
-	/* Under the other's library, so that it goes when that is unloaded. */
-	if (!error)
-		next(outer_before_fork, outer_in_parent, outer_in_child, library);
-	return error;
+	if (error)
+		return error;
+	/* Under the other's library, so that these go when that is unloaded. */
+	if (is_allocators && !__atomic_exchange_n(&has_allocators, true, __ATOMIC_RELAXED))
+		next(before_allocator_locks, NULL, NULL, library);
+	next(outer_before_fork, outer_in_parent, outer_in_child, library);
+	return 0;
 }
 
 void fork_handlers_register(void)

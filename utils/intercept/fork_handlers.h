@@ -8,6 +8,8 @@ void after_fork_in_child(void);
 /* Before and after all other handlers, when the allocator is not locked. */
 void at_start_of_fork(void);
 void at_end_of_fork_in_child(void);
+/* Just before the handler of an allocator other than glibc's. */
+void before_allocator_locks(void);
 
 /* Unless another library's pthread_atfork() has already brought that about. */
 void fork_handlers_register(void);

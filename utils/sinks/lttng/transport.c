@@ -38,7 +38,7 @@ static void open_once(unsigned index, const char *api)
 	if (!index && emitters[0]) {
 		const struct lttng_add_on *found = load(api, "thapi_lttng_add_on");
 
-		/* Under the lock, so that both halves of a fork see the same. */
+		/* Under the lock, so that it does not start in the midst of a fork. */
 		tracer_lock();
 		lttng = found;
 		tracer_unlock();
