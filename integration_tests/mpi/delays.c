@@ -80,7 +80,7 @@ static void be_late_on_device(int rank)
 	int sum;
 
 	if (rank == 1)
-		own[KERNEL] = run_kernel(100000000);
+		own[KERNEL] = run_kernel(300000000);
 	own[REDUCE] = now();
 	MPI_Allreduce(&rank, &sum, 1, MPI_INT, MPI_SUM, WORLD);
 }

@@ -42,8 +42,8 @@ struct.pack_into('<I', data, 16, used + 128)"
 @test "later kinds of records in a summary, and later numbers in a known one" {
 	for summary in run/summaries/*; do
 		edit "$summary" "count, = struct.unpack_from('<I', data, 12)
-data[24 + 8 * count:24 + 8 * count] = struct.pack('<Q', 7)
-struct.pack_into('<I', data, 12, count + 1)
+data[24 + 8 * count:24 + 8 * count] = struct.pack('<800xQ', 7)  # far past those that are known
+struct.pack_into('<I', data, 12, count + 101)
 data[-24:-24] = struct.pack('<IIQQ8s', 999, 1, 1, 7, b'later')"
 	done
 	same_as_frozen
