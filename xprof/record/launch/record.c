@@ -256,7 +256,7 @@ void record_run(struct recording *run, struct launch *launch)
 	/* Scratch may be memory, and must hold little more than what is being written. */
 	if (settings->transport == TRANSPORT_CTF && !settings->ring_bytes &&
 	    !run->description.scratch)
-		spare_files_start(run->directory, launch->window.control);
+		spare_files_prepare(run->directory, launch->window.control);
 
 	uint64_t start_ns = clock_monotonic_ns();
 	struct outcome outcome = supervise(launch);

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <linux/futex.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <sys/statvfs.h>
 #include <sys/syscall.h>
@@ -62,7 +61,6 @@ static void make_files(uint32_t count)
 	}
 }
 
-/* It takes no lock and allocates nothing, so iprof may fork beside it. */
 static void *serve_requests(void *unused)
 {
 	for (uint32_t served = 0;;) {
@@ -77,21 +75,18 @@ static void *serve_requests(void *unused)
 	}
 }
 
-void spare_files_start(const char *run_directory, struct control *control)
+void spare_files_prepare(const char *run_directory, struct control *control)
 {
-	sigset_t all;
-	sigset_t before;
-
 	directory = open(format_text("%s/" RUN_TRACE_DIRECTORY, run_directory),
 			 O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	wanted = &control->spare_files_wanted;
+}
+
+void spare_files_start(void)
+{
 	is_running = directory >= 0;
-	/* The main thread takes every signal. */
-	sigfillset(&all);
-	pthread_sigmask(SIG_BLOCK, &all, &before);
 	if (is_running && pthread_create(&maker, NULL, serve_requests, NULL))
 		is_running = false;
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 void spare_files_stop(void)

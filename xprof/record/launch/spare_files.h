@@ -6,7 +6,12 @@
 
 #include "utils/format/control.h"
 
-/* Nothing is made before a traced thread asks. If this fails, nothing ever is. */
-void spare_files_start(const char *run_directory, struct control *control);
+/* Without this call, or if it fails, the other two do nothing. */
+void spare_files_prepare(const char *run_directory, struct control *control);
+/*
+ * Nothing is made before a traced thread asks. Call it with all signals blocked, and after iprof's
+ * forks: a thread that is starting may hold a lock that a child needs.
+ */
+void spare_files_start(void);
 /* Removes those that were not taken. */
 void spare_files_stop(void);

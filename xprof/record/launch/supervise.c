@@ -10,6 +10,7 @@
 #include "xprof/base/message.h"
 #include "xprof/base/waiting.h"
 #include "xprof/record/launch/relay.h"
+#include "xprof/record/launch/spare_files.h"
 #include "xprof/record/samplers/samplers.h"
 
 static sighandler_t given_child_action;
@@ -95,6 +96,7 @@ struct outcome supervise(struct launch *launch)
 
 	struct relay relay = { outcome.pid, signal_helper_start(), &launch->mover };
 
+	spare_files_start();
 	/* An exec that hangs must not keep signals from the child. */
 	wait_for_input(&(struct wait){ .limit_ns = SECOND_NS }, error_pipe[0]);
 	outcome.start_error = read_start_error(error_pipe[0]);
