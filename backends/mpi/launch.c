@@ -18,7 +18,7 @@ static bool has_plain_statuses(void)
 	uint64_t status[LARGEST_STATUS / sizeof(uint64_t)] = { 0 };
 
 	return !mpi.Status_set_elements_x(status, mpi.abi.byte, bytes) &&
-	       status_stored_bytes(status) == bytes;
+	       status_stored_bytes(status) == (uint64_t)bytes;
 }
 
 void mpi_initialised(const struct call *call)
