@@ -31,6 +31,11 @@ load ../helpers/cuda
 	scenario --transport=ctf --tracing-mode=full cuda/commands bad-arguments
 }
 
+@test "a kernel's time in the queue is that of the one ahead" {
+	# The test CUPTI's times are not on the host's clock.
+	scenario cuda/streams queued
+}
+
 @test "100,001 launches and no wait" {
 	with_both_timings cuda/streams many
 }

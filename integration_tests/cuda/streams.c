@@ -22,6 +22,17 @@ static void many(void)
 	expect(".run.devices[0].busy_time == %llu", KERNEL_NS(100001));
 }
 
+static void queued(void)
+{
+	start();
+	launch(kernel("ahead"), 400000, NULL);
+	launch(work, 1, NULL);
+	/* The test driver takes no real time, and a command cannot start after it was read. */
+	usleep(450000);
+	CHECK(cuCtxSynchronize());
+	expect(".device.data | (.work.queued - .ahead.queued) / .ahead.time | . > 0.5 and . < 1.01");
+}
+
 static void *launch_on_own_stream(void *unused)
 {
 	CHECK(cuCtxSetCurrent(context));
@@ -337,6 +348,7 @@ int main(int argc, char **argv)
 {
 	static const struct scenario scenarios[] = {
 		{ "many", many },
+		{ "queued", queued },
 		{ "per-thread", per_thread },
 		{ "other-context", other_context },
 		{ "overlap", overlap },

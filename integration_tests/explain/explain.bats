@@ -48,6 +48,7 @@ build_planted() {
 	with_and_without tiny-kernels spin cl_khr_command_buffer
 }
 
+# bats test_tags=unsanitized
 @test "compile, with and without" {
 	with_and_without compile clBuildProgram "3 calls of clBuildProgram"
 }
@@ -176,6 +177,7 @@ build_planted() {
 @test "runs of earlier releases are explained" {
 	local run count=0
 	while read -r run; do
+		[[ $run != *lttng* || -e $LIBDIR/thapi/iprof_lttng.so ]] || continue
 		iprof -r "${run%/*}" --explain --json >tally.json || [[ -s tally.json ]]
 		explained '.explanation.source | . == "trace" or . == "counters"'
 		count=$((count + 1))

@@ -117,7 +117,7 @@ static void compile(void)
 		snprintf(text, sizeof(text), "%s%s", source, variant);
 		use_program(argument_is("fixed") ? load_program() : make_program(&cl, text));
 	}
-	spin(300000);
+	spin(900000);
 }
 
 /* PoCL compiles a kernel again for each size of group. The fix is a cache that has them. */

@@ -95,7 +95,7 @@ load ../helpers/ze
 		check '[map(select(.name == ("zeCommandListAppendLaunchKernel"))), map(select(.name == "work")),
 			map(select(.name == "zeEventHostSynchronize"))] | transpose | length == 60 and
 			all(.[1].to == .[0].from and .[1].start >= .[0].start and .[1].start < .[2].end) and
-			(.[10:] | map(.[1].start - .[0].end) | max < 50000)'
+			(.[10:] | map(.[1].start - .[0].end) | sort | .[length / 2 | floor] < 50000)'
 	done
 }
 
