@@ -4,9 +4,14 @@ iprof_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) \
 	-DSCHEMAS_FROM_BINDIR="\"$$($(relative_path) '$(bindir)' '$(schemadir)')\""
 iprof_LDADD = $(libiprof)
 iprof_SOURCES = \
-	xprof/cli/base_run.c xprof/cli/limit_option.c \
+	xprof/cli/base_run.c xprof/cli/limit_option.c xprof/cli/next_option.c \
 	xprof/cli/backend_options.c xprof/cli/main.c xprof/cli/option_rules.c xprof/cli/option_table.c \
 	xprof/cli/options.c xprof/cli/pipeline.c xprof/cli/quantities.c xprof/cli/report_list.c xprof/cli/scoping.c
+
+bin_PROGRAMS += babeltrace_thapi
+babeltrace_thapi_CPPFLAGS = $(iprof_CPPFLAGS)
+babeltrace_thapi_LDADD = $(libiprof)
+babeltrace_thapi_SOURCES = xprof/cli/babeltrace_thapi.c xprof/cli/next_option.c
 
 # All that is below cli, which the fuzzer and the unit tests link too.
 noinst_LIBRARIES = libiprof.a

@@ -13,6 +13,15 @@ load ../helpers/work
 	check 'commands("saxpy") == 100 and calls("clBuildProgram") == 0'
 }
 
+@test "pkg-config gives the prefix and the commands of a moved tree, and those use each other" {
+	cp -a "$PREFIX" moved
+	export PKG_CONFIG_PATH=$PWD/moved${LIBDIR#"$PREFIX"}/pkgconfig
+	[[ $(pkg-config --variable=prefix thapi) -ef moved ]]
+	ln -s "$(pkg-config --variable=bindir thapi)/babeltrace_thapi" link
+	run -0 ./link tally --debug "$TESTS/frozen/format-1/run"
+	contains "$output" "THAPI: $(realpath moved)/bin/iprof --replay"
+}
+
 @test "the headers are C89 and C++11" {
 	for header in thapi.h thapi_subscriber.h; do
 		compile -std=c89 -pedantic-errors -Wall -Wextra -Werror -fsyntax-only -x c "$PREFIX/include/$header"
@@ -77,7 +86,7 @@ load ../helpers/work
 
 @test "the manual pages and the docs have every option and function" {
 	need_command man
-	for page in iprof thapi thapi_subscriber; do
+	for page in iprof babeltrace_thapi thapi thapi_subscriber; do
 		MANWIDTH=2000 man --warnings -M "$PREFIX/share/man" "$page" >"$page.txt" 2>warnings
 		[[ ! -s warnings ]]
 	done

@@ -31,8 +31,8 @@ START=(touch started)
 	refuses 2 "--tracing-mode must be minimal, default or full" -m fast "${START[@]}"
 	refuses 2 "--transport must be ctf or lttng" --transport none "${START[@]}"
 	refuses 2 "--lttng-url needs --transport lttng" --lttng-url net://127.0.0.1 "${START[@]}"
-	refuses 2 "--trace lists events as text" -t -j "${START[@]}"
-	refuses 2 "--no-analysis prints no report" -t --no-analysis "${START[@]}"
+	refuses 2 "--no-analysis prints no report" --explain --no-analysis "${START[@]}"
+	refuses 2 "--no-demangle needs --replay" --no-demangle "${START[@]}"
 	refuses 2 "--from-events needs --replay" --from-events "${START[@]}"
 	refuses 2 "--timeline: cannot write 'missing/x'" -l missing/x "${START[@]}"
 }

@@ -1,6 +1,7 @@
 /* Which options need, exclude or imply each other. */
 #include "xprof/cli/options.h"
 #include "xprof/store/run/backends.h"
+#include "xprof/store/run/run.h"
 
 const char *options_needing_trace(const struct options *options)
 {
@@ -28,6 +29,31 @@ const char *options_needing_stacks(const struct options *options)
 		if (report->type->needs_stacks)
 			return format_text("--%s", report->type->option);
 	return NULL;
+}
+
+static void drop_for_no_analysis(struct report_choice *report)
+{
+	if (report->value)
+		say("--%s is ignored with --no-analysis; give it to iprof -r afterwards",
+		    report->type->option);
+	report->value = NULL;
+}
+
+void options_drop_overruled(struct options *options)
+{
+	struct report_choice *listing = reports_find(options->reports, "trace");
+	bool only_records = !options->analysis && !options->replay;
+
+	if (options->view.format != FORMAT_TEXT && (only_records || listing->value)) {
+		say("--%s is ignored with --%s; give it to iprof -r afterwards",
+		    options->view.format == FORMAT_JSON ? "json" : "csv",
+		    only_records ? "no-analysis" : "trace");
+		options->view.format = FORMAT_TEXT;
+	}
+	if (only_records) {
+		drop_for_no_analysis(listing);
+		drop_for_no_analysis(reports_find(options->reports, "timeline"));
+	}
 }
 
 static void check_lttng(const struct options *options)
@@ -84,8 +110,10 @@ static void check_combination(const struct options *options)
 		     "--hash-transfers must learn when a transfer is done, which --no-profile forbids");
 	if (options->from_events && !options->replay)
 		fail(EXIT_USAGE, "--from-events needs --replay");
-	if (!options->analysis && (options->replay || options_wanting_trace(options) ||
-				   options->view.format != FORMAT_TEXT))
+	/* A live job would store its summaries with such names. */
+	if (names_stay_mangled && !options->replay)
+		fail(EXIT_USAGE, "--no-demangle needs --replay");
+	if (!options->analysis && (options->replay || options_wanting_trace(options)))
 		fail(EXIT_USAGE, "--no-analysis prints no report, but one was asked for");
 }
 

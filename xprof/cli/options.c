@@ -11,6 +11,7 @@
 #include "xprof/base/paths.h"
 #include "xprof/base/rank_set.h"
 #include "xprof/cli/limit_option.h"
+#include "xprof/cli/next_option.h"
 #include "xprof/cli/option_table.h"
 #include "xprof/cli/quantities.h"
 #include "xprof/record/launch/command.h"
@@ -96,14 +97,31 @@ static const char *parse_path(int key, const char *text)
 
 static long parse_name_size(const char *text)
 {
-	if (!strcmp(text, "-1"))
-		return -1;
-
-	long size = is_number(text) ? strtol(text, NULL, 10) : 0;
-
-	if (size < 1)
+	if (!is_number(text + (text[0] == '-')))
 		fail(EXIT_USAGE, "--max-name-size needs a positive number or -1, not '%s'", text);
-	return size;
+
+	long size = strtol(text, NULL, 10);
+
+	return size > 0 ? size : -1;
+}
+
+/* NULL for all ranks, which a -1 anywhere in the list means. */
+static const char *parse_traced_ranks(const char *text)
+{
+	char *rest = keep_text(text);
+	const char *others = NULL;
+	bool has_all = false;
+
+	for (char *item; (item = strsep(&rest, ","));) {
+		if (!strcmp(text_trim(item), "-1"))
+			has_all = true;
+		else
+			others = join_text(others, ",", item);
+	}
+	if (others && !rank_set_parse(&(struct rank_set){ 0 }, has_all ? others : text, 0))
+		fail(EXIT_USAGE,
+		     "--traced-ranks needs a list such as 0,4-7, or -1 for all, not '%s'", text);
+	return has_all ? NULL : text;
 }
 
 static size_t parse_top(const char *text)
@@ -245,11 +263,7 @@ static bool apply_recording(struct parser *parser, int key)
 		break;
 	case OPTION_TRACED_RANKS:
 		/* A replay accepts -1, since that is the default. */
-		record->traced_ranks = strcmp(optarg, "-1") ? optarg : NULL;
-		if (record->traced_ranks && !rank_set_parse(&(struct rank_set){ 0 }, optarg, 0))
-			fail(EXIT_USAGE,
-			     "--traced-ranks needs a list such as 0,4-7, or -1 for all, not '%s'",
-			     optarg);
+		record->traced_ranks = parse_traced_ranks(optarg);
 		return record->traced_ranks;
 	default:
 		return backend_settings_apply(&record->backend_settings, entry_for(key)->name,
@@ -382,6 +396,12 @@ static void apply(struct parser *parser, int key)
 	case OPTION_SORT:
 		options->view.sort = parse_order(optarg);
 		break;
+	case OPTION_NO_CONTEXT:
+		options->view.hides_context = true;
+		break;
+	case OPTION_NO_DEMANGLE:
+		names_stay_mangled = true;
+		break;
 	case OPTION_METADATA:
 		options->view.metadata = true;
 		break;
@@ -466,8 +486,9 @@ struct options options_parse(int argc, char **argv)
 	const char *shorts;
 
 	describe_to_getopt(&longs, &shorts);
-	for (int key; (key = getopt_long(argc, argv, shorts, longs, NULL)) != -1;)
+	for (int key; (key = next_option(argc, argv, shorts, longs)) != -1;)
 		apply(&parser, key);
+	options_drop_overruled(&parser.options);
 	parser.options.reports = reports_chosen(parser.options.reports);
 	take_operands(&parser);
 	options_complete(&parser.options);

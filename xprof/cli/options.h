@@ -34,6 +34,8 @@ struct options {
 
 /* Ends iprof after --help, --version or bad usage. */
 struct options options_parse(int argc, char **argv);
+/* Of two options that ask for different output, keeps the one that THAPI keeps, and says so. */
+void options_drop_overruled(struct options *options);
 /* Refuses options that do not go together, and turns on what the reports need. */
 void options_complete(struct options *options);
 /* Both return one such option, as "--name", or NULL. */

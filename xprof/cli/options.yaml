@@ -102,6 +102,8 @@ Report:
   - {name: top, value: "N", help: "in text, only a table's first N rows, and one for the others"}
   - {name: sort, value: KEY, help: "order the text's rows by time (the default), calls, max or name", complete: [time, calls, max, name]}
   - {name: max-name-size, value: "N", help: "shorten names to N characters; default 80, -1 for none"}
+  - {name: no-demangle, help: "with -r: show the names of kernels as they were recorded"}
+  - {name: no-context, help: "with -t: leave out the host, the process and the thread"}
   - {name: metadata, help: "also show the command, the host and the versions"}
   - name: analysis-output
     value: FILE

@@ -327,7 +327,8 @@ static bool takes_each_run(const struct pipeline *pipeline)
 	FOR_EACH (report, pipeline->reports)
 		if (report->type->add_run)
 			return true;
-	return pipeline->explainer;
+	/* The nodes' summaries have only demangled names. */
+	return pipeline->explainer || names_stay_mangled;
 }
 
 bool pipeline_run(struct pipeline *pipeline, struct job_data *job, backend_list shown)

@@ -17,6 +17,7 @@ struct view {
 	size_t top; /* how many rows of a table the text has; 0 for all */
 	enum row_order sort;
 	long max_name_size; /* -1 for no limit */
+	bool hides_context; /* the listing's host, process and thread */
 	bool hides_tally;   /* since another report is the one that was asked for */
 	bool has_own_file;  /* where even an empty tally is printed */
 };

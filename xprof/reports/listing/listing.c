@@ -9,6 +9,7 @@
 struct listing {
 	const struct trace *trace;
 	FILE *stream;
+	bool hides_context;
 	const char *host;
 	uint32_t pid, tid;
 	struct buffer place; /* the text for those, which most lines repeat */
@@ -52,7 +53,10 @@ static bool print_event(void *state, const struct span *span)
 	bool is_first = true;
 
 	print_time_of_day(out, &listing->trace->clock, span->start);
-	print_place(listing, span);
+	if (listing->hides_context)
+		buffer_add_text(out, " - ");
+	else
+		print_place(listing, span);
 	buffer_add_text(out, span->name);
 	for (struct argument each; arguments_next(&arguments, &each); is_first = false) {
 		buffer_add(out, is_first ? ": " : ", ", 2);
@@ -68,21 +72,16 @@ static bool print_event(void *state, const struct span *span)
 	return buffer_drain(out, listing->stream, false);
 }
 
-static const char *check(UNUSED const char *value, const struct view *view)
-{
-	return view->format == FORMAT_TEXT
-		       ? NULL
-		       : "--trace lists events as text; get the tally afterwards with -r";
-}
-
 static struct span_consumer begin_rank(void *state, const struct trace *trace)
 {
-	FILE *stream = ((const struct report_request *)state)->output.stream;
+	const struct report_request *request = state;
+	FILE *stream = request->output.stream;
 	struct listing *listing = allocate(sizeof(*listing));
 
 	*listing = (struct listing){
 		.trace = trace,
 		.stream = stream,
+		.hides_context = request->view->hides_context,
 		.host = format_text(" - %s - vpid: ",
 				    escape_controls(trace->run->description.hostname, "")),
 		.stack_texts.value_size = sizeof(const char *),
@@ -103,7 +102,6 @@ static void end_rank(void *state)
 const struct report_type listing_report = {
 	.option = "trace",
 	.needs_trace = true,
-	.check = check,
 	.begin_rank = begin_rank,
 	.end_rank = end_rank,
 };

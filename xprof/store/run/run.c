@@ -25,6 +25,8 @@ void run_note_damage(struct run *run, const char *file, const char *problem)
 	ARRAY_APPEND(run->damage, text);
 }
 
+bool names_stay_mangled;
+
 bool run_is_in(const char *directory)
 {
 	return !access(format_text("%s/" RUN_DESCRIPTION_FILE, directory), F_OK) ||
@@ -206,7 +208,7 @@ void run_clear_measures(struct run *run)
 
 const char *name_for_report(const char *stored)
 {
-	char *demangled = thapi_demangle(stored);
+	char *demangled = names_stay_mangled ? NULL : thapi_demangle(stored);
 	const char *copy = keep_text(demangled ? demangled : stored);
 
 	free(demangled);

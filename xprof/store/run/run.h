@@ -169,6 +169,7 @@ void run_read_counters(struct run *run);
 void run_clear_measures(struct run *run);
 void run_note_damage(struct run *run, const char *file, const char *problem);
 
+extern bool names_stay_mangled; /* --no-demangle */
 /* A stored name as reports show it: a copy that is demangled, and valid UTF-8. */
 const char *name_for_report(const char *stored);
 /* NULL for a thread that the application did not name. */
