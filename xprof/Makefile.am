@@ -41,6 +41,7 @@ libiprof_a_SOURCES = \
 	xprof/model/explain/job/doing.c xprof/model/explain/job/extract.c \
 	xprof/model/explain/job/extract_ends.c xprof/model/explain/job/extract_exchange.c \
 	xprof/model/explain/job/find_causes.c xprof/model/explain/job/find_waits.c \
+	xprof/model/explain/job/group_holdups.c \
 	xprof/model/explain/job/job_analysis.c xprof/model/explain/job/make_findings.c \
 	xprof/model/explain/job/matching.c xprof/model/explain/job/measure_balance.c \
 	xprof/model/explain/job/series.c xprof/model/explain/job/sum_up_path.c \

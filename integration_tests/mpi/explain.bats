@@ -60,7 +60,7 @@ planted_delays() {
 	explain "$real"
 	check_delays
 	check '.job | .clocks.count == 1 and (.pairs | map([.source, .destination, .bytes]) | sort) == [[1, 0, 4], [2, 0, 4], [2, 1, 4]]'
-	contains "$(cat "$real.txt")" "ranks 0,2 in MPI_Allreduce for rank 1, which was waiting for kernel flux"
+	tr -s ' \n' ' ' <"$real.txt" | grep -E "ranks 0,2 in MPI_Allreduce for rank 1, which was waiting for (kernel|its device[^.]* for) flux"
 	cp -r "$real" run
 	move_to_host 1 second 50000000 0.001
 	move_to_host 2 third -50000000 -0.0005
@@ -182,6 +182,61 @@ all_agree() {
 	END
 	explain run
 	check '.waits == [{kind: "late-sender", name: "MPI_Test", rank: 1, cause_rank: 0, time: 9998001}]'
+}
+
+# stepping_job RANK0 RANK1: two ranks that meet in MPI_Allreduce after each step. A rank's steps are a Python list of
+# the milliseconds of each kernel. A kernel with a negative time runs during the collective, and the others before it.
+stepping_job() {
+	use_template
+	"$PYTHON" - "$template" "$@" <<-'END'
+		import ast, pathlib, sys
+		from synthetic_job import FIRST_TICK, PATTERNS, WORLD, Host, SyntheticJob, call
+		job = SyntheticJob(pathlib.Path(sys.argv[1]), pathlib.Path("run"), 2)
+		ranks = [ast.literal_eval(steps) for steps in sys.argv[2:]]
+		events, start = [[], []], FIRST_TICK + 100
+		for number, step in enumerate(zip(*ranks)):
+		    end = start + 10**6 * max(map(sum, step)) + 1000
+		    for rank, kernels in enumerate(step):
+		        now, commands = start, []
+		        for at, ms in enumerate(kernels):
+		            events[rank] += call("clEnqueueNDRangeKernel", start + 2 * at, start + 2 * at + 1)
+		            times = {"submit_time": start + 2 * at, "start_time": now + 20, "duration_ns": abs(ms) * 10**6}
+		            commands.append(("command", {"backend": "cl", "submit_stream": 1, "kind": 1, "name": f"k{at}", **times}))
+		            now += abs(ms) * 10**6
+		        share = {"communicator": WORLD, "number": number + 1, "members": 2, "rank": rank, "place": rank, "root": -1}
+		        share["pattern"] = PATTERNS.index("all_to_all")
+		        if min(kernels) > 0:
+		            events[rank] += call("clFinish", start + 20, now + 30, *commands)
+		            events[rank] += call("MPI_Allreduce", now + 40, end, ("collective", share))
+		        else:
+		            events[rank] += call("MPI_Allreduce", start + 40, end, ("collective", share))
+		            events[rank] += call("clFinish", end + 10, end + 20, *commands)
+		    start = end + 100
+		for rank in range(2):
+		    job.add_rank(rank, job.encode(events[rank]), start, Host())
+	END
+	explain run
+	text=$(iprof -r run --explain | tr -s ' \n' ' ')
+}
+
+@test "a late rank's many kernels make one line, and the path is summed by rank" {
+	stepping_job '[[10]]' '[[10, 10, 20, 10, 10, 10]]'
+	contains "$text" "60.00ms 100.00% rank 0 in MPI_Allreduce for rank 1, which was waiting for its device, most of all for k2 Critical"
+	contains "$text" "The path is 100% on rank 1."
+	check '.findings[0] | [.rule, .subject, (.saving / 1e6 | round)] == ["late-rank", "k2", 30]'
+}
+
+@test "balance saves nothing of a wait in which the rank's own device works" {
+	stepping_job '[[-10, -10]]' '[[60]]'
+	check '.job.waiting / 1e6 | round == 60'
+	check '.findings[0] | [.rule, (.saving / 1e6 | round)] == ["late-rank", 20]'
+}
+
+@test "of ranks that take turns to be late, none is blamed" {
+	stepping_job '[[10], [20], [10], [20]]' '[[21], [10], [21], [10]]'
+	check '.findings[0] | [.rule, .subject] == ["late-rank", "MPI_Allreduce"]'
+	contains "$text" "the ranks take turns to be late: rank 1 waited 20.00ms there too."
+	[[ $text != *"Spread the work"* ]]
 }
 
 @test "a job with a missing rank is explained as far as it can be" {

@@ -5,8 +5,9 @@
 #include "xprof/model/explain/job/job_explanation.h"
 #include "xprof/reports/explain/text.h"
 
-#define DELAYS_SHOWN 4
+#define HOLDUPS_SHOWN 4
 #define PAIRS_SHOWN 4
+#define PATH_RANKS_SHOWN 3
 #define LARGEST_MATRIX 8
 
 static void print_times(const struct screen *screen, const struct job_explanation *job)
@@ -29,7 +30,7 @@ static void print_times(const struct screen *screen, const struct job_explanatio
 		100 * job->load_balance * job->communication_efficiency);
 }
 
-static void print_delays(const struct screen *screen, const struct job_explanation *job)
+static void print_holdups(const struct screen *screen, const struct job_explanation *job)
 {
 	uint64_t whole = job->times[TIME_WAITING];
 	uint64_t rest = whole;
@@ -37,16 +38,14 @@ static void print_delays(const struct screen *screen, const struct job_explanati
 	if (!whole)
 		return;
 	fputs("Who waits for whom\n", screen->stream);
-	FOR_EACH (delay, job->delays) {
-		if (delay == job->delays.items + DELAYS_SHOWN ||
-		    !is_worth_a_line(delay->time, whole))
+	FOR_EACH (holdup, job->holdups) {
+		if (holdup == job->holdups.items + HOLDUPS_SHOWN ||
+		    !is_worth_a_line(holdup->time, whole))
 			break;
-		rest -= delay->time;
-		print_share(screen, delay->time, whole,
-			    format_text("%s in %s for rank %u, which was %s",
-					job_waiters_text(delay), short_name(screen, delay->name),
-					delay->cause_rank,
-					job_cause_text(delay, short_name(screen, delay->cause))));
+		rest -= holdup->time;
+		print_long_share(screen, holdup->time, whole,
+				 format_text("%s %s", job_waiters_text(holdup),
+					     job_holdup_text(holdup, longest_name(screen))));
 	}
 	if (rest)
 		print_share(screen, rest, whole, "(other waits)");
@@ -117,6 +116,36 @@ void explanation_print_job(const struct screen *screen)
 	const struct job_explanation *job = screen->explanation->job;
 
 	print_times(screen, job);
-	print_delays(screen, job);
+	print_holdups(screen, job);
 	print_pairs(screen, job);
+}
+
+void explanation_print_path_by_rank(const struct screen *screen)
+{
+	const struct explanation *explanation = screen->explanation;
+	uint64_t whole = explanation->path_time;
+	uint32_t size = 0;
+	const char *list = NULL;
+
+	FOR_EACH (part, explanation->parts)
+		size = MAX(size, part->rank + 1);
+
+	uint64_t *times = allocate((size + 1) * sizeof(*times));
+
+	FOR_EACH (part, explanation->parts)
+		times[part->rank] += part->time;
+	for (int shown = 0; shown < PATH_RANKS_SHOWN; shown++) {
+		uint32_t most = 0;
+
+		for (uint32_t rank = 1; rank < size; rank++)
+			most = times[rank] > times[most] ? rank : most;
+		if (!is_worth_a_line(times[most], whole))
+			break;
+		list = join_text(list, ", ",
+				 format_text("%.0f%% on rank %u",
+					     100.0 * (double)times[most] / (double)whole, most));
+		times[most] = 0;
+	}
+	if (list)
+		fprintf(screen->stream, "  The path is %s.\n", list);
 }

@@ -17,11 +17,16 @@
 /* Less of the run is not worth a line. */
 #define LEAST_SHARE 0.005
 
-const char *short_name(const struct screen *screen, const char *name)
+long longest_name(const struct screen *screen)
 {
 	long most = screen->request->view->max_name_size;
 
-	return display_name(name, most < 0 ? most : MIN(most, LONGEST_NAME));
+	return most < 0 ? most : MIN(most, LONGEST_NAME);
+}
+
+const char *short_name(const struct screen *screen, const char *name)
+{
+	return display_name(name, longest_name(screen));
 }
 
 static const char *short_place(const struct screen *screen, struct place place)
@@ -36,9 +41,11 @@ bool is_worth_a_line(uint64_t time, uint64_t whole)
 	return time && (double)time >= LEAST_SHARE * (double)whole;
 }
 
-/* Breaks lines between words. */
-static void print_wrapped(const struct screen *screen, int indent, const char *text)
+/* Breaks lines between words. The first line starts with `lead`, and the others with as many
+ * spaces. */
+static void print_after(const struct screen *screen, const char *lead, const char *text)
 {
+	int indent = (int)strlen(lead);
 	size_t column = 0;
 
 	for (char *rest = keep_text(escape_controls(text, "")), *word;
@@ -47,16 +54,32 @@ static void print_wrapped(const struct screen *screen, int indent, const char *t
 			fputc('\n', screen->stream);
 			column = 0;
 		}
-		fprintf(screen->stream, "%*s%s", column ? 1 : indent, "", word);
+		fprintf(screen->stream, "%*s%s", column ? 1 : indent, lead, word);
 		column += (column ? 1 : (size_t)indent) + display_width(word);
+		lead = "";
 	}
 	fputc('\n', screen->stream);
 }
 
+static void print_wrapped(const struct screen *screen, int indent, const char *text)
+{
+	print_after(screen, format_text("%*s", indent, ""), text);
+}
+
+static const char *share_columns(uint64_t time, uint64_t whole)
+{
+	return format_text("%10s %8s  ", display_time((double)time),
+			   display_share((double)time, (double)whole));
+}
+
 void print_share(const struct screen *screen, uint64_t time, uint64_t whole, const char *text)
 {
-	fprintf(screen->stream, "%10s %8s  %s\n", display_time((double)time),
-		display_share((double)time, (double)whole), text);
+	fprintf(screen->stream, "%s%s\n", share_columns(time, whole), text);
+}
+
+void print_long_share(const struct screen *screen, uint64_t time, uint64_t whole, const char *text)
+{
+	print_after(screen, share_columns(time, whole), text);
 }
 
 /* Of those that are not yet taken; IDLE_CAUSES if none has time. */
@@ -227,6 +250,8 @@ static void print_path(const struct screen *screen)
 	if (others)
 		print_share(screen, rest, whole,
 			    format_text("%-8s (%s)", "", display_count(others, "other", "others")));
+	if (explanation->job)
+		explanation_print_path_by_rank(screen);
 	print_hidden(screen);
 	fputc('\n', screen->stream);
 }

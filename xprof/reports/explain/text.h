@@ -13,8 +13,12 @@ struct screen {
 	FILE *stream;
 };
 
+long longest_name(const struct screen *screen);
 const char *short_name(const struct screen *screen, const char *name);
 bool is_worth_a_line(uint64_t time, uint64_t whole);
 void print_share(const struct screen *screen, uint64_t time, uint64_t whole, const char *text);
+/* The same for a sentence, which may take several lines. */
+void print_long_share(const struct screen *screen, uint64_t time, uint64_t whole, const char *text);
 
 void explanation_print_job(const struct screen *screen);
+void explanation_print_path_by_rank(const struct screen *screen);

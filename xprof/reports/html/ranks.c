@@ -33,14 +33,13 @@ static json_t *messages_to_json(const struct page *page, const struct job_explan
 	json_t *object = json_pack("{sf sf s[] s[]}", "balance", job->load_balance, "efficiency",
 				   job->communication_efficiency, "delays", "pairs");
 
-	for (size_t i = 0; i < job->delays.count && i < page_limit(page, 8); i++) {
-		const struct job_delay *delay = &job->delays.items[i];
-		const char *title = format_text(
-			"%s in %s for rank %u, which was %s", rank_set_text(&delay->ranks),
-			delay->name, delay->cause_rank, job_cause_text(delay, delay->cause));
+	for (size_t i = 0; i < job->holdups.count && i < page_limit(page, 8); i++) {
+		const struct job_holdup *holdup = &job->holdups.items[i];
+		const char *title = format_text("%s %s", rank_set_text(&holdup->ranks),
+						job_holdup_text(holdup, -1));
 
 		json_array_append_new(json_object_get(object, "delays"),
-				      page_part(page, title, "message", delay->time));
+				      page_part(page, title, "message", holdup->time));
 	}
 	FOR_EACH (pair, job->pairs)
 		json_array_append_new(json_object_get(object, "pairs"),

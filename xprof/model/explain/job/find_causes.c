@@ -175,35 +175,6 @@ static int by_delay(const void *left, const void *right)
 	return order ? order : strcmp(a->cause, b->cause);
 }
 
-static struct index_key key_of(const char *name, enum wait_kind kind, uint32_t cause_rank)
-{
-	return (struct index_key){ .words = { (uintptr_t)name, kind, cause_rank } };
-}
-
-void find_waiting_ranks(const struct job_explanation *result, struct job_delay *delays,
-			size_t count)
-{
-	struct index sets = { .value_size = sizeof(struct rank_set) };
-	struct index_key key;
-
-	for (const struct job_delay *delay = delays; delay < delays + count; delay++) {
-		key = key_of(delay->name, delay->kind, delay->cause_rank);
-		index_get(&sets, &key);
-	}
-	FOR_EACH (wait, result->waits) {
-		key = key_of(wait->name, wait->kind, wait->cause_rank);
-
-		struct rank_set *ranks = index_find(&sets, &key);
-
-		if (ranks)
-			rank_set_add(ranks, wait->rank);
-	}
-	for (struct job_delay *delay = delays; delay < delays + count; delay++) {
-		key = key_of(delay->name, delay->kind, delay->cause_rank);
-		delay->ranks = *(struct rank_set *)index_find(&sets, &key);
-	}
-}
-
 static void list_results(struct charging *state)
 {
 	struct job_explanation *result = &state->job->result;

@@ -179,11 +179,13 @@ const struct job_explanation *job_analysis_finish(struct job_analysis *job)
 	align_clocks(job);
 	find_waits(job);
 	find_causes(job);
+	group_holdups(job);
 	sum_up_path(job);
 	measure_balance(job);
 	make_findings(job);
 	job->result.delays.count = MIN(job->result.delays.count, MOST_DELAYS);
-	find_waiting_ranks(&job->result, job->result.delays.items, job->result.delays.count);
+	job->result.holdups.count = MIN(job->result.holdups.count, MOST_HOLDUPS);
+	find_waiting_ranks(&job->result, job->result.holdups.items, job->result.holdups.count);
 	remark_on_limits(job);
 	return &job->result;
 }

@@ -28,7 +28,15 @@ struct job_delay {
 	bool is_kernel;
 	const char *cause;
 	uint64_t time;
-	struct rank_set ranks; /* that waited in that function for that rank */
+};
+
+/* The same, whatever that rank did: a line of "who waits for whom". */
+struct job_holdup {
+	uint64_t time;
+	struct job_delay greatest;
+	uint64_t on_device;    /* the time for which that rank waited for its commands */
+	const char *command;   /* of those, the one with the most; or NULL */
+	struct rank_set ranks; /* that waited */
 };
 
 /* The parts of a rank's time in the calls of the backend that has messages. */
@@ -61,9 +69,10 @@ struct job_explanation {
 	uint64_t times[CALL_TIMES];   /* of all */
 	double load_balance, communication_efficiency;
 
-	/* Greatest first. Of the last two, only so many are kept. */
+	/* Greatest first. Of the last three, only so many are kept. */
 	ARRAY(struct job_wait) waits;
 	ARRAY(struct job_delay) delays;
+	ARRAY(struct job_holdup) holdups;
 	ARRAY(struct job_pair) pairs;
 	uint64_t pair_count, messages, bytes; /* of all */
 	uint64_t instants; /* at which the waits' causes were looked up; 0 for all */
@@ -81,9 +90,10 @@ struct job_explanation {
 #define NOT_RECORDED "(not recorded)"
 
 /* "ranks 0,2"; or only how many, if the list is long. */
-const char *job_waiters_text(const struct job_delay *delay);
-/* Completes "rank 1 was ...". */
-const char *job_cause_text(const struct job_delay *delay, const char *shown_name);
+const char *job_waiters_text(const struct job_holdup *holdup);
+/* "in MPI_Recv for rank 1, which was waiting for kernel flux". */
+const char *job_holdup_text(const struct job_holdup *holdup, long max_name_size);
 
 #define MOST_DELAYS 1000
+#define MOST_HOLDUPS 16
 #define MOST_PAIRS 4096

@@ -1,5 +1,5 @@
 /* late-rank and late-sender. If the work were spread evenly, each rank would finish sooner by the
- * mean of the ranks' waits. */
+ * mean of the time that the ranks lose in waits. */
 #include <ctype.h>
 #include <sys/param.h>
 
@@ -7,7 +7,6 @@
 #include "xprof/model/explain/job/state.h"
 
 #define LONGEST_NAME 80
-#define LONGEST_LIST 24
 
 static const struct job_rule {
 	const char *name;
@@ -21,34 +20,16 @@ static const struct job_rule {
 	  "Spread the work more evenly over the ranks, or post sends and receives earlier without blocking and work while they travel." },
 };
 
-const char *job_waiters_text(const struct job_delay *delay)
-{
-	const char *list = rank_set_text(&delay->ranks);
-
-	return strlen(list) <= LONGEST_LIST ? list
-					    : display_count(delay->ranks.count, "rank", "ranks");
-}
-
-const char *job_cause_text(const struct job_delay *delay, const char *shown_name)
-{
-	if (delay->is_kernel)
-		return format_text("waiting for kernel %s", shown_name);
-	if (delay->cause_kind == PART_COMMAND)
-		return format_text("waiting for %s on its device", shown_name);
-	if (delay->cause_kind != PART_HOST)
-		return format_text("in %s", shown_name);
-	if (!strcmp(shown_name, UNNAMED_HOST))
-		return "in host code";
-	return strcmp(shown_name, NOT_RECORDED) ? format_text("in range %s", shown_name)
-						: "outside what was recorded";
-}
+#define FIX_FOR_TURNS \
+	"Another split of the whole run's work would gain little. Balance each step, check that ranks do not share cores or devices, or start to communicate earlier and work meanwhile."
 
 /* The activity on which the late rank spends the most time beyond the mean of the others: it may be
  * doing something else by the time that they wait. What they do wait for goes first, if its excess
  * accounts for half of that. */
 static const struct job_activity *find_excess(const struct job_analysis *job,
-					      const struct job_delay *delay, double *excess)
+					      const struct job_holdup *holdup, double *excess)
 {
+	const struct job_delay *delay = &holdup->greatest;
 	uint32_t rank = delay->cause_rank;
 	double *sums = allocate(job->activities.count * sizeof(*sums));
 	const struct job_activity *most = NULL;
@@ -71,7 +52,7 @@ static const struct job_activity *find_excess(const struct job_analysis *job,
 		if (activity->awaits)
 			continue;
 		if (activity->name == delay->cause &&
-		    2 * sum * delay->ranks.count >= (double)delay->time) {
+		    2 * sum * holdup->ranks.count >= (double)delay->time) {
 			*excess = sum;
 			return activity;
 		}
@@ -83,16 +64,50 @@ static const struct job_activity *find_excess(const struct job_analysis *job,
 	return most;
 }
 
+/* For how long the process's commands ran between two times. `place` is that of the first command
+ * that may end after `from`, and is left ready for a later stretch. */
+static uint64_t device_time_between(const struct job_thread *thread, uint64_t *place, int64_t from,
+				    int64_t to)
+{
+	struct series *commands = &thread->process->extract->commands;
+	uint64_t time = 0;
+
+	for (; *place < commands->count; ++*place) {
+		struct series_row row = series_row(commands, *place);
+		uint64_t end_ticks = row_value(row, WORK_END);
+		int64_t start = thread_ns(thread, end_ticks - row_value(row, WORK_LENGTH));
+		int64_t end = thread_ns(thread, end_ticks);
+
+		time += (uint64_t)MAX(MIN(end, to) - MAX(start, from), 0);
+		if (end > to)
+			break;
+		from = MAX(from, end);
+	}
+	return time;
+}
+
+/* A rank that waits while its own device works loses nothing. */
+static uint64_t overlapped_time(const struct job_analysis *job, const struct job_rule *rule)
+{
+	uint64_t time = 0;
+
+	FOR_EACH (thread, job->threads) {
+		uint64_t place = 0;
+
+		if (!thread->process->extract->commands.count)
+			continue;
+		FOR_EACH (wait, thread->waits)
+			if (rule->kinds & 1u << wait->kind)
+				time += device_time_between(thread, &place, wait->start, wait->end);
+	}
+	return time;
+}
+
 struct blame {
 	uint64_t all;  /* the time of the rule's waits */
 	uint32_t rank; /* which caused the most of it */
 	uint64_t time;
-	struct job_delay *greatest; /* of that rank's */
-};
-
-struct of_function {
-	uint64_t time;
-	struct job_delay *greatest;
+	struct job_holdup *greatest; /* of that rank's */
 };
 
 static struct blame find_blame(const struct job_analysis *job, const struct job_rule *rule)
@@ -100,80 +115,75 @@ static struct blame find_blame(const struct job_analysis *job, const struct job_
 	struct index times = { .value_size = sizeof(uint64_t) };
 	struct blame blame = { 0 };
 
-	FOR_EACH (delay, job->result.delays) {
-		if (!(rule->kinds & 1u << delay->kind))
+	FOR_EACH (holdup, job->result.holdups) {
+		if (!(rule->kinds & 1u << holdup->greatest.kind))
 			continue;
 
-		uint64_t *time = index_get_by_word(&times, delay->cause_rank);
+		uint64_t *time = index_get_by_word(&times, holdup->greatest.cause_rank);
 
-		blame.all += delay->time;
-		if ((*time += delay->time) > blame.time) {
+		blame.all += holdup->time;
+		if ((*time += holdup->time) > blame.time) {
 			blame.time = *time;
-			blame.rank = delay->cause_rank;
+			blame.rank = holdup->greatest.cause_rank;
 		}
 	}
-
-	/* Of the function in which that rank was waited for the longest. */
-	struct index functions = { .value_size = sizeof(struct of_function) };
-	uint64_t longest = 0;
-
-	FOR_EACH (delay, job->result.delays) {
-		if (!(rule->kinds & 1u << delay->kind) || delay->cause_rank != blame.rank)
-			continue;
-
-		struct of_function *function =
-			index_get(&functions, INDEX_KEY(delay->name, delay->kind));
-
-		function->greatest = function->greatest ?: delay;
-		if ((function->time += delay->time) > longest) {
-			longest = function->time;
-			blame.greatest = function->greatest;
-		}
-	}
+	FOR_EACH (holdup, job->result.holdups)
+		if (!blame.greatest && rule->kinds & 1u << holdup->greatest.kind &&
+		    holdup->greatest.cause_rank == blame.rank)
+			blame.greatest = holdup;
 	return blame;
 }
 
-static const char *for_share(uint64_t part, uint64_t whole)
+/* Ranks take turns to be late if the one that is waited for the most waits, in the same function,
+ * nearly as long as the others do. Returns for how long it does then, and otherwise 0. */
+static uint64_t own_wait_in_turns(const struct job_explanation *result,
+				  const struct job_delay *delay)
 {
-	return part * 10 >= whole * 9
-		       ? ""
-		       : format_text(" for %.0f%% of that", 100.0 * (double)part / (double)whole);
+	uint64_t own = 0;
+	uint64_t of_others = 0;
+
+	FOR_EACH (wait, result->waits)
+		if (wait->name == delay->name)
+			*(wait->rank == delay->cause_rank ? &own : &of_others) += wait->time;
+	return 3 * own >= 2 * of_others / MAX(result->ranks.count - 1, 1) ? own : 0;
 }
 
-static const char *describe_greatest(const struct job_analysis *job,
-				     const struct job_delay *greatest)
+static const char *describe_holdup(const struct job_holdup *holdup)
 {
-	const struct job_delay *command = NULL;
-	uint64_t time = 0;
-	uint64_t on_device = 0;
-
-	FOR_EACH (delay, job->result.delays) {
-		if (delay->name != greatest->name || delay->kind != greatest->kind ||
-		    delay->cause_rank != greatest->cause_rank)
-			continue;
-		time += delay->time;
-		if (delay->cause_kind == PART_COMMAND) {
-			on_device += delay->time;
-			command = command ?: delay;
-		}
-	}
-
-	const char *doing =
-		command && on_device * 9 > greatest->time * 10
-			? format_text("waiting for its device%s, most of all for %s",
-				      for_share(on_device, time),
-				      display_name(command->cause, LONGEST_NAME))
-			: format_text("%s%s",
-				      job_cause_text(greatest,
-						     display_name(greatest->cause, LONGEST_NAME)),
-				      for_share(greatest->time, time));
-	char *text = format_text("%s waited %s%s in %s for rank %u, which was %s.",
-				 job_waiters_text(greatest), display_time((double)time),
-				 greatest->ranks.count > 1 ? " in all" : "", greatest->name,
-				 greatest->cause_rank, doing);
+	char *text = format_text(
+		"%s waited %s%s %s.", job_waiters_text(holdup), display_time((double)holdup->time),
+		holdup->ranks.count > 1 ? " in all" : "", job_holdup_text(holdup, LONGEST_NAME));
 
 	text[0] = (char)toupper((unsigned char)text[0]);
 	return text;
+}
+
+/* Makes what the late rank does more of the finding's subject. */
+static void add_late_rank(const struct job_analysis *job, const struct job_rule *rule,
+			  const struct blame *blame, struct finding *finding)
+{
+	const struct job_delay *greatest = &blame->greatest->greatest;
+	struct job_activity subject = { .name = greatest->cause, .kind = greatest->cause_kind };
+	double excess;
+	const struct job_activity *most = find_excess(job, blame->greatest, &excess);
+
+	if (most && 4 * excess * job->ranks.count >= (double)blame->time) {
+		subject = *most;
+		finding->evidence = format_text(
+			"%s Rank %u spends %s more than the others on %s.", finding->evidence,
+			blame->rank, display_time(excess),
+			strcmp(most->name, UNNAMED_HOST) ? display_name(most->name, LONGEST_NAME)
+							 : "host code");
+	}
+	if (blame->time * 10 < blame->all * 9)
+		finding->evidence = format_text(
+			"%s It causes %.0f%% of the %s that all ranks wait %s.", finding->evidence,
+			100.0 * (double)blame->time / (double)blame->all,
+			display_time((double)blame->all), rule->where);
+	finding->subject = subject.name;
+	if (subject.kind == PART_HOST && strcmp(subject.name, UNNAMED_HOST) != 0 &&
+	    strcmp(subject.name, NOT_RECORDED) != 0)
+		finding->place.range = subject.name;
 }
 
 static void make_finding(struct job_analysis *job, const struct job_rule *rule)
@@ -184,36 +194,21 @@ static void make_finding(struct job_analysis *job, const struct job_rule *rule)
 		return;
 	find_waiting_ranks(&job->result, blame.greatest, 1);
 
-	const struct job_delay *greatest = blame.greatest;
-	struct job_activity subject = { .name = greatest->cause, .kind = greatest->cause_kind };
-	const char *evidence = describe_greatest(job, greatest);
-	double excess;
-	const struct job_activity *most = find_excess(job, greatest, &excess);
+	uint64_t lost = blame.all - MIN(blame.all, overlapped_time(job, rule));
+	uint64_t own_wait = own_wait_in_turns(&job->result, &blame.greatest->greatest);
+	struct finding finding = { .rule = rule->name,
+				   .subject = blame.greatest->greatest.name,
+				   .saving = MIN(lost / job->ranks.count, job->result.path_time),
+				   .evidence = describe_holdup(blame.greatest),
+				   .fix = own_wait ? FIX_FOR_TURNS : rule->fix };
 
-	if (most && 4 * excess * job->ranks.count >= (double)blame.time) {
-		subject = *most;
-		evidence = format_text("%s It spends %s more than the other ranks on %s.", evidence,
-				       display_time(excess),
-				       strcmp(most->name, UNNAMED_HOST)
-					       ? display_name(most->name, LONGEST_NAME)
-					       : "host code");
-	}
-	if (blame.time * 10 < blame.all * 9)
-		evidence = format_text("%s That rank causes %.0f%% of the %s that all wait %s.",
-				       evidence, 100.0 * (double)blame.time / (double)blame.all,
-				       display_time((double)blame.all), rule->where);
-
-	bool is_range = subject.kind == PART_HOST && strcmp(subject.name, UNNAMED_HOST) != 0 &&
-			strcmp(subject.name, NOT_RECORDED) != 0;
-
-	ARRAY_APPEND(job->result.findings,
-		     (struct finding){
-			     .rule = rule->name,
-			     .subject = subject.name,
-			     .saving = MIN(blame.all / job->ranks.count, job->result.path_time),
-			     .place.range = is_range ? subject.name : NULL,
-			     .evidence = evidence,
-			     .fix = rule->fix });
+	if (own_wait)
+		finding.evidence = format_text(
+			"%s But the ranks take turns to be late: rank %u waited %s there too.",
+			finding.evidence, blame.rank, display_time((double)own_wait));
+	else
+		add_late_rank(job, rule, &blame, &finding);
+	ARRAY_APPEND(job->result.findings, finding);
 }
 
 void make_findings(struct job_analysis *job)

@@ -151,14 +151,18 @@ struct cause {
 struct cause find_cause(struct job_analysis *job, struct job_thread *thread,
 			const struct wait_state *wait, int64_t instant);
 
+/* group_holdups.c */
+
+/* Fills in the ranks of those holdups. */
+void find_waiting_ranks(const struct job_explanation *result, struct job_holdup *holdups,
+			size_t count);
+
 /* The steps, in order. Each is in a file of its name. */
 
 void align_clocks(struct job_analysis *job);
 void find_waits(struct job_analysis *job);
 void find_causes(struct job_analysis *job);
-/* Fills in the ranks of those delays. */
-void find_waiting_ranks(const struct job_explanation *result, struct job_delay *delays,
-			size_t count);
+void group_holdups(struct job_analysis *job);
 void sum_up_path(struct job_analysis *job);
 void measure_balance(struct job_analysis *job);
 void make_findings(struct job_analysis *job);
