@@ -43,7 +43,7 @@ lint() {
 	[[ -d $build/itt ]] || mapfile -t c_files < <(printf '%s\n' "${c_files[@]}" | grep -v /itt.c)
 	[[ -e $THAPI_TEST_INTEL/run ]] || mapfile -t c_files < <(printf '%s\n' "${c_files[@]}" | grep -v -e /xe/ -e /intel/)
 	printf '%s\n' "${c_files[@]}" | step "clang-tidy, on ${#c_files[@]} files" clang_tidy \
-		-std=gnu11 -Wall -Wextra -Wshadow -D_GNU_SOURCE -DLIBRARIES_FROM_BINDIR='""' -DSCHEMAS_FROM_BINDIR='""' \
+		-std=gnu11 -Wall -Wextra -Wshadow -D_GNU_SOURCE -DLIBRARIES_FROM_BINDIR='""' -DSCHEMAS_FROM_BINDIR='""' -DSOURCE_DIRECTORY='""' \
 		-I. -Iheaders -I"$build" -I"$build/second" -isystem "$build/itt/include" -isystem "$THAPI_TEST_INTEL/include" \
 		-isystem "$(pkg-config --variable=includedir mpich)" "${api_flags[@]}"
 }

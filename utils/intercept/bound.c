@@ -25,7 +25,8 @@ void *bound_wrapper(struct runtime *runtime, unsigned function, void *real)
 	tracer_unlock();
 	if (slot)
 		return (void *)(backend->bound_entries +
-				(function * BOUND_WRAPPERS + (slot - slots)) * BOUND_ENTRY_SIZE);
+				((ptrdiff_t)function * BOUND_WRAPPERS + (slot - slots)) *
+					BOUND_ENTRY_SIZE);
 	name_note_gap(backend->functions[function].name, GAP_TOO_MANY_COPIES);
 	return real;
 }
