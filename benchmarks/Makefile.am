@@ -1,5 +1,6 @@
 benchmark_programs = benchmarks/calls benchmarks/calls_paused benchmarks/launches \
 	benchmarks/annotations benchmarks/empty_subscriber.so benchmarks/stacks benchmarks/growth benchmarks/waits
+benchmark_programs += benchmarks/under_python.so
 if WITH_OPENCL
 test_programs += benchmarks/calls benchmarks/growth
 endif
@@ -44,6 +45,9 @@ benchmarks_inserts_CFLAGS = $(AM_CFLAGS) $(SQLITE_CFLAGS)
 benchmarks_inserts_LDADD = $(SQLITE_LIBS)
 
 benchmarks_stacks_SOURCES = $(calls_sources) benchmarks/stacks.c
+benchmarks_under_python_so_SOURCES = $(benchmarks_stacks_SOURCES)
+benchmarks_under_python_so_CFLAGS = $(AM_CFLAGS) -fPIC -DDEPTH=1
+benchmarks_under_python_so_LDFLAGS = $(library_ldflags)
 benchmarks_annotations_SOURCES = $(calls_sources) benchmarks/annotations.c
 benchmarks_annotations_LDADD =
 benchmarks_empty_subscriber_so_SOURCES = benchmarks/empty_subscriber.c

@@ -5,7 +5,9 @@
 #include "integration_tests/stacks/support.h"
 
 /* With the launch's own, calls.c's and the C library's two, that makes 16. */
+#ifndef DEPTH
 #define DEPTH 11
+#endif
 
 static struct opencl cl;
 static bool is_busy;

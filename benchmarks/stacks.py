@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
+import sys
 from contextlib import AbstractContextManager
 from pathlib import Path
 from statistics import median
@@ -31,22 +32,46 @@ def processors() -> int:
     return min(len(os.sched_getaffinity(0)), 64)
 
 
-def run_call_stacks(iprof: str, programs: Path, pairs: int) -> bool:
-    start, program = [*on_test_driver(programs), iprof], [str(programs / "stacks"), str(LAUNCHES), "1"]
+def added_by_stacks(
+    iprof: str, programs: Path, pairs: int, program: Command, also: Counts
+) -> tuple[float, float]:
+    """To a launch, in nanoseconds and in floors. The stacks' tally must have `also`."""
+    start = [*on_test_driver(programs), iprof]
 
     def counting(command: Command) -> AbstractContextManager[Sampler]:
-        place = COMMANDS_WITH_STACK if "--call-stacks" in command else COMMANDS_IN_TALLY
-        return counted(bursts, each_sample(place, LAUNCHES))(command)
+        if "--call-stacks" not in command:
+            return counted(bursts, each_sample(COMMANDS_IN_TALLY, LAUNCHES))(command)
+        return counted(bursts, lambda samples: {COMMANDS_WITH_STACK: samples * LAUNCHES, **also})(command)
 
     variants = {"plain": start + program, "stacks": [*start, "--call-stacks", *program]}
     rounds = measure_rounds(variants, counting, pairs)
     ns = median(each["stacks"]["ns"] - each["plain"]["ns"] for each in rounds)
-    floors = ns / median(each["plain"]["floor_ns"] for each in rounds)
+    return ns, ns / median(each["plain"]["floor_ns"] for each in rounds)
+
+
+def run_call_stacks(iprof: str, programs: Path, pairs: int) -> bool:
+    ns, floors = added_by_stacks(iprof, programs, pairs, [str(programs / "stacks"), str(LAUNCHES), "1"], {})
     print(
         f"a stack of 16 frames adds {ns:.0f} ns, {floors:.1f} floors, to a launch; "
         f"target 25 floors: {verdict(floors <= 25)}"
     )
     return floors <= 25
+
+
+def run_python_frames(iprof: str, programs: Path, pairs: int) -> bool:
+    script = Path(__file__).with_name("python_frames.py")
+    program = [sys.executable, str(script), str(programs / "under_python.so"), str(LAUNCHES)]
+    # After the C library's few frames come Python's, and this one is the recursion on either thread.
+    recursion = script.read_text().splitlines().index("        descend(frames_left - 1)") + 1
+    also: Counts = {"callers.device.empty.0.stack.8.line": recursion}
+    ns, floors = added_by_stacks(iprof, programs, pairs, [*program, "main"], also)
+    print(
+        f"a stack with 10 Python frames adds {ns:.0f} ns, {floors:.1f} floors, to a launch; "
+        f"target 45 floors: {verdict(floors <= 45)}"
+    )
+    other_ns, other_floors = added_by_stacks(iprof, programs, pairs, [*program, "thread"], also)
+    print(f"on another thread, without the GIL: {other_ns:.0f} ns, {other_floors:.1f} floors")
+    return floors <= 45
 
 
 def run_sampling(iprof: str, programs: Path, pairs: int, scratch: Path) -> bool:
@@ -111,6 +136,7 @@ def run_stacks(prefix: Path, programs: Path, pairs: int, scratch: Path) -> bool:
     return all(
         [
             run_call_stacks(iprof, programs, pairs),
+            run_python_frames(iprof, programs, pairs),
             run_sampling(iprof, programs, pairs, scratch),
             run_growth(iprof, programs, scratch),
         ]

@@ -77,6 +77,27 @@ TEST(the_place_is_the_innermost_frame_that_tells_the_most)
 	assert_null(stack_own_frame(&(struct stack){ 0 }));
 }
 
+TEST(in_python_the_place_is_the_users_line)
+{
+#define PY PYTHON_LIBRARY ":"
+#define PACKAGE \
+	"/e/site-packages/_x.so:enqueue:x.c " PY "f:<invoker> " PY "K.run:/e/site-packages/x.py "
+	static const char *const places[][2] = {
+		{ PACKAGE PY "f:/usr/lib/python3.11/functools.py " PY
+			     "main.<locals>.step:/h/include/a.py",
+		  "main.<locals>.step (a.py:7)" },
+		{ PACKAGE PY "<module>:<string> " PY "<module>:/h/bin/a.py", "<module> (a.py:7)" },
+		{ PACKAGE PY "<module>:<string>", "<module> (<string>:7)" },
+		{ PACKAGE PY "step:<ipython-input-3-1f>", "step (<ipython-input-3-1f>:7)" },
+		{ PY "K.run:/e/dist-packages/x.py " PY "<module>:/e/bin/x", "K.run (x.py:7)" },
+		{ "/h/mine.so:solve:cg.c " PY "<module>:/h/a.py", "solve (cg.c:7)" },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(places); i++)
+		assert_string_equal(place_of(places[i][0]), places[i][1]);
+	assert_string_equal(text_beside(places[0][0], places[0][0]), "main.<locals>.step (a.py:7)");
+}
+
 TEST(callers_that_differ_only_far_out_are_told_apart)
 {
 	assert_string_equal(
@@ -105,6 +126,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_short_name_has_no_types_and_one_scope),
 		cmocka_unit_test(the_place_is_the_innermost_frame_that_tells_the_most),
+		cmocka_unit_test(in_python_the_place_is_the_users_line),
 		cmocka_unit_test(callers_that_differ_only_far_out_are_told_apart),
 		cmocka_unit_test(a_stack_with_nothing_of_the_programs_own_says_so),
 		cmocka_unit_test(a_librarys_frames_are_shown_only_where_they_differ),

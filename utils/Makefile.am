@@ -16,7 +16,7 @@ libThapiPreload_so_SOURCES = \
 	utils/annotate/labels.c utils/annotate/paths.c utils/annotate/print.c utils/annotate/publish.c \
 	utils/annotate/ranges.c utils/annotate/reports.c utils/annotate/spans.c utils/annotate/subscriber_interface.c \
 	utils/base/add_on.c utils/base/checked_copy.c utils/base/forks.c utils/base/handle_map.c utils/base/lock.c \
-	utils/base/objects.c utils/base/thread_stack.c utils/base/value_text.c \
+	utils/base/objects.c utils/base/symbols.c utils/base/thread_stack.c utils/base/value_text.c \
 	utils/device/allocations.c utils/device/busy.c utils/device/command.c utils/device/command_notices.c \
 	utils/device/command_rows.c utils/device/counter.c utils/device/devices.c utils/device/drain.c \
 	utils/device/filter.c utils/device/kernel_names.c utils/device/pending.c utils/device/pending_list.c \
@@ -27,7 +27,7 @@ libThapiPreload_so_SOURCES = \
 	utils/intercept/dlsym.c utils/intercept/fork_handlers.c utils/intercept/leaving.c utils/intercept/linked.c \
 	utils/intercept/loads.c utils/intercept/long_jumps.c utils/intercept/name_clashes.c \
 	utils/intercept/rebinding.c utils/intercept/runtime.c utils/intercept/symbol_versions.c \
-	utils/intercept/symbols.c utils/intercept/unknown.c utils/intercept/unknown_entries.S \
+	utils/intercept/unknown.c utils/intercept/unknown_entries.S \
 	utils/intercept/wrapper.c \
 	utils/lifecycle.c \
 	utils/record/access.c utils/record/caveats.c utils/record/correlation.c utils/record/counter_file.c \
@@ -39,7 +39,9 @@ libThapiPreload_so_SOURCES = \
 	utils/sinks/lttng/transport.c \
 	utils/sinks/subscribers/calls.c utils/sinks/subscribers/channel.c utils/sinks/subscribers/plugins.c \
 	utils/sinks/subscribers/points.c \
-	utils/stacks/code_files.c utils/stacks/gate.c utils/stacks/stacks.c \
+	utils/stacks/code_files.c utils/stacks/gate.c utils/stacks/mixed_stack.c utils/stacks/stacks.c \
+	utils/stacks/python/copies.c utils/stacks/python/decoding.c utils/stacks/python/frames.c \
+	utils/stacks/python/interpreters.c utils/stacks/python/layouts.c utils/stacks/python/walk.c \
 	utils/toggle/toggle.c
 
 # Each backend's library is built with these. utils/intercept/default_backends.c explains the soname.

@@ -4,7 +4,7 @@
 
 #include "backends/mpi/hooks.h"
 #include "utils/base/lock.h"
-#include "utils/intercept/symbols.h"
+#include "utils/base/symbols.h"
 #include "utils/record/caveats.h"
 
 /* In an error code of MPICH's, also under the standard ABI, the other bits describe the instance.

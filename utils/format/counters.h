@@ -269,9 +269,15 @@ struct file_record {
 };
 
 struct stored_frame {
-	uint64_t address; /* a return address, as the file's own tables have it */
-	uint32_t file;	  /* 0 for code in no file */
-	uint32_t unused;
+	union {
+		uint64_t address; /* a return address, as the file's own tables have it */
+		struct {	  /* of Python's */
+			uint32_t line;
+			uint32_t source; /* a name */
+		};
+	};
+	uint32_t file;	   /* 0 for code in no file, and for Python's */
+	uint32_t function; /* a name for a frame of Python's, and else 0 */
 };
 
 struct stack_record {

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "utils/intercept/symbols.h"
+#include "utils/base/symbols.h"
 
 /* A Python wheel renames its copy of a library, with a hyphen and a hash. */
 static bool is_named_for(const struct backend *backend, const char *library)

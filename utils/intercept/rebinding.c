@@ -5,10 +5,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "utils/base/symbols.h"
 #include "utils/intercept/backend.h"
 #include "utils/intercept/name_clashes.h"
 #include "utils/intercept/symbol_versions.h"
-#include "utils/intercept/symbols.h"
 #include "utils/record/names.h"
 
 #if defined(__x86_64__)

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "utils/intercept/symbols.h"
+#include "utils/base/symbols.h"
 #include "utils/record/names.h"
 #include "utils/record/session.h"
 

@@ -77,6 +77,13 @@ struct name *name_intern_annotation(const char *text)
 	return intern(text, &bytes);
 }
 
+struct name *name_intern_source(const char *text)
+{
+	static size_t bytes;
+
+	return intern(text, &bytes);
+}
+
 struct name *name_intern_api(const char *text)
 {
 	return intern(text, NULL);

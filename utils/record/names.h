@@ -10,6 +10,8 @@ struct name;
 struct name *name_intern(const char *text) SHARED(name_intern);
 /* Likewise, with a limit of their own. */
 struct name *name_intern_annotation(const char *text) SHARED(name_intern_annotation);
+/* Likewise, for Python's functions and files. */
+struct name *name_intern_source(const char *text);
 /* With no limit: for the names of functions and devices, and those that the caller limits. */
 struct name *name_intern_api(const char *text) SHARED(name_intern_api);
 const char *name_text(const struct name *name) SHARED(name_text);

@@ -12,6 +12,7 @@
 #include "utils/format/stacks.h"
 #include "utils/record/counter_file.h"
 #include "utils/record/names.h"
+#include "utils/stacks/python/interpreters.h"
 
 /* Never freed, so the list can be read without the lock. */
 struct code_file {
@@ -68,6 +69,7 @@ static struct code_file *add(const struct object *object)
 	pthread_setcancelstate(cancel_state, NULL);
 	if (!file->path)
 		file->path = name_intern_api(object->path);
+	interpreters_examine(object);
 	file->object = *object;
 	file->name_id = stack_id_of_path(object->path);
 	file->path_id = stack_id_of_path(name_text(file->path));
@@ -111,13 +113,12 @@ static uint32_t offset_of(struct code_file *file)
 bool code_files_locate(void *const *addresses, unsigned count, struct stored_frame *frames,
 		       uint64_t *id)
 {
-	*id = 0;
 	for (unsigned i = 0; i < count; i++) {
 		struct code_file *file = file_at(addresses[i]);
 
-		frames[i] = (struct stored_frame){ (uintptr_t)addresses[i] -
-							   (file ? file->object.base : 0),
-						   file ? offset_of(file) : 0, 0 };
+		frames[i] = (struct stored_frame){ .address = (uintptr_t)addresses[i] -
+							      (file ? file->object.base : 0),
+						   .file = file ? offset_of(file) : 0 };
 		if (file && !frames[i].file)
 			return false;
 		*id = stack_id_add(
@@ -138,6 +139,7 @@ bool code_files_prune(void)
 		    !(object_at((const void *)file->object.start, &object) &&
 		      is_of(file, &object))) {
 			__atomic_store_n(&file->is_gone, true, __ATOMIC_RELAXED);
+			interpreters_forget(&file->object);
 			pruned = true;
 		}
 	return pruned;

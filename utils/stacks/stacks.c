@@ -17,15 +17,30 @@
 #include "utils/sinks/events/tracer_events.h"
 #include "utils/stacks/code_files.h"
 #include "utils/stacks/gate.h"
+#include "utils/stacks/mixed_stack.h"
+#include "utils/stacks/python/frames.h"
 #include "utils/stacks/unwinder.h"
 
 /* Past either, new stacks count as one. */
 #define MAX_STACK_BYTES (16u << 20)
 #define MAX_CALLERS (1u << 17)
+/* Past this, the known stacks are forgotten. Many can lead to one record, where Python runs one
+ * line in different ways. */
+#define MAX_KNOWN_BYTES (32u << 20)
+/* In place of a record's offset. */
+#define TAKE_AGAIN UINT32_MAX
+
+struct taken_stack {
+	void *const *addresses;
+	unsigned count;
+	const struct interpreter *interpreter;
+	uint64_t fingerprint; /* of its Python frames, or 0 */
+};
 
 /* A stack's addresses in this process, as long as its libraries stay where they are. */
 struct known_stack {
 	struct known_stack *same_key;
+	uint64_t fingerprint;
 	uint32_t stack;
 	unsigned count;
 	void *addresses[];
@@ -44,6 +59,7 @@ static struct handle_map known_stacks;
 static struct handle_map records; /* by id */
 static struct handle_map callers; /* by stack and row */
 static size_t stack_bytes;
+static size_t known_bytes;
 
 void stacks_start(void)
 {
@@ -55,6 +71,7 @@ void stacks_start(void)
 
 	if (found) {
 		found->start(checked_copy);
+		interpreters_start();
 		__atomic_store_n(&unwinder, found, __ATOMIC_RELEASE);
 	} else {
 		name_remark("a process has no call stacks: %s", dlerror());
@@ -80,50 +97,89 @@ static uint32_t other_stacks(void)
 	return record_of(OTHER_STACKS_ID, NULL, 0);
 }
 
-static NOT_INLINE uint32_t add_known_stack(uintptr_t key, void *const *addresses, unsigned count)
+static void free_chain(void *first)
 {
-	struct stored_frame *frames = malloc((count + 1) * sizeof(*frames));
-	struct known_stack *known_stack = malloc(sizeof(*known_stack) + count * sizeof(void *));
-	uint64_t id;
-	bool is_located = frames && known_stack && code_files_locate(addresses, count, frames, &id);
+	for (struct known_stack *known_stack = first, *next; known_stack; known_stack = next) {
+		next = known_stack->same_key;
+		free(known_stack);
+	}
+}
+
+static void forget_known_stacks(void)
+{
+	handle_map_each(&known_stacks, free_chain);
+	handle_map_clear(&known_stacks);
+	known_bytes = 0;
+}
+
+/* Takes over `known`, and returns NULL, unless there is no memory. */
+static struct known_stack *remember(uintptr_t key, struct known_stack *known)
+{
+	if (known_bytes > MAX_KNOWN_BYTES)
+		forget_known_stacks();
+	known->same_key = handle_map_get(&known_stacks, key);
+	known_bytes += sizeof(*known) + known->count * sizeof(void *);
+	return handle_map_put(&known_stacks, key, known) ? NULL : known;
+}
+
+static NOT_INLINE uint32_t add_known_stack(uintptr_t key, const struct taken_stack *taken)
+{
+	struct stored_frame *frames = malloc(STACK_MAX_DEPTH * sizeof(*frames));
+	struct known_stack *known = malloc(sizeof(*known) + taken->count * sizeof(void *));
+	uint64_t id = 0;
+	unsigned count = 0;
+
+	if (frames && known && taken->fingerprint)
+		count = mixed_stack_take(unwinder, taken->interpreter, frames, &id);
+	else if (frames && known && code_files_locate(taken->addresses, taken->count, frames, &id))
+		count = taken->count;
+
+	/* An interpreter that was opened late is found when its file is first located. */
+	bool lacks_python = !taken->interpreter && interpreter_under(taken->addresses, count);
 
 	tracer_lock();
 
-	uint32_t stack = is_located ? record_of(id, frames, count) : other_stacks();
+	uint32_t stack = lacks_python ? TAKE_AGAIN
+			 : count      ? record_of(id, frames, count)
+				      : other_stacks();
 
-	if (is_located && stack) {
-		*known_stack =
-			(struct known_stack){ handle_map_get(&known_stacks, key), stack, count };
-		memcpy(known_stack->addresses, addresses, count * sizeof(void *));
-		known_stack = handle_map_put(&known_stacks, key, known_stack) ? NULL : known_stack;
+	if (!lacks_python && count && stack) {
+		*known = (struct known_stack){ NULL, taken->fingerprint, stack, taken->count };
+		memcpy(known->addresses, taken->addresses, taken->count * sizeof(void *));
+		known = remember(key, known);
 	}
 	tracer_unlock();
-	free(known_stack);
+	free(known);
 	free(frames);
 	return stack;
 }
 
-static uint32_t find_or_add(void *const *addresses, unsigned count)
+static bool is_same(const struct known_stack *known, const struct taken_stack *taken)
 {
-	uintptr_t key = 0;
+	return known->count == taken->count && known->fingerprint == taken->fingerprint &&
+	       !memcmp(known->addresses, taken->addresses, taken->count * sizeof(void *));
+}
+
+static uint32_t find_or_add(const struct taken_stack *taken)
+{
+	uintptr_t key = taken->fingerprint;
 
 	/* Not handle_map_key_of(), whose multiplications wait for each other. */
-	for (unsigned i = 0; i < count; i++)
-		key = (key << 7 | key >> 57) + (uintptr_t)addresses[i] * 0x9e3779b97f4a7c15;
+	for (unsigned i = 0; i < taken->count; i++)
+		key = (key << 7 | key >> 57) + (uintptr_t)taken->addresses[i] * 0x9e3779b97f4a7c15;
 	key |= 1;
 	tracer_lock();
 
-	const struct known_stack *known = handle_map_get(&known_stacks, key);
+	const struct known_stack *known = taken->count ? handle_map_get(&known_stacks, key) : NULL;
 
-	while (known && (!count || known->count != count ||
-			 memcmp(known->addresses, addresses, count * sizeof(void *)) != 0))
+	while (known && !is_same(known, taken))
 		known = known->same_key;
 
-	bool is_new = !known && count && stack_bytes < MAX_STACK_BYTES;
+	bool is_new = !known && taken->count && stack_bytes < MAX_STACK_BYTES;
 	uint32_t stack = known ? known->stack : is_new ? 0 : other_stacks();
 
 	tracer_unlock();
-	return is_new ? add_known_stack(key, addresses, count) : stack;
+	return is_new ? add_known_stack(key, taken) : stack;
 }
 
 static NOT_INLINE uint32_t unwind_and_leave_gate(const struct unwinder *chosen)
@@ -132,9 +188,17 @@ static NOT_INLINE uint32_t unwind_and_leave_gate(const struct unwinder *chosen)
 	int count = (__atomic_load_n(&cache_is_stale, __ATOMIC_RELAXED)
 			     ? chosen->unwind_uncached
 			     : chosen->unwind_cached)(addresses, STACK_MAX_DEPTH);
+	struct taken_stack taken = { .addresses = addresses,
+				     .count = count > 0 ? (unsigned)count : 0 };
+	uint32_t stack;
 
 	gate_leave();
-	return find_or_add(addresses, count > 0 ? (unsigned)count : 0);
+	do {
+		taken.interpreter = interpreter_under(addresses, taken.count);
+		taken.fingerprint = taken.interpreter ? python_fingerprint(taken.interpreter) : 0;
+		stack = find_or_add(&taken);
+	} while (stack == TAKE_AGAIN);
+	return stack;
 }
 
 uint32_t stack_here(void)
@@ -144,7 +208,8 @@ uint32_t stack_here(void)
 	if (!chosen)
 		return 0;
 
-	uint32_t stack = gate_enter() ? unwind_and_leave_gate(chosen) : find_or_add(NULL, 0);
+	uint32_t stack = gate_enter() ? unwind_and_leave_gate(chosen)
+				      : find_or_add(&(struct taken_stack){ 0 });
 
 	if (!stack)
 		counter_file_count_loss();
@@ -201,20 +266,6 @@ void stack_count_call(struct stack_reference stack, const struct counter_row *ro
 	tracer_unlock();
 }
 
-static void free_chain(void *first)
-{
-	for (struct known_stack *known_stack = first, *next; known_stack; known_stack = next) {
-		next = known_stack->same_key;
-		free(known_stack);
-	}
-}
-
-static void forget_known_stacks(void)
-{
-	handle_map_each(&known_stacks, free_chain);
-	handle_map_clear(&known_stacks);
-}
-
 void stacks_note_unloading(void)
 {
 	const struct unwinder *chosen = __atomic_load_n(&unwinder, __ATOMIC_ACQUIRE);
@@ -232,7 +283,7 @@ static void reset_in_child(void)
 {
 	generation++;
 	stack_of_ended_call = 0;
-	stack_bytes = 0;
+	stack_bytes = known_bytes = 0;
 	fork_abandon_map(&known_stacks);
 	fork_abandon_map(&records);
 	fork_abandon_map(&callers);

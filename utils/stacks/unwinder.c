@@ -22,7 +22,8 @@ static void start(bool (*checked_copy)(void *to, const void *from, size_t size))
 	unw_get_accessors(unw_local_addr_space)->access_mem = access_memory;
 }
 
-static int unwind_uncached(void **addresses, int most)
+/* `stack_pointers` may be NULL. */
+static int unwind_with_pointers(void **addresses, uintptr_t *stack_pointers, int most)
 {
 	unw_context_t context;
 	unw_cursor_t cursor;
@@ -31,9 +32,18 @@ static int unwind_uncached(void **addresses, int most)
 
 	if (unw_getcontext(&context) || unw_init_local(&cursor, &context))
 		return 0;
-	while (count < most && unw_step(&cursor) > 0 && !unw_get_reg(&cursor, UNW_REG_IP, &address))
+	while (count < most && unw_step(&cursor) > 0 &&
+	       !unw_get_reg(&cursor, UNW_REG_IP, &address)) {
+		if (stack_pointers && unw_get_reg(&cursor, UNW_REG_SP, &stack_pointers[count]))
+			break;
 		addresses[count++] = (void *)address;
+	}
 	return count;
+}
+
+static int unwind_uncached(void **addresses, int most)
+{
+	return unwind_with_pointers(addresses, NULL, most);
 }
 
 static void forget(void)
@@ -41,4 +51,5 @@ static void forget(void)
 	unw_flush_cache(unw_local_addr_space, 0, 0);
 }
 
-EXPORTED const struct unwinder thapi_unwinder = { start, unw_backtrace, unwind_uncached, forget };
+EXPORTED const struct unwinder thapi_unwinder = { start, unw_backtrace, unwind_uncached,
+						  unwind_with_pointers, forget };

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "utils/base/compiler.h"
 
@@ -14,6 +15,8 @@ struct unwinder {
 	 * The first keeps what it learns of each for good. */
 	int (*unwind_cached)(void **addresses, int most);
 	int (*unwind_uncached)(void **addresses, int most);
+	/* Like the second, and gives each frame's stack pointer too. */
+	int (*unwind_with_pointers)(void **addresses, uintptr_t *stack_pointers, int most);
 	/* After a library was unloaded. It does not make `unwind_cached` forget. */
 	void (*forget)(void);
 };

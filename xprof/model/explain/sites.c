@@ -43,11 +43,24 @@ static uint64_t commonest_stack(const struct run *run, const sample_list *sample
 	return commonest;
 }
 
+/* It has no stack unless the step is host code, and a call with a stack follows soon. */
+static struct site site_of_next_call(const struct thread_steps *thread, const struct step *step)
+{
+	const struct step *end = thread->steps.items + thread->steps.count;
+	struct site site = { .range = step->range };
+
+	if (step->activity->kind != PART_HOST)
+		return site;
+	for (int i = 0; i < STEPS_TO_NEXT_STACK && step < end && !site.stack; i++)
+		site.stack = (step++)->stack;
+	site.is_before = site.stack;
+	return site;
+}
+
 struct site site_of_step(struct window *window, const struct thread_steps *thread,
 			 const struct step *step, uint64_t from, uint64_t to)
 {
 	const struct run *run = window->trace->run;
-	const struct step *end = thread->steps.items + thread->steps.count;
 	struct site site = { step->range, step->stack, false };
 
 	from = MAX(from, step->start);
@@ -56,16 +69,19 @@ struct site site_of_step(struct window *window, const struct thread_steps *threa
 		site.stack = commonest_stack(
 			run, samples_of(window, thread->thread->pid, thread->thread->tid), from,
 			to);
+		/* The line of the next call tells more. */
+		if (site.stack && run->description.call_stacks &&
+		    stack_hides_python(stacks_find(run->stacks, site.stack))) {
+			struct site next = site_of_next_call(thread, step);
+
+			if (next.stack && !stack_hides_python(stacks_find(run->stacks, next.stack)))
+				return next;
+		}
 		if ((to - from) / window->microsecond * 1000 <
 		    PERIODS_ASLEEP * description_sample_period_ns(&run->description))
 			return site;
 	}
-	if (!site.stack && run->description.call_stacks && step->activity->kind == PART_HOST) {
-		for (int i = 0; i < STEPS_TO_NEXT_STACK && step < end && !site.stack; i++)
-			site.stack = (step++)->stack;
-		site.is_before = site.stack;
-	}
-	return site;
+	return !site.stack && run->description.call_stacks ? site_of_next_call(thread, step) : site;
 }
 
 struct place place_of_site(const struct run *run, struct site site)
@@ -74,6 +90,9 @@ struct place place_of_site(const struct run *run, struct site site)
 		site.stack ? stack_own_frame(stacks_find(run->stacks, site.stack)) : NULL;
 	struct place place = { .range = site.range ? site.range->name : NULL };
 
+	/* Where the interpreter was says nothing of the program. */
+	if (frame && frame_is_of_interpreter(frame))
+		return place;
 	if (frame && frame->file[0])
 		place.line = format_text("%s:%u", basename(frame->file), frame->line);
 	else if (frame)

@@ -1,6 +1,7 @@
 #include "xprof/model/tables/places.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <string.h>
 
 #include "xprof/base/display.h"
@@ -80,9 +81,9 @@ static const char *short_frame_text(const struct frame *frame, long max_name_siz
 {
 	struct frame shortened = *frame;
 
-	shortened.function =
-		display_name(function_short_name(frame->function),
-			     max_name_size > LONGEST_FUNCTION ? LONGEST_FUNCTION : max_name_size);
+	shortened.function = display_name(
+		frame_is_python(frame) ? frame->function : function_short_name(frame->function),
+		max_name_size > LONGEST_FUNCTION ? LONGEST_FUNCTION : max_name_size);
 	shortened.file = display_name(frame->file, -1);
 	return frame_text(&shortened);
 }
@@ -97,27 +98,57 @@ enum frame_class {
 	FRAME_OF_HEADER, /* a library's, or the stub that nvcc writes for a launch */
 	FRAME_OF_SYSTEM,
 	FRAME_NAMED,
+	FRAME_OF_PACKAGE, /* an installed one's Python, or what it generates */
+	FRAME_OF_COMMAND, /* python -c, or else text that was given to exec() */
 	FRAME_WITH_LINE,
 };
 
+static bool is_in_package(const char *path)
+{
+	return strstr(path, "/site-packages/") || strstr(path, "/dist-packages/");
+}
+
+/* Code that is in no file has a name in angle brackets. */
+static enum frame_class class_of_python(const struct frame *frame)
+{
+	const char *file = frame->file;
+
+	if (is_in_package(file))
+		return FRAME_OF_PACKAGE;
+	/* The standard library, and the scripts that pip writes to start a package. */
+	if (strstr(file, "/lib/python3.") || strstr(file, "/lib64/python3.") ||
+	    starts_with(file, "<frozen ") ||
+	    (strstr(file, "/bin/") && !strchr(basename(file), '.') &&
+	     !strcmp(frame->function, "<module>")))
+		return FRAME_OF_SYSTEM;
+	if (file[0] != '<' || !fnmatch("<@(stdin*|?(i)python-input*)>", file, FNM_EXTMATCH))
+		return FRAME_WITH_LINE;
+	return !strcmp(file, "<string>") && !strcmp(frame->function, "<module>") ? FRAME_OF_COMMAND
+										 : FRAME_OF_PACKAGE;
+}
+
 static enum frame_class class_of(const struct frame *frame)
 {
-	static const char *const runtimes[] = { "libc.so",   "libc-",	 "libpthread",
-						"libstdc++", "ld-linux", "python3",
-						"libpython", "libffi",	 "_ctypes." };
+	if (frame_is_python(frame))
+		return class_of_python(frame);
+
+	static const char *const runtimes[] = { "libc.so",  "libc-",  "libpthread", "libstdc++",
+						"ld-linux", "libffi", "_ctypes." };
 	bool is_in_system =
 		starts_with(frame->library, "/usr/lib") || starts_with(frame->library, "/lib");
 
 	for (size_t i = 0; i < COUNT_OF(runtimes); i++)
 		if (starts_with(basename(frame->library), runtimes[i]))
 			return FRAME_OF_RUNTIME;
-	if (!strcmp(frame->function, "_start"))
+	if (!strcmp(frame->function, "_start") || frame_is_of_interpreter(frame))
 		return FRAME_OF_RUNTIME;
 	if (frame->is_stripped)
 		return is_in_system ? FRAME_UNNAMED_IN_SYSTEM : FRAME_UNNAMED;
 	if (strstr(frame->file, "/include/") || strstr(frame->file, ".stub.c"))
 		return FRAME_OF_HEADER;
-	return is_in_system ? FRAME_OF_SYSTEM : frame->file[0] ? FRAME_WITH_LINE : FRAME_NAMED;
+	if (is_in_system)
+		return FRAME_OF_SYSTEM;
+	return frame->file[0] && !is_in_package(frame->library) ? FRAME_WITH_LINE : FRAME_NAMED;
 }
 
 const struct frame *stack_own_frame(const struct stack *stack)
@@ -128,6 +159,14 @@ const struct frame *stack_own_frame(const struct stack *stack)
 		if (!own || class_of(*frame) >= class_of(own))
 			own = *frame;
 	return own;
+}
+
+bool stack_hides_python(const struct stack *stack)
+{
+	FOR_EACH (frame, stack->frames)
+		if (frame_is_of_interpreter(*frame))
+			return class_of(stack_own_frame(stack)) < FRAME_OF_PACKAGE;
+	return false;
 }
 
 /* Callers */

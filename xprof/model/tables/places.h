@@ -10,6 +10,10 @@ const char *function_short_name(const char *function);
  */
 const struct frame *stack_own_frame(const struct stack *stack);
 
+/* Whether the program's own frames are Python's, and it has only the interpreter's, as a sample
+ * has. */
+bool stack_hides_python(const struct stack *stack);
+
 /* The stacks that lead to one call or kernel, as a tree from the innermost frame. Starts as zeros.
  */
 struct caller_tree {

@@ -29,29 +29,32 @@ static struct flame *descend(struct tree *tree, struct flame *parent, const char
 	return child;
 }
 
-/* The interpreter's own functions fill most of a Python program's stacks, and tell nothing of it.
+/* Python's have their lines, since a script is one function. */
+static const char *exact_name(const struct frame *frame)
+{
+	return frame_is_python(frame) ? frame_text(frame) : frame->function;
+}
+
+/* The interpreter's own functions fill most of a Python program's samples, and tell nothing of it.
  */
 static const char *name_to_draw(const struct frame *frame)
 {
-	const char *file = basename(frame->library);
-
-	return !fnmatch("?(lib)python[0-9]*", file, FNM_EXTMATCH)
-		       ? "(Python)"
-		       : frame_function_or_library(frame);
+	if (frame_is_of_interpreter(frame))
+		return "(Python)";
+	return frame->is_stripped ? frame_function_or_library(frame) : exact_name(frame);
 }
 
 static struct flame *enter_frame(struct tree *tree, struct flame *parent, const struct frame *frame,
 				 uint64_t ns)
 {
-	if (tree->detail == FLAME_EXACT)
-		return descend(tree, parent, frame->function, ns);
-
-	if (!fnmatch("@(_start|__libc_start_*)", frame->function, FNM_EXTMATCH))
-		return parent;
-
 	const char **name = &tree->frame_names[frame->number];
 
-	*name = *name ? *name : name_to_draw(frame);
+	if (!*name)
+		*name = tree->detail == FLAME_EXACT ? exact_name(frame) : name_to_draw(frame);
+	if (tree->detail == FLAME_EXACT)
+		return descend(tree, parent, *name, ns);
+	if (!fnmatch("@(_start|__libc_start_*)", frame->function, FNM_EXTMATCH))
+		return parent;
 	return strcmp(*name, parent->name) != 0 ? descend(tree, parent, *name, ns) : parent;
 }
 

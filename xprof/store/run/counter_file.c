@@ -289,8 +289,25 @@ static const void *read_file(const struct reader *reader, const struct file_reco
 	const char *path = ((const struct name_record *)(reader->bytes + record->path))->text;
 	struct code_file *file = allocate(sizeof(*file));
 
-	*file = (struct code_file){ keep_text(path), record->changed_ns };
+	*file = (struct code_file){ .path = keep_text(path), .changed_ns = record->changed_ns };
 	return file;
+}
+
+static bool read_frame(const struct reader *reader, const struct stored_frame *stored,
+		       struct raw_frame *frame)
+{
+	if (!stored->function) {
+		*frame = (struct raw_frame){ referred_to(reader, stored->file, RECORD_FILE),
+					     stored->address };
+		return frame->file || !stored->file;
+	}
+
+	struct code_file *source = allocate(sizeof(*source));
+
+	source->path = referred_to(reader, stored->source, RECORD_NAME);
+	source->python_function = referred_to(reader, stored->function, RECORD_NAME);
+	*frame = (struct raw_frame){ source, stored->line };
+	return source->path && source->python_function;
 }
 
 static const void *read_stack(struct reader *reader, const struct stack_record *record, size_t size)
@@ -300,13 +317,9 @@ static const void *read_stack(struct reader *reader, const struct stack_record *
 
 	struct raw_frame *frames = allocate(record->count * sizeof(*frames));
 
-	for (uint32_t i = 0; i < record->count; i++) {
-		frames[i] = (struct raw_frame){ referred_to(reader, record->frames[i].file,
-							    RECORD_FILE),
-						record->frames[i].address };
-		if (record->frames[i].file && !frames[i].file)
+	for (uint32_t i = 0; i < record->count; i++)
+		if (!read_frame(reader, &record->frames[i], &frames[i]))
 			return NULL;
-	}
 	ARRAY_APPEND(reader->run->raw_stacks,
 		     (struct raw_stack){ record->id, 0, record->count, frames });
 	return record;

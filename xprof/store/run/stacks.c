@@ -1,5 +1,6 @@
 #include "xprof/store/run/stacks.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 #include "xprof/base/buffer.h"
@@ -79,6 +80,16 @@ const struct stack *stacks_find(struct stacks *stacks, uint64_t id)
 	static const struct stack unknown = { .is_cut = true };
 
 	return stacks_have(stacks, id) ? place_of(stacks, id) : &unknown;
+}
+
+bool frame_is_python(const struct frame *frame)
+{
+	return !strcmp(frame->library, PYTHON_LIBRARY);
+}
+
+bool frame_is_of_interpreter(const struct frame *frame)
+{
+	return !fnmatch("@(python|?(lib)python[0-9]*)", basename(frame->library), FNM_EXTMATCH);
 }
 
 const char *frame_function_or_library(const struct frame *frame)

@@ -12,6 +12,8 @@
 struct code_file {
 	const char *path;
 	uint64_t changed_ns; /* its time of modification when it ran; 0 if that is not known */
+	const char
+		*python_function; /* if it has one, the path is its source and an address a line */
 };
 
 struct raw_frame {
@@ -25,6 +27,9 @@ struct raw_stack {
 	size_t count;
 	const struct raw_frame *frames; /* innermost first */
 };
+
+/* In place of a library, for the frame of a Python function. */
+#define PYTHON_LIBRARY "(Python)"
 
 struct frame {
 	const char *function; /* "library+0x1f40" if it has no name */
@@ -70,6 +75,9 @@ bool stacks_have(struct stacks *stacks, uint64_t id);
 /* One that is not known is a cut one with no frames. */
 const struct stack *stacks_find(struct stacks *stacks, uint64_t id);
 
+bool frame_is_python(const struct frame *frame);
+/* A native one, in Python's program or library. */
+bool frame_is_of_interpreter(const struct frame *frame);
 /* Nothing tells where a stripped function starts, so all of a library's are "libm.so (stripped)".
  */
 const char *frame_function_or_library(const struct frame *frame);

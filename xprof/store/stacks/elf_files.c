@@ -43,6 +43,6 @@ const struct code_file *elf_file_named(const char *path, uint64_t changed_ns)
 	struct code_file *file = index_get(&files, INDEX_KEY(path, changed_ns));
 
 	if (!file->path)
-		*file = (struct code_file){ keep_text(path), changed_ns };
+		*file = (struct code_file){ .path = keep_text(path), .changed_ns = changed_ns };
 	return file;
 }

@@ -200,6 +200,24 @@ static const struct site *site_at(struct stacks *stacks, struct raw_frame raw)
 	return site;
 }
 
+static const struct site *python_site(struct stacks *stacks, struct raw_frame raw)
+{
+	const struct frame *frame =
+		stacks_frame(stacks, (struct frame){ .function = raw.file->python_function,
+						     .library = PYTHON_LIBRARY,
+						     .file = raw.file->path,
+						     .line = (unsigned)raw.address });
+
+	stacks->sites.value_size = sizeof(struct site);
+
+	struct site *site = index_get(&stacks->sites, INDEX_KEY(NULL, (uintptr_t)frame, 0));
+
+	if (!site->is_known)
+		ARRAY_APPEND(site->frames, frame);
+	site->is_known = true;
+	return site;
+}
+
 /* Of our own frames a sample keeps the API function, which a loader's jump may have hidden, and
  * "(iprof)" if it fell in them. */
 static void add_frames(struct stack *stack, struct stacks *stacks, const struct site **sites,
@@ -237,10 +255,15 @@ static struct stack name_stack(struct stacks *stacks, const struct raw_stack *ra
 	bool was_interrupted = raw->samples;
 
 	for (size_t i = 0; i < count; i++) {
+		struct raw_frame frame = raw->frames[i];
+
 		/* A return address is that of the instruction after the call. */
-		sites[i] = site_at(stacks,
-				   (struct raw_frame){ raw->frames[i].file,
-						       raw->frames[i].address - !was_interrupted });
+		sites[i] =
+			frame.file && frame.file->python_function
+				? python_site(stacks, frame)
+				: site_at(stacks,
+					  (struct raw_frame){ frame.file,
+							      frame.address - !was_interrupted });
 		was_interrupted = sites[i]->is_trampoline;
 	}
 	stack.is_cut = !count || count == STACK_MAX_DEPTH || !sites[count - 1]->ends_stack;

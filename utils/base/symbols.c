@@ -1,4 +1,4 @@
-#include "utils/intercept/symbols.h"
+#include "utils/base/symbols.h"
 
 #include <string.h>
 

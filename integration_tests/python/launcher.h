@@ -1,0 +1,4 @@
+#pragma once
+
+void start(void);
+void launch_as(const char *name);
