@@ -34,6 +34,7 @@ include backends/cudart/Makefile.am
 include backends/mpi/Makefile.am
 include backends/nvtx/Makefile.am
 include backends/itt/Makefile.am
+include backends/kokkos/Makefile.am
 include bindings/Makefile.am
 include examples/backend/Makefile.am
 include examples/subscribers/Makefile.am

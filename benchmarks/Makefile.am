@@ -60,5 +60,13 @@ benchmarks_calls_paused_SOURCES = $(benchmarks_calls_SOURCES)
 benchmarks_calls_paused_LDADD = -lOpenCL libThapi.so.0
 benchmarks_calls_paused_LDFLAGS = -Wl,--no-as-needed,-rpath,$(abs_builddir)
 
+# Only where Trilinos' Kokkos is installed.
+kokkos_benchmark = $(if $(wildcard /usr/include/trilinos/Kokkos_Core.hpp),benchmarks/kokkos)
+benchmarks/kokkos: benchmarks/calls.c benchmarks/kokkos.cpp
+	$(AM_V_CCLD)$(CC) $(AM_CPPFLAGS) $(CFLAGS) -isystem /usr/include/trilinos $^ -o $@ -pthread -ltrilinos_kokkoscore -lstdc++
+CLEANFILES += benchmarks/kokkos
+EXTRA_DIST += benchmarks/kokkos.cpp
+
 .PHONY: benchmark-programs
+benchmark-programs: $(kokkos_benchmark)
 benchmark-programs: $(benchmark_programs) $(filter %/ze/driver.so %/opencl.so %/explain/waste %/data/cl,$(test_programs))

@@ -131,6 +131,8 @@ def tool_cases(prefix: Path, programs: Path) -> list[Case]:
     outside = ["env", "BENCH_ANNOTATION=each", *annotations]
     ranges = ["env", "BENCH_ANNOTATION=range", *iprof, *annotations]
     of_ranges = counted(bursts, each_sample("ranges.data.Total.call", CALLS))
+    kokkos = [str(programs / "kokkos"), str(CALLS), "1"]
+    of_kernels = counted(bursts, each_sample("ranges.data.parallel_for:solve the system.call", CALLS))
 
     def case(title: str, target: float, baseline: Command, measured: Command, start: Starter) -> Case:
         return Case(title, "floors", target, {"baseline": baseline, "iprof": measured}, start, added_floors)
@@ -139,6 +141,11 @@ def tool_cases(prefix: Path, programs: Path) -> list[Case]:
         case("annotation, outside iprof", 0.1, annotations, outside, bursts),
         case("annotation, a range", 3, annotations, ranges, of_ranges),
         case("an empty subscriber", 1, iprof + calls, iprof + subscriber + calls, counting_calls(CALLS)),
+        *(
+            [case("a Kokkos kernel", 3, kokkos, iprof + kokkos, of_kernels)]
+            if Path(kokkos[0]).exists()
+            else []
+        ),
     ]
 
 

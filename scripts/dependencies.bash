@@ -11,7 +11,7 @@ mpi_packages=(openmpi-bin libopenmpi-dev mpich libmpich-dev)
 test_packages=(bats jq clinfo clpeak python3-pyopencl procps babeltrace2 systemtap-sdt-dev gdb g++ gfortran clang
 	cmake man-db locales patchelf valgrind libtbb-dev libjemalloc-dev scalapack-mpi-test sqlite3 python3-pandas)
 # Installed where the distribution has them; without one its tests skip.
-optional_packages=(oclgrind clang-14 libomp-14-dev linux-perf chromium)
+optional_packages=(libtrilinos-kokkos-dev oclgrind clang-14 libomp-14-dev linux-perf chromium)
 intel_packages=(libze-intel-gpu1 intel-opencl-icd intel-ocloc libze-dev linux-libc-dev)
 lint_packages=(systemtap-sdt-dev libmpich-dev clang-format clang-tidy shellcheck)
 # Debian 12 has no ruff, and pinned versions give everybody the same findings.
@@ -57,7 +57,7 @@ install_packages() {
 install_wheels() {
 	[[ $(cat "$1/wheels" 2>/dev/null) == "${*:2}" ]] && return
 	/usr/bin/python3 -m venv --clear --system-site-packages "$1"
-	step "installing with pip into ${1#"$root"/}: ${*:2}" "$1/bin/pip" install "${@:2}"
+	step "installing with pip into ${1#"$root"/}: ${*:2}" "$1/bin/pip" install "${@:2}" || return
 	echo "${*:2}" >"$1/wheels"
 }
 
@@ -120,6 +120,13 @@ prefer_newer_jq() {
 	[[ $(jq --version) == jq-1.6* ]] || return 0
 	install_from_conda_forge "$build/jq" jq=1.8
 	PATH=$build/jq/bin:$PATH
+}
+
+# A real program with Kokkos 5.1 inside. Its extension module needs none of the packages that it asks for.
+install_kokkos_wheel() {
+	export THAPI_TEST_KOKKOS=$build/kokkos
+	install_wheels "$THAPI_TEST_KOKKOS" --no-deps pennylane-lightning-kokkos==0.45.0 ||
+		echo "dev: there is no wheel with Kokkos 5.1 for this machine"
 }
 
 install_itt() {

@@ -13,6 +13,7 @@ EXTRA_DIST += utils/core.map
 nodist_libThapiPreload_so_SOURCES = generated/backend_list.c
 libThapiPreload_so_SOURCES = \
 	utils/annotate/annotation.c utils/annotate/annotation_events.c utils/annotate/capture.c \
+	utils/annotate/labelled_memory.c \
 	utils/annotate/labels.c utils/annotate/paths.c utils/annotate/print.c utils/annotate/publish.c \
 	utils/annotate/ranges.c utils/annotate/reports.c utils/annotate/spans.c utils/annotate/subscriber_interface.c \
 	utils/base/add_on.c utils/base/checked_copy.c utils/base/forks.c utils/base/handle_map.c utils/base/lock.c \

@@ -56,6 +56,7 @@ libiprof_a_SOURCES = \
 	xprof/model/explain/rules/repeated_upload.c xprof/model/explain/rules/round_trip.c \
 	xprof/model/measures/memory.c xprof/model/spans/window.c \
 	xprof/model/spans/memory.c xprof/model/tables/memory.c xprof/reports/timeline/memory.c \
+	xprof/model/tables/labelled_memory.c \
 	xprof/model/spans/messages.c xprof/model/spans/samples.c xprof/model/spans/spans.c \
 	xprof/model/summary/merge.c xprof/model/summary/merge_rank.c xprof/model/summary/summary.c \
 	xprof/model/tables/callers.c xprof/model/tables/devices.c xprof/model/tables/hottest.c \

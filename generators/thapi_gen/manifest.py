@@ -93,9 +93,19 @@ def load(path: Path) -> Manifest:
     whole = located_yaml.load(path)
     fields = whole.fields(
         ["api", "level"],
-        ["name", "aliases", "title", "on_request", "runtime", "tool_variable", "options", "fixes"],
+        [
+            "name",
+            "aliases",
+            "title",
+            "on_request",
+            "runtime",
+            "tool_variable",
+            "offers_tool",
+            "options",
+            "fixes",
+        ],
     )
-    if ("runtime" in fields) == ("tool_variable" in fields):
+    if ("runtime" in fields) == ("tool_variable" in fields or fields.is_true("offers_tool")):
         raise GeneratorError(whole.location, "expected either 'runtime' or 'tool_variable'")
     runtime = fields["runtime"].fields(["libraries"], ["symbol_version"]) if "runtime" in fields else Fields()
     api = fields["api"].text()
@@ -116,11 +126,11 @@ def load(path: Path) -> Manifest:
 
 def load_all(paths: list[Path]) -> list[Manifest]:
     """Those with wrappers come first."""
-    return sorted(map(load, paths), key=lambda each: each.tool_variable is not None)
+    return sorted(map(load, paths), key=lambda each: not each.runtime_libraries)
 
 
 def with_wrappers(manifests: list[Manifest]) -> list[Manifest]:
-    wrapped = [each for each in manifests if not each.tool_variable]
+    wrapped = [each for each in manifests if each.runtime_libraries]
     if len(wrapped) > MOST_WRAPPED:
         raise GeneratorError(wrapped[-1].api, f"a build has at most {MOST_WRAPPED} backends with wrappers")
     return wrapped

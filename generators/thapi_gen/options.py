@@ -37,7 +37,7 @@ class Option:
 
 def _as_for_backends(manifests: list[Manifest], on_request: bool) -> str:
     return ",".join(
-        each.name if each.tool_variable else f"{each.name}:{each.level}"
+        f"{each.name}:{each.level}" if each.runtime_libraries else each.name
         for each in manifests
         if each.on_request == on_request
     )

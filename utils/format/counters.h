@@ -50,6 +50,7 @@ enum record_kind {
 	RECORD_BUCKETS,
 	RECORD_FEW_TIMES,
 	RECORD_MEMORY = 24,
+	RECORD_LABELLED_MEMORY = 28,
 	RECORD_KIND_END
 };
 
@@ -156,6 +157,17 @@ struct memory_record {
 	uint64_t allocations;
 	uint64_t not_freed;
 	uint64_t not_freed_count;
+};
+
+/* A process's allocations under one label. */
+struct labelled_memory_record {
+	struct record_head head;
+	uint32_t backend; /* a name */
+	uint32_t name;
+	uint32_t unused;
+	uint64_t allocations;
+	uint64_t bytes;
+	uint64_t peak;
 };
 
 enum direction { DIRECTION_OTHER, DIRECTION_H2D, DIRECTION_D2H, DIRECTION_D2D, DIRECTION_COUNT };
@@ -331,6 +343,7 @@ _Static_assert(sizeof(struct error_record) == 40, "stored layout");
 _Static_assert(sizeof(struct range_tail) == 32, "stored layout");
 _Static_assert(sizeof(struct device_record) == 40, "stored layout");
 _Static_assert(sizeof(struct memory_record) == RECORD_UNIT, "stored layout");
+_Static_assert(sizeof(struct labelled_memory_record) == 40, "stored layout");
 _Static_assert(sizeof(struct counter_row) == RECORD_UNIT, "stored layout");
 _Static_assert(sizeof(struct distribution_record) == RECORD_UNIT, "stored layout");
 _Static_assert(sizeof(struct few_times_record) == RECORD_UNIT, "stored layout");

@@ -3,6 +3,7 @@
 #include "xprof/model/job/whole.h"
 #include "xprof/model/notes/gather.h"
 #include "xprof/model/summary/summary.h"
+#include "xprof/model/tables/labelled_memory.h"
 #include "xprof/model/tables/memory.h"
 #include "xprof/store/trace/trace.h"
 
@@ -205,6 +206,7 @@ void job_data_end(struct job_data *job)
 	if (job->is_single) {
 		job->tally = tally_build(job->whole, job->reading.shown, job->reading.view);
 		job->memory = memory_table(job->whole, job->reading.shown);
+		job->labelled_memory = labelled_memory_table(job->whole, job->reading.shown);
 		job->notes = notes_gather(job->whole, &job->tally);
 		return;
 	}
@@ -213,5 +215,7 @@ void job_data_end(struct job_data *job)
 	job->tally = merge_tally(&job->merge);
 	job->memory = merge_table_of(&job->merge, &memory_kind);
 	job->memory.ranks = job->merge.ranks.count;
+	job->labelled_memory = merge_table_of(&job->merge, &labelled_memory_kind);
+	table_sort(&job->labelled_memory);
 	whole_end(job);
 }

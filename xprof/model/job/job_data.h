@@ -32,6 +32,7 @@ struct job_data {
 	/* From job_data_end() on. */
 	struct tally tally;
 	struct table memory; /* see tables/memory.h */
+	struct table labelled_memory;
 	struct notes notes;
 	struct merge merge; /* unless it is single */
 	struct rank_set missing;

@@ -16,6 +16,8 @@ void counter_begin_memory(struct counter *counter)
 	counter->memory.value_size = sizeof(struct held_memory);
 	counter->allocators.value_size = sizeof(struct caller);
 	run->memory.count = run->callers.count = 0;
+	/* A trace does not have these, and the counters are of the whole run. */
+	run->labelled_memory.count = 0;
 }
 
 /* Without a span, the whole process's. */

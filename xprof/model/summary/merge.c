@@ -4,6 +4,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "xprof/model/tables/kinds.h"
+
 #define MAX_NOTES 40
 /* As many as a word has bits. Each kind has one, or one for each level. */
 #define MAX_TABLES 64
@@ -128,7 +130,7 @@ struct tally merge_tally(const struct merge *merge)
 	ARRAY(const struct table *) sorted = { 0 };
 
 	FOR_EACH (table, all)
-		if (table->kind->title)
+		if (kind_is_of_measures(table->kind))
 			ARRAY_APPEND(sorted, table);
 	ARRAY_SORT(sorted, by_kind_and_level);
 	FOR_EACH (each, sorted) {

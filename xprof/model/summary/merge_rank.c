@@ -6,6 +6,7 @@
 #include "xprof/model/summary/merge.h"
 #include "xprof/model/tables/devices.h"
 #include "xprof/model/tables/host_time.h"
+#include "xprof/model/tables/labelled_memory.h"
 #include "xprof/model/tables/memory.h"
 #include "xprof/model/tables/rank_times.h"
 
@@ -35,6 +36,7 @@ void merge_rank(struct merge *merge, const struct run *run, const struct view *v
 	struct table rank_times = rank_times_of(run, merge->shown);
 	struct table host_time = host_time_of(run);
 	struct table memory = memory_table_of_rank(run, merge->shown);
+	struct table labelled_memory = labelled_memory_table(run, merge->shown);
 	struct notes notes = notes_gather(run, &tally);
 
 	if (description->exit_status && !description->signal)
@@ -60,6 +62,8 @@ void merge_rank(struct merge *merge, const struct run *run, const struct view *v
 	merge_table(merge, &host_time);
 	if (memory.rows.count)
 		merge_table(merge, &memory);
+	if (labelled_memory.rows.count)
+		merge_table(merge, &labelled_memory);
 	FOR_EACH (table, tally.tables)
 		if (table->thread)
 			ARRAY_APPEND(merge->threads_tables, *table);

@@ -5,6 +5,7 @@
 
 #include "xprof/base/display.h"
 #include "xprof/model/tables/host_time.h"
+#include "xprof/model/tables/labelled_memory.h"
 #include "xprof/model/tables/memory.h"
 #include "xprof/model/tables/rank_times.h"
 #include "xprof/model/tables/statistics.h"
@@ -273,8 +274,9 @@ const struct table_kind device_models_kind = {
 const struct table_kind *kind_numbered(uint64_t number)
 {
 	static const struct table_kind *const kinds[] = {
-		&host_kind,	     &device_kind,     &traffic_kind,	&ranges_kind, &marks_kind,
-		&device_models_kind, &rank_times_kind, &host_time_kind, &memory_kind,
+		&host_kind,   &device_kind,	     &traffic_kind,    &ranges_kind,
+		&marks_kind,  &device_models_kind,   &rank_times_kind, &host_time_kind,
+		&memory_kind, &labelled_memory_kind,
 	};
 
 	for (size_t i = 0; i < COUNT_OF(kinds); i++)

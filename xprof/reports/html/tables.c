@@ -67,6 +67,8 @@ static table_list tables_of(const struct job_data *job)
 		ARRAY_APPEND(tables, *table);
 	if (job->memory.rows.count)
 		ARRAY_APPEND(tables, titled_memory(job));
+	if (job->labelled_memory.rows.count)
+		ARRAY_APPEND(tables, job->labelled_memory);
 	callers_add_tables(&callers, job->whole, job->reading.shown);
 	FOR_EACH (table, callers)
 		ARRAY_APPEND(tables, costliest_callers(table, FRAME_NAME_SIZE));

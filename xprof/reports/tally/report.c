@@ -75,11 +75,13 @@ static const char *end(void *state)
 	struct table hottest = hottest_table(job->whole);
 	table_list tables = { 0 };
 	bool has_text = view->format == FORMAT_TEXT && !view->hides_tally &&
-			(job->tally.tables.count || hottest.rows.count || view->metadata ||
-			 view->has_own_file);
+			(job->tally.tables.count || job->labelled_memory.rows.count ||
+			 hottest.rows.count || view->metadata || view->has_own_file);
 
 	FOR_EACH (table, job->tally.tables)
 		ARRAY_APPEND(tables, *table);
+	if (job->labelled_memory.rows.count)
+		ARRAY_APPEND(tables, job->labelled_memory);
 	callers_add_tables(&tables, job->whole, job->reading.shown);
 	/* Samples have no times if the description, which has their rate, is lost. */
 	if (job->whole->description.sample_hz || view->format != FORMAT_JSON)

@@ -370,6 +370,20 @@ static const void *read_memory(struct reader *reader, const struct memory_record
 	return record;
 }
 
+static const void *read_labelled_memory(struct reader *reader,
+					const struct labelled_memory_record *record)
+{
+	const struct labelled_memory memory = { referred_to(reader, record->backend, RECORD_NAME),
+						referred_to(reader, record->name, RECORD_NAME),
+						record->allocations, record->bytes, record->peak };
+
+	if (!memory.backend || !memory.name ||
+	    (memory.allocations | memory.bytes | memory.peak) > INT64_MAX)
+		return NULL;
+	ARRAY_APPEND(reader->run->labelled_memory, memory);
+	return record;
+}
+
 /* NULL for a damaged record. Every record type fits in one unit. */
 static const void *read_record(struct reader *reader, const struct record_head *head, size_t size)
 {
@@ -402,6 +416,8 @@ static const void *read_record(struct reader *reader, const struct record_head *
 		return read_caller(reader, record);
 	case RECORD_MEMORY:
 		return read_memory(reader, record);
+	case RECORD_LABELLED_MEMORY:
+		return read_labelled_memory(reader, record);
 	case RECORD_GAP:
 		return read_gap(reader, record);
 	case RECORD_ERROR:

@@ -83,6 +83,12 @@ struct memory_use {
 	uint64_t peak, allocations, not_freed, not_freed_count;
 };
 
+struct labelled_memory {
+	const char *backend;
+	const char *name;
+	uint64_t allocations, bytes, peak;
+};
+
 /* The part of a row's time that came from one stack. In SECTION_TRAFFIC, the bytes of device
  * memory that a function allocated from there. */
 struct caller {
@@ -125,6 +131,7 @@ struct run {
 	ARRAY(struct gap) gaps;
 	ARRAY(struct caller) callers;
 	ARRAY(struct memory_use) memory;
+	ARRAY(struct labelled_memory) labelled_memory;
 	raw_stack_list raw_stacks;
 	struct stacks *stacks;	/* after stacks_prepare() */
 	uint64_t counter_files; /* how many the processes made */

@@ -1,0 +1,4 @@
+api: kokkos
+title: Kokkos
+level: 1
+offers_tool: true
