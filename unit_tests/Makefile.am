@@ -40,6 +40,11 @@ unit_tests_pairing_LDADD = $(libiprof) $(CMOCKA_LIBS)
 unit_tests += unit_tests/places
 unit_tests_places_LDADD = $(libiprof) $(CMOCKA_LIBS)
 
+unit_tests += unit_tests/python_reading
+unit_tests_python_reading_SOURCES = unit_tests/python_reading.c utils/base/checked_copy.c utils/base/thread_stack.c \
+	utils/stacks/python/copies.c utils/stacks/python/decoding.c
+unit_tests_python_reading_LDADD = $(CMOCKA_LIBS)
+
 unit_tests += unit_tests/rank_sets
 unit_tests_rank_sets_LDADD = $(libiprof) $(CMOCKA_LIBS)
 

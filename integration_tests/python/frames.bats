@@ -47,7 +47,6 @@ threads() {
 	check '.callers.device | [.native, .after_callback] | all(length == 1 and .[0].stack[-1].function != null and .[0].cut == false)'
 }
 
-# bats test_tags=threads
 @test "likewise in threads, and in those that Python has never seen or has forgotten" {
 	on_each_python threads
 }

@@ -42,7 +42,10 @@ tinygrad() {
 	[[ ${lines[0]} == 20.0 ]]
 	grep -A3 'Callers of the costliest device work' <<<"$output" | tail -1 >row
 	contains "$(<row)" "total ($(place TOTAL)) < <module> ($(place MAIN))"
-	iprof -r -j >tally.json
+	iprof -r -j --flamegraph out.svg >tally.json
+	grep -qF "total ($(place TOTAL))" out.svg
+	grep -qF '(foreign call)' out.svg
+	[[ $(<out.svg) != *ffi_call* ]]
 	check '[.callers.device[][].stack | map(select(.library == "(Python)"))[-1].file] | length > 1 and all(contains("/tinygrad/runtime/"))'
 }
 

@@ -41,6 +41,8 @@ static const char *name_to_draw(const struct frame *frame)
 {
 	if (frame_is_of_interpreter(frame))
 		return "(Python)";
+	if (!fnmatch("@(_ctypes.|libffi)*", basename(frame->library), FNM_EXTMATCH))
+		return "(foreign call)";
 	return frame->is_stripped ? frame_function_or_library(frame) : exact_name(frame);
 }
 
