@@ -1,3 +1,0 @@
-#pragma once
-
-#include "utils/base/symbols.h"
