@@ -85,6 +85,8 @@ planted_delays() {
 	[[ $output != *"clocks differ"* ]]
 	decode_timeline
 	check 'map(select(.track == "Critical path")) | . as $path | all(range(1; length); $path[.].start >= $path[. - 1].end)'
+	check 'def time(rows): map(select(rows) | .end - .start) | add;
+		time(.track == "Critical path" and (.name | startswith("Rank 1:"))) == time(.name == "Rank 1")'
 	check '(map(select(.name == "flux")) | max_by(.end - .start)) as $kernel |
 		any(.name == "Rank 1: flux" and (.start - $kernel.start | fabs) < 1e5 and (.end - $kernel.end | fabs) < 0.01 * (.end - .start))'
 	check 'map(select(.name == "MPI_Allreduce")) | length == 3 and (map(.start) | max) <= (map(.end) | min)'

@@ -47,7 +47,7 @@ read_page() {
 	job 3 --html out.html "$SCENES" everything
 	[[ -z $(find thapi-traces -name trace) ]]
 	use_page
-	check '.sections == ["Findings", "Where the time went", "Tables", "Ranks"] and .ranks == ["Rank 0", "Rank 1", "Rank 2"]'
+	check '.sections == ["Findings", "Where the time went", "Ranks", "Tables"] and .ranks == ["Rank 0", "Rank 1", "Rank 2"]'
 }
 
 @test "the overview has every call and command of every rank, and the values and memory over time" {

@@ -97,9 +97,9 @@ function showPage(data) {
   const sections = [
     data.explanation && findingsSection(data),
     timeSection(data),
+    data.ranks && ranksSection(data),
     data.overview && overviewSection(data.overview, data.run),
     data.tables.length > 0 && tablesSection("Tables", data.tables),
-    data.ranks && ranksSection(data),
     data.flames && flameSection(data),
     data.diff && tablesSection("Changes", data.diff.tables, html("p", { class: "muted" }, `Since ${data.diff.base}, the largest first.`), noteList(data.diff.notes)),
   ].filter(Boolean);

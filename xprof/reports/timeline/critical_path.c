@@ -18,6 +18,31 @@ static void keep_slice(const struct path_slice *slice, void *context)
 		VECTOR_APPEND(*slices, *slice);
 }
 
+/* Perfetto hides a track of no process in a closed group, unless it has a track under it. */
+static void add_ranks(struct timeline *timeline, uint64_t parent, const slice_list *slices)
+{
+	struct perfetto *writer = &timeline->writer;
+	uint64_t track = perfetto_track(writer, parent, "Rank on the path");
+	uint64_t origin = timeline->job->start_ns;
+
+	for (size_t left = slices->count; left;) {
+		const struct path_slice *first = &slices->items[--left];
+
+		while (left && slices->items[left - 1].rank == first->rank &&
+		       slices->items[left - 1].start == slices->items[left].end)
+			left--;
+
+		char name[sizeof("Rank 4294967295")];
+
+		snprintf(name, sizeof(name), "Rank %u", first->rank);
+		perfetto_slice(writer, SLICE_BEGIN, track, first->start - origin,
+			       perfetto_name(writer, name), CATEGORY_PATH_RANK);
+		perfetto_slice_done(writer);
+		perfetto_end_slice(writer, track, slices->items[left].end - origin);
+		buffer_drain(&writer->out, timeline->stream, false);
+	}
+}
+
 void timeline_add_critical_path(struct timeline *timeline, struct job_analysis *analysis)
 {
 	struct perfetto *writer = &timeline->writer;
@@ -50,5 +75,6 @@ void timeline_add_critical_path(struct timeline *timeline, struct job_analysis *
 		perfetto_end_slice(writer, track, slice->end - origin);
 		buffer_drain(&writer->out, timeline->stream, false);
 	}
+	add_ranks(timeline, track, &slices);
 	free(slices.items);
 }

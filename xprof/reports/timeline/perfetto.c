@@ -85,6 +85,7 @@ void perfetto_start(struct perfetto *writer)
 		[CATEGORY_MARK] = "mark",	[CATEGORY_VALUE] = "value",
 		[CATEGORY_EVENT] = "event",	[CATEGORY_TOGGLE] = "toggle",
 		[CATEGORY_SAMPLE] = "sample",	[CATEGORY_PATH] = "critical_path",
+		[CATEGORY_PATH_RANK] = "critical_rank",
 	};
 
 	writer->names = (struct index){ .value_size = sizeof(uint64_t), .is_lasting = true };

@@ -25,6 +25,7 @@ enum category {
 	CATEGORY_TOGGLE,
 	CATEGORY_SAMPLE,
 	CATEGORY_PATH,
+	CATEGORY_PATH_RANK,
 };
 enum flow_side { FLOW_FROM = 47, FLOW_TO = 48 };
 
