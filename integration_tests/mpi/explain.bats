@@ -241,6 +241,68 @@ stepping_job() {
 	[[ $text != *"Spread the work"* ]]
 }
 
+@test "a wait for a message is no wait for the device, which idles in MPI meanwhile" {
+	use_template
+	"$PYTHON" - "$template" <<-'END'
+		import pathlib, sys
+		from synthetic_job import FIRST_TICK, Host, SyntheticJob, call
+		job = SyntheticJob(pathlib.Path(sys.argv[1]), pathlib.Path("run"), 1)
+		events = []
+		for start in range(FIRST_TICK + 100, FIRST_TICK + 10**8, 10**7):
+		    kernel = {"backend": "cl", "submit_stream": 1, "kind": 1, "name": "k", "submit_time": start}
+		    kernel |= {"start_time": start + 20, "duration_ns": 10**6}
+		    events += call("clEnqueueNDRangeKernel", start, start + 10)
+		    events += call("MPI_Waitall", start + 30, start + 10**7 - 10, ("command", kernel))
+		job.add_rank(0, job.encode(events), FIRST_TICK + 10**8 + 100, Host())
+	END
+	explain run
+	check '[.busy, .idle.mpi, .idle.other_calls] | map(. / 1e6 | round) == [10, 81, 0]'
+	check '.findings | all(.rule != "wait-each-launch")'
+}
+
+@test "no rank seems to leave a barrier before the last has come, though neither is on the first host" {
+	use_template
+	"$PYTHON" - "$template" <<-'END'
+		import pathlib, sys
+		from synthetic_job import FIRST_TICK, WORLD, Host, SyntheticJob, call
+		job = SyntheticJob(pathlib.Path(sys.argv[1]), pathlib.Path("run"), 3)
+		# Each rank's entry and exit in microseconds. Rank 2 mostly leaves late, as if its clock were 1 ms ahead.
+		barriers = 3 * [[(0, 2000), (0, 2000), (0, 3000)]] + [[(0, 5010), (5000, 5010), (0, 5010)]]
+		for rank in range(3):
+		    events = []
+		    for number, times in enumerate(barriers, 1):
+		        entry, end = (FIRST_TICK + number * 10**7 + 1000 * us for us in times[rank])
+		        share = {"communicator": WORLD, "number": number, "members": 3, "rank": rank, "place": rank, "root": -1}
+		        events += call("MPI_Barrier", entry, end, ("collective", share))
+		    job.add_rank(rank, job.encode(events), FIRST_TICK + 5 * 10**7, Host(f"node{rank}"))
+	END
+	explain run
+	check '.job.clocks | .count == 3 and .offset <= 1e4'
+}
+
+@test "a send that blocks for long has waited for its receiver, though their clocks leave it in doubt" {
+	use_template
+	"$PYTHON" - "$template" <<-'END'
+		import pathlib, sys
+		from synthetic_job import FIRST_TICK, WORLD, Host, SyntheticJob, call
+		job = SyntheticJob(pathlib.Path(sys.argv[1]), pathlib.Path("run"), 2)
+		start, end = FIRST_TICK + 100, FIRST_TICK + 2 * 10**8
+		message = {"communicator": WORLD, "destination": 1, "number": 1}
+		events = [call("MPI_Ssend", start, end, ("send", message))]
+		events.append(call("MPI_Recv", end - 1000, end + 1000, ("receive", message)))
+		# Rank 0 leaves each barrier 1 ms late, which makes its clock seem ahead by that.
+		for number in range(1, 4):
+		    for rank in range(2):
+		        entry = end + number * 2 * 10**6
+		        share = {"communicator": WORLD, "number": number, "members": 2, "rank": rank, "place": rank, "root": -1}
+		        events[rank] += call("MPI_Barrier", entry, entry + (1_900_000, 900_000)[rank], ("collective", share))
+		job.add_rank(0, job.encode(events[0]), end + 10**7, Host("a"))
+		job.add_rank(1, job.encode(events[1]), end + 10**7, Host("b"))
+	END
+	explain run
+	check '.job.clocks.offset > 5e5 and (.waits[0] | [.kind, (.time / 1e7 | round)] == ["late-receiver", 20])'
+}
+
 @test "a job with a missing rank is explained as far as it can be" {
 	use_template
 	random_job 1

@@ -178,3 +178,10 @@ open(sys.argv[1], "wb").write(b"".join(struct.pack("QQII", ns + ms * 10**6, *res
 	refuses 2 "from 1 to 10000, not 'fast'" --sample-cpu=fast true
 	refuses 2 "--sample-cpu is for recording" -r --sample-cpu
 }
+
+@test "the place of a call, from samples of a program without lines, is its caller and no frame of the runtime" {
+	need_sampling
+	compile -g0 -O0 "$SOURCE/examples/saxpy.c" -o saxpy -lOpenCL
+	profile --explain --sample-cpu -- ./saxpy
+	check '.explanation.findings | any([.subject, .where] == ["clBuildProgram", "main"])'
+}

@@ -46,5 +46,11 @@ struct activity *activity_add_function(struct window *window, const struct span 
 
 	add_activity(window, activity, PART_CALL, call->backend, name_for_report(call->name));
 	activity->role = span_role(call);
+	activity->communicates = backend_has_role(call->backend, ROLE_MESSAGE);
+	/* These wait for other ranks, and not for a command that happens to end meanwhile. */
+	if (activity->communicates && activity->role == ROLE_WAIT)
+		activity->role = ROLE_MESSAGE;
+	if (activity->communicates && activity->role == ROLE_POLL)
+		activity->role = ROLE_OTHER;
 	return window->functions[call->call.function->index] = activity;
 }

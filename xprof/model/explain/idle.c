@@ -5,15 +5,14 @@ static enum idle_cause cause_of(const struct activity *activity)
 {
 	if (activity->kind == PART_HOST)
 		return activity->is_hashing ? IDLE_HASHING : IDLE_HOST;
+	if (activity->communicates)
+		return IDLE_MESSAGES;
 	switch (activity->role) {
 	case ROLE_COMPILE:
 		return IDLE_COMPILE;
 	case ROLE_ALLOCATE:
 	case ROLE_FREE:
 		return IDLE_ALLOCATE;
-	case ROLE_MESSAGE:
-	case ROLE_COLLECTIVE:
-		return IDLE_MESSAGES;
 	default:
 		return IDLE_OTHER_CALLS;
 	}

@@ -102,7 +102,7 @@ static inline void describe_step(struct giving *giving, const struct thread_step
 	struct piece *piece = &giving->piece;
 
 	piece->activity = step->activity;
-	piece->site = (struct site){ step->range, step->stack, false };
+	piece->site = (struct site){ .range = step->range, .stack = step->stack };
 	/* These have no stacks of their own. */
 	if (giving->has_stacks &&
 	    (step->activity->kind == PART_HOST || step->activity->role == ROLE_COMPILE))

@@ -15,6 +15,7 @@ struct activity {
 	const char *backend;
 	bool is_hashing;       /* the tracer's, which no rule sees */
 	enum role role;	       /* of a call */
+	bool communicates;     /* it is a call of the backend that has messages */
 	uint64_t count, total; /* so far, which is ahead of the path */
 	uint64_t on_path;
 	uint64_t needless_waits; /* of a call; see struct piece */
@@ -39,6 +40,7 @@ struct site {
 	const struct activity *range; /* the innermost, or NULL */
 	uint64_t stack;		      /* or 0 */
 	bool is_before;		      /* the stack is that of the next call */
+	const char *call;	      /* if the stack is a sample from within this function */
 };
 
 /* A kernel's launches of one shape on one device. */

@@ -17,9 +17,20 @@ sample_list *samples_of(struct window *window, uint32_t pid, uint32_t tid)
 	return samples;
 }
 
+/* The frames from `call` inwards, if that is given, are the runtime's. */
+static const struct frame *own_frame(const struct run *run, uint64_t id, const char *call)
+{
+	struct stack stack = *stacks_find(run->stacks, id);
+
+	for (size_t i = 0; call && i < stack.frames.count; i++)
+		if (!strcmp(stack.frames.items[i]->function, call))
+			stack.frames.count = i;
+	return stack_own_frame(&stack);
+}
+
 /* Of some that are spread evenly, a stack whose own frame is the commonest; or 0. */
 static uint64_t commonest_stack(const struct run *run, const sample_list *samples, uint64_t from,
-				uint64_t to)
+				uint64_t to, const char *call)
 {
 	size_t first = COUNT_WHILE(*samples, sample, sample->time < from);
 	size_t count = MAX(COUNT_WHILE(*samples, sample, sample->time < to), first) - first;
@@ -32,7 +43,7 @@ static uint64_t commonest_stack(const struct run *run, const sample_list *sample
 		uint64_t stack = samples->items[first + i * count / compared].stack;
 		size_t same = 0;
 
-		frames[i] = stack_own_frame(stacks_find(run->stacks, stack));
+		frames[i] = own_frame(run, stack, call);
 		for (size_t j = 0; j <= i; j++)
 			same += frames[j] == frames[i];
 		if (same > most) {
@@ -61,14 +72,15 @@ struct site site_of_step(struct window *window, const struct thread_steps *threa
 			 const struct step *step, uint64_t from, uint64_t to)
 {
 	const struct run *run = window->trace->run;
-	struct site site = { step->range, step->stack, false };
+	struct site site = { .range = step->range, .stack = step->stack };
 
 	from = MAX(from, step->start);
 	to = MAX(from, MIN(to, step_end(thread, step)));
 	if (!site.stack && run->description.sample_hz) {
+		site.call = step->activity->kind == PART_CALL ? step->activity->name : NULL;
 		site.stack = commonest_stack(
-			run, samples_of(window, thread->thread->pid, thread->thread->tid), from,
-			to);
+			run, samples_of(window, thread->thread->pid, thread->thread->tid), from, to,
+			site.call);
 		/* The line of the next call tells more. */
 		if (site.stack && run->description.call_stacks &&
 		    stack_hides_python(stacks_find(run->stacks, site.stack))) {
@@ -86,8 +98,7 @@ struct site site_of_step(struct window *window, const struct thread_steps *threa
 
 struct place place_of_site(const struct run *run, struct site site)
 {
-	const struct frame *frame =
-		site.stack ? stack_own_frame(stacks_find(run->stacks, site.stack)) : NULL;
+	const struct frame *frame = site.stack ? own_frame(run, site.stack, site.call) : NULL;
 	struct place place = { .range = site.range ? site.range->name : NULL };
 
 	/* Where the interpreter was says nothing of the program. */

@@ -80,11 +80,16 @@ static void intern(struct perfetto *writer, unsigned use, uint64_t id, const cha
 void perfetto_start(struct perfetto *writer)
 {
 	static const char *const categories[] = {
-		[CATEGORY_CALL] = "call",	[CATEGORY_COMMAND] = "command",
-		[CATEGORY_MESSAGE] = "message", [CATEGORY_RANGE] = "range",
-		[CATEGORY_MARK] = "mark",	[CATEGORY_VALUE] = "value",
-		[CATEGORY_EVENT] = "event",	[CATEGORY_TOGGLE] = "toggle",
-		[CATEGORY_SAMPLE] = "sample",	[CATEGORY_PATH] = "critical_path",
+		[CATEGORY_CALL] = "call",
+		[CATEGORY_COMMAND] = "command",
+		[CATEGORY_MESSAGE] = "message",
+		[CATEGORY_RANGE] = "range",
+		[CATEGORY_MARK] = "mark",
+		[CATEGORY_VALUE] = "value",
+		[CATEGORY_EVENT] = "event",
+		[CATEGORY_TOGGLE] = "toggle",
+		[CATEGORY_SAMPLE] = "sample",
+		[CATEGORY_PATH] = "critical_path",
 		[CATEGORY_PATH_RANK] = "critical_rank",
 	};
 

@@ -127,7 +127,24 @@ static bool holds_all(const struct end *members, size_t count)
 	return members->kind == END_OF_COLLECTIVE + COLLECTIVE_ALL_TO_ALL;
 }
 
-/* Each clock is compared with the lowest that takes part. */
+/* Whatever the clocks read, the members that stayed for the shortest time came last, as a rule. */
+static uint32_t clock_of_latecomer(const struct aligning *aligning, size_t clocks)
+{
+	uint32_t latest = aligning->present[0];
+	int64_t shortest = INT64_MAX;
+
+	for (size_t i = 0; i < clocks; i++) {
+		const struct presence *presence = &aligning->presences[aligning->present[i]];
+
+		if (presence->first_exit - presence->last_post < shortest) {
+			shortest = presence->first_exit - presence->last_post;
+			latest = aligning->present[i];
+		}
+	}
+	return latest;
+}
+
+/* Each clock is compared with the lowest that takes part, and with the one that it waited for. */
 static void take_collective(void *state, struct end *members, size_t count, UNUSED bool is_whole)
 {
 	struct aligning *aligning = state;
@@ -151,6 +168,9 @@ static void take_collective(void *state, struct end *members, size_t count, UNUS
 		exit_together &= member->post == member->entry && member->bytes < LARGE_MESSAGE;
 		lowest = MIN(lowest, clock);
 	}
+
+	uint32_t latest = clock_of_latecomer(aligning, clocks);
+
 	for (const uint32_t *clock = aligning->present; clock < aligning->present + clocks;
 	     clock++) {
 		const struct presence *first = &aligning->presences[lowest];
@@ -162,6 +182,11 @@ static void take_collective(void *state, struct end *members, size_t count, UNUS
 				    other->first_exit);
 		clock_fit_add_bound(aligning->fit, *clock, other->last_post, lowest,
 				    first->first_exit);
+		if (latest != lowest && latest != *clock &&
+		    other->first_exit - other->last_post >= BLOCKED_NS)
+			clock_fit_add_bound(aligning->fit, latest,
+					    aligning->presences[latest].last_post, *clock,
+					    other->first_exit);
 		if (exit_together)
 			clock_fit_add_hint(aligning->fit, lowest, first->first_exit, *clock,
 					   other->first_exit);

@@ -12,6 +12,8 @@
 #define MOST_LINKS (1u << 16)
 #define FEW_LINKS 8
 #define GREATEST_DRIFT 0.05
+/* As fast as NTP corrects a clock. Hints that say more are noise, unless the bounds agree. */
+#define LIKELY_DRIFT 5e-4
 /* What a clock may be off by unseen, if messages don't bound its drift more narrowly. */
 #define USUAL_DRIFT 1e-4
 /* Hints that are closer in time say more of their own noise than of a drift. */
@@ -281,7 +283,7 @@ static struct correction follow_hints(const struct clock_fit *fit)
 						   (hints[i].time - other->time);
 	}
 	correction.drift = median(values, slopes);
-	correction.drift = MIN(MAX(correction.drift, -GREATEST_DRIFT), GREATEST_DRIFT);
+	correction.drift = MIN(MAX(correction.drift, -LIKELY_DRIFT), LIKELY_DRIFT);
 	for (size_t i = 0; i < count; i++)
 		values[i] = hints[i].difference - correction.drift * hints[i].time;
 	correction.offset = median(values, count);

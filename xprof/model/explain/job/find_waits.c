@@ -65,7 +65,10 @@ static void take_message(void *state, const struct end *send, const struct end *
 			: (int64_t)MIN(clocks->unbounded ? UINT64_MAX : clocks->uncertainty,
 				       GREATEST_DOUBT_NS);
 
-	if (receive->entry < send->exit + doubt)
+	/* The longer it has blocked, the less likely it is to end just then by chance. */
+	int64_t nearness = doubt ? MAX(doubt, (send->exit - send->entry) / 100) : 0;
+
+	if (receive->entry < send->exit + nearness)
 		add_wait(job, send, WAIT_LATE_RECEIVER, receive->thread,
 			 receive->entry < send->exit ? receive->entry : send->exit - doubt);
 	if (receive->post < receive->entry && receive->post < send->exit &&
