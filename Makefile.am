@@ -3,7 +3,10 @@ manifests =
 built_manifests =
 api_flags =
 # Job scripts for THAPI also name these in -b, so iprof ignores them with a message.
-other_backends = omp hip cxi
+other_backends = omp hip
+
+# The sources of --sample that call a vendor's library. They are part of iprof, and need no headers.
+vendor_sources = backends/cuda/nvml.c backends/ze/sysman.c
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) $(api_flags) $(CMOCKA_CFLAGS)
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wstrict-prototypes

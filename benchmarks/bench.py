@@ -14,6 +14,7 @@ from statistics import median, quantiles
 from typing import Callable
 
 from compiling import run_build
+from counters import run_counters
 from counting import CALLS_IN_TALLY, COMMANDS_IN_TALLY, counted, each_sample, require_counts, tally_of
 from diff_and_export import run_diff_and_export
 from explain import run_explain
@@ -35,6 +36,7 @@ GROUPS = (
     "memory",
     "traces",
     "stacks",
+    "counters",
     "explain",
     "jobs",
     "explain-jobs",
@@ -245,6 +247,7 @@ def run_group(name: str, arguments: argparse.Namespace, scratch: Path) -> bool:
         "memory": lambda: run_footprint(prefix, programs, scratch),
         "traces": lambda: run_traces(prefix, programs, pairs, scratch),
         "stacks": lambda: run_stacks(prefix, programs, pairs, scratch),
+        "counters": lambda: run_counters(prefix, scratch),
         "explain": lambda: run_explain(prefix, programs, drivers["cuda"], scratch),
         "jobs": lambda: run_jobs(prefix, scratch),
         "explain-jobs": lambda: run_explain_jobs(prefix, scratch),

@@ -1,6 +1,9 @@
 # Checks that users run on their own hardware, from the installed tree.
 checksdir = $(pkgdatadir)/checks
-dist_checks_DATA = checks/running.py checks/steps.py
+dist_checks_DATA = checks/running.py checks/steps.py checks/under_sampling.py
+
+counterschecksdir = $(checksdir)/counters
+dist_counterschecks_SCRIPTS = checks/counters/check.py
 
 zechecksdir = $(checksdir)/ze
 if WITH_LEVEL_ZERO

@@ -31,6 +31,10 @@ unit_tests_handle_map_LDADD = $(CMOCKA_LIBS)
 unit_tests += unit_tests/merging
 unit_tests_merging_LDADD = $(libiprof) $(CMOCKA_LIBS)
 
+unit_tests += unit_tests/meter
+unit_tests_meter_SOURCES = unit_tests/meter.c xprof/record/samplers/sensors/meter.c
+unit_tests_meter_LDADD = $(CMOCKA_LIBS)
+
 unit_tests += unit_tests/notes
 unit_tests_notes_LDADD = $(libiprof) $(CMOCKA_LIBS)
 

@@ -70,6 +70,14 @@ libiprof_a_SOURCES = \
 	xprof/record/ranks/launcher.c xprof/record/ranks/node.c xprof/record/ranks/rank.c \
 	xprof/record/ranks/rendezvous.c xprof/record/ranks/shared_replay.c \
 	xprof/record/samplers/samplers.c \
+	xprof/record/samplers/sensors/meter.c xprof/record/samplers/sensors/reader.c \
+	xprof/record/samplers/sensors/recorded_time.c xprof/record/samplers/sensors/sampler.c \
+	xprof/record/samplers/sensors/sources/amdgpu.c xprof/record/samplers/sensors/sources/cray.c \
+	xprof/record/samplers/sensors/sources/cxi.c xprof/record/samplers/sensors/sources/host.c \
+	xprof/record/samplers/sensors/sources/infiniband.c xprof/record/samplers/sensors/sources/network.c \
+	xprof/record/samplers/sensors/sources/rapl.c xprof/record/samplers/sensors/sources/sysfs.c $(vendor_sources) \
+	xprof/store/run/sensors.c xprof/model/notes/sensor_notes.c xprof/model/spans/readings.c \
+	xprof/model/tables/sensors.c xprof/render/sensors.c xprof/reports/timeline/readings.c \
 	xprof/record/scratch/copies.c xprof/record/scratch/ended.c xprof/record/scratch/mover.c \
 	xprof/record/scratch/run_copy.c xprof/record/scratch/scratch.c \
 	xprof/record/survivors.c \
@@ -131,6 +139,7 @@ endif
 iprof_sqlite_so_SOURCES = \
 	xprof/render/sqlite.c xprof/render/sqlite_tally.c \
 	xprof/reports/export/annotations.c xprof/reports/export/export.c xprof/reports/export/messages.c \
+	xprof/reports/export/readings.c \
 	xprof/reports/export/references.c xprof/reports/export/schema.c xprof/reports/export/totals.c
 iprof_sqlite_so_CFLAGS = $(AM_CFLAGS) -fPIC $(JANSSON_CFLAGS) $(SQLITE_CFLAGS)
 iprof_sqlite_so_LDFLAGS = -shared

@@ -48,7 +48,6 @@ START=(touch started)
 @test "prefixes of options, and THAPI's options that change nothing here" {
 	profile --ext --kernel-v --archive --analysis -m default --traced-ranks -1 -s --debug 1 "$PROGRAMS/opencl/device_work" shapes
 	check '.device[0].data | length == 3'
-	contains "$stderr" "--sample is ignored"
 	contains "$stderr" "THAPI: LD_PRELOAD=$PRELOAD"
 }
 

@@ -1,5 +1,5 @@
-/* With --sample-cpu, each setting of a switch is logged in a ring, so that iprof can drop the
- * samples in between. */
+/* With --sample or --sample-cpu, each setting of a switch is logged in a ring, so that iprof can
+ * drop the samples in between. */
 #pragma once
 
 #include <stdbool.h>

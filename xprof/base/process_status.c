@@ -4,7 +4,17 @@
 #include <string.h>
 
 /* Counted from the state, which follows the name. */
-enum { FIELD_THREADS = 17, FIELD_STARTED = 19 };
+enum {
+	FIELD_PARENT = 1,
+	FIELD_FLAGS = 6,
+	FIELD_CHILDREN_USER = 13,
+	FIELD_CHILDREN_SYSTEM = 14,
+	FIELD_THREADS = 17,
+	FIELD_STARTED = 19,
+	FIELD_RESIDENT = 21
+};
+
+#define FLAG_FORK_WITHOUT_EXEC 0x40
 
 FILE *process_open(pid_t pid, const char *name)
 {
@@ -44,6 +54,11 @@ bool process_status_read(pid_t pid, struct process_status *status)
 		/* The main thread of a live process may have ended. */
 		.has_ended = fields[0] == 'Z' && field_of(fields, FIELD_THREADS) <= 1,
 		.started = field_of(fields, FIELD_STARTED),
+		.parent = (pid_t)field_of(fields, FIELD_PARENT),
+		.is_copy = field_of(fields, FIELD_FLAGS) & FLAG_FORK_WITHOUT_EXEC,
+		.children_ticks = field_of(fields, FIELD_CHILDREN_USER) +
+				  field_of(fields, FIELD_CHILDREN_SYSTEM),
+		.resident_pages = field_of(fields, FIELD_RESIDENT),
 	};
 	return true;
 }

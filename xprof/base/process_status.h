@@ -11,6 +11,10 @@ struct process_status {
 	bool is_stopped;
 	bool has_ended;	  /* and waits for its parent to notice */
 	uint64_t started; /* in clock ticks since the boot */
+	pid_t parent;
+	bool is_copy;		 /* it has run no program since its fork */
+	uint64_t children_ticks; /* the CPU time of those that it has waited for */
+	uint64_t resident_pages;
 };
 
 /* One of its files, or NULL. */

@@ -22,6 +22,9 @@
 #define DEFAULT_MAX_NAME_SIZE 80
 #define HIGHEST_SAMPLE_HZ 10000
 #define DEFAULT_JOB_WAIT_NS 60000000000
+#define DEFAULT_SAMPLE_INTERVAL_NS 50000000
+#define SHORTEST_SAMPLE_INTERVAL_NS 1000000
+#define LONGEST_SAMPLE_INTERVAL_NS 10000000000
 #define SMALLEST_RING 64000
 #define LARGEST_RING (1ull << 40)
 
@@ -214,6 +217,16 @@ static unsigned parse_sample_rate(const struct parser *parser)
 	return DEFAULT_SAMPLE_HZ;
 }
 
+static uint64_t parse_sample_interval(const char *text)
+{
+	uint64_t ns = quantity_ns("sample-interval", text);
+
+	if (ns < SHORTEST_SAMPLE_INTERVAL_NS || ns > LONGEST_SAMPLE_INTERVAL_NS)
+		fail(EXIT_USAGE, "--sample-interval must be from 1ms to 10s, not '%s'%s", text,
+		     is_number(text) ? "; a number alone is seconds" : "");
+	return ns;
+}
+
 /* The options that a replay refuses. False for any other. */
 static bool apply_recording(struct parser *parser, int key)
 {
@@ -248,6 +261,9 @@ static bool apply_recording(struct parser *parser, int key)
 		break;
 	case OPTION_SAMPLE_CPU:
 		record->sample_hz = parse_sample_rate(parser);
+		break;
+	case OPTION_SAMPLE_INTERVAL:
+		record->sensor_interval_ns = parse_sample_interval(optarg);
 		break;
 	case OPTION_SUBSCRIBER:
 		ARRAY_APPEND(record->subscribers, parse_path(key, optarg));
@@ -370,7 +386,8 @@ static void apply(struct parser *parser, int key)
 		apply_replay(parser);
 		break;
 	case 's':
-		say("--sample is ignored: device counters are not sampled");
+		options->record.sensor_interval_ns =
+			options->record.sensor_interval_ns ?: DEFAULT_SAMPLE_INTERVAL_NS;
 		break;
 	case 'j':
 		set_format(options, FORMAT_JSON);

@@ -7,7 +7,7 @@ Recording:
     short: b
     value: LIST
     help: name[:level],...; backends of one level share a table
-    more: The default is {default}, those that are built; {on_request} is on request. With -r it chooses what is shown.
+    more: The default is {default},cxi:4, those that are built; {on_request} is on request. With -r it chooses what is shown.
     complete: backends
   - name: tracing-mode
     short: m
@@ -33,6 +33,11 @@ Recording:
   - name: hash-transfers
     help: also hash what is moved, so that --explain finds needless transfers
     more: It keeps a full trace. The time that it takes is shown, and is in no call's.
+  - name: sample
+    short: s
+    help: "sample counters: power, energy, clocks, memory and network traffic"
+    more: It reads what the node has, of NVML, Sysman, amdgpu, RAPL, Cray's meters, CXI, InfiniBand and /proc.
+  - {name: sample-interval, value: TIME, help: "sample them this often, as in 10ms; default 50ms"}
   - name: sample-cpu
     value: "[=HZ]"
     help: sample every thread's call stack; default 997 Hz
@@ -135,7 +140,6 @@ Other:
   # That of examples/report.
   - {name: example-report}
   # THAPI's. They are declared so that none is taken for a prefix of another option.
-  - {name: sample, short: s}
   - {name: analysis}
   - {name: archive}
   - {name: no-archive}

@@ -11,7 +11,8 @@ struct record_settings {
 	ARRAY(const char *) subscribers;
 	bool call_stacks;
 	bool hashes_transfers;
-	unsigned sample_hz; /* 0 for no sampling */
+	unsigned sample_hz;	     /* 0 for no sampling */
+	uint64_t sensor_interval_ns; /* 0 without --sample */
 
 	bool start_paused;
 	bool ignore_toggle;

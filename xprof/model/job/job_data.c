@@ -207,6 +207,7 @@ void job_data_end(struct job_data *job)
 		job->tally = tally_build(job->whole, job->reading.shown, job->reading.view);
 		job->memory = memory_table(job->whole, job->reading.shown);
 		job->labelled_memory = labelled_memory_table(job->whole, job->reading.shown);
+		job->sampled = sensor_tables_of(job->whole, job->reading.shown);
 		job->notes = notes_gather(job->whole, &job->tally);
 		return;
 	}
@@ -217,5 +218,7 @@ void job_data_end(struct job_data *job)
 	job->memory.ranks = job->merge.ranks.count;
 	job->labelled_memory = merge_table_of(&job->merge, &labelled_memory_kind);
 	table_sort(&job->labelled_memory);
+	job->sampled = (struct sensor_tables){ merge_table_of(&job->merge, &sensors_kind),
+					       merge_table_of(&job->merge, &energy_kind) };
 	whole_end(job);
 }

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "xprof/model/summary/merge.h"
+#include "xprof/model/tables/sensors.h"
 #include "xprof/store/job/job.h"
 
 struct job_reading {
@@ -33,6 +34,7 @@ struct job_data {
 	struct tally tally;
 	struct table memory; /* see tables/memory.h */
 	struct table labelled_memory;
+	struct sensor_tables sampled;
 	struct notes notes;
 	struct merge merge; /* unless it is single */
 	struct rank_set missing;

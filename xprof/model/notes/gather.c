@@ -121,6 +121,7 @@ struct notes notes_gather(const struct run *run, const struct tally *tally)
 	notes_on_processes(&notes, run);
 	notes_on_losses(&notes, run, tally);
 	note_samples(&notes, &run->description);
+	notes_on_sensors(&notes, run);
 	note_unreadable_code(&notes, run->stacks);
 	note_untraced_functions(&notes, run);
 	note_unknown_calls(&notes, run);

@@ -13,5 +13,7 @@ struct notes notes_gather(const struct run *run, const struct tally *tally);
 void notes_on_processes(struct notes *notes, const struct run *run);
 /* What could not be recorded or read. */
 void notes_on_losses(struct notes *notes, const struct run *run, const struct tally *tally);
+/* What kept --sample from reading its counters. */
+void notes_on_sensors(struct notes *notes, const struct run *run);
 /* What the toggle, the filters and the ranges left out. */
 void notes_on_scope(struct notes *notes, const struct run *run, const struct tally *tally);

@@ -23,6 +23,14 @@ struct thread_state {
 	bool last_call_is_kept;
 };
 
+struct readings {
+	FILE *file; /* or NULL */
+	struct stored_reading next;
+	uint64_t next_ticks; /* UINT64_MAX if there is none */
+	uint64_t count;
+	struct sensor_progress *progress;
+};
+
 struct span_reader {
 	const struct trace *trace;
 	ARRAY(struct span_consumer) consumers;
@@ -51,6 +59,7 @@ struct span_reader {
 	FILE *samples;
 	struct span next_sample; /* its end is UINT64_MAX if there is none */
 	uint64_t sample_count;
+	struct readings readings;
 };
 
 static inline bool spans_are_wanted(const struct span_reader *reader, enum span_kind kind)
@@ -97,6 +106,14 @@ enum window_verdict spans_window_judge(struct span_reader *reader, struct thread
 				       const struct event *event);
 /* For a time up to that of the latest event. Always true without a window. */
 bool spans_window_has(struct span_reader *reader, uint32_t pid, uint64_t ticks);
+
+struct window_part {
+	uint64_t ticks, end;
+};
+
+/* How much of such a time the window has, and where that ends. There must be a window. */
+struct window_part spans_window_part(const struct span_reader *reader, uint64_t start,
+				     uint64_t end);
 void spans_end_window(struct span_reader *reader);
 
 /* annotations.c */
@@ -113,6 +130,13 @@ void spans_add_message(struct span_reader *reader, const struct thread_state *th
 		       const struct event *event, struct span *span);
 void spans_number_message(struct span_reader *reader, const struct event *event);
 void spans_end_messages(struct span_reader *reader);
+
+/* readings.c */
+
+/* With a window, they also make the run's totals anew. */
+void spans_begin_readings(struct span_reader *reader);
+void spans_give_readings_before(struct span_reader *reader, uint64_t ticks);
+void spans_end_readings(struct span_reader *reader);
 
 /* samples.c */
 

@@ -320,6 +320,8 @@ static NOT_INLINE void add_each_event(struct span_reader *reader, struct event_b
 			continue;
 		if (reader->next_sample.end < event->order_ticks)
 			spans_give_samples_before(reader, event->order_ticks);
+		if (reader->readings.next_ticks < event->order_ticks)
+			spans_give_readings_before(reader, event->order_ticks);
 		if (!thread && event->type->class != CLASS_TRACEPOINT)
 			thread = thread_of(reader, event);
 
@@ -419,10 +421,12 @@ const char *spans_read(const struct trace *trace, const struct span_consumer *co
 	spans_begin_annotations(&reader);
 	spans_begin_samples(&reader);
 	spans_begin_window(&reader);
+	spans_begin_readings(&reader);
 
 	const char *problem = trace_read(trace, add_events, &reader);
 
 	spans_end_samples(&reader);
+	spans_end_readings(&reader);
 	spans_end_window(&reader);
 	end_threads(&reader);
 	return problem;

@@ -48,10 +48,13 @@ enum span_kind {
 	SPAN_BUILD,	 /* over a call that made a program or a kernel object */
 	SPAN_DATA,	 /* what a transfer moved, at the start of the call that submitted it */
 	SPAN_HASH,	 /* over some of the time that --hash-transfers took */
-	SPAN_EVENT,	 /* every event as it is stored, before the spans that it gives */
+	SPAN_READING,	 /* of --sample, over the time that it stands for */
+	SPAN_READINGS_PAUSE, /* a time after one in which that sensor has none */
+	SPAN_EVENT,	     /* every event as it is stored, before the spans that it gives */
 };
 
 #define SPAN_BIT(kind) (1u << (kind))
+#define READING_SPANS (SPAN_BIT(SPAN_READING) | SPAN_BIT(SPAN_READINGS_PAUSE))
 #define MESSAGE_SPANS (SPAN_BIT(SPAN_SEND) | SPAN_BIT(SPAN_RECEIVE) | SPAN_BIT(SPAN_CANCELLED_SEND))
 #define COMMUNICATION_SPANS                                                \
 	(MESSAGE_SPANS | SPAN_BIT(SPAN_POST) | SPAN_BIT(SPAN_COLLECTIVE) | \
@@ -173,12 +176,22 @@ struct span_value {
 	double number;
 };
 
+/* Readings are in order among the events only for a consumer of those; else they come last. */
+struct span_reading {
+	const struct sensor *sensor;
+	size_t number;	  /* the sensor's, for span_state_of() */
+	double value;	  /* a level at the end, or the rate in a second; 0 in a pause */
+	uint64_t amount;  /* see sensor_amount() */
+	uint64_t so_far;  /* the sum of the amounts, with this one */
+	uint32_t repeats; /* if not 0, it stands for that many that equal the one before */
+};
+
 /* It and all that it points to last only for the visit, but for threads, paths and types. */
 struct span {
 	enum span_kind kind;
 	enum span_state state;
 	uint64_t start, end;		  /* in ticks of the trace's clock */
-	const struct span_thread *thread; /* NULL for samples, tracepoints and events */
+	const struct span_thread *thread; /* NULL for samples, readings, tracepoints and events */
 	uint32_t pid, tid;
 	const char *backend; /* or the stream that a library published it on; "" for none */
 	const char *name;    /* as it is stored */
@@ -203,6 +216,7 @@ struct span {
 		};
 		struct span_range range;
 		struct span_value value;
+		struct span_reading reading;
 		uint64_t sample_ns; /* since the run's start, exactly */
 	};
 	/* Of traffic, commands and messages. */
@@ -220,6 +234,14 @@ struct span_consumer {
 	bool (*take)(void *state, const struct span *span);
 	void *state;
 };
+
+/* From when a graph shows its value. */
+static inline uint64_t span_reading_start(const struct span *span)
+{
+	bool is_instant = span->kind == SPAN_READING && !span->reading.sensor->accumulates;
+
+	return is_instant ? span->end : span->start;
+}
 
 /* What the call is for, in the same terms for every API. */
 enum role span_role(const struct span *call);

@@ -82,6 +82,38 @@ bool spans_window_has(struct span_reader *reader, uint32_t pid, uint64_t ticks)
 		       sizeof(struct period), by_place);
 }
 
+static struct window_part captured_part(const period_list *captured, uint64_t start, uint64_t end)
+{
+	struct window_part part = { 0 };
+
+	for (size_t i = captured->count; i-- > 0 && captured->items[i].end > start;) {
+		uint64_t from = MAX(captured->items[i].start, start);
+		uint64_t to = MIN(captured->items[i].end, end);
+
+		if (to > from)
+			part = (struct window_part){ part.ticks + to - from, MAX(part.end, to) };
+	}
+	return part;
+}
+
+/* Of several processes with ranges, the one that has the most decides. */
+struct window_part spans_window_part(const struct span_reader *reader, uint64_t start, uint64_t end)
+{
+	const struct replay_window *window = reader->window;
+	struct window_part most = { 0 };
+
+	start = MAX(start, window->open.start);
+	end = MIN(end, window->open.end);
+	if (!window->scope && end > start)
+		return (struct window_part){ end - start, end };
+	FOR_EACH (process, window->processes) {
+		struct window_part part = captured_part(&(*process)->captured, start, end);
+
+		most = part.ticks > most.ticks ? part : most;
+	}
+	return most;
+}
+
 static void update_switch(struct span_reader *reader, struct process_window *process,
 			  uint64_t ticks)
 {

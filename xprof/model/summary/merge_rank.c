@@ -9,6 +9,7 @@
 #include "xprof/model/tables/labelled_memory.h"
 #include "xprof/model/tables/memory.h"
 #include "xprof/model/tables/rank_times.h"
+#include "xprof/model/tables/sensors.h"
 
 static uint64_t hash_of_command(const struct description *description)
 {
@@ -37,6 +38,7 @@ void merge_rank(struct merge *merge, const struct run *run, const struct view *v
 	struct table host_time = host_time_of(run);
 	struct table memory = memory_table_of_rank(run, merge->shown);
 	struct table labelled_memory = labelled_memory_table(run, merge->shown);
+	struct sensor_tables sampled = sensor_tables_of(run, merge->shown);
 	struct notes notes = notes_gather(run, &tally);
 
 	if (description->exit_status && !description->signal)
@@ -64,6 +66,10 @@ void merge_rank(struct merge *merge, const struct run *run, const struct view *v
 		merge_table(merge, &memory);
 	if (labelled_memory.rows.count)
 		merge_table(merge, &labelled_memory);
+	if (sampled.sensors.rows.count) {
+		merge_table(merge, &sampled.sensors);
+		merge_table(merge, &sampled.energy);
+	}
 	FOR_EACH (table, tally.tables)
 		if (table->thread)
 			ARRAY_APPEND(merge->threads_tables, *table);

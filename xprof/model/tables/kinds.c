@@ -8,6 +8,7 @@
 #include "xprof/model/tables/labelled_memory.h"
 #include "xprof/model/tables/memory.h"
 #include "xprof/model/tables/rank_times.h"
+#include "xprof/model/tables/sensors.h"
 #include "xprof/model/tables/statistics.h"
 
 static int by_falling_total(const void *left, const void *right)
@@ -276,7 +277,7 @@ const struct table_kind *kind_numbered(uint64_t number)
 	static const struct table_kind *const kinds[] = {
 		&host_kind,   &device_kind,	     &traffic_kind,    &ranges_kind,
 		&marks_kind,  &device_models_kind,   &rank_times_kind, &host_time_kind,
-		&memory_kind, &labelled_memory_kind,
+		&memory_kind, &labelled_memory_kind, &sensors_kind,    &energy_kind,
 	};
 
 	for (size_t i = 0; i < COUNT_OF(kinds); i++)

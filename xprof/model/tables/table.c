@@ -78,6 +78,9 @@ void cells_merge(const struct table_kind *kind, uint64_t *sum, const uint64_t *c
 
 		if (column->rule == MERGE_SUM)
 			sum[column->cell] += cells[column->cell];
+		else if (column->rule == MERGE_REAL_SUM)
+			sum[column->cell] = cell_of_real(real_of_cell(sum[column->cell]) +
+							 real_of_cell(cells[column->cell]));
 		else if (column->rule != MERGE_NONE &&
 			 (is_preferred(column, cells, sum) || !has_value(kind, column, sum)) &&
 			 has_value(kind, column, cells))

@@ -24,7 +24,17 @@ enum merge_rule {
 	MERGE_MIN,
 	MERGE_MAX,
 	MERGE_RANK_OF_MAX, /* the lowest rank that has the greatest value of the cell before */
+	MERGE_REAL_SUM,
 };
+
+/* A cell may hold a real number. Those that are not negative compare as their cells do. */
+union real_cell {
+	uint64_t cell;
+	double real;
+};
+
+#define cell_of_real(value) ((union real_cell){ .real = (value) }.cell)
+#define real_of_cell(value) ((union real_cell){ .cell = (value) }.real)
 
 struct row {
 	const char *name;

@@ -38,7 +38,8 @@ library_list environment_find_libraries(backend_list backends)
 	ARRAY_APPEND(libraries,
 		     preloadable(path_installed(LIBRARIES_FROM_BINDIR "/libThapiPreload.so")));
 	FOR_EACH (backend, backends)
-		ARRAY_APPEND(libraries, library_of(backend));
+		if (backend_manifest(backend->name)->api)
+			ARRAY_APPEND(libraries, library_of(backend));
 	return libraries;
 }
 

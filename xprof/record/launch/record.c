@@ -57,6 +57,7 @@ static struct description describe(const struct record_settings *settings, backe
 		.lttng_events = settings->lttng_events,
 		.call_stacks = settings->call_stacks,
 		.sample_hz = settings->sample_hz,
+		.sensor_interval_ns = settings->sensor_interval_ns,
 		.counts_cycles = kernel_counts_cycles(),
 		.mode = settings->mode,
 		.transport = settings->transport,
@@ -69,8 +70,10 @@ static struct description describe(const struct record_settings *settings, backe
 }
 
 static struct control control_for(const struct description *description,
-				  const struct record_settings *settings, bool has_subscribers)
+				  const struct launch *launch)
 {
+	const struct record_settings *settings = launch->settings;
+	bool has_subscribers = launch->has_subscribers;
 	struct control control = {
 		.magic = CONTROL_MAGIC,
 		.version = FORMAT_VERSION,
@@ -87,7 +90,7 @@ static struct control control_for(const struct description *description,
 		.boot = boot_identity(),
 		.pid_namespace = pid_namespace_at("/proc/self/ns/pid"),
 		.proc_mount = pid_in_proc_mount() == (uint32_t)getpid() ? proc_mount_identity() : 0,
-		.logs_switches = description->sample_hz > 0,
+		.logs_switches = launch->has_samplers,
 		.remote_state = settings->delay_ns ? REMOTE_WINDOW_CLOSED : 0,
 		.scope = settings->scope,
 	};
@@ -210,7 +213,7 @@ struct launch record_prepare(const struct record_settings *settings, backend_lis
 		fail(EXIT_USAGE, "%s", problem);
 	if (settings->hashes_transfers)
 		environment_require_hasher();
-	samplers_prepare(settings);
+	launch.has_samplers = samplers_prepare(settings);
 	supervise_prepare_signals();
 	launch.has_subscribers = subscribers_prepare(settings);
 	environment_inject(backends);
@@ -233,7 +236,7 @@ struct recording record_begin(struct launch *launch, const struct record_request
 		scratch_create(run.directory, settings->scratch);
 	launch->run_directory = working_directory(&run);
 
-	struct control control = control_for(&run.description, settings, launch->has_subscribers);
+	struct control control = control_for(&run.description, launch);
 
 	save_start(&run, &control, settings);
 	launch->mover = (struct mover){ .run = { .scratch = run.description.scratch,
@@ -247,12 +250,15 @@ void record_run(struct recording *run, struct launch *launch)
 {
 	const struct record_settings *settings = launch->settings;
 
-	launch->window =
-		window_make(working_directory(run), settings->delay_ns, settings->duration_ns);
+	launch->window = window_make(working_directory(run));
 	launch->mover.control = launch->window.control;
-	samplers_start(&(struct sampled_run){ working_directory(run), settings,
-					      &launch->window.control->schedule, &run->description,
-					      &run->sampled_stacks });
+	samplers_start((struct sampled_run){ .directory = working_directory(run),
+					     .settings = settings,
+					     .control = launch->window.control,
+					     .node_lock = launch->node_lock,
+					     .description = &run->description,
+					     .stacks = &run->sampled_stacks });
+	window_schedule(&launch->window, settings->delay_ns, settings->duration_ns);
 	/* Scratch may be memory, and must hold little more than what is being written. */
 	if (settings->transport == TRANSPORT_CTF && !settings->ring_bytes &&
 	    !run->description.scratch)
@@ -269,7 +275,7 @@ void record_run(struct recording *run, struct launch *launch)
 	run->description.end = clock_pair_now(
 		run->description.counts_cycles ? CLOCK_KIND_CYCLES : CLOCK_KIND_MONOTONIC);
 	run->description.wall_ns = run->description.end.ns - start_ns;
-	samplers_stop();
+	samplers_stop(&outcome.usage);
 	spare_files_stop();
 	save_end(run, &outcome);
 

@@ -13,6 +13,7 @@
 #include "utils/format/switch_log.h"
 #include "xprof/base/memory.h"
 #include "xprof/base/paths.h"
+#include "xprof/store/run/sensor_format.h"
 #include "xprof/store/run/stacks.h"
 
 #define NAME_PREFIX "thapi--"
@@ -102,6 +103,8 @@ void run_directory_remove(const char *directory, bool is_scratch)
 	unlink(format_text("%s/" RUN_SCHEMA_FILE, directory));
 	unlink(format_text("%s/" RUN_SWITCH_LOG_FILE, directory));
 	unlink(format_text("%s/" RUN_SAMPLES_FILE, directory));
+	unlink(format_text("%s/" RUN_SENSORS_FILE, directory));
+	unlink(format_text("%s/" RUN_READINGS_FILE, directory));
 	unlink(format_text("%s/" RUN_TRACE_DIRECTORY "/metadata", directory));
 	rmdir(format_text("%s/" RUN_TRACE_DIRECTORY, directory));
 	rmdir(format_text("%s/" RUN_COUNTERS_DIRECTORY, directory));

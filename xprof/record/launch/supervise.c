@@ -54,10 +54,11 @@ static uint64_t run_timers(struct launch *launch)
 	return until_samples < until_window ? until_samples : until_window;
 }
 
-static int wait_for_application(const struct relay *relay, struct launch *launch)
+static int wait_for_application(const struct relay *relay, struct launch *launch,
+				struct rusage *usage)
 {
 	for (int status = 0;;) {
-		pid_t changed = waitpid(relay->application, &status, WNOHANG | WUNTRACED);
+		pid_t changed = wait4(relay->application, &status, WNOHANG | WUNTRACED, usage);
 
 		if (!changed)
 			relay_pass_signals(relay, run_timers(launch));
@@ -93,6 +94,7 @@ struct outcome supervise(struct launch *launch)
 	if (outcome.pid == 0)
 		become_application(launch, &given_mask, error_pipe[1]);
 	close(error_pipe[1]);
+	samplers_follow(outcome.pid);
 
 	struct relay relay = { outcome.pid, signal_helper_start(), &launch->mover };
 
@@ -102,7 +104,7 @@ struct outcome supervise(struct launch *launch)
 	outcome.start_error = read_start_error(error_pipe[0]);
 	if (!outcome.start_error)
 		mover_request_snapshot(&launch->mover);
-	outcome.wait_status = wait_for_application(&relay, launch);
+	outcome.wait_status = wait_for_application(&relay, launch, &outcome.usage);
 	if (!outcome.start_error)
 		outcome.start_error = read_start_error(error_pipe[0]);
 	close(error_pipe[0]);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <sys/resource.h>
 #include <sys/types.h>
 
 #include "xprof/record/launch/environment.h"
@@ -16,6 +17,8 @@ struct launch {
 	library_list libraries;
 	const char *run_directory;
 	bool has_subscribers;
+	bool has_samplers;
+	const char *node_lock; /* see sampler.h */
 	struct mover mover;
 	struct window window;
 };
@@ -24,6 +27,7 @@ struct outcome {
 	int start_error; /* an errno value; if it is set, the rest is not */
 	pid_t pid;
 	int wait_status;
+	struct rusage usage;
 };
 
 /* Call before anything is written. The application gets the signal state that iprof was given. */

@@ -18,18 +18,26 @@ struct control *control_map(const char *directory)
 											 : NULL;
 }
 
-struct window window_make(const char *run_directory, uint64_t delay_ns, uint64_t duration_ns)
+struct window window_make(const char *run_directory)
 {
 	struct control *control = control_map(run_directory);
-	uint64_t opens_ns = clock_monotonic_ns() + delay_ns;
 
 	if (!control)
 		fail(EXIT_USAGE, "cannot map the run's control file in '%s': %s", run_directory,
 		     strerror(errno));
+	return (struct window){ .control = control };
+}
+
+void window_schedule(struct window *window, uint64_t delay_ns, uint64_t duration_ns)
+{
+	struct control *control = window->control;
+	uint64_t opens_ns = clock_monotonic_ns() + delay_ns;
+
 	control->schedule.launch_ns = opens_ns - delay_ns;
 	control->schedule.opens_ns = delay_ns ? opens_ns : 0;
 	control->schedule.closes_ns = duration_ns ? opens_ns + duration_ns : 0;
-	return (struct window){ control, control->schedule.opens_ns, control->schedule.closes_ns };
+	*window =
+		(struct window){ control, control->schedule.opens_ns, control->schedule.closes_ns };
 }
 
 uint64_t window_advance(struct window *window)

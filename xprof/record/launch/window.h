@@ -11,8 +11,10 @@ struct window {
 	uint64_t closes_ns;
 };
 
-/* It counts from now. The file stays mapped, which is also how --control finds the run. */
-struct window window_make(const char *run_directory, uint64_t delay_ns, uint64_t duration_ns);
+/* The file stays mapped, which is also how --control finds the run. */
+struct window window_make(const char *run_directory);
+/* It counts from now. */
+void window_schedule(struct window *window, uint64_t delay_ns, uint64_t duration_ns);
 /* Opens or closes it if that is due, and notes that the application still runs.
  * Returns the nanoseconds until it must be called again. */
 uint64_t window_advance(struct window *window);

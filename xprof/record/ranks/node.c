@@ -52,6 +52,11 @@ void node_enter(const struct job *job, const struct membership *self)
 		     strerror(errno));
 }
 
+const char *node_sampler_lock(void)
+{
+	return format_text("%s/sampler", directory);
+}
+
 void node_abandon(void)
 {
 	if (mark)

@@ -140,6 +140,7 @@ struct recording rank_record(struct job *job, const struct membership *self, str
 	*job = rendezvous_join(self, settings);
 	node_enter(job, self);
 	atexit(node_abandon);
+	launch->node_lock = node_sampler_lock();
 
 	struct recording recording = record_begin(
 		launch, &(struct record_request){ .directory = job_rank_directory(job, self->rank),

@@ -14,6 +14,7 @@
 #include "xprof/record/scratch/ended.h"
 #include "xprof/record/survivors.h"
 #include "xprof/store/run/description.h"
+#include "xprof/store/run/sensor_format.h"
 #include "xprof/store/run/stacks.h"
 #include "xprof/store/trace/packet_files.h"
 
@@ -197,6 +198,7 @@ static void copy_everything(const struct run_copy *run, enum copy_extent extent)
 {
 	struct file_content description = copies_read(RUN_DESCRIPTION_FILE);
 	struct file_content control = copies_read(RUN_CONTROL_FILE);
+	struct file_content sensors = copies_read(RUN_SENSORS_FILE);
 
 	for_each_file(run, RUN_COUNTERS_DIRECTORY, update_counter_file, extent);
 	run->status->has_copied_final_counters = extent == COPY_ALL && !copies_error;
@@ -204,6 +206,8 @@ static void copy_everything(const struct run_copy *run, enum copy_extent extent)
 	update_packet_files(run, extent);
 	copy_content(METADATA_FILE, copies_read(METADATA_FILE));
 	copy_growing_file(RUN_SAMPLES_FILE);
+	copy_growing_file(RUN_READINGS_FILE);
+	copy_content(RUN_SENSORS_FILE, sensors);
 	if (extent == COPY_ALL)
 		for_each_file(run, RUN_TRACE_DIRECTORY, copy_tree, extent);
 	copy_content(RUN_CONTROL_FILE, control);

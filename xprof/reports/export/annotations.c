@@ -99,12 +99,12 @@ void export_add_annotation(struct export_rank *rank, const struct span *span)
 		SQL_ROWS_ADD(exporter->marks, thread->id, export_name(exporter, span->backend),
 			     name_of(rank, span), export_ns(rank, span->start));
 	else if (span->value.is_number)
-		DATABASE_RUN(exporter->database,
-			     "INSERT INTO counters VALUES (?, ?, ?, 'program', ?, NULL, ?, ?)",
-			     SQL_INTEGER(rank->rank), SQL_INTEGER(span->pid),
-			     SQL_INTEGER(span->tid), SQL_TEXT(span->name),
-			     SQL_INTEGER(export_ns(rank, span->start)),
-			     SQL_REAL(span->value.number));
+		DATABASE_RUN(
+			exporter->database,
+			"INSERT INTO counters VALUES (?, ?, ?, 'program', ?, NULL, ?, ?, NULL, NULL, NULL)",
+			SQL_INTEGER(rank->rank), SQL_INTEGER(span->pid), SQL_INTEGER(span->tid),
+			SQL_TEXT(span->name), SQL_INTEGER(export_ns(rank, span->start)),
+			SQL_REAL(span->value.number));
 }
 
 /* As in the tally, some ranges end with their process. The others have no duration. */

@@ -100,6 +100,8 @@ static bool add_span(void *state, const struct span *span)
 		add_allocation(rank, span);
 	else if (span->kind == SPAN_SAMPLE)
 		add_sample(rank, span);
+	else if (span->kind == SPAN_READING)
+		export_add_reading(rank, span);
 	else if (SPAN_BIT(span->kind) & MESSAGE_SPANS)
 		export_add_message(rank, span);
 	else
@@ -142,7 +144,8 @@ static struct span_consumer begin_rank(void *state, const struct trace *trace)
 	return (struct span_consumer){
 		.kinds = SPAN_BIT(SPAN_CALL) | SPAN_BIT(SPAN_COMMAND) | SPAN_BIT(SPAN_TRAFFIC) |
 			 SPAN_BIT(SPAN_RANGE) | SPAN_BIT(SPAN_MARK) | SPAN_BIT(SPAN_VALUE) |
-			 SPAN_BIT(SPAN_SAMPLE) | SPAN_BIT(SPAN_ALLOCATION) | MESSAGE_SPANS,
+			 SPAN_BIT(SPAN_SAMPLE) | SPAN_BIT(SPAN_ALLOCATION) |
+			 SPAN_BIT(SPAN_READING) | MESSAGE_SPANS,
 		.openings = SPAN_BIT(SPAN_RANGE),
 		.take = add_span,
 		.state = rank,
@@ -157,6 +160,7 @@ static void end_rank(void *state)
 static void add_run(void *state, const struct run *run)
 {
 	export_add_tally(state, run);
+	export_add_sensor_totals(state, run);
 }
 
 static const char *end(void *state)

@@ -23,7 +23,9 @@ static const char *const small_tables =
 	"CREATE TABLE queues (id INTEGER PRIMARY KEY, device TEXT, device_handle INTEGER, queue INTEGER,"
 	" name TEXT);"
 	"CREATE TABLE counters (rank INTEGER, process INTEGER, thread INTEGER, source TEXT, name TEXT,"
-	" unit TEXT, time INTEGER, value REAL);"
+	" unit TEXT, time INTEGER, value REAL, device TEXT, duration INTEGER, amount REAL);"
+	"CREATE TABLE counter_totals (rank INTEGER, process INTEGER, source TEXT, device TEXT, name TEXT,"
+	" unit TEXT, min REAL, mean REAL, max REAL, total REAL);"
 	"CREATE TABLE stacks (rank INTEGER, process INTEGER, id INTEGER, depth INTEGER, function TEXT,"
 	" library TEXT, file TEXT, line INTEGER, inlined INTEGER, PRIMARY KEY (id, depth));"
 	"CREATE TABLE notes (rank INTEGER, process INTEGER, code TEXT, text TEXT)";

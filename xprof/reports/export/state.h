@@ -75,6 +75,10 @@ void export_add_message(struct export_rank *rank, const struct span *span);
 /* Returns NULL, or why it failed. */
 const char *export_pair_messages(struct exporter *exporter);
 
+/* readings.c */
+void export_add_reading(struct export_rank *rank, const struct span *span);
+void export_add_sensor_totals(struct exporter *exporter, const struct run *run);
+
 /* totals.c */
 void export_add_tally(struct exporter *exporter, const struct run *run);
 void export_add_notes(struct exporter *exporter);

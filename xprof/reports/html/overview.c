@@ -1,7 +1,10 @@
 #include "xprof/reports/html/overview.h"
 
+#include <sys/param.h>
+
 #include "xprof/model/tables/tally.h"
 #include "xprof/render/markup.h"
+#include "xprof/render/sensors.h"
 #include "xprof/reports/html/colours.h"
 #include "xprof/reports/html/curve.h"
 #include "xprof/reports/html/slices.h"
@@ -11,6 +14,8 @@
 #define MAX_GROUPS 80000
 #define MAX_NAMES 4000
 #define MAX_SERIES 32
+#define MAX_SENSOR_SERIES 24 /* of all ranks, though each may have the least */
+#define LEAST_SENSOR_SERIES 4
 #define MAX_RANGE_DEPTH 3
 #define LANES_OF_KIND 32 /* in a rank */
 
@@ -38,6 +43,7 @@ struct overview_series {
 	const char *title, *detail;
 	bool is_bytes;
 	struct curve *curve;
+	const char *unit; /* of a sensor's; else NULL */
 };
 
 struct slice_name {
@@ -55,8 +61,9 @@ struct rank_reading {
 	const struct trace *trace;
 	uint64_t start_ns;
 	struct span_states threads;
-	uint32_t *call_names; /* by the index of an event type */
-	struct index places;  /* of queues, of processes' ranges, and of series */
+	uint32_t *call_names;  /* by the index of an event type */
+	struct index places;   /* of queues, of processes' ranges, and of series */
+	size_t *sensor_series; /* by a sensor's number: from 1, or 0 if it has none */
 	struct buffer name;
 	unsigned lanes[LANE_KINDS];
 	uint32_t lane_of_rest[LANE_KINDS];
@@ -70,6 +77,7 @@ struct overview {
 	ARRAY(struct slice_name) names;
 	struct index name_numbers;
 	ARRAY(struct overview_series) series;
+	size_t sensor_series; /* how many of those are sensors' */
 	bool lacks_series;
 	struct rank_reading rank;
 };
@@ -239,7 +247,8 @@ static void add_reading(struct overview *overview, const struct span *span,
 			const struct index_key *key, struct overview_series like, uint64_t ticks,
 			double value)
 {
-	if (overview->series.count == MAX_SERIES && !index_find(&overview->rank.places, key)) {
+	if (overview->series.count - overview->sensor_series == MAX_SERIES &&
+	    !index_find(&overview->rank.places, key)) {
 		overview->lacks_series = true;
 		return;
 	}
@@ -253,10 +262,73 @@ static void add_reading(struct overview *overview, const struct span *span,
 			     (struct overview_series){ owner_of(overview, span),
 						       keep_text(like.title),
 						       keep_text(like.detail), like.is_bytes,
-						       allocate(sizeof(struct curve)) });
+						       allocate(sizeof(struct curve)), NULL });
 		*number = (uint32_t)overview->series.count;
 	}
 	curve_add(overview->series.items[*number - 1].curve, ns_of(overview, ticks), value);
+}
+
+#define PRIORITIES 4
+
+/* The lower, the sooner it gets a row. A level that never changed gets none. */
+static unsigned priority_of(const struct sensor *sensor)
+{
+	if (!strcmp(sensor->source, HOST_SOURCE) || sensor->part != PART_NONE)
+		return 0;
+	if (!sensor->accumulates && sensor->totals.least == sensor->totals.most)
+		return PRIORITIES;
+	if (sensor->unit == SENSOR_PERCENT)
+		return 1;
+	return sensor->unit == SENSOR_BYTES || sensor->unit == SENSOR_JOULES ? 2 : 3;
+}
+
+static void add_sensor_series(struct overview *overview, const struct sensor *sensor)
+{
+	const struct run *run = overview->rank.trace->run;
+	USE_ARENA(NULL);
+	struct sensor_track track = sensor_track_of(sensor);
+
+	ARRAY_APPEND(
+		overview->series,
+		(struct overview_series){
+			.owner.rank = run->description.rank,
+			.title = keep_text(track.name),
+			.detail = keep_text(sensor->device[0] ? format_text("%s %s", sensor->source,
+									    sensor->device)
+							      : sensor->source),
+			.curve = allocate(sizeof(struct curve)),
+			.unit = track.unit });
+	overview->rank.sensor_series[sensor - run->sensors.all.items] = overview->series.count;
+	overview->sensor_series++;
+}
+
+static void choose_sensors(struct overview *overview)
+{
+	const struct trace *trace = overview->rank.trace;
+	size_t left =
+		MAX(MAX_SENSOR_SERIES / MAX(overview->job->unread.count, 1), LEAST_SENSOR_SERIES);
+
+	for (unsigned priority = 0; priority < PRIORITIES; priority++)
+		FOR_EACH (sensor, trace->run->sensors.all) {
+			if (priority_of(sensor) != priority ||
+			    !sensor_has_track(sensor, trace->shown))
+				continue;
+			overview->lacks_series |= !left;
+			if (left) {
+				add_sensor_series(overview, sensor);
+				left--;
+			}
+		}
+}
+
+static void add_sensor_reading(struct overview *overview, const struct span *span)
+{
+	size_t number = overview->rank.sensor_series[span->reading.number];
+
+	if (number)
+		curve_add(overview->series.items[number - 1].curve,
+			  ns_of(overview, span_reading_start(span)),
+			  span->reading.value * sensor_track_scale(span->reading.sensor));
 }
 
 static bool add_span(void *state, const struct span *span)
@@ -269,6 +341,8 @@ static bool add_span(void *state, const struct span *span)
 		add_command(overview, span);
 	else if (span->kind == SPAN_RANGE)
 		add_range(overview, span);
+	else if (SPAN_BIT(span->kind) & READING_SPANS)
+		add_sensor_reading(overview, span);
 	else if (span->kind == SPAN_ALLOCATION && span->state != SPAN_UNFINISHED)
 		add_reading(overview, span,
 			    INDEX_KEY(NULL, SPAN_ALLOCATION, span->pid, span->allocation.subdevice),
@@ -297,7 +371,8 @@ static bool shows_next_rank(struct overview *overview)
 struct span_consumer overview_begin_rank(struct overview *overview, const struct trace *trace)
 {
 	unsigned lasting = SPAN_BIT(SPAN_RANGE) | SPAN_BIT(SPAN_ALLOCATION);
-	unsigned others = SPAN_BIT(SPAN_CALL) | SPAN_BIT(SPAN_COMMAND) | SPAN_BIT(SPAN_VALUE);
+	unsigned others =
+		SPAN_BIT(SPAN_CALL) | SPAN_BIT(SPAN_COMMAND) | SPAN_BIT(SPAN_VALUE) | READING_SPANS;
 
 	if (!shows_next_rank(overview))
 		return (struct span_consumer){ 0, 0, add_span, overview };
@@ -312,7 +387,9 @@ struct span_consumer overview_begin_rank(struct overview *overview, const struct
 		.threads.size = sizeof(struct thread_lanes),
 		.call_names = allocate(trace->schema.events.count * sizeof(uint32_t)),
 		.places.value_size = sizeof(uint32_t),
+		.sensor_series = allocate(trace->run->sensors.all.count * sizeof(size_t)),
 	};
+	choose_sensors(overview);
 	return (struct span_consumer){ lasting | others, lasting, add_span, overview };
 }
 
@@ -358,7 +435,11 @@ static void add_groups(json_t *lanes, json_t *names, const struct overview *over
 
 json_t *overview_to_json(struct overview *overview, size_t divisor, long name_size)
 {
-	if (!overview->lanes.count && !overview->series.count)
+	bool has_points = false;
+
+	FOR_EACH (each, overview->series)
+		has_points |= each->curve->count > 0;
+	if (!overview->lanes.count && !has_points)
 		return NULL;
 
 	json_t *root = json_pack("{s[] s[] s[] sb}", "lanes", "names", "series", "lacksSeries",
@@ -376,8 +457,13 @@ json_t *overview_to_json(struct overview *overview, size_t divisor, long name_si
 	slices_reduce(&overview->slices, MAX_GROUPS / divisor);
 	add_groups(lanes, json_object_get(root, "names"), overview, name_size);
 	FOR_EACH (each, overview->series) {
+		if (!each->curve->count)
+			continue;
+
 		json_t *object = row_to_json(each->owner, each->title, each->detail, name_size);
 
+		if (each->unit)
+			json_set_text(object, "unit", each->unit);
 		json_object_set_new(object, "isBytes", json_boolean(each->is_bytes));
 		json_object_set_new(object, "points",
 				    curve_to_json(each->curve, CURVE_POINTS / divisor));

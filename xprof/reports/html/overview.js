@@ -41,21 +41,25 @@ function overviewRows(data, isJob) {
   const all = [
     ...lanes.map((lane) => ({ ...lane, height: lanes.length > 8 ? 24 : 40 })),
     ...data.series.map((series) => ({ ...series, height: SERIES_HEIGHT, kind: 3, depth: 0, points: pointsOf(series) })),
-  ].sort((a, b) => a.rank - b.rank || a.pid - b.pid || a.kind - b.kind || a.depth - b.depth);
+  ].sort((a, b) => a.rank - b.rank || !a.pid - !b.pid || a.pid - b.pid || a.kind - b.kind || a.depth - b.depth);
   const isSameProcess = (a, b) => a?.rank === b.rank && a?.pid === b.pid;
   const hasHeadings = isJob || !isSameProcess(all[0], all.at(-1));
   const headingOf = (row) => ({
     height: HEADING_HEIGHT,
     isHeading: true,
-    title: isJob ? `Rank ${row.rank}` : `Process ${row.pid}`,
-    detail: row.program,
+    title: isJob ? `Rank ${row.rank}` : row.unit ? "Counters" : `Process ${row.pid}`,
+    detail: isJob && row.unit ? "counters" : row.program,
   });
   const rows = all.flatMap((row, at) => (hasHeadings && !isSameProcess(all[at - 1], row) ? [headingOf(row), row] : [row]));
   rows.reduce((top, row) => (row.top = top) + row.height, AXIS_HEIGHT);
   return rows;
 }
 
-const valueText = (row, value) => (row.isBytes ? bytesText(value) : String(Number(value.toPrecision(6))));
+function valueText(row, value) {
+  if (row.isBytes || row.unit?.startsWith("bytes")) return bytesText(value) + (row.unit === "bytes/s" ? "/s" : "");
+  if (row.unit === "Hz") return `${countText(Math.round(value / 1e6))} MHz`;
+  return row.unit ? `${Number(value.toPrecision(4))} ${{ C: "°C", "count/s": "/s" }[row.unit] ?? row.unit}` : String(Number(value.toPrecision(6)));
+}
 
 // `view` has the times at the two edges, the width, the pen, and a function that gives colours.
 const xOf = (view, ns) => ((ns - view.start) * view.width) / (view.end - view.start);
@@ -120,10 +124,11 @@ function drawLane(view, row) {
 
 function drawSeries(view, row) {
   const { pen } = view;
-  const low = row.isBytes ? 0 : Math.min(...row.points.map((point) => point.least));
+  const startsAtZero = row.isBytes || row.unit;
+  const low = startsAtZero ? 0 : Math.min(...row.points.map((point) => point.least));
   const high = Math.max(...row.points.map((point) => point.most));
   const bottom = row.top + row.height - 3;
-  const yOf = (value) => bottom - (high > low ? (value / 2 - low / 2) / (high / 2 - low / 2) : 0.5) * (row.height - 8);
+  const yOf = (value) => bottom - (high > low ? (value / 2 - low / 2) / (high / 2 - low / 2) : startsAtZero ? 0 : 0.5) * (row.height - (row.unit ? 21 : 8));
   const clamped = (ns) => Math.max(-2, Math.min(xOf(view, ns), view.width + 2));
   const line = new Path2D();
   row.points.forEach((point, at) => {
@@ -139,7 +144,7 @@ function drawSeries(view, row) {
   pen.fill(line);
   pen.globalAlpha = 1;
   pen.fillStyle = view.colour("muted");
-  pen.fillText(row.isBytes ? `peak ${valueText(row, high)}` : `${valueText(row, low)} to ${valueText(row, high)}`, 4, row.top + 11);
+  pen.fillText(startsAtZero ? `peak ${valueText(row, high)}` : `${valueText(row, low)} to ${valueText(row, high)}`, 4, row.top + 11);
 }
 
 // The lines that tell what a row has at a time, within `slack` of it.
@@ -256,7 +261,7 @@ function overviewSection(data, run) {
         "Drag to zoom. What is narrower than a pixel is as tall as the share of time that it takes.",
         data.joined > 0 && ` Neighbours within ${timeText(data.joined)} are joined; iprof -r -l has every call.`,
         run.isJob && data.ranksShown < run.ranks && ` These are ${data.ranksShown} of ${countText(run.ranks)} ranks.`,
-        data.lacksSeries && ` Only the first ${data.series.length} values over time are shown.`,
+        data.lacksSeries && ` Only ${data.series.length} of the values over time are shown; iprof -r -l has all.`,
       ),
     ),
   );

@@ -13,6 +13,7 @@ function tiles({ run }) {
     tile("Calls", countText(run.calls), run.failedCalls > 0 ? `${countText(run.failedCalls)} failed` : "none failed"),
     run.toDevice + run.toHost > 0 && tile("To the device", bytesText(run.toDevice), `${bytesText(run.toHost)} to the host`),
     run.memory && tile("Peak device memory", bytesText(run.memory.peak), counted(run.memory.allocations, "allocation")),
+    run.energy && tile("Energy", cellText("figure", run.energy.text), `of ${run.energy.of}`),
   );
 }
 

@@ -3,6 +3,7 @@
 #include "xprof/model/tables/devices.h"
 #include "xprof/model/tables/kinds.h"
 #include "xprof/model/tables/memory.h"
+#include "xprof/render/sensors.h"
 #include "xprof/reports/html/page.h"
 
 json_t *page_notes(const struct page *page, const struct notes *notes)
@@ -115,5 +116,11 @@ json_t *page_run(const struct page *page)
 	json_set_number(object, "ranks", job->merge.ranks.count);
 	json_set_number(object, "hosts", job->merge.hosts);
 	add_totals(object, job);
+	if (job->sampled.energy.rows.count)
+		json_object_set_new(
+			object, "energy",
+			json_pack("{ss so}", "text",
+				  display_joules(energy_joules(&job->sampled.energy.total)), "of",
+				  page_name(page, energy_coverage(&job->sampled.energy))));
 	return object;
 }

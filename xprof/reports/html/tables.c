@@ -4,6 +4,7 @@
 #include "xprof/model/tables/hottest.h"
 #include "xprof/model/tables/kinds.h"
 #include "xprof/render/html.h"
+#include "xprof/render/sensors.h"
 #include "xprof/reports/html/colours.h"
 #include "xprof/reports/html/page.h"
 
@@ -60,6 +61,7 @@ static struct table titled_memory(const struct job_data *job)
 static table_list tables_of(const struct job_data *job)
 {
 	struct table hottest = hottest_table(job->whole);
+	struct table sampled = sensors_for_people(&job->sampled, job->whole->recorded_ns);
 	table_list callers = { 0 };
 	table_list tables = { 0 };
 
@@ -69,6 +71,8 @@ static table_list tables_of(const struct job_data *job)
 		ARRAY_APPEND(tables, titled_memory(job));
 	if (job->labelled_memory.rows.count)
 		ARRAY_APPEND(tables, job->labelled_memory);
+	if (sampled.rows.count)
+		ARRAY_APPEND(tables, sampled);
 	callers_add_tables(&callers, job->whole, job->reading.shown);
 	FOR_EACH (table, callers)
 		ARRAY_APPEND(tables, costliest_callers(table, FRAME_NAME_SIZE));

@@ -16,6 +16,9 @@ function cellText(unit, value) {
 // Of a figure that iprof has worded, such as "+1.50ms"; else undefined.
 function quantityOf(text) {
   const SIZES = { ns: 1, us: 1e3, ms: 1e6, s: 1e9, min: 6e10, h: 3.6e12, B: 1, kB: 1e3, MB: 1e6, GB: 1e9, TB: 1e12, PB: 1e15, "%": 1, "": 1 };
+  const PREFIXES = { "": 1, k: 1e3, M: 1e6, G: 1e9, T: 1e12 };
+  const [, measured, prefix] = /^([\d.]+)([kMGT]?)(?:J|W|Hz|C|B?\/s)$/.exec(typeof text === "string" ? text : "") ?? [];
+  if (measured) return measured * PREFIXES[prefix];
   const [, number, unit] = /^([+-]?[\d.]+)(\D{0,3})$/.exec(typeof text === "string" ? text : "") ?? [];
   return Object.hasOwn(SIZES, unit) ? number * SIZES[unit] : undefined;
 }

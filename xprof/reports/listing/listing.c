@@ -4,6 +4,7 @@
 #include "xprof/base/escape.h"
 #include "xprof/base/index.h"
 #include "xprof/base/progress.h"
+#include "xprof/model/tables/sensors.h"
 #include "xprof/reports/report.h"
 
 struct listing {
@@ -72,6 +73,57 @@ static bool print_event(void *state, const struct span *span)
 	return buffer_drain(out, listing->stream, false);
 }
 
+static void print_value(struct buffer *out, const struct span_reading *reading)
+{
+	const struct sensor *sensor = reading->sensor;
+	char text[32];
+
+	if (sensor->accumulates && sensor->unit != SENSOR_JOULES) {
+		buffer_add_decimal(out, reading->so_far, 1);
+		return;
+	}
+	snprintf(text, sizeof(text), "%.15g",
+		 sensor->accumulates ? sensor_amount(sensor->unit, (double)reading->so_far)
+				     : reading->value);
+	buffer_add_text(out, text);
+}
+
+static void print_field(struct buffer *out, const char *label, const char *text)
+{
+	buffer_add_text(out, label);
+	buffer_add_escaped(out, text, "");
+}
+
+/* What accumulates is listed as its growth since the start. CXI's lines have THAPI's names. */
+static bool print_reading(struct listing *listing, const struct span *span)
+{
+	const struct sensor *sensor = span->reading.sensor;
+	struct buffer *out = &listing->out;
+
+	if (span->reading.repeats || !sensor_has_track(sensor, listing->trace->shown))
+		return true;
+	print_time_of_day(out, &listing->trace->clock, span->end);
+	print_place(listing, span);
+	if (!strcmp(sensor->source, CXI_SOURCE)) {
+		print_field(out, "lttng_ust_cxi_sampling:cxi: interface_name: ", sensor->device);
+		print_field(out, ", counter: ", sensor->name);
+	} else {
+		print_field(out, "thapi:counter: source: ", sensor->source);
+		print_field(out, sensor->device[0] ? ", device: " : "", sensor->device);
+		print_field(out, ", name: ", sensor->name);
+		print_field(out, ", unit: ", sensor_unit_name(sensor->unit));
+	}
+	buffer_add_text(out, ", value: ");
+	print_value(out, &span->reading);
+	buffer_add_text(out, "\n");
+	return buffer_drain(out, listing->stream, false);
+}
+
+static bool print_span(void *state, const struct span *span)
+{
+	return span->kind == SPAN_READING ? print_reading(state, span) : print_event(state, span);
+}
+
 static struct span_consumer begin_rank(void *state, const struct trace *trace)
 {
 	const struct report_request *request = state;
@@ -88,7 +140,8 @@ static struct span_consumer begin_rank(void *state, const struct trace *trace)
 	};
 	/* A pipe may end in a pager on the same terminal. */
 	progress_is_unwanted = lseek(fileno(stream), 0, SEEK_CUR) < 0;
-	return (struct span_consumer){ SPAN_BIT(SPAN_EVENT), 0, print_event, listing };
+	return (struct span_consumer){ SPAN_BIT(SPAN_EVENT) | SPAN_BIT(SPAN_READING), 0, print_span,
+				       listing };
 }
 
 static void end_rank(void *state)

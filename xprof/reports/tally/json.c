@@ -4,6 +4,7 @@
 #include "xprof/base/escape.h"
 #include "xprof/model/tables/devices.h"
 #include "xprof/model/tables/kinds.h"
+#include "xprof/render/sensors.h"
 #include "xprof/reports/tally/report.h"
 
 /* Of the "run" object. Keys may be added without changing it. */
@@ -94,6 +95,7 @@ void tally_print_json(const struct report_request *request, table_list tables)
 		json_add_total(json_member(root, "memory", json_object), &request->job->memory);
 		json_add_list(json_member(root, "memory", json_object), &request->job->memory);
 	}
+	sensors_add_json(root, &request->job->sampled);
 	add_run(json_member(root, "run", json_object), request->job);
 	if (request->view->metadata)
 		add_metadata(json_member(root, "metadata", json_object), request->job->whole);

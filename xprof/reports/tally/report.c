@@ -8,6 +8,7 @@
 #include "xprof/model/tables/rank_times.h"
 #include "xprof/model/tables/statistics.h"
 #include "xprof/render/csv.h"
+#include "xprof/render/sensors.h"
 
 static void add_fields(csv_field_list *fields, const char *names, const char *absent)
 {
@@ -74,9 +75,10 @@ static const char *end(void *state)
 	const struct view *view = request->view;
 	struct table hottest = hottest_table(job->whole);
 	table_list tables = { 0 };
-	bool has_text = view->format == FORMAT_TEXT && !view->hides_tally &&
-			(job->tally.tables.count || job->labelled_memory.rows.count ||
-			 hottest.rows.count || view->metadata || view->has_own_file);
+	bool has_text =
+		view->format == FORMAT_TEXT && !view->hides_tally &&
+		(job->tally.tables.count || job->labelled_memory.rows.count || hottest.rows.count ||
+		 job->sampled.sensors.rows.count || view->metadata || view->has_own_file);
 
 	FOR_EACH (table, job->tally.tables)
 		ARRAY_APPEND(tables, *table);
@@ -88,6 +90,10 @@ static const char *end(void *state)
 		ARRAY_APPEND(tables, hottest);
 	if (!job->is_single)
 		add_tables_of_ranks(&tables, request);
+	if (view->format == FORMAT_TEXT)
+		ARRAY_APPEND(tables, sensors_for_people(&job->sampled, job->whole->recorded_ns));
+	else if (view->format == FORMAT_CSV)
+		ARRAY_APPEND(tables, sensors_for_csv(&job->sampled));
 
 	/* The text has the notes too, and a terminal should show them once. */
 	if (!has_text || !output_is_stderr_too(&request->output))

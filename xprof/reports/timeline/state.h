@@ -34,6 +34,9 @@ struct timeline {
 
 	struct index samples, sample_groups;
 	ARRAY(struct sample_track *) all_samples;
+
+	struct span_states reading_tracks;
+	uint64_t readings_group;
 };
 
 static inline uint64_t timeline_ns(const struct timeline *timeline, uint64_t ticks)
@@ -71,6 +74,8 @@ void timeline_begin_annotations(struct timeline *timeline);
 void timeline_add_annotation(struct timeline *timeline, const struct span *span);
 
 void timeline_add_allocation(struct timeline *timeline, const struct span *span);
+
+void timeline_add_reading(struct timeline *timeline, const struct span *span);
 
 void timeline_add_message(struct timeline *timeline, const struct span *span);
 void timeline_end_messages(struct timeline *timeline);

@@ -15,6 +15,8 @@ static bool add_span(void *state, const struct span *span)
 		timeline_add_allocation(timeline, span);
 	else if (span->kind == SPAN_SAMPLE)
 		timeline_add_sample(timeline, span);
+	else if (SPAN_BIT(span->kind) & READING_SPANS)
+		timeline_add_reading(timeline, span);
 	else if (SPAN_BIT(span->kind) & MESSAGE_SPANS)
 		timeline_add_message(timeline, span);
 	else
@@ -66,8 +68,8 @@ static struct span_consumer begin_rank(void *state, const struct trace *trace)
 	if (!timeline->job->is_single)
 		timeline->writer.start_ns =
 			run_clock_start_in_job_ns(&trace->clock, timeline->job->start_ns);
-	return (struct span_consumer){ lasting | others | MESSAGE_SPANS, lasting, add_span,
-				       timeline };
+	return (struct span_consumer){ lasting | others | MESSAGE_SPANS | READING_SPANS, lasting,
+				       add_span, timeline };
 }
 
 static void end_rank(void *state)

@@ -14,6 +14,7 @@
 #include "xprof/base/json_files.h"
 #include "xprof/base/memory.h"
 #include "xprof/store/run/run.h"
+#include "xprof/store/run/sensor_format.h"
 
 const char *job_path(const struct job *job, const char *name)
 {
@@ -37,7 +38,7 @@ static bool is_stored_name(const char *name)
 		RUN_SCHEMA_FILE,      RUN_TRACE_DIRECTORY, RUN_STACKS_FILE,
 		RUN_SAMPLES_FILE,     RUN_SWITCH_LOG_FILE, JOB_DESCRIPTION_FILE,
 		JOB_RANKS_DIRECTORY,  JOB_NODES_DIRECTORY, JOB_SUMMARIES_DIRECTORY,
-		JOB_REPORTED_MARK,
+		JOB_REPORTED_MARK,    RUN_SENSORS_FILE,	   RUN_READINGS_FILE,
 	};
 
 	for (size_t i = 0; i < COUNT_OF(names); i++)

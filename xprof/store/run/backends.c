@@ -4,8 +4,16 @@
 
 #include "generated/manifests.h"
 #include "utils/format/counters.h"
+#include "xprof/store/run/sensors.h"
 
-static const struct manifest manifests[] = { MANIFEST_ENTRIES };
+/* THAPI has one source of --sample among its backends. */
+#define SAMPLED_ENTRY                                                                          \
+	{                                                                                      \
+		.backend = { CXI_SOURCE, "CXI", 4 }, .aliases = (const char *const[]){ NULL }, \
+		.is_built = true                                                               \
+	}
+
+static const struct manifest manifests[] = { MANIFEST_ENTRIES SAMPLED_ENTRY };
 
 const struct manifest *backend_manifest(const char *name)
 {

@@ -16,7 +16,7 @@ typedef ARRAY(struct backend_choice) backend_list;
 /* What backends/API/manifest.yaml says. */
 struct manifest {
 	struct backend_choice backend;
-	const char *api;	    /* in the names of its files */
+	const char *api;	    /* in the names of its files; NULL if it has none */
 	const char *const *aliases; /* ends with NULL */
 	/* For one without wrappers: the API's library loads the tool that this names. Else NULL. */
 	const char *tool_variable;

@@ -58,6 +58,7 @@ static const struct member run_members[] = {
 	MEMBER("statistics", has_statistics, OPTIONAL),
 	MEMBER("call_stacks", call_stacks, OPTIONAL),
 	MEMBER("ring_bytes", ring_bytes, OMITTED_IF_ZERO),
+	MEMBER("sample_interval_ns", sensor_interval_ns, OMITTED_IF_ZERO),
 	MEMBER("scratch", scratch, OMITTED_IF_ZERO),
 	MEMBER("scope", scope, OMITTED_IF_ZERO),
 	{ 0 },

@@ -32,8 +32,9 @@ struct description {
 	bool start_paused;
 	bool has_delay;
 	bool call_stacks;
-	unsigned sample_hz; /* 0 if the CPU was not sampled */
-	const char *scope;  /* the options that narrow what is kept, as they were given; or NULL */
+	unsigned sample_hz;	     /* 0 if the CPU was not sampled */
+	uint64_t sensor_interval_ns; /* 0 without --sample */
+	const char *scope; /* the options that narrow what is kept, as they were given; or NULL */
 	bool counts_cycles;
 	enum tracing_mode mode;
 	enum transport transport;

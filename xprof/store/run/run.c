@@ -187,11 +187,24 @@ static const char *freshest_place(const struct run *run)
 		       : run->directory;
 }
 
+/* A run that has not ended may not have made the file yet. */
+static void read_sensors(struct run *run)
+{
+	const struct description *description = &run->description;
+	const char *problem = description->sensor_interval_ns || !run->described
+				      ? sensors_read(&run->sensors, freshest_place(run))
+				      : NULL;
+
+	if (problem && description->ended)
+		run_note_damage(run, RUN_SENSORS_FILE, problem);
+}
+
 void run_read_counters(struct run *run)
 {
 	USE_ARENA(run->arena);
 
 	read_counter_files(run, freshest_place(run));
+	read_sensors(run);
 	run_find_times(run);
 }
 

@@ -6,6 +6,7 @@
 #include "xprof/store/run/description.h"
 #include "xprof/store/run/distribution.h"
 #include "xprof/store/run/errors.h"
+#include "xprof/store/run/sensors.h"
 #include "xprof/store/run/stacks.h"
 #include "xprof/store/run/statistics.h"
 
@@ -132,6 +133,7 @@ struct run {
 	ARRAY(struct caller) callers;
 	ARRAY(struct memory_use) memory;
 	ARRAY(struct labelled_memory) labelled_memory;
+	struct sensors sensors;
 	raw_stack_list raw_stacks;
 	struct stacks *stacks;	/* after stacks_prepare() */
 	uint64_t counter_files; /* how many the processes made */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "xprof/base/memory.h"
+#include "xprof/record/samplers/switch_reader.h"
 
 /* For samples, in case unwinding falls behind. */
 #define MAX_BYTES (256u << 20)
@@ -66,33 +67,20 @@ static void add_record(const struct perf_event_header *record)
 		add(record, record->size, record->size, end->ns);
 }
 
-/* An entry that is still half written the next time is of a process that was killed there. */
 static void add_switches(const struct switch_log *log)
 {
-	static uint64_t taken;
-	static uint64_t awaited;
-	uint64_t written = __atomic_load_n(&log->count, __ATOMIC_RELAXED);
+	static struct switch_reader reader;
+	const struct switch_entry *entry;
 
-	if (written - taken > SWITCH_LOG_LENGTH) {
-		losses.switches = true;
-		taken = written - SWITCH_LOG_LENGTH;
+	for (size_t left = SWITCH_LOG_LENGTH; left && (entry = switch_reader_next(&reader, log));
+	     left--) {
+		const struct switch_record record = { { RECORD_SWITCH, 0, 0 },
+						      entry->on,
+						      { entry->pid, 0, entry->ns } };
+
+		add(&record.header, sizeof(record), sizeof(record), record.end.ns);
 	}
-	for (; taken < written; taken++) {
-		const struct switch_entry *entry = &log->entries[(taken + 1) % SWITCH_LOG_LENGTH];
-
-		if (__atomic_load_n(&entry->number, __ATOMIC_ACQUIRE) == taken + 1) {
-			const struct switch_record record = { { RECORD_SWITCH, 0, 0 },
-							      entry->on,
-							      { entry->pid, 0, entry->ns } };
-
-			add(&record.header, sizeof(record), sizeof(record), record.end.ns);
-		} else if (awaited != taken + 1) {
-			awaited = taken + 1;
-			return;
-		} else {
-			losses.switches = true;
-		}
-	}
+	losses.switches = reader.has_missed_any;
 }
 
 void queue_fill(const struct switch_log *log)

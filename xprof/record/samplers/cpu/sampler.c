@@ -45,7 +45,6 @@ struct lost_record {
 
 static struct {
 	struct sampled_run run;
-	struct switch_log *log;
 	FILE *each; /* NULL unless the run keeps a trace */
 	struct index processes, stacks;
 	ARRAY(struct raw_stack *) all_stacks;
@@ -97,7 +96,7 @@ static struct raw_stack *stack_of(struct sampled_process *process,
 
 static void count_sample(const struct sample_record *sample)
 {
-	const struct schedule *schedule = sampler.run.schedule;
+	const struct schedule *schedule = &sampler.run.control->schedule;
 	struct sampled_process *process = process_with(sample->pid);
 
 	if (!switch_is_on(process) || sample->ns < schedule->opens_ns ||
@@ -165,7 +164,7 @@ static uint64_t pause_ns(void)
 static void fill_queue(void)
 {
 	sampler.filled_ns = clock_monotonic_ns();
-	queue_fill(sampler.log);
+	queue_fill(sampler.run.switches);
 }
 
 static void follow(const struct perf_event_header *record)
@@ -204,12 +203,7 @@ static const char *path_in_run(const char *name)
 
 static const char *make_files(void)
 {
-	const char *log = path_in_run(RUN_SWITCH_LOG_FILE);
-
-	if (!file_create(log, allocate(sizeof(*sampler.log)), sizeof(*sampler.log)) ||
-	    !(sampler.log = file_map(log, sizeof(*sampler.log))))
-		return format_text("cannot make '%s': %s", log, strerror(errno));
-	if (sampler.run.settings->transport == TRANSPORT_NONE || sampler.run.settings->ring_bytes)
+	if (!samplers_keep_each(sampler.run.settings))
 		return NULL;
 
 	int each =
@@ -227,10 +221,8 @@ static bool start_sampling(const struct sampled_run *run)
 	const char *problem = rings_open(run->settings->sample_hz);
 
 	sampler.run = *run;
-	if (!problem && (problem = make_files())) {
+	if (!problem && (problem = make_files()))
 		rings_close();
-		unlink(path_in_run(RUN_SWITCH_LOG_FILE));
-	}
 	if (problem) {
 		say("the CPU is not sampled: %s", problem);
 		run->description->sample_hz = 0;
@@ -259,14 +251,13 @@ static uint64_t take_samples(void)
 	return spent < pause_ns() ? pause_ns() - spent : 1;
 }
 
-static void stop_sampling(void)
+static void stop_sampling(UNUSED const struct rusage *usage)
 {
 	fill_queue();
 	rings_ask_for_losses();
 	fill_queue();
 	rings_close();
 	queue_visit(UINT64_MAX, follow);
-	unlink(path_in_run(RUN_SWITCH_LOG_FILE));
 	if (sampler.each)
 		fclose(sampler.each);
 	sampler.counts.lost += queue_losses().samples;
@@ -276,4 +267,6 @@ static void stop_sampling(void)
 		ARRAY_APPEND(*sampler.run.stacks, **stack);
 }
 
-const struct sampler iprof_cpu_sampler = { start_sampling, take_samples, stop_sampling };
+const struct sampler iprof_cpu_sampler = { .start = start_sampling,
+					   .sample = take_samples,
+					   .stop = stop_sampling };
