@@ -3,7 +3,7 @@ manifests =
 built_manifests =
 api_flags =
 # Job scripts for THAPI also name these in -b, so iprof ignores them with a message.
-other_backends = omp hip
+other_backends = hip
 
 # The sources of --sample that call a vendor's library. They are part of iprof, and need no headers.
 vendor_sources = backends/cuda/nvml.c backends/ze/sysman.c
@@ -20,7 +20,7 @@ EXTRA_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = autogen.sh dev LICENSE README.md pyproject.toml .clang-format .clang-tidy \
-	backends/itt/.clang-tidy integration_tests/drivers/.clang-tidy docs examples/saxpy.c examples/frames.c examples/backend/abacus.h \
+	backends/itt/.clang-tidy integration_tests/drivers/.clang-tidy integration_tests/layers/.clang-tidy docs examples/saxpy.c examples/frames.c examples/backend/abacus.h \
 	examples/backend/program.c examples/backend/runtime.c examples/backend/spec.yaml \
 	examples/backend/hooks.h examples/backend/manifest.yaml
 EXTRA_DIST += $(shell cd $(srcdir) && find backends utils xprof -name '*.h' -o -name manifest.yaml)
@@ -34,6 +34,8 @@ include backends/opencl/Makefile.am
 include backends/ze/Makefile.am
 include backends/cuda/Makefile.am
 include backends/cudart/Makefile.am
+include backends/omp/Makefile.am
+include backends/sycl/Makefile.am
 include backends/mpi/Makefile.am
 include backends/nvtx/Makefile.am
 include backends/itt/Makefile.am

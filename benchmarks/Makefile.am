@@ -1,6 +1,8 @@
 benchmark_programs = benchmarks/calls benchmarks/calls_paused benchmarks/launches \
 	benchmarks/annotations benchmarks/empty_subscriber.so benchmarks/stacks benchmarks/growth benchmarks/waits
 benchmark_programs += benchmarks/under_python.so
+benchmark_programs += benchmarks/reported
+test_programs += benchmarks/reported
 if WITH_OPENCL
 test_programs += benchmarks/calls benchmarks/growth
 endif
@@ -43,6 +45,10 @@ benchmarks_tracepoints_LDADD = $(LTTNG_UST_LIBS)
 
 benchmarks_inserts_CFLAGS = $(AM_CFLAGS) $(SQLITE_CFLAGS)
 benchmarks_inserts_LDADD = $(SQLITE_LIBS)
+
+benchmarks_reported_SOURCES = $(calls_sources) benchmarks/reported.c
+benchmarks_reported_LDFLAGS = -rdynamic
+benchmarks_reported_LDADD = -ldl
 
 benchmarks_stacks_SOURCES = $(calls_sources) benchmarks/stacks.c
 benchmarks_under_python_so_SOURCES = $(benchmarks_stacks_SOURCES)

@@ -151,6 +151,30 @@ def tool_cases(prefix: Path, programs: Path) -> list[Case]:
     ]
 
 
+def reported_cases(prefix: Path, programs: Path) -> list[Case]:
+    """Each may cost what a range may. A copy also has its bytes, and a task its range, so those get two."""
+
+    def case(title: str, backend: str, kind: str, target: float) -> Case:
+        command = ["env", f"BENCH_REPORTED={kind}", str(programs / "reported"), str(CALLS), "1"]
+        variants = {"baseline": command, "iprof": [str(prefix / "bin/iprof"), "-b", backend, *command]}
+        start = counted(bursts, each_sample("host.2.data.Total.call", CALLS))
+        return Case(f"reported: {title}", "floors", target, variants, start, added_floors)
+
+    iprof = str(prefix / "bin/iprof")
+    starts = {
+        "baseline": [iprof, "-b", "cl,ze,cuda,mpi,nvtx,itt", "clinfo", "-l"],
+        "iprof": [iprof, "clinfo", "-l"],
+    }
+    of_processes = counted(whole_processes, each_sample("run.processes", 1))
+    return [
+        Case("reported: none, a start", "times", 1.02, starts, of_processes, ratio),
+        case("OpenMP region", "omp", "region", 3),
+        case("OpenMP copy", "omp", "copy", 6),
+        case("SYCL wait", "sycl", "wait", 3),
+        case("SYCL task", "sycl", "task", 6),
+    ]
+
+
 def cases(prefix: Path, programs: Path) -> list[Case]:
     tracers = {"iprof": [str(prefix / "bin/iprof"), "--"]}
     if shutil.which("cliloader"):
@@ -183,6 +207,7 @@ def cases(prefix: Path, programs: Path) -> list[Case]:
         launches("a launch, 100 to a wait", 100),
         Case("clinfo -l, whole process", "times", 1.3, variants(clinfo, clinfo, []), of_processes, ratio),
         *tool_cases(prefix, programs),
+        *reported_cases(prefix, programs),
         *test_driver_cases(prefix, programs, "cuda", "CUDA"),
         *test_driver_cases(prefix, programs, "ze", "ZE"),
     ]

@@ -42,8 +42,10 @@ generator_sources = \
 	generators/thapi_gen/templates/providers.c.jinja \
 	generators/thapi_gen/templates/roles.h.jinja \
 	generators/thapi_gen/templates/signatures.c.jinja \
+	generators/thapi_gen/templates/status_name.c.jinja \
 	generators/thapi_gen/templates/stubs.S.jinja \
 	generators/thapi_gen/templates/syntax.jinja \
+	generators/thapi_gen/templates/tables.c.jinja \
 	generators/thapi_gen/templates/wrapper.c.jinja \
 	generators/thapi_gen/templates/wrappers.c.jinja
 EXTRA_DIST += $(generator_sources)

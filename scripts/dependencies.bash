@@ -12,6 +12,8 @@ test_packages=(bats jq clinfo clpeak python3-pyopencl procps babeltrace2 systemt
 	cmake man-db locales patchelf valgrind libtbb-dev libjemalloc-dev scalapack-mpi-test sqlite3 python3-pandas)
 # Installed where the distribution has them; without one its tests skip.
 optional_packages=(libtrilinos-kokkos-dev oclgrind clang-14 libomp-14-dev linux-perf chromium)
+# Unpacked and not installed, since libomp-19-dev conflicts with libomp-14-dev. clang brings what else they need.
+openmp_packages=(clang-19 clang-tools-19 libclang-cpp19 libclang-common-19-dev libllvm19 libomp-19-dev libomp5-19)
 intel_packages=(libze-intel-gpu1 intel-opencl-icd intel-ocloc libze-dev linux-libc-dev)
 lint_packages=(systemtap-sdt-dev libmpich-dev clang-format clang-tidy shellcheck)
 # Debian 12 has no ruff, and pinned versions give everybody the same findings.
@@ -113,6 +115,21 @@ prepare_intel_driver() {
 	else
 		echo "dev: Intel's driver cannot be had from Debian unstable here"
 	fi
+}
+
+# LLVM 19's OpenMP, which reports target regions and offloads to the host. Without it its tests skip.
+prepare_openmp() {
+	local package
+	export THAPI_TEST_OPENMP=$build/openmp
+	[[ ! -d $THAPI_TEST_OPENMP ]] && apt-cache show "${openmp_packages[0]}" &>/dev/null || return 0
+	rm -rf "$THAPI_TEST_OPENMP.new" && mkdir -p "$THAPI_TEST_OPENMP.new"
+	step "unpacking into ${THAPI_TEST_OPENMP#"$root"/}: ${openmp_packages[*]}" \
+		env -C "$THAPI_TEST_OPENMP.new" apt-get -o APT::Sandbox::User="$(id -un)" download "${openmp_packages[@]}"
+	for package in "$THAPI_TEST_OPENMP.new"/*.deb; do
+		dpkg-deb -x "$package" "$THAPI_TEST_OPENMP.new"
+		rm "$package"
+	done
+	mv "$THAPI_TEST_OPENMP.new" "$THAPI_TEST_OPENMP"
 }
 
 # jq 1.6 takes more than ten times as long to start as later ones, and the tests start it thousands of times.

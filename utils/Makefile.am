@@ -28,7 +28,7 @@ libThapiPreload_so_SOURCES = \
 	utils/intercept/dlsym.c utils/intercept/fork_handlers.c utils/intercept/leaving.c utils/intercept/linked.c \
 	utils/intercept/loads.c utils/intercept/long_jumps.c utils/intercept/name_clashes.c \
 	utils/intercept/rebinding.c utils/intercept/runtime.c utils/intercept/symbol_versions.c \
-	utils/intercept/unknown.c utils/intercept/unknown_entries.S \
+	utils/intercept/reported.c utils/intercept/unknown.c utils/intercept/unknown_entries.S \
 	utils/intercept/wrapper.c \
 	utils/lifecycle.c \
 	utils/record/access.c utils/record/caveats.c utils/record/correlation.c utils/record/counter_file.c \

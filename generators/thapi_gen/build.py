@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
 from . import abis, hooks, pointers
@@ -72,6 +73,13 @@ def _function(declared: Declaration, revision: Revision, spec: Spec, patterns: P
     )
 
 
+def _kinds_of(declared: Declaration, spec: Spec, patterns: Patterns) -> list[Declaration]:
+    for rule in spec.kinds:
+        if patterns.match((rule.function,), declared.name):
+            return [replace(declared, name=f"{declared.name}:{kind}") for kind in rule.kinds]
+    return [declared]
+
+
 def build_api(spec: Spec, header: Path, flags: list[str], problems: Problems) -> Api:
     unit = parse(header, flags)
     patterns = Patterns()
@@ -86,7 +94,9 @@ def build_api(spec: Spec, header: Path, flags: list[str], problems: Problems) ->
             problems.report(declared.location, f"cannot wrap {declared.name}: {reason}", "it is not traced")
         else:
             revision = revisions.get(declared.name, Revision())
-            functions.append(_function(declared, revision, spec, patterns, problems))
+            functions += [
+                _function(each, revision, spec, patterns, problems) for each in _kinds_of(declared, spec, patterns)
+            ]
     if not 0 < len(functions) <= MOST_FUNCTIONS:
         raise GeneratorError(
             spec.location, f"{len(functions)} functions are left to wrap, and a backend needs from 1 to {MOST_FUNCTIONS}"

@@ -44,13 +44,14 @@ def write_backend(api: Api, directory: Path, has_probes: bool) -> None:
         each.name: each if has_probes else wrapper_of(each, name, api.spec.status.parameter)
         for each in api.functions
     }
-    files = ["functions.h", "wrappers.c", "stubs.S"]
+    files = ["functions.h", *(["tables.c"] if api.spec.manifest.reports_calls else ["wrappers.c", "stubs.S"])]
     for file in files + (["exports.map"] if api.symbol_version else []):
         _render(
             f"{file}.jinja",
             directory / f"{name}_{file}",
             spec=api.spec,
             functions=api.functions,
+            has_device=api.has_device,
             aliases=api.aliases,
             wrappers=wrappers,
             has_probes=has_probes,

@@ -14,6 +14,7 @@ SETTING_BITS = 2
 MOST_SETTINGS = 32 // SETTING_BITS
 # An event's id has four bits for its source, and the tracer itself is one.
 MOST_WRAPPED = 15
+_WAYS_TO_SET = ["value", "default", "joined_by"]
 # Those of --explain whose fix depends on the API.
 RULES = [
     "round-trip",
@@ -52,6 +53,15 @@ class Setting:
 
 
 @dataclass(frozen=True)
+class Variable:
+    """One that iprof sets for the program, if the backend is chosen."""
+
+    name: str
+    how: str  # one of _WAYS_TO_SET
+    text: str
+
+
+@dataclass(frozen=True)
 class Manifest:
     api: str
     name: str
@@ -60,10 +70,16 @@ class Manifest:
     level: int
     on_request: bool
     tool_variable: str | None  # only for a backend without wrappers
+    reports_calls: bool  # it has a spec and no wrappers: the runtime tells it of each call
+    environment: tuple[Variable, ...]
     runtime_libraries: tuple[str, ...]
     symbol_version: SymbolVersion | None
     settings: tuple[Setting, ...]
     fixes: tuple[tuple[str, str], ...]  # a rule of --explain, and its fix in the API's own terms
+
+    @property
+    def has_calls(self) -> bool:
+        return self.reports_calls or bool(self.runtime_libraries)
 
 
 def _setting(value: Value) -> Setting:
@@ -84,6 +100,14 @@ def _symbol_version(value: Value) -> SymbolVersion:
     return SymbolVersion(fields["prefix"].text(), fields["number"].word())
 
 
+def _variable(value: Value) -> Variable:
+    fields = value.fields(["variable"], _WAYS_TO_SET)
+    ways = [way for way in _WAYS_TO_SET if way in fields]
+    if len(ways) != 1:
+        raise GeneratorError(value.location, f"expected one of {', '.join(_WAYS_TO_SET)}")
+    return Variable(fields["variable"].text(), ways[0], fields[ways[0]].text())
+
+
 def _fixes(value: Value) -> tuple[tuple[str, str], ...]:
     fields = value.fields([], RULES)
     return tuple((rule, fields[rule].text()) for rule in RULES if rule in fields)
@@ -101,11 +125,14 @@ def load(path: Path) -> Manifest:
             "runtime",
             "tool_variable",
             "offers_tool",
+            "reports_calls",
+            "environment",
             "options",
             "fixes",
         ],
     )
-    if ("runtime" in fields) == ("tool_variable" in fields or fields.is_true("offers_tool")):
+    is_called_back = "tool_variable" in fields or any(map(fields.is_true, ["offers_tool", "reports_calls"]))
+    if ("runtime" in fields) == is_called_back:
         raise GeneratorError(whole.location, "expected either 'runtime' or 'tool_variable'")
     runtime = fields["runtime"].fields(["libraries"], ["symbol_version"]) if "runtime" in fields else Fields()
     api = fields["api"].text()
@@ -117,6 +144,8 @@ def load(path: Path) -> Manifest:
         level=fields["level"].number(),
         on_request=fields.is_true("on_request"),
         tool_variable=fields.text("tool_variable"),
+        reports_calls=fields.is_true("reports_calls"),
+        environment=tuple(_variable(each) for each in fields.each("environment")),
         runtime_libraries=runtime.texts("libraries"),
         symbol_version=_symbol_version(runtime["symbol_version"]) if "symbol_version" in runtime else None,
         settings=tuple(_setting(each) for each in fields.each("options")),
@@ -125,12 +154,12 @@ def load(path: Path) -> Manifest:
 
 
 def load_all(paths: list[Path]) -> list[Manifest]:
-    """Those with wrappers come first."""
-    return sorted(map(load, paths), key=lambda each: not each.runtime_libraries)
+    """Those with calls come first."""
+    return sorted(map(load, paths), key=lambda each: not each.has_calls)
 
 
 def with_wrappers(manifests: list[Manifest]) -> list[Manifest]:
-    wrapped = [each for each in manifests if each.runtime_libraries]
+    wrapped = [each for each in manifests if each.has_calls]
     if len(wrapped) > MOST_WRAPPED:
         raise GeneratorError(wrapped[-1].api, f"a build has at most {MOST_WRAPPED} backends with wrappers")
     return wrapped

@@ -124,6 +124,10 @@ class Function(Wrapper):
     revision: Revision
 
     @property
+    def identifier(self) -> str:
+        return self.name.replace(":", "_")
+
+    @property
     def is_minimal(self) -> bool:
         """Whether --tracing-mode minimal keeps it, and --call-stacks takes its stack."""
         return self.role in ("submit", "transfer", "wait", "message", "collective")
@@ -162,3 +166,7 @@ class Api:
     constants: dict[str, ConstantGroup]
     chains: dict[str, Chain]  # by the type of their tags
     symbol_version: str | None
+
+    @property
+    def has_device(self) -> bool:
+        return any(each.role == "submit" for each in self.functions)

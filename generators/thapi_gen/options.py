@@ -37,7 +37,7 @@ class Option:
 
 def _as_for_backends(manifests: list[Manifest], on_request: bool) -> str:
     return ",".join(
-        f"{each.name}:{each.level}" if each.runtime_libraries else each.name
+        f"{each.name}:{each.level}" if each.has_calls else each.name
         for each in manifests
         if each.on_request == on_request
     )

@@ -41,7 +41,7 @@ class ProviderEvent:
 
 
 def _event(source: dict[str, Any]) -> ProviderEvent:
-    provider, name = source["name"].split(":")
+    provider, name = source["name"].split(":", 1)
     fields = (
         ProviderField(each["name"], each["type"].get("size", 0), each["type"]["kind"], each.get("shape"))
         for each in source["fields"]

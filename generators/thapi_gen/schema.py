@@ -54,14 +54,17 @@ def _group(group: ConstantGroup) -> Json:
 
 
 def describe(api: Api, events: list[Event]) -> Json:
-    has_device = any(each.role == "submit" for each in api.functions)
     described = [
         {
             "id": event.id,
             "name": f"lttng_ust_{event.function.provider}:{event.function.name}_{event.side}",
             "fields": [_field(api, event, each) for each in event.fields],
         }
-        | ({"submits": True} if has_device and event.function.hooks.state and event.side == "entry" else {})
+        | (
+            {"submits": True}
+            if api.has_device and event.function.hooks.state and event.side == "entry"
+            else {}
+        )
         for event in events
     ]
     return {

@@ -25,6 +25,7 @@ _ROLES = [
     "poll",
     "message",
     "collective",
+    "region",
     "other",
 ]
 
@@ -33,6 +34,14 @@ _ROLES = [
 class RoleRule:
     role: str
     names: tuple[Word, ...]
+
+
+@dataclass(frozen=True)
+class KindRule:
+    """One declaration stands for a function of each kind, named `function:kind`."""
+
+    function: Word
+    kinds: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -125,6 +134,7 @@ class Spec:
     callbacks: tuple[HookRule, ...]
     hooks: tuple[HookRule, ...]
     hot: tuple[Word, ...]
+    kinds: tuple[KindRule, ...]
 
     @property
     def api(self) -> str:
@@ -134,6 +144,11 @@ class Spec:
 def _role_rule(value: Value) -> RoleRule:
     fields = value.fields(["is", "names"], [])
     return RoleRule(fields["is"].one_of(_ROLES), fields.words("names"))
+
+
+def _kind_rule(value: Value) -> KindRule:
+    fields = value.fields(["of", "are"], [])
+    return KindRule(fields["of"].word(), fields.texts("are"))
 
 
 def _pointer_rule(value: Value) -> PointerRule:
@@ -196,6 +211,12 @@ def _status(value: Value) -> Status:
     )
 
 
+def _reported_status(spec: Fields) -> Status:
+    """The backend says itself when a call fails, so only the type that names the failures is needed."""
+    type_ = spec["status"].fields(["type"], [])["type"].text() if "status" in spec else ""
+    return Status(type_, None, (), "", None, None, ())
+
+
 def _constant_rules(value: Value) -> ConstantRules:
     fields = value.fields(
         ["type_prefix", "flags_type", "query_name", "query_result", "queries"],
@@ -242,9 +263,12 @@ def _pair(fields: Fields, key: str) -> tuple[str, ...]:
 
 def load(path: Path) -> Spec:
     whole = located_yaml.load(path)
+    described = manifest.load(path.with_name("manifest.yaml"))
     fields = whole.fields(
-        ["header", "declared_in", "exported", "status"],
-        [
+        ["header", "declared_in", *([] if described.reports_calls else ["exported", "status"])],
+        ["kinds", "roles", "pointers", "status"]
+        if described.reports_calls
+        else [
             *("own_prefix", "alias_prefix", "opaque_handles", "hot"),
             *("providers", "prefixes", "excluded", "optional", "revisions", "roles"),
             *(
@@ -258,12 +282,14 @@ def load(path: Path) -> Spec:
             *("hooks_header", "hooks", "lock", "callbacks", "unwrapped_callbacks"),
         ],
     )
-    exported = fields["exported"].fields([], ["declared_in", "functions"])
+    exported = (
+        fields["exported"].fields([], ["declared_in", "functions"]) if "exported" in fields else Fields()
+    )
     providers = [each.fields(["name", "declared_in"], []) for each in fields.each("providers")]
     hook_keys = ["except", "having", "state", "instead", "failed", *(["locked"] if "lock" in fields else [])]
     return Spec(
         location=whole.location,
-        manifest=manifest.load(path.with_name("manifest.yaml")),
+        manifest=described,
         header=fields["header"].text(),
         hooks_header=fields.text("hooks_header"),
         lock=_pair(fields, "lock"),
@@ -281,7 +307,8 @@ def load(path: Path) -> Spec:
         exported_headers=exported.texts("declared_in"),
         exported_functions=exported.words("functions"),
         revisions=_revision_rules(fields["revisions"]) if "revisions" in fields else None,
-        status=_status(fields["status"]),
+        status=_reported_status(fields) if described.reports_calls else _status(fields["status"]),
+        kinds=tuple(_kind_rule(each) for each in fields.each("kinds")),
         optional=fields.texts("optional"),
         roles=tuple(_role_rule(each) for each in fields.each("roles")),
         constants=_constant_rules(fields["constants"]) if "constants" in fields else None,

@@ -137,6 +137,8 @@ strict_error() {
 	copy_toy
 	echo 'options: [{name: toy-mode, value: X, help: x, choices: [a, b, c, d, e]}]' >>manifest.yaml
 	strict_error "manifest.yaml:4:56: error: expected from 2 to 4 choices"
+	printf 'api: toy\nlevel: 1\nreports_calls: true\nenvironment: [{variable: A, value: b, default: c}]\n' >manifest.yaml
+	strict_error "manifest.yaml:4:15: error: expected one of value, default, joined_by"
 	printf 'api: toy\nlevel: 1\n' >manifest.yaml
 	strict_error "manifest.yaml:1:1: error: expected either 'runtime' or 'tool_variable'"
 }

@@ -30,7 +30,7 @@ static inline bool object_contains(const struct object *object, const void *addr
 
 bool object_at(const void *address, struct object *object) SHARED(object_at);
 /* In load order, from the main program at 0. */
-bool object_number(unsigned number, struct object *object);
+bool object_number(unsigned number, struct object *object) SHARED(object_number);
 bool object_is_main_program(const void *address);
 /* Changes whenever an object is unloaded. */
 uint64_t objects_unloaded(void);

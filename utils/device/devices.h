@@ -15,7 +15,7 @@ struct device_identity {
 	struct name *name;
 };
 
-struct device_identity device_identity(const struct device *device);
+struct device_identity device_identity(const struct device *device) SHARED(device_identity);
 
 /* These need the tracer's lock. The offset in the counter file is 0 if there is no room. */
 uint32_t device_offset(struct device *device);

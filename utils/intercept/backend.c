@@ -61,7 +61,7 @@ UNSANITIZED unsigned backend_seek_function(const struct backend *backend, const 
 UNSANITIZED int backend_find_function(const struct backend *backend, const char *name)
 {
 	/* Every symbol that a library refers to comes by here, and most differ at once. */
-	if (name[0] < backend->functions[0].name[0] ||
+	if (!backend->function_count || name[0] < backend->functions[0].name[0] ||
 	    name[0] > backend->functions[backend->function_count - 1].name[0])
 		return -1;
 
@@ -83,6 +83,14 @@ UNSANITIZED struct backend *backend_with(const char *name, unsigned *function)
 		}
 	}
 	return NULL;
+}
+
+bool backends_trace_a_driver(void)
+{
+	for (unsigned i = 0; i < BACKEND_COUNT; i++)
+		if (backends[i] && backends[i]->has_device && backends[i]->enabled)
+			return true;
+	return false;
 }
 
 static bool is_between(const void *address, const char *start, const char *end)

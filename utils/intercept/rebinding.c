@@ -22,8 +22,15 @@ struct reference {
 	void **slot;
 	const char *name;
 	bool is_weak;
-	bool is_lazy; /* not bound yet */
+	bool is_call;	   /* through the PLT */
+	bool is_undefined; /* by its own object */
 };
+
+/* Whether it is not bound yet. */
+static bool is_lazy(const struct reference *reference)
+{
+	return reference->is_call && object_contains(reference->object, *reference->slot);
+}
 
 static void bind_to(const struct reference *reference, void *target)
 {
@@ -96,7 +103,7 @@ static void rebind_function(const struct load *load, const struct reference *ref
 {
 	if ((load->is_deep && rebind_deep(load, reference, backend, wrapper)) ||
 	    backend->symbol_version ||
-	    (reference->is_lazy ? symbol_in(&load->objects[0], reference->name) != NULL
+	    (is_lazy(reference) ? symbol_in(&load->objects[0], reference->name) != NULL
 				: *reference->slot != wrapper))
 		return;
 
@@ -105,7 +112,7 @@ static void rebind_function(const struct load *load, const struct reference *ref
 	if (!untraced)
 		untraced = local_definition(load, reference->name);
 	if (untraced ? is_name_clash(backend, reference->name, untraced)
-		     : reference->is_weak && !reference->is_lazy)
+		     : reference->is_weak && !is_lazy(reference))
 		bind_to(reference, untraced);
 }
 
@@ -125,8 +132,22 @@ static void rebind_hook(const struct load *load, const struct reference *referen
 			bind_to(reference, symbol_in(&tracer, reference->name));
 }
 
-static void rebind_table(const struct load *load, const struct object *object,
-			 const ElfW(Rela) * table, size_t skipped, size_t bytes)
+static void rebind_reference(const void *load, const struct reference *reference)
+{
+	unsigned function;
+	const struct backend *backend = backend_with(reference->name, &function);
+
+	if (backend && backend->functions[function].exported)
+		rebind_function(load, reference, backend, backend->functions[function].exported);
+	else if (((const struct load *)load)->is_deep && reference->is_undefined)
+		rebind_hook(load, reference);
+}
+
+typedef void reference_visitor(const void *context, const struct reference *reference);
+
+static ALWAYS_INLINE void visit_table(const struct object *object, const ElfW(Rela) * table,
+				      size_t skipped, size_t bytes, reference_visitor *visit,
+				      const void *context)
 {
 	const ElfW(Sym) *symbols = dynamic_table(object, DT_SYMTAB);
 	const char *strings = dynamic_table(object, DT_STRTAB);
@@ -138,36 +159,53 @@ static void rebind_table(const struct load *load, const struct object *object,
 			continue;
 
 		const ElfW(Sym) *symbol = &symbols[ELF64_R_SYM(table[i].r_info)];
-		struct reference reference = { object, (void **)(object->base + table[i].r_offset),
-					       strings + symbol->st_name,
-					       ELF64_ST_BIND(symbol->st_info) == STB_WEAK, false };
-		unsigned function;
-		const struct backend *backend = backend_with(reference.name, &function);
 
-		if (backend && backend->functions[function].exported) {
-			reference.is_lazy =
-				type == TO_PLT && object_contains(object, *reference.slot);
-			rebind_function(load, &reference, backend,
-					backend->functions[function].exported);
-		} else if (load->is_deep && symbol->st_shndx == SHN_UNDEF) {
-			rebind_hook(load, &reference);
-		}
+		visit(context,
+		      &(struct reference){ object, (void **)(object->base + table[i].r_offset),
+					   strings + symbol->st_name,
+					   ELF64_ST_BIND(symbol->st_info) == STB_WEAK,
+					   type == TO_PLT, symbol->st_shndx == SHN_UNDEF });
 	}
+}
+
+static ALWAYS_INLINE void visit_references(const struct object *object, reference_visitor *visit,
+					   const void *context)
+{
+	/* With relocations in its code, a reference may be in a read-only page. */
+	if (object_is_tracer((const void *)object->start) ||
+	    dynamic_number(object, DT_FLAGS) & DF_TEXTREL)
+		return;
+	/* The relative ones come first, and are most. */
+	visit_table(object, dynamic_table(object, DT_RELA), dynamic_number(object, DT_RELACOUNT),
+		    dynamic_number(object, DT_RELASZ), visit, context);
+	visit_table(object, dynamic_table(object, DT_JMPREL), 0,
+		    dynamic_number(object, DT_PLTRELSZ), visit, context);
 }
 
 void rebind(const struct load *load)
 {
-	for (const struct object *object = &load->objects[load->first_new];
-	     object < load->objects + load->count; object++) {
-		/* With relocations in its code, a reference may be in a read-only page. */
-		if (object_is_tracer((const void *)object->start) ||
-		    dynamic_number(object, DT_FLAGS) & DF_TEXTREL)
-			continue;
-		/* The relative ones come first, and are most. */
-		rebind_table(load, object, dynamic_table(object, DT_RELA),
-			     dynamic_number(object, DT_RELACOUNT),
-			     dynamic_number(object, DT_RELASZ));
-		rebind_table(load, object, dynamic_table(object, DT_JMPREL), 0,
-			     dynamic_number(object, DT_PLTRELSZ));
-	}
+	for (size_t i = load->first_new; i < load->count; i++)
+		visit_references(&load->objects[i], rebind_reference, load);
+}
+
+struct new_target {
+	const char *name;
+	void *target;
+};
+
+static void rebind_if_named(const void *context, const struct reference *reference)
+{
+	const struct new_target *wanted = context;
+
+	if (!strcmp(reference->name, wanted->name))
+		bind_to(reference, wanted->target);
+}
+
+void rebind_everywhere(const char *name, void *target)
+{
+	struct object object;
+
+	/* The main program's references stay with its own definition. */
+	for (unsigned i = 1; object_number(i, &object); i++)
+		visit_references(&object, rebind_if_named, &(struct new_target){ name, target });
 }

@@ -21,6 +21,8 @@ struct load {
 };
 
 void rebind(const struct load *load);
+/* Binds the loaded objects' references to that name anew, whatever defines it. */
+void rebind_everywhere(const char *name, void *target) SHARED(rebind_everywhere);
 
 /* loads.c. From the constructor, and from dlsym for libraries that do not call __gmon_start__. */
 void loads_start(void);

@@ -28,17 +28,7 @@ static NOT_INLINE bool open_in_general(struct wrapper *wrapper, struct backend *
 	     !leaving_has_happened(index, (uintptr_t)stub, stub->return_address)))
 		return false;
 	wrapper_raise_guard(index, binding, stub);
-
-	bool is_minimal = backend->functions[binding->function].is_minimal;
-	/* A subscriber's own call is not kept. */
-	bool kept = toggle_is_on() && (is_minimal || !session_is_minimal) && !is_in_callback;
-
-	wrapper->backend = backend;
-	wrapper->call.kept = kept;
-	wrapper->is_reported = kept && session_reports;
-	wrapper->stack = unlikely(kept && is_minimal && session_takes_stacks)
-				 ? stack_take()
-				 : (struct stack_reference){ 0, 0 };
+	wrapper_decide(wrapper, backend);
 	return true;
 }
 

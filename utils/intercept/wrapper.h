@@ -53,6 +53,21 @@ static ALWAYS_INLINE void wrapper_leave(unsigned index)
 	guards[index] = NULL;
 }
 
+/* Whether the call is kept, and its stack. Inline, so that a stack has no frame more to unwind. */
+static ALWAYS_INLINE void wrapper_decide(struct wrapper *wrapper, const struct backend *backend)
+{
+	bool is_minimal = backend->functions[wrapper->call.binding->function].is_minimal;
+	/* A subscriber's own call is not kept. */
+	bool kept = toggle_is_on() && (is_minimal || !session_is_minimal) && !is_in_callback;
+
+	wrapper->backend = backend;
+	wrapper->call.kept = kept;
+	wrapper->is_reported = kept && session_reports;
+	wrapper->stack = unlikely(kept && is_minimal && session_takes_stacks)
+				 ? stack_take()
+				 : (struct stack_reference){ 0, 0 };
+}
+
 /* Which of the fast paths a call can take, if any. */
 static ALWAYS_INLINE enum wrapper_path wrapper_path(const struct backend *backend, unsigned index,
 						    const struct binding *binding)

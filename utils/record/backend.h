@@ -23,6 +23,7 @@ struct api_function {
 	unsigned since;
 	bool is_variant;
 	bool is_minimal; /* --tracing-mode minimal keeps it, and --call-stacks takes its stack */
+	bool returns;
 };
 
 /* The ways through a wrapper; see utils/intercept/wrapper.h. */
@@ -39,7 +40,8 @@ struct backend {
 	const char *const *prefixes;
 	const char *const *excluded;
 	unsigned index;
-	unsigned function_count;
+	bool has_device;	 /* its wrapped calls give work to one */
+	unsigned function_count; /* 0 if its calls are reported, and not wrapped */
 	/* The functions from here on are aliases of those before, in the same order. An alias has
 	 * its own real function, and its binding has the other's number. */
 	unsigned call_count;
@@ -68,6 +70,7 @@ struct backend {
 	/* The bindings of the exported wrappers, when the runtime is in the global scope. */
 	struct binding *linked;
 	struct name **interned_names;
+	struct runtime *reporter; /* what reported calls are bound to; else NULL */
 
 	/* Valid after backend_start(). */
 	bool enabled;

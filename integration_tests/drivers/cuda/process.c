@@ -148,11 +148,21 @@ CUresult cuDeviceGetUuid_v2(CUuuid *uuid, CUdevice dev)
 CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev)
 {
 	ENTER();
-	*pi = attrib == CU_DEVICE_ATTRIBUTE_WARP_SIZE ? 32 : 1024;
+	*pi = attrib == CU_DEVICE_ATTRIBUTE_WARP_SIZE		       ? 32
+	      : attrib == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR ? 8
+	      : attrib == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR ? 0
+								       : 1024;
 	return CUDA_SUCCESS;
 }
 
 CUresult cuDeviceTotalMem(unsigned *bytes, CUdevice dev)
+{
+	ENTER();
+	*bytes = 1u << 31;
+	return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceTotalMem_v2(size_t *bytes, CUdevice dev)
 {
 	ENTER();
 	*bytes = 1u << 31;

@@ -28,13 +28,25 @@ static void add(struct metric_value *sum, const struct metric *metric,
 		sum->longest_call = MAX(sum->longest_call, max);
 }
 
+/* A layer's bytes are also the driver's, if that has a table. */
+static bool repeats_lower_table(const struct snapshot *snapshot, const struct snapshot_table *table)
+{
+	if (table->kind->number == SECTION_TRAFFIC && backends_have_layer_at(table->level))
+		FOR_EACH (other, snapshot->tables)
+			if ((*other)->kind == table->kind && (*other)->level < table->level &&
+			    (*other)->rows.count)
+				return true;
+	return false;
+}
+
 struct metric_value metric_measure(const struct metric *metric, const char *glob,
 				   const struct snapshot *snapshot)
 {
 	struct metric_value sum = { metric->column ? NO_FIGURE : snapshot->facts[metric->fact], 0 };
 
 	FOR_EACH (table, snapshot->tables)
-		if (metric->column && (*table)->kind->number == metric->section)
+		if (metric->column && (*table)->kind->number == metric->section &&
+		    (glob || !repeats_lower_table(snapshot, *table)))
 			FOR_EACH (row, (*table)->rows)
 				if (!glob || scope_glob_matches(glob, row->name))
 					add(&sum, metric, (*table)->kind, row);

@@ -52,5 +52,6 @@ struct activity *activity_add_function(struct window *window, const struct span 
 		activity->role = ROLE_MESSAGE;
 	if (activity->communicates && activity->role == ROLE_POLL)
 		activity->role = ROLE_OTHER;
+	activity->is_of_layer = backend_is_layer(call->backend);
 	return window->functions[call->call.function->index] = activity;
 }

@@ -170,7 +170,11 @@ const struct path_command *piece_serves(const struct claims *claims, const struc
 
 	if (piece->command || !next)
 		return piece->command;
-	return piece->activity->role == ROLE_OTHER &&
+
+	enum role role = piece->activity->role;
+	bool hands_over = role == ROLE_SUBMIT || role == ROLE_TRANSFER;
+
+	return (role == ROLE_OTHER || (hands_over && piece->activity->is_of_layer)) &&
 			       next->submit - piece->start < claims->preparing
 		       ? next
 		       : NULL;
@@ -300,6 +304,7 @@ waste_list claims_end(struct claims *claims)
 {
 	waste_list wastes = { 0 };
 	uint64_t left_ns = claims->run->recorded_ns;
+	const char *layer = claims->window ? claims->window->layer : NULL;
 
 	end_stretch(claims);
 	free(claims->unpaid.items);
@@ -316,6 +321,9 @@ waste_list claims_end(struct claims *claims)
 			waste.saving = MIN(claims_ns(claims, waste.saving), left_ns);
 			left_ns -= waste.saving;
 			waste.place = place_of_site(claims->run, commonest_site(&waste));
+			/* The fix is worded in the API that the program is written in. */
+			if (layer && backend_fix(layer, waste.rule->name))
+				waste.backend = layer;
 			memset(waste.votes, 0, sizeof(waste.votes));
 			ARRAY_APPEND(wastes, waste);
 		}

@@ -14,6 +14,7 @@ struct activity {
 	const char *name;
 	const char *backend;
 	bool is_hashing;       /* the tracer's, which no rule sees */
+	bool is_of_layer;      /* a call of a runtime above the driver */
 	enum role role;	       /* of a call */
 	bool communicates;     /* it is a call of the backend that has messages */
 	uint64_t count, total; /* so far, which is ahead of the path */

@@ -273,10 +273,25 @@ static void add_command(struct window *window, const struct span *span)
 		VECTOR_APPEND(window->commands, command);
 }
 
+static void vote_for_layer(struct window *window, const struct thread_steps *thread)
+{
+	const char *layer = thread->calls.count ? thread->calls.items[0].activity->backend : NULL;
+
+	if (!window->layer_lead)
+		window->layer = layer;
+	if (layer == window->layer || (layer && window->layer && !strcmp(layer, window->layer)))
+		window->layer_lead++;
+	else
+		window->layer_lead--;
+}
+
 static bool take_span(void *state, const struct span *span)
 {
 	struct window *window = state;
 
+	/* What runs in it is the program's own code. */
+	if (span->kind == SPAN_CALL && unlikely(span_role(span) == ROLE_REGION))
+		return true;
 	if (span->kind == SPAN_CALL && span->state == SPAN_OPENING) {
 		open_call(window, steps_of(window, span->thread), span);
 	} else if (span->kind == SPAN_CALL) {
@@ -288,6 +303,7 @@ static bool take_span(void *state, const struct span *span)
 		add_command(window, span);
 	} else if (span->kind == SPAN_SUBMISSION) {
 		window->awaited_commands++;
+		vote_for_layer(window, steps_of(window, span->thread));
 		extend_call(window, steps_of(window, span->thread), span->start, false);
 	} else if (span->kind == SPAN_RANGE) {
 		add_range(window, steps_of(window, span->thread), span);

@@ -73,6 +73,10 @@ static void mark_needless_waits(struct thread_steps *thread)
 		} else if (role == ROLE_WAIT && launches) {
 			wait = launches == 1 ? step : NULL;
 			launches = 0;
+		} else if (role == ROLE_WAIT && wait && step->begins_call &&
+			   step[-1].activity == wait->activity) {
+			/* A layer's wait is spent in the driver's. */
+			wait = step;
 		}
 	}
 }

@@ -108,6 +108,10 @@ struct window {
 	size_t least_full; /* with no more steps and commands than this, it does not slide */
 	bool has_slid;
 	int64_t awaited_commands; /* submitted, and not yet given */
+	/* The backend of the outermost call around most submissions, by a running vote. NULL if
+	 * most are in none, since the program calls the driver itself. */
+	const char *layer;
+	uint64_t layer_lead;
 
 	ARRAY(struct activity *) activities;
 	struct index activities_by_name;

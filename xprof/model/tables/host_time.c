@@ -44,6 +44,8 @@ static const char *name_of(enum role role)
 		return "in messages";
 	case ROLE_COLLECTIVE:
 		return "in collectives";
+	case ROLE_REGION:
+		return HOST_TIME_OUTSIDE;
 	default:
 		return HOST_TIME_OTHER_CALLS;
 	}

@@ -64,6 +64,38 @@ static bool is_of_a_tracer(const char *path)
 	return !fnmatch("libThapi[A-Z]*.so", basename(path), 0);
 }
 
+/* `library` is NULL for a backend that is not chosen, which an outer iprof may have added. */
+static void join_list(const char *variable, const char *separator, const char *library)
+{
+	char *rest = keep_text(getenv(variable) ?: "");
+	const char *list = library ?: "";
+
+	if (!library && !strstr(rest, "libThapi"))
+		return;
+	if (library && strpbrk(library, separator))
+		fail(EXIT_FAILURE, "cannot name '%s' in %s, where '%s' ends a name", library,
+		     variable, separator);
+	while (rest) {
+		const char *item = strsep(&rest, separator);
+
+		if (item[0] && !is_of_a_tracer(item))
+			list = join_text(list, separator, item);
+	}
+	setenv(variable, list, 1);
+	debug("%s=%s", variable, list);
+}
+
+static void set_variables(const struct backend_choice *backend, bool is_chosen)
+{
+	for (const struct backend_variable *each = backend_manifest(backend->name)->variables;
+	     each && each->name; each++)
+		if (each->joined_by)
+			join_list(each->name, each->joined_by,
+				  is_chosen ? library_of(backend) : NULL);
+		else if (is_chosen && (each->value || !(getenv(each->name) ?: "")[0]))
+			setenv(each->name, each->value ?: each->fallback, 1);
+}
+
 void environment_inject(backend_list backends)
 {
 	backend_list built = backends_built();
@@ -73,6 +105,7 @@ void environment_inject(backend_list backends)
 		const char *given = variable ? getenv(variable) : NULL;
 		bool is_taken = given && given[0] && !is_of_a_tracer(given);
 
+		set_variables(backend, backends_find(backends, backend->name));
 		if (variable && backends_find(backends, backend->name) && is_taken)
 			say("%s ranges are not recorded, since %s names another tool",
 			    backend->title, variable);

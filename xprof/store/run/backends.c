@@ -41,6 +41,21 @@ const char *backend_fix(const char *backend, const char *rule)
 	return fix->text;
 }
 
+bool backend_is_layer(const char *name)
+{
+	const struct manifest *manifest = backend_manifest(name);
+
+	return manifest && manifest->is_layer;
+}
+
+bool backends_have_layer_at(int level)
+{
+	for (size_t i = 0; i < COUNT_OF(manifests); i++)
+		if (manifests[i].is_layer && manifests[i].backend.level == level)
+			return true;
+	return false;
+}
+
 static backend_list built(bool with_those_on_request)
 {
 	backend_list list = { 0 };

@@ -13,6 +13,14 @@ struct backend_choice {
 
 typedef ARRAY(struct backend_choice) backend_list;
 
+/* Of the program's environment. It has one of the three ways to be set. */
+struct backend_variable {
+	const char *name;
+	const char *value;
+	const char *fallback;  /* a value, unless it has one */
+	const char *joined_by; /* it is a list, which the backend's library joins */
+};
+
 /* What backends/API/manifest.yaml says. */
 struct manifest {
 	struct backend_choice backend;
@@ -22,12 +30,16 @@ struct manifest {
 	const char *tool_variable;
 	bool is_on_request;
 	bool is_built;
+	bool is_layer; /* its calls are reported, and their work is also that of a backend below */
+	const struct backend_variable *variables; /* up to one with no name; or NULL */
 };
 
 /* Also of a backend that is not built. NULL for an unknown name. */
 const struct manifest *backend_manifest(const char *name);
 /* What to do about a finding of that rule, in the API's own terms; or NULL. */
 const char *backend_fix(const char *backend, const char *rule);
+bool backend_is_layer(const char *name);
+bool backends_have_layer_at(int level);
 
 /* Those with calls come first, in the order of their indexes. */
 backend_list backends_built(void);

@@ -28,6 +28,7 @@ const char *role_name(enum role role)
 		[ROLE_SUBMIT] = "submit",     [ROLE_TRANSFER] = "transfer",
 		[ROLE_WAIT] = "wait",	      [ROLE_POLL] = "poll",
 		[ROLE_MESSAGE] = "message",   [ROLE_COLLECTIVE] = "collective",
+		[ROLE_REGION] = "region",
 	};
 
 	return names[role];

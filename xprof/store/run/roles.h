@@ -14,6 +14,7 @@ enum role {
 	ROLE_POLL,
 	ROLE_MESSAGE,
 	ROLE_COLLECTIVE,
+	ROLE_REGION,
 };
 
 /* `backend` is the name that runs store. It matches patterns, so ask once for each function. */

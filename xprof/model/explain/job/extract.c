@@ -299,6 +299,9 @@ static bool take(void *consumer, const struct span *span)
 {
 	struct extracting *state = consumer;
 
+	/* What runs in it is the program's own code, whose calls count as outermost. */
+	if (span->kind == SPAN_CALL && unlikely(span_role(span) == ROLE_REGION))
+		return true;
 	if (span->kind == SPAN_CALL) {
 		struct thread_state *thread = thread_of(state, span);
 

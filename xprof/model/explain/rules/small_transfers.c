@@ -43,6 +43,19 @@ static const struct measure *call_of(const struct run *run, const struct measure
 	return NULL;
 }
 
+/* Whether the driver's backend has the same transfers. */
+static bool is_above_a_driver(const struct run *run, const struct measure *traffic)
+{
+	if (backend_is_layer(traffic->backend))
+		FOR_EACH (other, run->measures)
+			if (other->section == SECTION_TRAFFIC &&
+			    other->direction != DIRECTION_OTHER &&
+			    other->thread == traffic->thread &&
+			    strcmp(other->backend, traffic->backend) != 0)
+				return true;
+	return false;
+}
+
 /* A blocking transfer's time may be that of the kernels before it, so only some of it counts. */
 static void estimate(struct claims *claims, const struct run *run)
 {
@@ -51,7 +64,8 @@ static void estimate(struct claims *claims, const struct run *run)
 
 		if (measure->section != SECTION_TRAFFIC || bytes->calls < LEAST_COUNT ||
 		    bytes->total / bytes->calls > SMALL_TRANSFER / 4 ||
-		    role_of(measure->backend, measure->name) != ROLE_TRANSFER)
+		    role_of(measure->backend, measure->name) != ROLE_TRANSFER ||
+		    is_above_a_driver(run, measure))
 			continue;
 
 		const struct measure *call = call_of(run, measure);
