@@ -221,7 +221,7 @@ record_for_reports() {
 	iprof -r -l out.pftrace
 	"$PERFETTO_PYTHON" "$TESTS/helpers/timeline_to_json.py" out.pftrace >tally.json
 	values() {
-		tally "[.[] | select(.track == \"Counters of $(uname -n)/$1\").value] | reduce .[] as \$each ([]; if .[-1] == \$each then . else . + [\$each] end) | .[:4] | map(. + 0)"
+		tally "[.[] | select(.track == \"process/Sampled counters/$1\").value] | reduce .[] as \$each ([]; if .[-1] == \$each then . else . + [\$each] end) | .[:4] | map(. + 0)"
 	}
 	[[ $(values "nvml gpu0 power, in W") == "[250.5,300.5,0,300.5]" ]]
 	[[ $(values "nvml gpu0 clock, in Hz") == "[1410000000,0,1410000000"* ]]

@@ -1,17 +1,16 @@
 /* A track for each counter of --sample. */
-#include "xprof/base/escape.h"
 #include "xprof/render/sensors.h"
 #include "xprof/reports/timeline/state.h"
 
+/* A viewer opens a process at the start only if nothing stands beside it, so this goes inside. */
 static uint64_t group_of_run(struct timeline *timeline)
 {
-	const struct description *description = &timeline->trace->run->description;
-	const char *title = format_text("Counters of %s", escape_invalid(description->hostname));
+	const struct run *run = timeline->trace->run;
+	uint32_t pid = run->processes.count ? run->processes.items[0]->pid : run->sensors.pid;
 
-	if (!timeline->job->is_single)
-		title = format_text("%s, rank %u", title, description->rank);
 	if (!timeline->readings_group)
-		timeline->readings_group = perfetto_track(&timeline->writer, 0, title);
+		timeline->readings_group = perfetto_track(
+			&timeline->writer, timeline_process_track(timeline, pid), "Sampled counters");
 	return timeline->readings_group;
 }
 
