@@ -120,9 +120,10 @@ static uint32_t read_frequency(struct component *domain)
 	struct sysman_frequency_state state = { .header.type = TYPE_FREQUENCY_STATE };
 	uint32_t status = domain->query(domain->handle, &state);
 
-	if (!status && state.actual >= 0)
-		sensor_set(domain->sensor, state.actual);
-	if (!status && domain->throttled)
+	if (status || state.actual < 0)
+		return status;
+	sensor_set(domain->sensor, state.actual);
+	if (domain->throttled)
 		sensor_set(domain->throttled, state.throttle_reasons & SYSMAN_THROTTLING ? 100 : 0);
 	return status;
 }

@@ -191,6 +191,14 @@ on_host() {
 	check '.energy.total == 12'
 }
 
+@test "a rank that ends while it takes over neither waits nor complains" {
+	as_rank 0 2 iprof "$OFTEN" "${JSON[@]}" -- bash -ec 'put joules 5; touch first; until [[ -e second ]]; do sleep 0.02; done' 3>&- &
+	eventually test -e first
+	TEST_NVML=slow as_rank 1 2 iprof "$OFTEN" "${JSON[@]}" -- bash -ec 'touch second; until [[ $(wc -l <started) -eq 2 ]]; do sleep 0.02; done'
+	wait $!
+	check '.energy.total == 5 and (.run.note_codes | index("counters-hung") | not)'
+}
+
 record_for_reports() {
 	only nvml,rapl,host
 	rapl_zone intel-rapl:0 package-0 0

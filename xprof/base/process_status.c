@@ -1,11 +1,14 @@
 #include "xprof/base/process_status.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Counted from the state, which follows the name. */
 enum {
 	FIELD_PARENT = 1,
+	FIELD_SESSION = 3,
 	FIELD_FLAGS = 6,
 	FIELD_CHILDREN_USER = 13,
 	FIELD_CHILDREN_SYSTEM = 14,
@@ -31,15 +34,20 @@ static uint64_t field_of(const char *fields, int index)
 	return fields ? strtoull(fields, NULL, 10) : 0;
 }
 
-bool process_status_read(pid_t pid, struct process_status *status)
+int process_status_open(pid_t pid)
 {
-	FILE *file = process_open(pid, "stat");
+	char path[64];
+
+	snprintf(path, sizeof(path), "/proc/%d/stat", pid);
+	return open(path, O_RDONLY | O_CLOEXEC);
+}
+
+bool process_status_reread(int file, struct process_status *status)
+{
 	char text[1024] = "";
 
-	if (!file)
+	if (pread(file, text, sizeof(text) - 1, 0) <= 0)
 		return false;
-	(void)!fread(text, 1, sizeof(text) - 1, file);
-	fclose(file);
 
 	/* The name may hold anything, parentheses too. */
 	const char *name_end = strrchr(text, ')');
@@ -55,12 +63,23 @@ bool process_status_read(pid_t pid, struct process_status *status)
 		.has_ended = fields[0] == 'Z' && field_of(fields, FIELD_THREADS) <= 1,
 		.started = field_of(fields, FIELD_STARTED),
 		.parent = (pid_t)field_of(fields, FIELD_PARENT),
+		.session = (pid_t)field_of(fields, FIELD_SESSION),
 		.is_copy = field_of(fields, FIELD_FLAGS) & FLAG_FORK_WITHOUT_EXEC,
 		.children_ticks = field_of(fields, FIELD_CHILDREN_USER) +
 				  field_of(fields, FIELD_CHILDREN_SYSTEM),
 		.resident_pages = field_of(fields, FIELD_RESIDENT),
 	};
 	return true;
+}
+
+bool process_status_read(pid_t pid, struct process_status *status)
+{
+	int file = process_status_open(pid);
+	bool is_read = file >= 0 && process_status_reread(file, status);
+
+	if (file >= 0)
+		close(file);
+	return is_read;
 }
 
 pid_t process_own_id(pid_t pid)

@@ -196,13 +196,19 @@ static void sample_node_or_stand_by(const char *lock)
 	}
 }
 
+/* A job's ranks end a moment apart, which is no reason to wait for the next one's readers. */
+static bool has_begun(size_t place, enum reader_state state)
+{
+	return state != READER_UNSTARTED && !(state == READER_OPENING && place && successor > 0);
+}
+
 static bool is_awaited(size_t place, enum reader_state wanted)
 {
 	const struct reader_status *status = &shared->readers[place];
 	uint32_t state = SHARED_GET(status->state);
 	uint64_t busy_since_ns = SHARED_GET(status->busy_since_ns);
 
-	if (state == READER_UNSTARTED || state >= wanted)
+	if (!has_begun(place, state) || state >= wanted)
 		return false;
 	if (wanted == READER_DONE)
 		return !busy_since_ns || clock_monotonic_ns() - busy_since_ns < ANSWER_LIMIT_NS;
@@ -297,7 +303,7 @@ static void end_reader(size_t place)
 	uint64_t since_ns = SHARED_GET(status->busy_since_ns) ?: clock_monotonic_ns();
 	uint64_t launch_ns = sampling.run.control->schedule.launch_ns;
 
-	if (state != READER_UNSTARTED && state != READER_DONE) {
+	if (has_begun(place, state) && state != READER_DONE) {
 		shared->header.sources[place].ns = MAX(since_ns, launch_ns) - launch_ns;
 		give_up_on(place, TROUBLE_HUNG, "");
 	}

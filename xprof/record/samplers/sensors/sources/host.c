@@ -15,7 +15,9 @@
 struct member {
 	pid_t pid;
 	pid_t parent;	  /* 0 before its first reading */
-	uint64_t started; /* tells it from a later process with its id */
+	pid_t session;
+	int file; /* of its status */
+	clockid_t clock;
 	uint64_t own_ns;
 	uint64_t children_ns;	   /* of those that have ended, by the kernel */
 	uint64_t seen_children_ns; /* likewise by our readings, for a parent that does not wait */
@@ -40,26 +42,45 @@ static struct member *member_with(pid_t pid)
 	return NULL;
 }
 
-/* Unlike /proc, its clock counts nanoseconds. A thread's id has none. */
-static bool read_own_time(pid_t pid, uint64_t *ns)
+/* Unlike /proc, its clock counts nanoseconds. */
+static bool read_own_time(struct member *member)
 {
 	struct timespec time;
-	clockid_t clock;
 
-	if (clock_getcpuclockid(pid, &clock) || clock_gettime(clock, &time))
+	if (clock_gettime(member->clock, &time))
 		return false;
-	*ns = (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+	member->own_ns = (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 	return true;
+}
+
+/* A quick test, which most strangers fail. */
+static bool may_be_child_of_member(pid_t pid)
+{
+	pid_t session = getsid(pid);
+
+	FOR_EACH (member, members)
+		if (session == pid || session == member->session || session == member->pid)
+			return true;
+	return false;
 }
 
 static void consider(pid_t pid, bool is_command)
 {
 	struct process_status status;
-	uint64_t ns;
+	clockid_t clock;
 
-	if (!member_with(pid) && read_own_time(pid, &ns) && process_status_read(pid, &status) &&
-	    (is_command || member_with(status.parent)))
-		VECTOR_APPEND(members, (struct member){ .pid = pid, .started = status.started });
+	/* A thread's id has no such clock. */
+	if (!(is_command || may_be_child_of_member(pid)) || member_with(pid) || clock_getcpuclockid(pid, &clock))
+		return;
+
+	int file = process_status_open(pid);
+
+	if (file < 0)
+		return;
+	if (process_status_reread(file, &status) && (is_command || member_with(status.parent)))
+		VECTOR_APPEND(members, (struct member){ .pid = pid, .session = status.session, .file = file, .clock = clock });
+	else
+		close(file);
 }
 
 static pid_t newest_id(void)
@@ -105,9 +126,8 @@ static uint64_t update(struct member *member)
 {
 	struct process_status status;
 
-	member->has_ended = !process_status_read(member->pid, &status) ||
-			    status.started != member->started ||
-			    !read_own_time(member->pid, &member->own_ns);
+	member->has_ended = !process_status_reread(member->file, &status) ||
+			    !read_own_time(member);
 	if (member->has_ended)
 		return 0;
 
@@ -118,6 +138,7 @@ static uint64_t update(struct member *member)
 		(!member->parent || (parent && parent->resident_pages == status.resident_pages));
 
 	member->parent = status.parent;
+	member->session = status.session;
 	member->resident_pages = status.resident_pages;
 	member->children_ns = status.children_ticks * (1000000000 / (uint64_t)sysconf(_SC_CLK_TCK));
 	return has_parents_memory ? 0 : status.resident_pages * (uint64_t)getpagesize();
@@ -134,6 +155,7 @@ static void remove_ended_members(struct command_use command)
 
 		if (!member->has_ended)
 			continue;
+		close(member->file);
 		if (member->pid == (pid_t)command.pid)
 			command_ns = time_of(member);
 		else
