@@ -21,7 +21,8 @@ struct process_status {
 FILE *process_open(pid_t pid, const char *name);
 /* False if there is no such process, or it is hidden. */
 bool process_status_read(pid_t pid, struct process_status *status);
-/* For reading it often: a descriptor, or -1. It stays with that process even if its id is reused. */
+/* For reading it often: a descriptor, or -1. It stays with that process even if its id is reused.
+ */
 int process_status_open(pid_t pid);
 bool process_status_reread(int file, struct process_status *status);
 /* The id that it has in its own pid namespace. */

@@ -9,8 +9,9 @@ static uint64_t group_of_run(struct timeline *timeline)
 	uint32_t pid = run->processes.count ? run->processes.items[0]->pid : run->sensors.pid;
 
 	if (!timeline->readings_group)
-		timeline->readings_group = perfetto_track(
-			&timeline->writer, timeline_process_track(timeline, pid), "Sampled counters");
+		timeline->readings_group =
+			perfetto_track(&timeline->writer, timeline_process_track(timeline, pid),
+				       "Sampled counters");
 	return timeline->readings_group;
 }
 

@@ -14,7 +14,7 @@
 
 struct member {
 	pid_t pid;
-	pid_t parent;	  /* 0 before its first reading */
+	pid_t parent; /* 0 before its first reading */
 	pid_t session;
 	int file; /* of its status */
 	clockid_t clock;
@@ -70,7 +70,8 @@ static void consider(pid_t pid, bool is_command)
 	clockid_t clock;
 
 	/* A thread's id has no such clock. */
-	if (!(is_command || may_be_child_of_member(pid)) || member_with(pid) || clock_getcpuclockid(pid, &clock))
+	if (!(is_command || may_be_child_of_member(pid)) || member_with(pid) ||
+	    clock_getcpuclockid(pid, &clock))
 		return;
 
 	int file = process_status_open(pid);
@@ -78,7 +79,10 @@ static void consider(pid_t pid, bool is_command)
 	if (file < 0)
 		return;
 	if (process_status_reread(file, &status) && (is_command || member_with(status.parent)))
-		VECTOR_APPEND(members, (struct member){ .pid = pid, .session = status.session, .file = file, .clock = clock });
+		VECTOR_APPEND(members, (struct member){ .pid = pid,
+							.session = status.session,
+							.file = file,
+							.clock = clock });
 	else
 		close(file);
 }
@@ -126,8 +130,7 @@ static uint64_t update(struct member *member)
 {
 	struct process_status status;
 
-	member->has_ended = !process_status_reread(member->file, &status) ||
-			    !read_own_time(member);
+	member->has_ended = !process_status_reread(member->file, &status) || !read_own_time(member);
 	if (member->has_ended)
 		return 0;
 
