@@ -170,8 +170,10 @@ build_planted() {
 	explained 'on_path("read_input") >= 300 and finding("host-gap") == null and (.explanation.remarks[0] | contains("--no-profile"))'
 	explain -- true
 	explained '.explanation | .findings == [] and .devices == []'
+	contains "$(iprof -r --explain)" "nothing to explain"
 	explain -137 -- sh -c '"$0" gap; kill -9 $$' "$PLANTED"
 	explained 'on_path("read_input") >= 300'
+	contains "$(iprof -r --explain --delay 100)" "nothing to explain"
 }
 
 @test "runs of earlier releases are explained" {

@@ -281,6 +281,10 @@ static void print_findings(const struct screen *screen)
 	const struct description *description = &screen->request->job->whole->description;
 	const char *others = NULL;
 
+	if (!screen->request->job->tally.tables.count) {
+		fputs("Nothing was recorded, so there is nothing to explain.\n", screen->stream);
+		return;
+	}
 	if (!explanation->findings.count) {
 		fputs(explanation->is_from_counters
 			      ? "The counters show nothing that would save 2% of the run.\n"
