@@ -5,6 +5,7 @@
 load ../helpers/common
 load ../helpers/counters
 
+# bats test_tags=unsanitized
 @test "/proc: the CPU time and memory of the command's children, and the loopback's traffic" {
 	only host,network
 	profile "$OFTEN" -- bash -c '"$0" "$1" settle; "$0" "$1" settle; times >shell_times' "$PYTHON" "$TESTS/counters/use.py"
@@ -19,6 +20,7 @@ load ../helpers/counters
 	has_no_note
 }
 
+# bats test_tags=unsanitized
 @test "/proc: a process that its parent has left still counts, and a stranger does not" {
 	only host
 	timeout 20 "$PYTHON" -c 'import os, time
