@@ -36,10 +36,13 @@ integration_tests_drivers_opencl_so_LDADD =
 
 # For ./dev fuzz, whose build has clang's sanitizers.
 EXTRA_PROGRAMS += integration_tests/fuzz/fuzzer
-integration_tests_fuzz_fuzzer_SOURCES = $(iprof_SOURCES) integration_tests/fuzz/fuzzer.c
+integration_tests_fuzz_fuzzer_SOURCES = $(iprof_SOURCES) integration_tests/fuzz/fuzzer.c integration_tests/fuzz/in_process.c \
+	integration_tests/fuzz/mutator.c
 integration_tests_fuzz_fuzzer_SHORTNAME = fuzzer
 integration_tests_fuzz_fuzzer_CPPFLAGS = $(iprof_CPPFLAGS) -Dmain=iprof_main
 integration_tests_fuzz_fuzzer_CFLAGS = $(AM_CFLAGS) -fsanitize=fuzzer
+integration_tests_fuzz_fuzzer_LDFLAGS = -Wl,--wrap=exit,--wrap=atexit,--wrap=fopen,--wrap=fdopen,--wrap=opendir \
+	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=vasprintf,--wrap=schema_read
 integration_tests_fuzz_fuzzer_LDADD = $(libiprof)
 
 include integration_tests/cuda/Makefile.am

@@ -1,58 +1,72 @@
 /*
- * iprof under libFuzzer; see fuzz.py. An input's first byte chooses the file that the rest
- * replaces, and its second the command. With no files the input is a command line, which is only
- * parsed.
- *
- * iprof frees nothing and ends by exit(), so each input gets a process, which hands its coverage
- * back.
+ * iprof under libFuzzer; see fuzz.py. An input's first byte chooses one of FUZZ_COMMANDS, and the
+ * rest is, by FUZZ_INPUT:
+ *   file       a byte that chooses one of FUZZ_FILES, and what replaces that file
+ *   limits     lines, each for one more --limit
+ *   options    a command line, which is only parsed
  */
+#pragma clang section data = "" bss = ""
+
 #include <fcntl.h>
-#include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
+#include "integration_tests/fuzz/in_process.h"
+#include "utils/format/control.h"
 #include "xprof/cli/options.h"
 #include "xprof/store/run/backends.h"
+#include "xprof/store/trace/schema.h"
 
 #undef main
 
-#define MAX_WORDS 64
-#define MAX_SECONDS 10
-#define MAX_KIB (1 << 20)
+#define MAX_WORDS 128
 
 int iprof_main(int argc, char **argv);
+int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-/* NOLINTBEGIN(bugprone-reserved-identifier) */
-extern char __start___sancov_cntrs[], __stop___sancov_cntrs[];
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker fixes these names */
+__typeof__(schema_read) __real_schema_read;
+
+/* The job's schema is read once, unless it is what the input replaces. */
+static struct schema fixed_schema;
+
+const char *__wrap_schema_read(struct schema *schema, const char *run_directory)
+{
+	*schema = fixed_schema;
+	return schema->by_id ? NULL : __real_schema_read(schema, run_directory);
+}
+
+int LLVMFuzzerInitialize(UNUSED int *argc, UNUSED char ***argv)
+{
+	in_process_reset();
+	if (!strstr(getenv("FUZZ_FILES") ?: "", RUN_SCHEMA_FILE))
+		__real_schema_read(&fixed_schema, "job/ranks/0");
+	in_process_reset();
+	return 0;
+}
 /* NOLINTEND(bugprone-reserved-identifier) */
 
-static char *coverage;
-
-static size_t coverage_size(void)
-{
-	return (size_t)(__stop___sancov_cntrs - __start___sancov_cntrs);
-}
-
-static _Noreturn void hand_back_coverage(void)
-{
-	memcpy(coverage, __start___sancov_cntrs, coverage_size());
-	_exit(0);
-}
-
+/* The words end with NULL, and take up at most half of their array. */
 static int split(char *text, const char *separator, char **words)
 {
 	int count = 0;
 
-	while (count < MAX_WORDS - 1 && (words[count] = strsep(&text, separator)))
+	while (count < MAX_WORDS / 2 - 1 && (words[count] = strsep(&text, separator)))
 		count++;
 	words[count] = NULL;
+	return count;
+}
+
+static int count_of(char **words)
+{
+	int count = 0;
+
+	while (words[count])
+		count++;
 	return count;
 }
 
@@ -68,68 +82,69 @@ static char *choose(const char *variable, uint8_t choice, char text[BUFSIZ])
 	return lines[count ? choice % count : 0];
 }
 
-static void parse_command_line(const uint8_t *data, size_t size)
+static void run_iprof(char **words)
 {
-	char *words[MAX_WORDS + 1] = { "iprof" };
-	struct options options =
-		options_parse(1 + split(strndup((const char *)data, size), "\n", words + 1), words);
+	iprof_main(count_of(words), words);
+}
+
+static void parse_options(char **words)
+{
+	struct options options = options_parse(count_of(words), words);
 
 	if (options.backends)
 		backends_parse(options.backends, backends_built());
 }
 
-static void replay(const char *file, const uint8_t *data, size_t size)
+static void try_file(char **command, const uint8_t *data, size_t size)
 {
 	char text[BUFSIZ];
-	char *words[MAX_WORDS];
-	int input = open(file, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+	const char *path = choose("FUZZ_FILES", data[0], text);
+	int file = rename(path, "original") ? -1 : open(path, O_WRONLY | O_CREAT | O_EXCL, 0600);
 
-	if (write(input, data + 2, size - 2) < 0)
+	if (write(file, data + 1, size - 1) != (ssize_t)size - 1 || close(file))
 		abort();
-	iprof_main(split(choose("FUZZ_COMMANDS", data[1], text), " ", words), words);
+	in_process_run(run_iprof, command);
+	rename("original", path);
 }
 
-static _Noreturn void try_input(const char *file, const uint8_t *data, size_t size)
+static void try_limits(char **command, char *text)
 {
-	stdout = stderr = fopen("/dev/null", "w");
-	atexit(hand_back_coverage);
-	alarm(MAX_SECONDS);
-	if (file[0])
-		replay(file, data, size);
-	else
-		parse_command_line(data, size);
-	hand_back_coverage();
+	char *limits[MAX_WORDS];
+	int count = count_of(command);
+
+	split(text, "\n", limits);
+	for (char **limit = limits; *limit && count + 2 < MAX_WORDS; limit++) {
+		command[count++] = "--limit";
+		command[count++] = *limit;
+	}
+	command[count] = NULL;
+	in_process_run(run_iprof, command);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	char text[BUFSIZ];
-	struct rusage usage;
-	struct rusage own;
-	int status;
+	static FILE *nowhere;
+	const char *input = getenv("FUZZ_INPUT") ?: "";
+	char line[BUFSIZ];
+	char *command[MAX_WORDS];
 
 	if (size < 2)
 		return 0;
-	if (!coverage)
-		coverage = mmap(NULL, coverage_size(), PROT_READ | PROT_WRITE,
-				MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	/* libFuzzer and the sanitizers have their own ways to stderr. */
+	if (!nowhere)
+		stdout = stderr = nowhere = fopen("/dev/null", "w");
 
-	const char *file = choose("FUZZ_FILES", data[0], text);
+	int count = split(choose("FUZZ_COMMANDS", data[0], line), " ", command);
+	char *text = strndup((const char *)data + 1, size - 1);
 
-	rename(file, "original");
-
-	pid_t child = fork();
-
-	if (!child) {
-		signal(SIGALRM, SIG_DFL);
-		try_input(file, data, size);
+	if (!strcmp(input, "file")) {
+		try_file(command, data + 1, size - 1);
+	} else if (!strcmp(input, "limits")) {
+		try_limits(command, text);
+	} else {
+		split(text, "\n", command + count);
+		in_process_run(parse_options, command);
 	}
-	while (wait4(child, &status, 0, &usage) < 0)
-		;
-	rename("original", file);
-	getrusage(RUSAGE_SELF, &own);
-	if (status || usage.ru_maxrss - own.ru_maxrss > MAX_KIB)
-		abort();
-	memcpy(__start___sancov_cntrs, coverage, coverage_size());
+	free(text);
 	return 0;
 }

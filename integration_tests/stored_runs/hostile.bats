@@ -9,18 +9,42 @@ fresh_job() {
 	chmod -R u+w job
 }
 
-@test "the fuzzer's commands read its job, also with each file that it has found" {
-	shopt -s nullglob
-	for finding in "$TESTS/fuzz" "$TESTS"/fuzz/findings/*; do
-		echo "$finding"
-		fresh_job
-		cp -rf "$finding/job" .
-		while read -ra command; do
-			run timeout 20 "${command[@]}"
-			[[ $finding == */findings/* ]] || ((status == 0))
-			((status <= 3)) && [[ $output != *Sanitizer* && $output != *"runtime error"* ]] || contains "$output" "no crash of ${command[*]}"
-		done <"$TESTS/fuzz/commands"
+# Each line of stdin.
+run_commands() {
+	while read -ra command; do
+		echo "${command[*]}"
+		run -0 timeout 60 "${command[@]}"
 	done
+}
+
+@test "the fuzzer's commands read its old job, and nothing that it has found crashes" {
+	fresh_job
+	# Its second rank has no trace.
+	run_commands < <(grep -v ' job -[lt] ' "$TESTS/fuzz/commands")
+	shopt -s nullglob
+	for finding in "$TESTS"/fuzz/findings/*.tar.xz; do
+		rm -rf job
+		tar -xf "$finding"
+		mapfile -t command <./command
+		run timeout 20 "${command[@]}"
+		((status <= 3)) && [[ $output != *Sanitizer* && $output != *"runtime error"* ]] || contains "$output" "no crash on $finding"
+	done
+}
+
+# bats test_tags=unsanitized
+@test "the jobs that the fuzzer records are whole, and have each kind of record" {
+	need_command mpicc.mpich
+	[[ -e $LIBDIR/thapi/libThapiBackend_mpi.so && -e $LIBDIR/thapi/iprof_stacks.so ]] || skip "this build lacks MPI or stacks"
+	"$PYTHON" -B "$TESTS/fuzz/recording.py" "$PREFIX/bin/iprof" "$PWD/recorded"
+	profile -r recorded/tallied/job
+	check '.run.complete and .host."3".data.MPI_Bcast.call == 64 and .memory.peak > 0 and .allocations.data["Host:rank"].call == 2'
+	check '.counters | any(.source == "rapl")'
+	(($(cat recorded/tallied/job/summaries/* | wc -c) > 1000))
+	[[ -n $(cat recorded/sampled/job/ranks/*/readings | tr -d '\0') ]]
+	cd recorded/long
+	profile -r job --explain
+	check '.run.complete and (.explanation.waits | length > 0) and .callers.host != null'
+	run_commands <"$TESTS/fuzz/commands"
 }
 
 # refuses_quickly FILE PYTHON_EXPRESSION PART

@@ -59,10 +59,10 @@ void find_waiting_ranks(const struct job_explanation *result, struct job_holdup 
 {
 	struct index sets = { .value_size = sizeof(struct rank_set *) };
 
-	for (struct job_holdup *holdup = holdups; holdup < holdups + count; holdup++) {
-		struct index_key key = key_of_delay(&holdup->greatest);
+	for (size_t i = 0; i < count; i++) {
+		struct index_key key = key_of_delay(&holdups[i].greatest);
 
-		*(struct rank_set **)index_get(&sets, &key) = &holdup->ranks;
+		*(struct rank_set **)index_get(&sets, &key) = &holdups[i].ranks;
 	}
 	FOR_EACH (wait, result->waits) {
 		struct index_key key = key_of(wait->name, wait->kind, wait->cause_rank);
