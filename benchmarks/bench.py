@@ -151,6 +151,21 @@ def tool_cases(prefix: Path, programs: Path) -> list[Case]:
     ]
 
 
+def start_case(prefix: Path) -> Case:
+    """What iprof preloads by default, against the drivers', MPI's, NVTX's and ITT's libraries alone."""
+
+    def preloaded(*options: str) -> str:
+        with tempfile.TemporaryDirectory() as scratch:
+            command = [str(prefix / "bin/iprof"), *options, "printenv", "LD_PRELOAD"]
+            home = os.environ | {"THAPI_HOME": scratch}
+            return subprocess.check_output(command, text=True, stderr=subprocess.DEVNULL, env=home).strip()
+
+    annotations = [str(next(prefix.rglob(f"libThapiBackend_{api}.so"))) for api in ("nvtx", "itt")]
+    lists = {"baseline": ":".join([*annotations, preloaded("-b", "cl,ze,cuda,mpi")]), "iprof": preloaded()}
+    variants = {name: ["env", f"LD_PRELOAD={libraries}", "true"] for name, libraries in lists.items()}
+    return Case("a start, no layer used", "times", 1.02, variants, whole_processes, ratio)
+
+
 def reported_cases(prefix: Path, programs: Path) -> list[Case]:
     """Each may cost what a range may. A copy also has its bytes, and a task its range, so those get two."""
 
@@ -160,14 +175,7 @@ def reported_cases(prefix: Path, programs: Path) -> list[Case]:
         start = counted(bursts, each_sample("host.2.data.Total.call", CALLS))
         return Case(f"reported: {title}", "floors", target, variants, start, added_floors)
 
-    iprof = str(prefix / "bin/iprof")
-    starts = {
-        "baseline": [iprof, "-b", "cl,ze,cuda,mpi,nvtx,itt", "clinfo", "-l"],
-        "iprof": [iprof, "clinfo", "-l"],
-    }
-    of_processes = counted(whole_processes, each_sample("run.processes", 1))
     return [
-        Case("reported: none, a start", "times", 1.02, starts, of_processes, ratio),
         case("OpenMP region", "omp", "region", 3),
         case("OpenMP copy", "omp", "copy", 6),
         case("SYCL wait", "sycl", "wait", 3),
@@ -207,6 +215,7 @@ def cases(prefix: Path, programs: Path) -> list[Case]:
         launches("a launch, 100 to a wait", 100),
         Case("clinfo -l, whole process", "times", 1.3, variants(clinfo, clinfo, []), of_processes, ratio),
         *tool_cases(prefix, programs),
+        start_case(prefix),
         *reported_cases(prefix, programs),
         *test_driver_cases(prefix, programs, "cuda", "CUDA"),
         *test_driver_cases(prefix, programs, "ze", "ZE"),

@@ -49,7 +49,9 @@ load ../helpers/work
 @test "iprof loads only the backends that the run uses, also inside another run" {
 	loaded() { "$@" grep -o 'libThapiBackend.*' /proc/self/maps | grep ^libThapi | sort -u | xargs; }
 	[[ $(loaded iprof -b cl) == libThapiBackend_opencl.so ]]
-	[[ $(loaded iprof iprof -b itt,nvtx) == "libThapiBackend_itt.so libThapiBackend_nvtx.so" ]]
+	[[ $(loaded iprof iprof -b itt,nvtx) == libThapiBackend_nvtx.so ]]
+	# These two are opened by their APIs, in a program that uses them.
+	[[ $(loaded iprof -b itt,omp,nvtx) == libThapiBackend_ompt.so ]]
 }
 
 @test "the core alone, preloaded by hand, brings the default backends" {

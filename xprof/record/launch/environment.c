@@ -34,12 +34,23 @@ static const char *library_of(const struct backend_choice *backend)
 library_list environment_find_libraries(backend_list backends)
 {
 	library_list libraries = { 0 };
+	const char *opened_by_api = NULL;
 
 	ARRAY_APPEND(libraries,
 		     preloadable(path_installed(LIBRARIES_FROM_BINDIR "/libThapiPreload.so")));
-	FOR_EACH (backend, backends)
-		if (backend_manifest(backend->name)->api)
-			ARRAY_APPEND(libraries, library_of(backend));
+	FOR_EACH (backend, backends) {
+		const struct manifest *manifest = backend_manifest(backend->name);
+		const char *library = manifest->api ? library_of(backend) : NULL;
+
+		/* Each library slows every process's start, so one that its API opens is left to that. */
+		if (library && manifest->tool_variable)
+			opened_by_api = library;
+		else if (library)
+			ARRAY_APPEND(libraries, library);
+	}
+	/* The core alone would bring in the default backends. */
+	if (libraries.count == 1 && opened_by_api)
+		ARRAY_APPEND(libraries, opened_by_api);
 	return libraries;
 }
 
