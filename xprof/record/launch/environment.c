@@ -42,7 +42,8 @@ library_list environment_find_libraries(backend_list backends)
 		const struct manifest *manifest = backend_manifest(backend->name);
 		const char *library = manifest->api ? library_of(backend) : NULL;
 
-		/* Each library slows every process's start, so one that its API opens is left to that. */
+		/* Each library slows every process's start, so one that its API opens is left to
+		 * that. */
 		if (library && manifest->tool_variable)
 			opened_by_api = library;
 		else if (library)
