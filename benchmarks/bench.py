@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median, quantiles
@@ -22,7 +23,7 @@ from explain_jobs import run_explain_jobs
 from growth import run_growth
 from intel import run_intel
 from jobs import run_jobs
-from measuring import Command, Sample, Starter, bursts, measure_rounds, verdict, whole_processes
+from measuring import Command, Sample, Sampler, Starter, bursts, measure_rounds, verdict, whole_processes
 from messages import run_messages
 from soak import run_soak
 from stacks import run_stacks
@@ -154,16 +155,17 @@ def tool_cases(prefix: Path, programs: Path) -> list[Case]:
 def start_case(prefix: Path) -> Case:
     """What iprof preloads by default, against the drivers', MPI's, NVTX's and ITT's libraries alone."""
 
-    def preloaded(*options: str) -> str:
-        with tempfile.TemporaryDirectory() as scratch:
-            command = [str(prefix / "bin/iprof"), *options, "printenv", "LD_PRELOAD"]
-            home = os.environ | {"THAPI_HOME": scratch}
-            return subprocess.check_output(command, text=True, stderr=subprocess.DEVNULL, env=home).strip()
+    iprof = [str(prefix / "bin/iprof")]
+    baseline = [*iprof, "-b", "cl,ze,cuda,mpi"]
 
-    annotations = [str(next(prefix.rglob(f"libThapiBackend_{api}.so"))) for api in ("nvtx", "itt")]
-    lists = {"baseline": ":".join([*annotations, preloaded("-b", "cl,ze,cuda,mpi")]), "iprof": preloaded()}
-    variants = {name: ["env", f"LD_PRELOAD={libraries}", "true"] for name, libraries in lists.items()}
-    return Case("a start, no layer used", "times", 1.02, variants, whole_processes, ratio)
+    def start(command: Command) -> AbstractContextManager[Sampler]:
+        asked = [*command, "printenv", "LD_PRELOAD"]
+        libraries = subprocess.check_output(asked, text=True, stderr=subprocess.DEVNULL).strip()
+        for api in ("nvtx", "itt") if command == baseline else ():
+            libraries = f"{next(prefix.rglob(f'libThapiBackend_{api}.so'))}:{libraries}"
+        return whole_processes(["env", f"LD_PRELOAD={libraries}", "true"])
+
+    return Case("a start, no layer used", "times", 1.02, {"baseline": baseline, "iprof": iprof}, start, ratio)
 
 
 def reported_cases(prefix: Path, programs: Path) -> list[Case]:
