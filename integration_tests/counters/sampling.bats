@@ -189,6 +189,10 @@ on_host() {
 		until [[ -s $THAPI_RUN_DIRECTORY/readings ]]; do sleep 0.02; done; put joules 12'
 	wait $!
 	check '.energy.total == 12'
+	[[ -n ${PERFETTO_PYTHON-} ]] || return 0
+	iprof -r "$(echo thapi-traces/thapi*/ranks/1)" -l out.pftrace
+	"$PERFETTO_PYTHON" "$TESTS/helpers/timeline_to_json.py" out.pftrace >tally.json
+	check '[.[] | select(.track | endswith("power, in W")).value] | .[0] == 250.5 and .[-1] == 0'
 }
 
 @test "a rank that ends while it takes over neither waits nor complains" {

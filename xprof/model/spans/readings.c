@@ -47,12 +47,20 @@ static void give(struct span_reader *reader, enum span_kind kind, size_t number,
 }
 
 /* One of under two intervals may be only a reading that came late. */
-static void give_pause_if_long(struct span_reader *reader, size_t number, uint64_t until_ns)
+static bool is_pause(const struct span_reader *reader, size_t number, uint64_t until_ns)
 {
 	uint64_t end_ns = reader->readings.progress[number].end_ns;
 
-	if (end_ns && until_ns > end_ns &&
-	    (until_ns - end_ns) / 2 > reader->trace->run->description.sensor_interval_ns)
+	return until_ns > end_ns &&
+	       (until_ns - end_ns) / 2 > reader->trace->run->description.sensor_interval_ns;
+}
+
+static void give_pause(struct span_reader *reader, size_t number, uint64_t until_ns)
+{
+	uint64_t end_ns = reader->readings.progress[number].end_ns;
+
+	until_ns = MAX(until_ns, end_ns);
+	if (end_ns)
 		give(reader, SPAN_READINGS_PAUSE, number,
 		     &(struct stored_reading){ .end_ns = until_ns,
 					       .length_ns = until_ns - end_ns });
@@ -102,7 +110,8 @@ static void add_reading(struct span_reader *reader, struct stored_reading readin
 		sensor_totals_add(&sensor->totals, &reading);
 	if (!sensor_is_shown(sensor, reader->trace->shown))
 		return;
-	give_pause_if_long(reader, reading.sensor, reading.end_ns - reading.length_ns);
+	if (is_pause(reader, reading.sensor, reading.end_ns - reading.length_ns))
+		give_pause(reader, reading.sensor, reading.end_ns - reading.length_ns);
 	progress->end_ns = reading.end_ns;
 	progress->amount += reading.amount;
 	give(reader, SPAN_READING, reading.sensor, &reading);
@@ -139,8 +148,10 @@ void spans_end_readings(struct span_reader *reader)
 	if (!reader->readings.file)
 		return;
 	spans_give_readings_before(reader, UINT64_MAX);
+	/* A job may go on after this rank. */
 	for (size_t i = 0; i < run->sensors.all.count; i++)
-		give_pause_if_long(reader, i, run->seen_ns);
+		if (run->description.is_rank || is_pause(reader, i, run->seen_ns))
+			give_pause(reader, i, run->seen_ns);
 	if (reader->readings.count < run->sensors.reading_count)
 		run_note_damage(run, RUN_READINGS_FILE, "it is cut short");
 	fclose(reader->readings.file);
