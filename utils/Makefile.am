@@ -29,7 +29,7 @@ libThapiPreload_so_SOURCES = \
 	utils/intercept/loads.c utils/intercept/long_jumps.c utils/intercept/name_clashes.c \
 	utils/intercept/rebinding.c utils/intercept/runtime.c utils/intercept/symbol_versions.c \
 	utils/intercept/reported.c utils/intercept/unknown.c utils/intercept/unknown_entries.S \
-	utils/intercept/wrapper.c \
+	utils/intercept/getenv.c utils/intercept/wrapper.c \
 	utils/lifecycle.c \
 	utils/record/access.c utils/record/caveats.c utils/record/correlation.c utils/record/counter_file.c \
 	utils/record/counter_mapping.c utils/record/failures.c utils/record/guard.c utils/record/loss.c \

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "backends/kokkos/offer.h"
+#include "backends/kokkos/variables.h"
 #include "utils/base/checked_copy.h"
 
 #define PIECE 4096

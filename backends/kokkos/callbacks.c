@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <string.h>
 
-#include "backends/kokkos/offer.h"
 #include "utils/annotate/annotation.h"
 #include "utils/annotate/labelled_memory.h"
 #include "utils/base/handle_map.h"
@@ -19,7 +18,7 @@ struct memory_space {
 #define SECTION_KEYS (1ull << 61)
 #define MAX_SECTIONS 65536
 
-static const char source[] = SOURCE;
+static const char source[] = "kokkos";
 
 /* Regions and marks have their plain names. */
 static struct domain regions, loops, reductions, scans, copies, fences;

@@ -1,14 +1,14 @@
 /* Makes this library Kokkos' tool, unless the program has one; and says why if it is not. */
-#include "backends/kokkos/offer.h"
-
 #include <errno.h>
 #include <string.h>
 
 #include "backends/kokkos/asker.h"
 #include "backends/kokkos/statics.h"
+#include "backends/kokkos/variables.h"
 #include "utils/annotate/annotation.h"
 #include "utils/base/checked_copy.h"
 #include "utils/base/lock.h"
+#include "utils/intercept/getenv.h"
 #include "utils/record/caveats.h"
 
 /* Places in Kokkos_Profiling_EventSet, which has had its layout since 3.4. */
@@ -53,8 +53,10 @@ static bool names_a_tool(const char *value)
 	return value && value[0];
 }
 
-const char *thapi_kokkos_offer(const char *name, const char *new_value, const char *old_value)
+const char *thapi_backend_answer(const char *name)
 {
+	const char *new_value = getenv_real_value(NEW_VARIABLE);
+	const char *old_value = getenv_real_value(OLD_VARIABLE);
 	struct object kokkos;
 	struct object tool;
 

@@ -70,6 +70,7 @@ class Manifest:
     level: int
     on_request: bool
     tool_variable: str | None  # only for a backend without wrappers
+    answered_variables: tuple[str, ...]  # likewise; it is opened when getenv() is asked for one
     reports_calls: bool  # it has a spec and no wrappers: the runtime tells it of each call
     environment: tuple[Variable, ...]
     runtime_libraries: tuple[str, ...]
@@ -124,14 +125,16 @@ def load(path: Path) -> Manifest:
             "on_request",
             "runtime",
             "tool_variable",
-            "offers_tool",
+            "answered_variables",
             "reports_calls",
             "environment",
             "options",
             "fixes",
         ],
     )
-    is_called_back = "tool_variable" in fields or any(map(fields.is_true, ["offers_tool", "reports_calls"]))
+    is_called_back = (
+        "tool_variable" in fields or "answered_variables" in fields or fields.is_true("reports_calls")
+    )
     if ("runtime" in fields) == is_called_back:
         raise GeneratorError(whole.location, "expected either 'runtime' or 'tool_variable'")
     runtime = fields["runtime"].fields(["libraries"], ["symbol_version"]) if "runtime" in fields else Fields()
@@ -144,6 +147,7 @@ def load(path: Path) -> Manifest:
         level=fields["level"].number(),
         on_request=fields.is_true("on_request"),
         tool_variable=fields.text("tool_variable"),
+        answered_variables=fields.texts("answered_variables"),
         reports_calls=fields.is_true("reports_calls"),
         environment=tuple(_variable(each) for each in fields.each("environment")),
         runtime_libraries=runtime.texts("libraries"),

@@ -35,7 +35,7 @@ load ../helpers/work
 	for library in "$LIBDIR"/libThapi.so "$LIBDIR"/thapi/libThapi{Preload,Backend*,Demangle,Unwind}.so; do
 		[[ -e $library ]] || continue
 		diff <(sed -n "s/^${library##*/} //p" "$TESTS/installation/exports.txt") \
-			<(exports "$library" | grep -vE '^(cl|cu|ze[st]?|abacus|P?MPI_)[A-Z]|^thapi_(core|backend)_|@libcudart|^libcudart|^THAPI_EMPTY' | sort)
+			<(exports "$library" | grep -vE '^(cl|cu|ze[st]?|abacus|P?MPI_)[A-Z]|^thapi_(core|backend)_|@libcudart|^libcudart|^kokkosp_|^THAPI_EMPTY' | sort)
 	done
 	# All that the loader exports, but for the functions of cl_egl.h.
 	[[ -z $(comm -23 <(exports "$($CC -print-file-name=libOpenCL.so)" | grep ^cl | grep -v EGL | cut -d@ -f1 | sort) <(exports "$LIBDIR/thapi/libThapiBackend_opencl.so" | sort)) ]]

@@ -79,6 +79,12 @@ is_never_displaced() {
 	check '.run.note_codes == ["kokkos-replaced", "nothing-recorded"]'
 }
 
+@test "a program without Kokkos does not load the backend, and gets no answer" {
+	run -1 --separate-stderr iprof grep -F Backend_kokkos /proc/self/maps
+	profile "$PYTHON" -c 'import ctypes; print(ctypes.CDLL(None).getenv(b"KOKKOS_TOOLS_LIBS"))'
+	[[ $output == 0 ]]
+}
+
 @test "3.4 gets the tool with no fence, no message and no variable" {
 	use_kokkos old
 	gets_our_tool
@@ -137,6 +143,8 @@ labels_on_backend() {
 	iprof -r --csv | grep -Fx 'allocations,,Host:scratch,6,0,528,0,256,bytes'
 	decode_timeline
 	check 'map(select(.name | test("fill$"))) | length == 3'
+	profile -b kokkos ./labels
+	check '.host == null and .device == null and .ranges.data.solve.call == 1'
 	profile --capture-range solve ./labels
 	check '(.allocations.data | keys == ["Host:scratch"]) and .ranges.data["parallel_reduce:dot"] == null'
 	job 2 "${JSON[@]}" ./labels

@@ -1,8 +1,6 @@
 /* Libraries of ours that need more than libc, and are opened only on request. */
 #pragma once
 
-#include "utils/base/compiler.h"
-
 /* `file` is beside the tracer. NULL, with dlerror() set, on failure.
  * Must not have the tracer's lock. */
-void *add_on_find(const char *file, const char *symbol) SHARED(add_on_find);
+void *add_on_find(const char *file, const char *symbol);

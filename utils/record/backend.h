@@ -96,3 +96,12 @@ struct runtime {
 /* By index. Each is a library of its own, and NULL in a process that has not loaded it. */
 extern HIDDEN struct backend *const backends[BACKEND_COUNT];
 extern HIDDEN const char *const backend_names[BACKEND_COUNT];
+
+/* One for which getenv() asks a backend, which is not loaded until then. */
+struct answered_variable {
+	const char *name; /* NULL ends the list */
+	const char *backend;
+	const char *library;
+};
+
+extern HIDDEN const struct answered_variable answered_variables[];

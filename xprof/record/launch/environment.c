@@ -46,7 +46,7 @@ library_list environment_find_libraries(backend_list backends)
 		 * that. */
 		if (library && manifest->tool_variable)
 			opened_by_api = library;
-		else if (library)
+		else if (library && !manifest->is_loaded_late)
 			ARRAY_APPEND(libraries, library);
 	}
 	/* The core alone would bring in the default backends. */

@@ -28,6 +28,7 @@ struct manifest {
 	const char *const *aliases; /* ends with NULL */
 	/* For one without wrappers: the API's library loads the tool that this names. Else NULL. */
 	const char *tool_variable;
+	bool is_loaded_late; /* the tracer opens it when its API asks for a tool */
 	bool is_on_request;
 	bool is_built;
 	bool is_layer; /* its calls are reported, and their work is also that of a backend below */
