@@ -18,7 +18,7 @@ static int numbers[COUNT];
 
 static void add_one(void)
 {
-#pragma omp target map(tofrom : numbers)
+#pragma omp target map(tofrom : numbers) /* target */
 	for (int i = 0; i < COUNT; i++)
 		numbers[i] += i + 1;
 }
@@ -27,7 +27,7 @@ static void constructs(void)
 {
 #pragma omp target enter data map(to : numbers)
 	for (int i = 0; i < 3; i++)
-		add_one();
+		add_one();		       /* target */
 #pragma omp target update from(numbers [0:10]) /* update */
 #pragma omp target exit data map(from : numbers)
 }

@@ -107,6 +107,9 @@ listed_and_drawn() {
 	[[ -e $LIBDIR/thapi/libThapiUnwind.so ]] || skip "built without stacks"
 	run -0 iprof --call-stacks "$OFFLOAD" constructs
 	contains "$output" "offload.c:$(grep -n '/\* update' "$TESTS/layers/offload.c" | cut -d: -f1)"
+	# When it optimises, clang gives the call that launches a region no line. add_one() may be inlined.
+	grep -E "$TARGET:target .*offload.c:($(grep -n '/\* target' "$TESTS/layers/offload.c" | cut -d: -f1 | paste -sd'|'))\)" <<<"$output"
+	[[ $output != *offload.c:0* ]]
 }
 
 @test "OpenMP: transfers feed the advice" {

@@ -3,6 +3,7 @@
 #include <dwarf.h>
 
 #define MAX_NESTING 128
+#define MAX_BYTES_WITHOUT_LINE 32
 
 struct unit_functions {
 	bool is_indexed;
@@ -107,12 +108,57 @@ static void set_call_site(struct source_place *caller, Dwarf_Die *unit, Dwarf_Di
 	caller->line = (unsigned)line;
 }
 
+static void set_line(struct source_place *place, Dwarf_Die *unit, uint64_t address)
+{
+	Dwarf_Line *line = dwarf_getsrc_die(unit, address);
+	int number;
+
+	if (line && !dwarf_lineno(line, &number)) {
+		place->file = dwarf_linesrc(line, NULL, NULL);
+		place->line = (unsigned)number;
+	}
+}
+
+static size_t places_at(struct source_lines *lines, Dwarf_Die *unit, uint64_t address,
+			struct source_place places[MAX_INLINED])
+{
+	Dwarf_Die scope;
+	size_t count = 1;
+
+	places[0] = (struct source_place){ NULL, NULL, 0 };
+	if (find_function(lines, unit, address, &scope)) {
+		places[0].function = name_of(&scope);
+		while (count < MAX_INLINED && step_inside(&scope, address))
+			if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine) {
+				set_call_site(&places[count - 1], unit, &scope);
+				places[count++] = (struct source_place){ name_of(&scope), NULL, 0 };
+			}
+	}
+	set_line(&places[count - 1], unit, address);
+	return count;
+}
+
+/*
+ * clang gives line 0 to code that it has made or merged, such as the call that launches an OpenMP
+ * region. The code after that call, which is for when it fails, has the construct's line.
+ */
+static void take_next_line(struct source_lines *lines, Dwarf_Die *unit, uint64_t address,
+			   struct source_place *place, size_t depth)
+{
+	struct source_place next = { NULL, NULL, 0 };
+	struct source_place later[MAX_INLINED];
+
+	for (unsigned i = 0; i < MAX_BYTES_WITHOUT_LINE && !next.line; i++)
+		set_line(&next, unit, ++address);
+	if (next.line && places_at(lines, unit, address, later) > depth &&
+	    later[depth].function == place->function && later[depth].line)
+		*place = later[depth];
+}
+
 size_t source_lines_at(struct source_lines *lines, uint64_t address,
 		       struct source_place places[MAX_INLINED])
 {
 	Dwarf_Die unit;
-	Dwarf_Die scope;
-	size_t count = 1;
 
 	places[0] = (struct source_place){ NULL, NULL, 0 };
 	if (lines->dwarf && !lines->is_indexed)
@@ -121,22 +167,12 @@ size_t source_lines_at(struct source_lines *lines, uint64_t address,
 	const struct address_range *found = address_ranges_find(lines->units, address);
 
 	if (!found || !dwarf_offdie(lines->dwarf, found->value, &unit))
-		return count;
-	if (find_function(lines, &unit, address, &scope)) {
-		places[0].function = name_of(&scope);
-		while (count < MAX_INLINED && step_inside(&scope, address))
-			if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine) {
-				set_call_site(&places[count - 1], &unit, &scope);
-				places[count++] = (struct source_place){ name_of(&scope), NULL, 0 };
-			}
-	}
+		return 1;
 
-	Dwarf_Line *line = dwarf_getsrc_die(&unit, address);
-	int number;
+	size_t count = places_at(lines, &unit, address, places);
+	struct source_place *innermost = &places[count - 1];
 
-	if (line && !dwarf_lineno(line, &number)) {
-		places[count - 1].file = dwarf_linesrc(line, NULL, NULL);
-		places[count - 1].line = (unsigned)number;
-	}
+	if (innermost->function && innermost->file && !innermost->line)
+		take_next_line(lines, &unit, address, innermost, count - 1);
 	return count;
 }
