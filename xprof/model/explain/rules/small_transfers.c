@@ -56,6 +56,19 @@ static bool is_above_a_driver(const struct run *run, const struct measure *traff
 	return false;
 }
 
+/* Where a layer made all of these transfers, each cost its call, of which the driver's is a part.
+ */
+static const struct measure *outermost_call_of(const struct run *run, const struct measure *traffic)
+{
+	FOR_EACH (other, run->measures)
+		if (other->section == SECTION_TRAFFIC && backend_is_layer(other->backend) &&
+		    other->thread == traffic->thread && other->direction == traffic->direction &&
+		    other->statistics.calls == traffic->statistics.calls &&
+		    other->statistics.total == traffic->statistics.total)
+			return call_of(run, other);
+	return call_of(run, traffic);
+}
+
 /* A blocking transfer's time may be that of the kernels before it, so only some of it counts. */
 static void estimate(struct claims *claims, const struct run *run)
 {
@@ -68,7 +81,7 @@ static void estimate(struct claims *claims, const struct run *run)
 		    is_above_a_driver(run, measure))
 			continue;
 
-		const struct measure *call = call_of(run, measure);
+		const struct measure *call = outermost_call_of(run, measure);
 		struct waste *waste =
 			waste_of(claims, &small_transfers_rule, measure->backend, measure->name);
 
