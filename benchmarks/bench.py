@@ -134,8 +134,6 @@ def tool_cases(prefix: Path, programs: Path) -> list[Case]:
     outside = ["env", "BENCH_ANNOTATION=each", *annotations]
     ranges = ["env", "BENCH_ANNOTATION=range", *iprof, *annotations]
     of_ranges = counted(bursts, each_sample("ranges.data.Total.call", CALLS))
-    kokkos = [str(programs / "kokkos"), str(CALLS), "1"]
-    of_kernels = counted(bursts, each_sample("ranges.data.parallel_for:solve the system.call", CALLS))
 
     def case(title: str, target: float, baseline: Command, measured: Command, start: Starter) -> Case:
         return Case(title, "floors", target, {"baseline": baseline, "iprof": measured}, start, added_floors)
@@ -144,11 +142,25 @@ def tool_cases(prefix: Path, programs: Path) -> list[Case]:
         case("annotation, outside iprof", 0.1, annotations, outside, bursts),
         case("annotation, a range", 3, annotations, ranges, of_ranges),
         case("an empty subscriber", 1, iprof + calls, iprof + subscriber + calls, counting_calls(CALLS)),
-        *(
-            [case("a Kokkos kernel", 3, kokkos, iprof + kokkos, of_kernels)]
-            if Path(kokkos[0]).exists()
-            else []
-        ),
+    ]
+
+
+def kokkos_cases(prefix: Path, programs: Path) -> list[Case]:
+    """Each may cost what a range may."""
+
+    def case(kind: str, row: str) -> Case:
+        command = ["env", f"BENCH_KOKKOS={kind}", str(programs / "kokkos"), str(CALLS), "1"]
+        variants = {"baseline": command, "iprof": [str(prefix / "bin/iprof"), *command]}
+        start = counted(bursts, each_sample(f"{row}.call", CALLS))
+        return Case(f"a Kokkos {kind}", "floors", 3, variants, start, added_floors)
+
+    if not (programs / "kokkos").exists():
+        print("Kokkos is not installed, and is not measured.")
+        return []
+    return [
+        case("kernel", "ranges.data.parallel_for:solve the system"),
+        case("copy", "ranges.data.deep_copy:to <- from"),
+        case("allocation", "allocations.data.Host:to"),
     ]
 
 
@@ -217,6 +229,7 @@ def cases(prefix: Path, programs: Path) -> list[Case]:
         launches("a launch, 100 to a wait", 100),
         Case("clinfo -l, whole process", "times", 1.3, variants(clinfo, clinfo, []), of_processes, ratio),
         *tool_cases(prefix, programs),
+        *kokkos_cases(prefix, programs),
         start_case(prefix),
         *reported_cases(prefix, programs),
         *test_driver_cases(prefix, programs, "cuda", "CUDA"),

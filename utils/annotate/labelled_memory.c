@@ -22,8 +22,9 @@ struct block {
 	uint64_t bytes;
 };
 
-static struct handle_map labels; /* by name */
-static struct handle_map blocks; /* by address */
+static struct handle_map labels;  /* by name */
+static struct handle_map blocks;  /* by address */
+static struct block *spare_block; /* saves a malloc() where temporaries come and go */
 
 static void count(struct memory_label *label, const char *source, struct name *name, uint64_t bytes)
 {
@@ -50,9 +51,11 @@ static void release(const void *address)
 {
 	struct block *block = address ? handle_map_remove(&blocks, (uintptr_t)address) : NULL;
 
-	if (block)
-		block->label->held -= block->bytes;
-	free(block);
+	if (!block)
+		return;
+	block->label->held -= block->bytes;
+	free(spare_block);
+	spare_block = block;
 }
 
 static bool hold(struct memory_label *label, const void *address, uint64_t bytes)
@@ -60,13 +63,13 @@ static bool hold(struct memory_label *label, const void *address, uint64_t bytes
 	/* What had the address before went in a way not seen. */
 	release(address);
 
-	struct block *block = handle_map_get_or_make(&blocks, (uintptr_t)address, sizeof(*block));
-
-	if (block) {
-		*block = (struct block){ label, bytes };
-		label->held += bytes;
-	}
-	return block;
+	spare_block = spare_block ?: malloc(sizeof(*spare_block));
+	if (!spare_block || !handle_map_put(&blocks, (uintptr_t)address, spare_block))
+		return false;
+	*spare_block = (struct block){ label, bytes };
+	spare_block = NULL;
+	label->held += bytes;
+	return true;
 }
 
 void labelled_memory_add(const char *source, const char *text, const void *address, uint64_t bytes)
@@ -102,5 +105,7 @@ static void reset_in_child(void)
 {
 	fork_abandon_map(&labels);
 	fork_abandon_map(&blocks);
+	fork_abandon(spare_block);
+	spare_block = NULL;
 }
 RESET_AFTER_FORK(reset_in_child);
