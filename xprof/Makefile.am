@@ -101,7 +101,7 @@ libiprof_a_SOURCES = \
 	xprof/store/run/backends.c xprof/store/run/counter_file.c xprof/store/run/counter_header.c \
 	xprof/store/run/description.c xprof/store/run/distribution.c xprof/store/run/errors.c xprof/store/run/liveness.c \
 	xprof/store/run/queue_names.c xprof/store/run/roles.c xprof/store/run/run.c xprof/store/run/stacks.c \
-	xprof/store/run/times.c \
+	xprof/store/run/times.c xprof/store/run/type_names.c \
 	xprof/store/stacks/stored.c \
 	xprof/store/trace/cursor.c xprof/store/trace/event.c xprof/store/trace/packet_files.c \
 	xprof/store/trace/packets.c xprof/store/trace/schema.c xprof/store/trace/trace.c

@@ -36,12 +36,42 @@ __attribute__((constructor)) static void make_domains(void)
 	fences = domain_named(source, "fence");
 }
 
-#define BEGIN_AND_END(what, domain)                                                   \
+static void push_label(const struct domain *domain, const char *label)
+{
+	range_push(domain, label, strlen(label));
+}
+
+/* In later versions a reduction without a label has the name of a template of Kokkos' own, whose
+ * first argument is the program's functor. A tag that follows the template is needed, so that name
+ * stays.
+ */
+static void push_reduction(const struct domain *domain, const char *label)
+{
+	static const char scope[] = "Kokkos::Impl::";
+	static const char wrapper[] = "CombinedFunctorReducer<";
+	const char *type = label + (strncmp(label, scope, strlen(scope)) ? 0 : strlen(scope));
+
+	if (!strncmp(type, wrapper, strlen(wrapper)) && !strstr(type, ">/")) {
+		const char *functor = type + strlen(wrapper);
+		int depth = 0;
+
+		for (const char *at = functor; *(at += strcspn(at, "<>(),")); at++) {
+			depth += (*at == '<' || *at == '(') - (*at == '>' || *at == ')');
+			if (*at == ',' && !depth) {
+				range_push(domain, functor, (size_t)(at - functor));
+				return;
+			}
+		}
+	}
+	push_label(domain, label);
+}
+
+#define BEGIN_AND_END(what, domain, push)                                             \
 	EXPORTED void kokkosp_begin_##what(const char *label, UNUSED uint32_t device, \
 					   uint64_t *id)                              \
 	{                                                                             \
 		*id = OUR_ID;                                                         \
-		range_push(&(domain), label, strlen(label));                          \
+		push(&(domain), label);                                               \
 	}                                                                             \
 	EXPORTED void kokkosp_end_##what(uint64_t id)                                 \
 	{                                                                             \
@@ -49,14 +79,14 @@ __attribute__((constructor)) static void make_domains(void)
 			range_pop(&(domain));                                         \
 	}
 
-BEGIN_AND_END(parallel_for, loops)
-BEGIN_AND_END(parallel_reduce, reductions)
-BEGIN_AND_END(parallel_scan, scans)
-BEGIN_AND_END(fence, fences)
+BEGIN_AND_END(parallel_for, loops, push_label)
+BEGIN_AND_END(parallel_reduce, reductions, push_reduction)
+BEGIN_AND_END(parallel_scan, scans, push_label)
+BEGIN_AND_END(fence, fences, push_label)
 
 EXPORTED void kokkosp_push_profile_region(const char *label)
 {
-	range_push(&regions, label, strlen(label));
+	push_label(&regions, label);
 }
 
 EXPORTED void kokkosp_pop_profile_region(void)

@@ -151,9 +151,26 @@ labels_on_backend() {
 	check '.allocations.data["Host:scratch"] == {call: 12, bytes: 1056, peak: 256} and .ranges.data.solve.call == 2'
 }
 
+@test "3.4: a kernel without a label has its functor's type, demangled" {
+	labels_program
+	local names='["Total", "parallel_for:2nd", "parallel_for:Tagged<int>/Phase", "parallel_for:run_without_labels()::{lambda(int)#1}"]'
+	profile -l out.pftrace ./labels without
+	check ".ranges.data | keys == $names"
+	profile -r --from-events
+	check ".ranges.data | keys == $names"
+	profile -r --no-demangle
+	check '.ranges.data | has("parallel_for:6TaggedIiE/5Phase")'
+}
+
 @test "PennyLane's simulator gives the same result, with a range for each gate" {
 	need_new
 	prints_the_same "$THAPI_TEST_KOKKOS/bin/python" "$TESTS/kokkos/circuit.py"
 	check '[.ranges.data | to_entries[] | select(.key | test("^parallel_for:Pennylane")).value.call] | sort == [1, 1, 7]'
 	check '.allocations.data["Host:data_"].peak == 256 * 16 and .run.notes == []'
+	check '.ranges.data["parallel_reduce:Pennylane::LightningKokkos::Functors::getExpectationValuePauliZFunctor<double>"].call == 1'
+	# The table has no room for their types, but still tells the gates apart.
+	run -0 iprof -r
+	contains "$output" "parallel_for:applyNC1Functor<double, applyNCHadamard<"
+	contains "$output" "parallel_for:applyNC2Functor<double, applyCNOT<"
+	contains "$output" "parallel_for:StateVectorKokkos<double>::setBasisState()::<lambda()> |"
 }

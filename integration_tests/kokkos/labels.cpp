@@ -42,10 +42,30 @@ static void compute()
 	std::printf("%.0f %.0f\n", dot, y(999));
 }
 
+struct Phase {
+};
+
+template <typename Number> struct Tagged {
+	void operator()(Phase, Number) const
+	{
+	}
+};
+
+static void run_without_labels()
+{
+	Kokkos::parallel_for(1, [](int) {});
+	Kokkos::parallel_for(Kokkos::RangePolicy<Phase>(0, 1), Tagged<int>());
+	Kokkos::parallel_for("2nd", 1, [](int) {});
+}
+
 int main(int argc, char **argv)
 {
 	Kokkos::ScopeGuard kokkos(argc, argv);
 
+	if (argc > 1) {
+		run_without_labels();
+		return 0;
+	}
 	work_open();
 	compute();
 	work_wait();

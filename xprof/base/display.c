@@ -1,5 +1,6 @@
 #include "xprof/base/display.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -69,21 +70,66 @@ static const char *skip_characters(const char *text, size_t count)
 	return text;
 }
 
+/* "DOMAIN:TYPE", where the type is C++'s. No function's name has a single colon. */
+static bool is_range_of_a_type(const char *name)
+{
+	const char *colon = name + strcspn(name, ": (<[");
+
+	return colon > name && colon[0] == ':' && colon[1] != ':' && strstr(colon, "::") &&
+	       strpbrk(colon, "<(");
+}
+
+static bool is_in_word(char character)
+{
+	return isalnum((unsigned char)character) || character == '_';
+}
+
+static const char *without_parameters_and_namespaces(const char *name)
+{
+	char *brief = allocate(strlen(name) + 1);
+	char *end = brief;
+	unsigned depth = 0;
+
+	for (const char *at = name; *at; at++) {
+		depth -= depth && *at == ')';
+		if (!depth && at[0] == ':' && at[1] == ':' && end > brief && is_in_word(end[-1]) &&
+		    is_in_word(at[2])) {
+			while (end > brief && is_in_word(end[-1]))
+				end--;
+			at++;
+		} else if (!depth) {
+			*end++ = *at;
+		}
+		depth += *at == '(';
+	}
+	*end = '\0';
+	return depth ? name : brief;
+}
+
 const char *display_shortened(const char *name, long max_size)
 {
-	size_t width = display_width(name);
 	size_t limit = (size_t)max_size;
 
-	if (max_size < 0 || width <= limit)
+	if (max_size < 0 || display_width(name) <= limit)
+		return name;
+
+	/* Both ends of such a name are alike in all of a library's kernels. */
+	bool is_type = is_range_of_a_type(name);
+
+	name = is_type ? without_parameters_and_namespaces(name) : name;
+
+	size_t width = display_width(name);
+
+	if (width <= limit)
 		return name;
 	if (limit < strlen(ELLIPSIS) + 2)
 		return copy_text(name, (size_t)(skip_characters(name, limit) - name));
 
 	size_t kept = limit - strlen(ELLIPSIS);
+	size_t tail = kept / (is_type ? 4 : 2);
 
-	return format_text("%.*s" ELLIPSIS "%s",
-			   (int)(skip_characters(name, kept - kept / 2) - name), name,
-			   skip_characters(name, width - kept / 2));
+	return format_text("%.*s" ELLIPSIS "%s", (int)(skip_characters(name, kept - tail) - name),
+			   name, skip_characters(name, width - tail));
 }
 
 const char *display_name(const char *name, long max_size)

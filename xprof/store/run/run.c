@@ -12,6 +12,7 @@
 #include "xprof/base/files.h"
 #include "xprof/base/paths.h"
 #include "xprof/store/run/reading.h"
+#include "xprof/store/run/type_names.h"
 
 void run_note_damage(struct run *run, const char *file, const char *problem)
 {
@@ -222,7 +223,8 @@ void run_clear_measures(struct run *run)
 const char *name_for_report(const char *stored)
 {
 	char *demangled = names_stay_mangled ? NULL : thapi_demangle(stored);
-	const char *copy = keep_text(demangled ? demangled : stored);
+	const char *range = names_stay_mangled ? NULL : type_names_demangled(stored);
+	const char *copy = keep_text(demangled ?: range ?: stored);
 
 	free(demangled);
 	return escape_invalid(copy);
