@@ -69,6 +69,16 @@ by_control() {
 	check 'commands("Total") == 7 and calls("clCreateKernel") == 3'
 }
 
+@test "a --control start that no call follows still counts as switching on" {
+	use_test_driver
+	# shellcheck disable=SC2016 # for the inner shell
+	start_steps --start-paused sh -c 'read -r _; echo $$; read -r _; true'
+	step 0
+	iprof --control "$program" start
+	end_steps
+	check '.run.notes == ["Note: no traced call was made while recording was on."]'
+}
+
 @test "--delay and --duration are a window, which the switch cannot open" {
 	use_test_driver
 	start_steps --delay 1.5 --duration 1500ms "$WORK"

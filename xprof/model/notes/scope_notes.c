@@ -38,11 +38,20 @@ static void note_ranges(struct notes *notes, const struct run *run)
 		note(notes, NOTE_STRAY_RANGE_ENDS, NUMBER(run->stray_range_ends));
 }
 
+/* A process counts a --control only at its next call, which may never come. */
+static bool was_switched_on(const struct run *run)
+{
+	for (size_t i = 0; i < REMEMBERED_CONTROLS; i++)
+		if (run->schedule.controls[i] % 2)
+			return true;
+	return run->toggle_starts;
+}
+
 static enum wording why_nothing(const struct run *run)
 {
 	if (run->replay_window.is_given)
 		return NOTE_NO_CALL_IN_WINDOW;
-	if (run->toggle_starts)
+	if (was_switched_on(run))
 		return NOTE_NO_CALL_WHILE_ON;
 	if (scope_has(&run->scope, GLOB_CAPTURE_RANGE))
 		return NOTE_NEVER_ON;
@@ -66,6 +75,6 @@ void notes_on_scope(struct notes *notes, const struct run *run, const struct tal
 	if (!tally->tables.count && !run->damage.count && !run->lost_records &&
 	    !run->losses.count && (run->description.ended || !run->description.scratch))
 		note(notes, why_nothing(run));
-	else if (run->toggle_stops && !run->toggle_starts && !run->description.scope)
+	else if (run->toggle_stops && !was_switched_on(run) && !run->description.scope)
 		note(notes, NOTE_SWITCHED_OFF);
 }
