@@ -32,6 +32,13 @@ front_refuses() {
 	[[ $output != *lttng_ust_opencl* ]]
 }
 
+@test "sampled counters are also listed without their context" {
+	sampled=$TESTS/frozen/format-2-mpi
+	TZ=UTC babeltrace_thapi "$sampled/run" >short
+	grep -q ' - thapi:counter: ' short
+	diff short <(sed -E 's/ - [^ ]+ - vpid: [0-9]+, vtid: [0-9]+//' "$sampled/listing.txt")
+}
+
 @test "babeltrace_thapi tally has each of the tally's forms" {
 	record
 	diff <(iprof -r run) <(babeltrace_thapi tally --display compact --display-mode=human --name demangle --no-discard-metadata run)
@@ -79,6 +86,7 @@ front_refuses() {
 	front_refuses "no run to read"
 	front_refuses "no run to read" tally --
 	front_refuses "cannot read 'missing'" missing
+	front_refuses "the command 'tally' must be the first word" -b cl tally run
 	front_refuses "'.' is not a run" .
 	front_refuses "recorded by Argonne's THAPI" tally theirs
 	front_refuses "one run is read at a time" tally run "$JOB"

@@ -142,6 +142,9 @@ static const char *find_run(const char *word)
 {
 	const char *path = path_absolute(path_expand_home(word));
 
+	for (enum command command = 0; !path && command < ANY_COMMAND; command++)
+		if (!strcmp(word, command_names[command]))
+			fail(EXIT_USAGE, "the command '%s' must be the first word" SEE_HELP, word);
 	if (!path)
 		fail(EXIT_USAGE, "cannot read '%s': %s", word, strerror(errno));
 	if (is_run_or_job(path))

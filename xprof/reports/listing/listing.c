@@ -33,6 +33,10 @@ static void print_place(struct listing *listing, const struct span *span)
 {
 	struct buffer *place = &listing->place;
 
+	if (listing->hides_context) {
+		buffer_add_text(&listing->out, " - ");
+		return;
+	}
 	if (!place->size || span->pid != listing->pid || span->tid != listing->tid) {
 		listing->pid = span->pid;
 		listing->tid = span->tid;
@@ -54,10 +58,7 @@ static bool print_event(void *state, const struct span *span)
 	bool is_first = true;
 
 	print_time_of_day(out, &listing->trace->clock, span->start);
-	if (listing->hides_context)
-		buffer_add_text(out, " - ");
-	else
-		print_place(listing, span);
+	print_place(listing, span);
 	buffer_add_text(out, span->name);
 	for (struct argument each; arguments_next(&arguments, &each); is_first = false) {
 		buffer_add(out, is_first ? ": " : ", ", 2);
