@@ -114,6 +114,19 @@ have_ended() {
 	check '.energy.total == 2'
 }
 
+@test "a vendor's library that calls exit harms neither the run nor its job" {
+	only nvml,host
+	export TEST_NVML=exits
+	profile -s --trace-output run -- "$PROGRAMS/processes/processes" calls 2
+	check 'calls("clGetPlatformInfo") == 2'
+	has_one_note counters-died "it exited"
+	for rank in 0 1; do
+		THAPI_JOBID=job THAPI_RANK=$rank THAPI_SIZE=2 iprof -s --no-analysis --trace-output job -- sh -c 'ls job/nodes/*/*.running'
+	done
+	profile -r job
+	has_one_note counters-died "it exited"
+}
+
 @test "a killed iprof leaves the totals, and no process" {
 	run -137 timeout 60 iprof "$OFTEN" --trace-output run -- bash -ec 'pgrep -P $PPID thapi-sampler >helpers; put joules 8
 		until iprof -r run -j 2>/dev/null | grep -q "\"total\": 8"; do sleep 0.1; done; kill -KILL $PPID'

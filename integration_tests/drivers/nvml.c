@@ -54,6 +54,8 @@ const char *nvmlErrorString(nvmlReturn_t result)
 nvmlReturn_t nvmlInit_v2(void)
 {
 	note_start("nvml");
+	if (has_fault("exits"))
+		exit(1);
 	while (has_fault("hangs-at-start") || (has_fault("slow") && !meter("go")))
 		usleep(10000);
 	return has_fault("no-driver") ? NVML_ERROR_DRIVER_NOT_LOADED

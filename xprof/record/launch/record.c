@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "config.h"
 #include "utils/format/boot.h"
@@ -190,10 +191,12 @@ static _Noreturn void fail_to_start(const char *path, int error)
 
 static const char *unstarted_run;
 static const char *unstarted_scratch;
+/* Helpers inherit the handler below, and a vendor's library may call exit() in one. */
+static pid_t recording_process;
 
 static void remove_unstarted_run(void)
 {
-	if (!unstarted_run)
+	if (!unstarted_run || getpid() != recording_process)
 		return;
 	tracing_stop(&(struct description){ 0 });
 	if (unstarted_scratch)
@@ -231,6 +234,7 @@ struct recording record_begin(struct launch *launch, const struct record_request
 				 .description = describe(settings, launch->backends, request) };
 
 	unstarted_run = run.directory;
+	recording_process = getpid();
 	atexit(remove_unstarted_run);
 	unstarted_scratch = run.description.scratch =
 		scratch_create(run.directory, settings->scratch);

@@ -18,6 +18,7 @@
 
 static const char *directory;
 static const char *mark;
+static pid_t mark_owner; /* its helpers, which are forks, may exit while the rank runs on */
 
 static const char *directory_in(const struct job *job)
 {
@@ -46,6 +47,7 @@ void node_enter(const struct job *job, const struct membership *self)
 {
 	directory = directory_in(job);
 	mark = format_text("%s/%u", directory, self->rank);
+	mark_owner = getpid();
 	directory_make(self->launch ? launch_mark(job, self) : directory, 0700);
 	if (!file_create(format_text("%s" RUNNING, mark), "", 0))
 		fail(EXIT_USAGE, "cannot prepare the run in '%s': %s", job->directory,
@@ -59,7 +61,7 @@ const char *node_sampler_lock(void)
 
 void node_abandon(void)
 {
-	if (mark)
+	if (mark && getpid() == mark_owner)
 		unlink(format_text("%s" RUNNING, mark));
 }
 
