@@ -118,6 +118,28 @@ TEST(with_one_bound_hints_decide_and_a_few_wrong_ones_do_no_harm)
 	assert_true(isinf(found[1].uncertainty));
 }
 
+/* As on a busy machine, where a rank may be held up for milliseconds after a barrier. */
+TEST(few_messages_are_not_early_though_all_hints_are_wrong)
+{
+	for (unsigned seed = 0; seed < 2000; seed++) {
+		uint32_t hosts = 3 + seed % 4;
+		struct world world = world_of(hosts);
+
+		world.seed = seed;
+		for (unsigned i = 0; i < 4 + seed % 23; i++) {
+			uint32_t from = rand_r(&world.seed) % hosts;
+			uint32_t to = (from + 1 + rand_r(&world.seed) % (hosts - 1)) % hosts;
+			int64_t time = any_time(&world);
+			int64_t lateness = rand_r(&world.seed) % 20000000;
+
+			add_message(&world, from, to, time);
+			clock_fit_add_hint(world.fit, from, corrected(world.errors[from], time), to,
+					   corrected(world.errors[to], time + lateness));
+		}
+		solve_and_check_order(&world);
+	}
+}
+
 TEST(a_clock_that_breaks_no_bound_is_left_alone)
 {
 	struct clock_fit *fit = clock_fit_create(3);
@@ -136,6 +158,7 @@ int main(void)
 		cmocka_unit_test(around_a_ring_no_message_is_early_and_the_uncertainty_holds),
 		cmocka_unit_test(messages_that_go_one_way_around_a_ring_are_not_early),
 		cmocka_unit_test(with_one_bound_hints_decide_and_a_few_wrong_ones_do_no_harm),
+		cmocka_unit_test(few_messages_are_not_early_though_all_hints_are_wrong),
 		cmocka_unit_test(a_clock_that_breaks_no_bound_is_left_alone),
 	};
 

@@ -38,6 +38,7 @@ libiprof_a_SOURCES = \
 	xprof/model/compare/snapshot.c \
 	xprof/model/explain/rank_exchange.c \
 	xprof/model/explain/job/align_clocks.c xprof/model/explain/job/chains.c xprof/model/explain/job/clock_fit.c \
+	xprof/model/explain/job/clock_descent.c \
 	xprof/model/explain/job/doing.c xprof/model/explain/job/extract.c \
 	xprof/model/explain/job/extract_ends.c xprof/model/explain/job/extract_exchange.c \
 	xprof/model/explain/job/find_causes.c xprof/model/explain/job/find_waits.c \

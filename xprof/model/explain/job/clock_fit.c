@@ -6,6 +6,7 @@
 
 #include "xprof/base/vector.h"
 #include "xprof/base/word_map.h"
+#include "xprof/model/explain/job/clock_descent.h"
 
 #define MOST_HINTS 32
 /* Past so many pairs of clocks, only a clock that has few is given more. */
@@ -402,6 +403,21 @@ static bool place_all(struct clock_fit *fit, double end)
 	return false;
 }
 
+static void end_last_breaches(struct clock_fit *fit, double end)
+{
+	VECTOR(struct clock_bound) bounds = { 0 };
+
+	FOR_EACH_VALUE (struct link, link, fit->links)
+		for (int side = 0; side < 2; side++)
+			FOR_EACH (point, link->hulls[side])
+				VECTOR_APPEND(bounds, (struct clock_bound){
+							      link->clocks[side],
+							      link->clocks[!side], point->time,
+							      point->time + point->difference });
+	clocks_descend(fit->corrections, fit->count, bounds.items, bounds.count, MAX(end, 1));
+	free(bounds.items);
+}
+
 const struct correction *clock_fit_solve(struct clock_fit *fit, int64_t end)
 {
 	/* Messages that go one way around a ring leave no room, though each link alone has plenty.
@@ -410,6 +426,7 @@ const struct correction *clock_fit_solve(struct clock_fit *fit, int64_t end)
 		fit->hugs_bounds = true;
 		place_all(fit, (double)end);
 	}
+	end_last_breaches(fit, (double)end);
 	FOR_EACH_VALUE (struct link, link, fit->links) {
 		free(link->hulls[0].items);
 		free(link->hulls[1].items);
