@@ -4,7 +4,7 @@ GPUS=(pvc bmg dg2)
 
 setup() {
 	[[ -e $PREFIX/share/thapi/ze_schema.json ]] || skip "built without Level Zero"
-	[[ -x ${THAPI_TEST_INTEL-}/run ]] || skip "THAPI_TEST_INTEL names no copy of Intel's driver from Debian unstable"
+	[[ -f ${THAPI_TEST_INTEL-}/run ]] || skip "THAPI_TEST_INTEL names no copy of Intel's driver from Debian unstable"
 	enter_test_directory
 }
 
