@@ -13,6 +13,7 @@ dependencies:
   - pyyaml
   - jansson
   - opencl-headers
+  - mpich # only for its header: the build serves every MPI
   - libsqlite
   - libunwind
   - xxhash

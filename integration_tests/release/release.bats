@@ -78,7 +78,7 @@ debian_mirror() {
 			--without-lttng --without-stacks && make install)
 		run -0 "$left_out/prefix/bin/iprof" --help
 		name=${left_out/opencl/cl}
-		[[ $output == *"Backends of this build: "* && ${output##*build: } != *"${name/level-zero/ze},"* ]]
+		[[ $output == *"Backends of this build: "* && " ${output##*build: }" != *" ${name/level-zero/ze},"* ]]
 		"$left_out/prefix/bin/iprof" -t clinfo -l
 	done
 }
