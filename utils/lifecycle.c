@@ -4,6 +4,7 @@
 
 #include "utils/base/forks.h"
 #include "utils/base/lock.h"
+#include "utils/base/thread_exit.h"
 #include "utils/device/drain.h"
 #include "utils/intercept/fork_handlers.h"
 #include "utils/intercept/rebinding.h"
@@ -16,12 +17,6 @@
 #include "utils/sinks/lttng/transport.h"
 #include "utils/sinks/subscribers/plugins.h"
 #include "utils/stacks/gate.h"
-
-/* glibc's way to register a destructor of a C++ thread_local. */
-/* NOLINTBEGIN(bugprone-reserved-identifier) */
-int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *library);
-extern HIDDEN void *__dso_handle;
-/* NOLINTEND(bugprone-reserved-identifier) */
 
 static bool announces;
 /* The add-on, while this thread holds LTTng's locks for a fork. */
@@ -110,7 +105,7 @@ __attribute__((constructor)) static void process_starts(void)
 	session_join_quietly();
 	access_prepare();
 	fork_handlers_register();
-	__cxa_thread_atexit_impl(main_thread_exits, NULL, &__dso_handle);
+	at_thread_exit(main_thread_exits);
 	announces = secure_getenv(ANNOUNCE_VARIABLE) && session_join();
 	announce();
 	plugins_load();

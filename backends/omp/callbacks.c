@@ -4,7 +4,9 @@
 #include "backends/omp/device_work.h"
 #include "backends/omp/other_tool.h"
 #include "generated/ompt_functions.h"
+#include "utils/base/thread_exit.h"
 #include "utils/intercept/reported.h"
+#include "utils/record/caveats.h"
 
 #define BACKEND (&ompt_backend)
 #define WORD(pointer) ((uintptr_t)(pointer))
@@ -196,8 +198,22 @@ static int initialize(ompt_lookup *lookup, int initial_device, UNUSED uint64_t *
 	return 1;
 }
 
+static void note_early_end(UNUSED void *unused)
+{
+	static struct caveat ended = {
+		.code = "omp-ended",
+		.sentence =
+			"OpenMP's runtime stopped reporting before the program ended, as it does at a hard pause, so any later constructs are missing",
+	};
+
+	caveat_set(&ended, true);
+}
+
 static void finalize(UNUSED uint64_t *data)
 {
+	/* As a rule the runtime ends in an exit handler, and then this has no effect. */
+	if (ompt_backend.enabled)
+		at_thread_exit(note_early_end);
 	other_tool_finalize();
 }
 

@@ -120,6 +120,12 @@ static void round_trips(void)
 	numbers[9] = large[9];
 }
 
+static void pauses(void)
+{
+	add_one();
+	omp_pause_resource(omp_pause_hard, omp_get_initial_device());
+}
+
 static void crash(void)
 {
 	add_one();
@@ -132,15 +138,11 @@ int main(int count, char **arguments)
 	static const struct {
 		const char *name;
 		void (*run)(void);
-	} ways[] = { { "constructs", constructs },
-		     { "routines", routines },
-		     { "threads", threads },
-		     { "nowait", nowait },
-		     { "toggle", toggle },
-		     { "forks", forks },
-		     { "small", small },
-		     { "round-trips", round_trips },
-		     { "crash", crash } };
+	} ways[] = { { "constructs", constructs }, { "routines", routines },
+		     { "threads", threads },	   { "nowait", nowait },
+		     { "toggle", toggle },	   { "forks", forks },
+		     { "small", small },	   { "round-trips", round_trips },
+		     { "pauses", pauses },	   { "crash", crash } };
 
 	for (size_t i = 0; count > 1 && i < sizeof(ways) / sizeof(*ways); i++)
 		if (!strcmp(arguments[1], ways[i].name)) {

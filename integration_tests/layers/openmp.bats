@@ -47,6 +47,11 @@ has_constructs() {
 	check '.device == null and .run.untimed_commands == 0'
 }
 
+@test "OpenMP: a hard pause ends the runtime's reports, and the run says so" {
+	same_as_untraced "$OFFLOAD" pauses
+	check '.run.note_codes == ["omp-ended"]'
+}
+
 @test "OpenMP: the routines for device memory, with a leak" {
 	same_as_untraced "$OFFLOAD" routines
 	# On this device LLVM copies the 200 bytes by way of the host.
