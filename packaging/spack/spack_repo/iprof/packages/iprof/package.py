@@ -9,7 +9,7 @@ from spack_repo.builtin.build_systems.autotools import AutotoolsPackage
 
 
 class Iprof(AutotoolsPackage):  # type: ignore[misc]
-    """A THAPI-compatible tracer of OpenCL, CUDA and Level Zero programs."""
+    """A THAPI-compatible tracer of OpenCL, CUDA, Level Zero and MPI programs."""
 
     # The checkout that holds this recipe.
     git = Path(__file__).resolve().parents[6].as_uri()
@@ -21,6 +21,7 @@ class Iprof(AutotoolsPackage):  # type: ignore[misc]
     variant("opencl", default=True, description="The OpenCL backend")
     variant("cuda", default=False, description="The CUDA backends")
     variant("level_zero", default=False, description="The Level Zero backend")
+    variant("mpi", default=True, description="The MPI backend, which serves every MPI")
     variant("stacks", default=True, description="Call stacks and CPU sampling")
     conflicts("~opencl~cuda~level_zero", msg="at least one backend is needed")
 
@@ -42,6 +43,7 @@ class Iprof(AutotoolsPackage):  # type: ignore[misc]
     depends_on("opencl-c-headers@2021.04.29:", when="+opencl", type="build")
     depends_on("cuda@12:", when="+cuda", type="build")
     depends_on("oneapi-level-zero@1.7:", when="+level_zero", type="build")
+    depends_on("mpi@3:", when="+mpi", type="build")
     depends_on("xxhash@0.8:", type="build")
     depends_on("libunwind@1.3:", when="+stacks")
     depends_on("elfutils@0.171:", when="+stacks")
@@ -54,4 +56,5 @@ class Iprof(AutotoolsPackage):  # type: ignore[misc]
             else f"--without-{name}"
             for name, headers in backends.items()
         ]
-        return [*arguments, *self.with_or_without("stacks"), "--without-lttng"]
+        mpi = f"--with-mpi={self.spec['mpi'].prefix}" if self.spec.satisfies("+mpi") else "--without-mpi"
+        return [*arguments, mpi, *self.with_or_without("stacks"), "--without-lttng"]
