@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import shlex
 import subprocess
 import time
@@ -64,13 +63,13 @@ def measure_rounds(variants: dict[str, Command], start: Starter, count: int) -> 
 
 
 def seconds_and_peak(command: Command) -> tuple[float, float]:
-    """The peak, in MiB, includes this interpreter's size, which a child inherits; so it is an upper bound."""
+    """The peak is in MiB. GNU time takes it, since a child of this interpreter would inherit its peak."""
     start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    timed = ["time", "--format=\n%M", *command]
+    result = subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
+    if result.returncode:
         raise SystemExit(f"bench: {command} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    return time.perf_counter() - start, int(result.stderr.split()[-1]) / 1024
 
 
 def verdict(met: bool) -> str:
