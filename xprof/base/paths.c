@@ -126,14 +126,16 @@ bool name_is_two_numbers(const char *name, char separator)
 
 const char *path_installed(const char *from_bindir)
 {
-	char path[PATH_MAX];
+	/* Once, since each step of the path may be a request to a shared file system. */
+	static char bindir[PATH_MAX];
 
-	if (!realpath("/proc/self/exe", path))
-		fail(EXIT_FAILURE, "cannot find iprof's own file through /proc: %s",
-		     strerror(errno));
-	*strrchr(path, '/') = '\0';
-
-	return format_text("%s/%s", path, from_bindir);
+	if (!bindir[0]) {
+		if (!realpath("/proc/self/exe", bindir))
+			fail(EXIT_FAILURE, "cannot find iprof's own file through /proc: %s",
+			     strerror(errno));
+		*strrchr(bindir, '/') = '\0';
+	}
+	return format_text("%s/%s", bindir, from_bindir);
 }
 
 bool path_has_ending(const char *path, const char *ending)
