@@ -181,19 +181,19 @@ def start_case(prefix: Path) -> Case:
 
 
 def reported_cases(prefix: Path, programs: Path) -> list[Case]:
-    """Each may cost what a range may. A copy also has its bytes, and a task its range, so those get two."""
+    """Each may cost what a range may."""
 
-    def case(title: str, backend: str, kind: str, target: float) -> Case:
+    def case(title: str, backend: str, kind: str) -> Case:
         command = ["env", f"BENCH_REPORTED={kind}", str(programs / "reported"), str(CALLS), "1"]
         variants = {"baseline": command, "iprof": [str(prefix / "bin/iprof"), "-b", backend, *command]}
         start = counted(bursts, each_sample("host.2.data.Total.call", CALLS))
-        return Case(f"reported: {title}", "floors", target, variants, start, added_floors)
+        return Case(f"reported: {title}", "floors", 3, variants, start, added_floors)
 
     return [
-        case("OpenMP region", "omp", "region", 3),
-        case("OpenMP copy", "omp", "copy", 6),
-        case("SYCL wait", "sycl", "wait", 3),
-        case("SYCL task", "sycl", "task", 6),
+        case("OpenMP region", "omp", "region"),
+        case("OpenMP copy", "omp", "copy"),
+        case("SYCL wait", "sycl", "wait"),
+        case("SYCL task", "sycl", "task"),
     ]
 
 
