@@ -9,7 +9,7 @@ load ../helpers/work
 		skip "this build has no probes; the second one has"
 	}
 	need_command gdb
-	diff <(jq -r '.events[].name | ltrimstr("lttng_ust_")' "$PREFIX"/share/thapi/{ze,abacus}_schema.json | sort) \
+	diff <(jq -r '.events[].name | ltrimstr("lttng_ust_")' "$PREFIX"/share/thapi/{ze,abacus,mpi}_schema.json | sort) \
 		<(readelf -n "$LIBDIR"/thapi/libThapiBackend_*.so | awk '/Provider:/ { provider = substr($2, 7) } /Name:/ { print provider ":" $2 }' | sort -u)
 	# shellcheck disable=SC2016 # gdb's variables
 	ZE_ENABLE_ALT_DRIVERS=$THAPI_BUILD/integration_tests/drivers/ze/driver.so run -0 iprof gdb -nx -batch -ex 'break main' -ex 'run leaks' \
