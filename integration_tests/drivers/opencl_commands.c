@@ -1,10 +1,12 @@
 #include "integration_tests/drivers/opencl.h"
 #include "utils/format/clock.h"
 
+#include <stdatomic.h>
+
 #define OBJECT(handle) ((struct object *)(handle))
 #define ANSWER(variable) answer(&(variable), sizeof(variable), size, value, size_ret)
 
-static struct object *released_kernel;
+static struct object *_Atomic released_kernel;
 static _Atomic long live_events;
 static _Atomic uint64_t first_overlap_ns, overlaps_end_ns;
 
@@ -68,9 +70,10 @@ static cl_int release_program(cl_program program)
 
 static cl_kernel create_kernel(cl_program program, const char *name, cl_int *status)
 {
-	struct object *kernel = released_kernel ? released_kernel : new_object(NULL, NULL);
+	struct object *kernel = atomic_exchange(&released_kernel, NULL);
 
-	released_kernel = NULL;
+	if (!kernel)
+		kernel = new_object(NULL, NULL);
 	kernel->name = strdup(name);
 	*status = CL_SUCCESS;
 	return (cl_kernel)kernel;
@@ -78,9 +81,9 @@ static cl_kernel create_kernel(cl_program program, const char *name, cl_int *sta
 
 static cl_int release_kernel(cl_kernel kernel)
 {
+	free(OBJECT(kernel)->name);
+	OBJECT(kernel)->name = NULL;
 	released_kernel = OBJECT(kernel);
-	free(released_kernel->name);
-	released_kernel->name = NULL;
 	return CL_SUCCESS;
 }
 
