@@ -14,7 +14,9 @@ setup() {
 }
 
 record_delays() {
-	"mpicc.$mpi" -D_GNU_SOURCE -I"$PREFIX/include" "$HERE/delays.c" -o "$1.program" -lOpenCL
+	# conda-forge's compiler does not look in the system's directories.
+	"mpicc.$mpi" -D_GNU_SOURCE -I"$PREFIX/include" -idirafter /usr/include "$HERE/delays.c" -o "$1.program" \
+		"$(cc -print-file-name=libOpenCL.so)" -Wl,--allow-shlib-undefined
 	timeout -k 5 120 "mpirun.$mpi" -n 3 iprof --explain --analysis-output "$1.txt" --trace-output "$1" \
 		"$1.program" </dev/null >"$1.expected"
 }
