@@ -45,7 +45,7 @@ def _field(field: Json) -> str:
     return f"capture_t __{name}_capture; uint32_t __{name}_length; {plain}[__{name}_length]; "
 
 
-def _event(event: dict[str, Any]) -> str:
+def _event(event: Json) -> str:
     fields = "".join(map(_field, event["fields"]))
     return f'name = "{event["name"]}"; stream_id = 0; fields := struct {{ {fields}}};\n'
 

@@ -11,6 +11,7 @@
 
 #include "utils/format/counters.h"
 #include "xprof/base/memory.h"
+#include "xprof/base/variables.h"
 
 #define FIRST_CAPACITY (64u << 10)
 /* No file of a run is larger. */
@@ -170,9 +171,7 @@ bool file_update(const char *directory, const char *name, const void *bytes, siz
 
 static const char *temporary_directory(void)
 {
-	const char *directory = getenv("TMPDIR");
-
-	return directory && directory[0] ? directory : "/tmp";
+	return variable_or("TMPDIR", "/tmp");
 }
 
 int file_temporary(void)

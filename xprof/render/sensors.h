@@ -22,5 +22,5 @@ double sensor_track_scale(const struct sensor *sensor);
 const char *sensor_title(const char *source, const char *device, const char *name);
 /* "1.50kJ" */
 const char *display_joules(double joules);
-/* "the whole node", "processors and GPUs" */
+/* "whole nodes", or "processors, GPUs" */
 const char *energy_coverage(const struct table *energy);

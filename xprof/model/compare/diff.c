@@ -49,16 +49,11 @@ static int compare_calls(const struct row *a, const struct row *b)
 		       change_in(a, DIFF_BASE_CALLS, DIFF_CALLS));
 }
 
-static int by_name(const void *left, const void *right)
-{
-	return strcmp(((const struct row *)left)->name, ((const struct row *)right)->name);
-}
-
 static int by_falling_change(const void *a, const void *b)
 {
 	return COMPARE(change_in(b, DIFF_BASE_TOTAL, DIFF_TOTAL),
 		       change_in(a, DIFF_BASE_TOTAL, DIFF_TOTAL))
-		       ?: compare_calls(a, b) ?: by_name(a, b);
+		       ?: compare_calls(a, b) ?: rows_by_name(a, b);
 }
 
 static int by_change_of_calls(const void *a, const void *b)
@@ -248,7 +243,7 @@ struct table diff_selected(const struct table *table, const struct view *view)
 		[SORT_BY_TIME] = by_falling_change,
 		[SORT_BY_CALLS] = by_change_of_calls,
 		[SORT_BY_MAX] = by_change_of_max,
-		[SORT_BY_NAME] = by_name,
+		[SORT_BY_NAME] = rows_by_name,
 	};
 	struct table sorted = *table;
 

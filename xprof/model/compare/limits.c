@@ -144,8 +144,11 @@ static bool holds(const struct limit *limit, const struct job_data *job, const s
 
 	if (measured.value == NO_FIGURE)
 		return say_unchecked(limit, doubt ? doubt : lack_of(limit, "this run"));
-	if (limit->is_relative && doubt_about_base(limit, run, base))
-		return say_unchecked(limit, doubt_about_base(limit, run, base));
+
+	const char *base_doubt = limit->is_relative ? doubt_about_base(limit, run, base) : NULL;
+
+	if (base_doubt)
+		return say_unchecked(limit, base_doubt);
 	if (before == NO_FIGURE)
 		return say_unchecked(limit, lack_of(limit, "the base"));
 	if (limit->is_relative)

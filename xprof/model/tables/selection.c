@@ -4,15 +4,10 @@
 
 #include "xprof/model/tables/kinds.h"
 
-static int by_name(const void *left, const void *right)
-{
-	return strcmp(((const struct row *)left)->name, ((const struct row *)right)->name);
-}
-
 static int by_falling(unsigned cell, const struct row *a, const struct row *b)
 {
 	return COMPARE(b->cells[cell], a->cells[cell])
-		       ?: COMPARE(b->cells[CELL_TOTAL], a->cells[CELL_TOTAL]) ?: by_name(a, b);
+		       ?: COMPARE(b->cells[CELL_TOTAL], a->cells[CELL_TOTAL]) ?: rows_by_name(a, b);
 }
 
 static int by_calls(const void *left, const void *right)
@@ -41,7 +36,7 @@ static void keep_top(struct table *selected, size_t top)
 struct table table_selected(const struct table *table, const struct view *view)
 {
 	static int (*const orders[])(const void *, const void *) = {
-		[SORT_BY_CALLS] = by_calls, [SORT_BY_MAX] = by_max, [SORT_BY_NAME] = by_name
+		[SORT_BY_CALLS] = by_calls, [SORT_BY_MAX] = by_max, [SORT_BY_NAME] = rows_by_name
 	};
 	struct table selected = *table;
 

@@ -49,6 +49,11 @@ void table_add(struct table *table, const char *name, const uint64_t *cells)
 	cells_merge(table->kind, table->total.cells, cells);
 }
 
+int rows_by_name(const void *left, const void *right)
+{
+	return strcmp(((const struct row *)left)->name, ((const struct row *)right)->name);
+}
+
 void table_sort(struct table *table)
 {
 	if (table->kind->order)

@@ -155,6 +155,8 @@ struct row *table_row(struct table *table, const char *name);
 void table_add(struct table *table, const char *name, const uint64_t *cells);
 /* No row may be looked up afterwards. */
 void table_sort(struct table *table);
+/* An order of rows, for qsort(). */
+int rows_by_name(const void *left, const void *right);
 
 void cells_merge(const struct table_kind *kind, uint64_t *sum, const uint64_t *cells);
 /* With its errors and its distribution. */

@@ -10,6 +10,7 @@
 #include "utils/format/control.h"
 #include "xprof/base/memory.h"
 #include "xprof/base/paths.h"
+#include "xprof/base/variables.h"
 
 static const char *preloadable(const char *library)
 {
@@ -104,7 +105,7 @@ static void set_variables(const struct backend_choice *backend, bool is_chosen)
 		if (each->joined_by)
 			join_list(each->name, each->joined_by,
 				  is_chosen ? library_of(backend) : NULL);
-		else if (is_chosen && (each->value || !(getenv(each->name) ?: "")[0]))
+		else if (is_chosen && (each->value || !variable_or(each->name, NULL)))
 			setenv(each->name, each->value ?: each->fallback, 1);
 }
 

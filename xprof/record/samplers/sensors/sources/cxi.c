@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "xprof/base/index.h"
+#include "xprof/base/variables.h"
 #include "xprof/record/samplers/sensors/sources/sysfs.h"
 
 #define VARIABLE(name) "LTTNG_UST_CXI_SAMPLING_" name
@@ -17,13 +18,6 @@ static const char *const usual[] = {
 	"hni_sts_tx_ok_octets", "hni_sts_rx_ok_octets", "pct_*_timeouts", "pct_no_*_nacks",
 	"pct_retry_*",		"pct_resource_busy",	"rh:nacks",	  "rh:*_timeouts",
 };
-
-static const char *variable_or(const char *name, const char *otherwise)
-{
-	const char *value = getenv(name);
-
-	return value && value[0] ? value : otherwise;
-}
 
 /* One name or glob in a line. */
 static name_list listed_counters(void)

@@ -8,13 +8,13 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "xprof/base/variables.h"
+
 static ARRAY(struct file_sensor *) files;
 
 const char *sysfs_path(const char *path)
 {
-	const char *root = getenv("THAPI_SYSFS");
-
-	return format_text("%s/%s", root && root[0] ? root : "/sys", path);
+	return format_text("%s/%s", variable_or("THAPI_SYSFS", "/sys"), path);
 }
 
 static bool means_absent(int error)
